@@ -1,0 +1,3 @@
+//! The raypick command line.
+
+fn main() {}

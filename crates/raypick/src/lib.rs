@@ -1,0 +1,1 @@
+//! 3D mouse picking for any Rust program.
