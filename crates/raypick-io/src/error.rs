@@ -1,0 +1,42 @@
+//! What went wrong with a file, and where.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// A file that cannot be used. It displays as one line: the file, the place and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct Error {
+    /// The file.
+    pub path: PathBuf,
+    /// Where in the file.
+    pub place: Place,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+/// A position in a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// The file as a whole.
+    File,
+    /// A line of text, counted from 1.
+    Line(u64),
+    /// An offset in bytes, counted from 0.
+    Byte(u64),
+    /// An item of a glTF document, such as `accessors[3]`.
+    Item(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = match &self.place {
+            Place::File => String::new(),
+            Place::Line(line) => format!("line {line}: "),
+            Place::Byte(offset) => format!("byte {offset}: "),
+            Place::Item(item) => format!("{item}: "),
+        };
+        write!(formatter, "{}: {place}{}", self.path.display(), self.cause)
+    }
+}

@@ -1,0 +1,95 @@
+//! Geometry.
+
+use std::sync::Arc;
+
+/// The geometry of one object.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    /// The file's name for it; may be empty.
+    pub name: String,
+    /// Its parts. For glTF these are the file's primitives, in order.
+    pub parts: Vec<Part>,
+}
+
+/// What a part's indices make. Strips, fans and loops are unrolled into these lists on loading.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Topology {
+    /// Three vertices each, counter-clockwise from the front.
+    #[default]
+    Triangles,
+    /// Two vertices each.
+    Lines,
+    /// One vertex each.
+    Points,
+}
+
+impl Topology {
+    /// How many vertices make one primitive.
+    pub fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+}
+
+/// Primitives of one topology and one material: one draw call.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    /// What the indices make.
+    pub topology: Topology,
+    /// A vertex lies at `origin + position` in its node's space. It is zero unless the file holds
+    /// doubles too far from zero for f32, and always zero for glTF.
+    pub origin: [f64; 3],
+    /// The vertices, about `origin`. They may be empty, and need not be finite.
+    pub positions: Arc<Vec<[f32; 3]>>,
+    /// [`Topology::corners`] indices for each primitive. With none, the vertices are taken in order.
+    pub indices: Option<Arc<Vec<u32>>>,
+    /// Vertex normals, as the file gives them. With none, or where one is zero, shade flat.
+    pub normals: Option<Arc<Vec<[f32; 3]>>>,
+    /// The sets of texture coordinates. In every format, (0, 0) is an image's top left corner.
+    pub uv_sets: Vec<Arc<Vec<[f32; 2]>>>,
+    /// Vertex colours, as linear RGBA, which multiply the material's.
+    pub colors: Option<Arc<Vec<[f32; 4]>>>,
+    /// For each triangle, the polygon of its object that it came from. With none in an OBJ or PLY
+    /// file, every polygon of the object is a triangle.
+    pub face_ids: Option<Arc<Vec<u32>>>,
+    /// For each primitive, its number within its object, where materials split an OBJ object.
+    pub primitive_ids: Option<Arc<Vec<u32>>>,
+    /// The joints that move each vertex.
+    pub influences: Option<Influences>,
+    /// The morph targets.
+    pub morph_targets: Vec<MorphTarget>,
+    /// An index into [`Model::materials`](super::Model::materials); see
+    /// [`Model::material_of`](super::Model::material_of).
+    pub material: Option<usize>,
+}
+
+impl Part {
+    /// How many triangles, segments or points it has.
+    pub fn primitive_count(&self) -> usize {
+        let corners = self.indices.as_ref().map_or(self.positions.len(), |indices| indices.len());
+        corners / self.topology.corners()
+    }
+}
+
+/// Joints and weights, `per_vertex` of each for every vertex.
+#[derive(Clone, Debug)]
+pub struct Influences {
+    /// A multiple of four.
+    pub per_vertex: usize,
+    /// Indices into the [`Skin::joints`](super::Skin::joints) of the node that holds the mesh.
+    pub joints: Arc<Vec<u16>>,
+    /// Not negative; each vertex's sum to one.
+    pub weights: Arc<Vec<f32>>,
+}
+
+/// Offsets that are scaled by a weight and added to the vertices, before any skinning.
+#[derive(Clone, Debug, Default)]
+pub struct MorphTarget {
+    /// One offset for each position.
+    pub positions: Arc<Vec<[f32; 3]>>,
+    /// One offset for each normal.
+    pub normals: Option<Arc<Vec<[f32; 3]>>>,
+}

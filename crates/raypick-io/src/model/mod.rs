@@ -1,0 +1,110 @@
+//! A loaded file, as plain data.
+//!
+//! Items refer to each other by index. In a model that a reader returned every index is in range,
+//! every per-vertex array of a part has one entry for each position, and the nodes form a forest.
+//! Large arrays are behind `Arc`, so clones are cheap and a scene shares them. Parts that use the
+//! same data of a file share the same `Arc`, so `Arc::as_ptr` is a fit key for a cache of GPU buffers.
+
+mod animation;
+mod camera;
+mod image;
+mod material;
+mod mesh;
+mod node;
+
+use std::path::PathBuf;
+
+pub use self::image::{Image, ImageSource, Pixels};
+pub use animation::{Channel, Clip, Interpolation, Property, Skin};
+pub use camera::{Camera, Lens};
+pub use material::{AlphaMode, Filter, Material, Texture, Wrap};
+pub use mesh::{Influences, Mesh, MorphTarget, Part, Topology};
+pub use node::{LocalTransform, Node};
+
+/// A 4x4 matrix, as four columns.
+pub type Matrix = [[f64; 4]; 4];
+
+/// The matrix that changes nothing.
+pub const IDENTITY: Matrix = glam::DMat4::IDENTITY.to_cols_array_2d();
+
+/// The kind of file that a model came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// glTF 2.0, as JSON or as GLB.
+    #[default]
+    Gltf,
+    /// Wavefront OBJ, with MTL materials.
+    Obj,
+    /// STL, text or binary.
+    Stl,
+    /// PLY, text or binary.
+    Ply,
+}
+
+/// Everything in a model file that drawing or picking needs.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    /// The kind of file.
+    pub format: Format,
+    /// Every node. For glTF these keep the file's indices, and include nodes outside the scene.
+    /// An OBJ `o` or `g`, an STL solid and a PLY file each make one root node.
+    pub nodes: Vec<Node>,
+    /// The top nodes of the scene that is shown: for glTF, the default scene.
+    pub roots: Vec<usize>,
+    /// The meshes, which nodes may share.
+    pub meshes: Vec<Mesh>,
+    /// The materials.
+    pub materials: Vec<Material>,
+    /// The images that base colour textures use, still encoded.
+    pub images: Vec<Image>,
+    /// The skins.
+    pub skins: Vec<Skin>,
+    /// The animation clips.
+    pub clips: Vec<Clip>,
+    /// The cameras. A node places one in the scene.
+    pub cameras: Vec<Camera>,
+    /// What was wrong with the file but did not stop it loading, such as a missing texture.
+    pub warnings: Vec<String>,
+    /// The model's own file, then the buffers, material libraries and images that it refers to.
+    pub files: Vec<PathBuf>,
+}
+
+impl Model {
+    /// The nodes of the shown scene, depth first, each parent before its children.
+    pub fn scene_nodes(&self) -> Vec<usize> {
+        self.descend(self.roots.iter().copied())
+    }
+
+    /// The objects: the nodes of the shown scene that hold a mesh, in rising order.
+    pub fn objects(&self) -> Vec<usize> {
+        let mut objects = self.scene_nodes();
+        objects.retain(|&node| self.nodes[node].mesh.is_some());
+        objects.sort_unstable();
+        objects
+    }
+
+    /// The material of a part: its own, or else the default of the file's format.
+    pub fn material_of(&self, part: &Part) -> Material {
+        let own = part.material.and_then(|index| self.materials.get(index));
+        own.cloned().unwrap_or_else(|| Material {
+            double_sided: self.format != Format::Gltf,
+            ..Material::default()
+        })
+    }
+
+    /// Visits each node under `tops` once, with no recursion, so any depth is safe.
+    pub(crate) fn descend(&self, tops: impl DoubleEndedIterator<Item = usize>) -> Vec<usize> {
+        let mut seen = vec![false; self.nodes.len()];
+        let mut order = Vec::new();
+        let mut pending: Vec<usize> = tops.rev().collect();
+        while let Some(index) = pending.pop() {
+            if seen.get(index) == Some(&false) {
+                seen[index] = true;
+                order.push(index);
+                pending.extend(self.nodes[index].children.iter().rev());
+            }
+        }
+        order
+    }
+}

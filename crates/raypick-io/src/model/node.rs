@@ -1,0 +1,65 @@
+//! The hierarchy.
+
+use glam::{DMat4, DQuat};
+
+use super::Matrix;
+
+/// A place in the hierarchy, which may hold a mesh or a camera.
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    /// The file's name for it. An unnamed node takes its mesh's name, or else one such as `node 3`.
+    pub name: String,
+    /// The node that lists this one among its children.
+    pub parent: Option<usize>,
+    /// The nodes that move with this one.
+    pub children: Vec<usize>,
+    /// Its place in its parent, when no clip moves it.
+    pub transform: LocalTransform,
+    /// An index into [`Model::meshes`](super::Model::meshes).
+    pub mesh: Option<usize>,
+    /// An index into [`Model::skins`](super::Model::skins). The parts that have
+    /// [`influences`](super::Part::influences) are placed by the joints alone, not by this node.
+    pub skin: Option<usize>,
+    /// An index into [`Model::cameras`](super::Model::cameras).
+    pub camera: Option<usize>,
+    /// One weight for each morph target of the mesh, when no clip sets them.
+    pub morph_weights: Vec<f32>,
+    /// One `node_from_instance` for each GPU instance. When empty, the mesh is drawn once.
+    pub instances: Vec<Matrix>,
+}
+
+/// A node's place in its parent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LocalTransform {
+    /// Scale, then rotate, then translate.
+    Parts {
+        /// The translation.
+        translation: [f64; 3],
+        /// A unit quaternion: x, y, z, w.
+        rotation: [f64; 4],
+        /// The scale along each axis.
+        scale: [f64; 3],
+    },
+    /// An affine matrix.
+    Matrix(Matrix),
+}
+
+impl Default for LocalTransform {
+    fn default() -> Self {
+        Self::Parts { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] }
+    }
+}
+
+impl LocalTransform {
+    /// The transform as `parent_from_node`.
+    pub fn matrix(&self) -> Matrix {
+        match *self {
+            Self::Matrix(matrix) => matrix,
+            Self::Parts { translation, rotation, scale } => {
+                let rotation = DQuat::from_array(rotation);
+                DMat4::from_scale_rotation_translation(scale.into(), rotation, translation.into())
+                    .to_cols_array_2d()
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Where everything is at one moment. The cost goes by nodes and channels, never by vertices.
+
+pub(crate) mod sample;
+
+use glam::DMat4;
+
+use crate::{IDENTITY, LocalTransform, Matrix, Model, Property, Skin};
+
+/// A time in a clip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    /// An index into [`Model::clips`].
+    pub clip: usize,
+    /// The time. Before a channel's first key and after its last, that key holds.
+    pub seconds: f64,
+}
+
+/// The place and shape of every node of a model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pose {
+    /// For each node, its matrix with those of all its ancestors applied.
+    pub world_from_node: Vec<Matrix>,
+    /// For each node, the weights of its mesh's morph targets.
+    pub morph_weights: Vec<Vec<f32>>,
+}
+
+impl Pose {
+    /// For each joint of a skin, the matrix that takes a vertex of the mesh to the world.
+    pub fn joint_matrices(&self, skin: &Skin) -> Vec<Matrix> {
+        let joints = skin.joints.iter().zip(skin.joint_from_mesh.iter());
+        joints
+            .map(|(&node, joint_from_mesh)| {
+                product(self.world_from_node.get(node).unwrap_or(&IDENTITY), joint_from_mesh)
+            })
+            .collect()
+    }
+}
+
+impl Model {
+    /// The pose at a moment of a clip. With no moment, or no such clip, the file's own pose.
+    pub fn pose(&self, moment: Option<Moment>) -> Pose {
+        let mut transforms: Vec<_> = self.nodes.iter().map(|node| node.transform).collect();
+        let mut morph_weights: Vec<_> =
+            self.nodes.iter().map(|node| node.morph_weights.clone()).collect();
+
+        if let Some(Moment { clip, seconds }) = moment
+            && let Some(clip) = self.clips.get(clip)
+        {
+            for channel in clip.channels.iter().filter(|channel| channel.node < self.nodes.len()) {
+                let Some(value) = sample::sample(channel, seconds) else { continue };
+                if channel.property == Property::MorphWeights {
+                    for (weight, value) in morph_weights[channel.node].iter_mut().zip(value) {
+                        *weight = value as f32;
+                    }
+                } else {
+                    set(&mut transforms[channel.node], channel.property, &value);
+                }
+            }
+        }
+
+        let mut world_from_node: Vec<_> = transforms.iter().map(LocalTransform::matrix).collect();
+        let tops = (0..self.nodes.len()).filter(|&node| self.nodes[node].parent.is_none());
+        for node in self.descend(tops) {
+            let parent = self.nodes[node].parent.and_then(|parent| world_from_node.get(parent));
+            if let Some(world_from_parent) = parent {
+                world_from_node[node] = product(world_from_parent, &world_from_node[node]);
+            }
+        }
+        Pose { world_from_node, morph_weights }
+    }
+}
+
+pub(crate) fn product(left: &Matrix, right: &Matrix) -> Matrix {
+    (DMat4::from_cols_array_2d(left) * DMat4::from_cols_array_2d(right)).to_cols_array_2d()
+}
+
+fn set(transform: &mut LocalTransform, property: Property, value: &[f64]) {
+    // glTF forbids animating a node that has a matrix, but exporters do it and viewers play it.
+    if let LocalTransform::Matrix(matrix) = transform {
+        let (scale, rotation, translation) =
+            DMat4::from_cols_array_2d(matrix).to_scale_rotation_translation();
+        *transform = LocalTransform::Parts {
+            translation: translation.into(),
+            rotation: sample::unit_quaternion(rotation.into()),
+            scale: scale.into(),
+        };
+    }
+    if let LocalTransform::Parts { translation, rotation, scale } = transform {
+        match (property, value) {
+            (Property::Translation, &[x, y, z]) => *translation = [x, y, z],
+            (Property::Scale, &[x, y, z]) => *scale = [x, y, z],
+            (Property::Rotation, &[x, y, z, w]) => {
+                *rotation = sample::unit_quaternion([x, y, z, w])
+            }
+            _ => {}
+        }
+    }
+}
