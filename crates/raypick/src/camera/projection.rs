@@ -1,0 +1,84 @@
+//! From pixels to rays and points, and back.
+
+use super::{Camera, Pixel};
+use crate::error::{Error, Result};
+use crate::math::{Linear, Ray, Scalar, Vec3};
+
+/// Where a world point appears in the window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ScreenPoint {
+    /// The position in physical pixels.
+    pub physical: [f64; 2],
+    /// The position in logical pixels.
+    pub logical: [f64; 2],
+    /// The value that the depth buffer would hold, from 0 to 1 between the clip planes. `None` for a
+    /// [`Lens`](crate::Lens) that has no [`matrix`](crate::Lens::matrix).
+    pub depth: Option<f64>,
+    /// Whether the point is inside the viewport and between the clip planes.
+    pub in_view: bool,
+}
+
+impl ScreenPoint {
+    /// The position, to pick at.
+    pub fn pixel(&self) -> Pixel {
+        Pixel::Physical(self.physical)
+    }
+}
+
+impl Camera {
+    /// The ray through a pixel, which may lie outside the viewport; an error if the pixel is not finite.
+    ///
+    /// It starts at the eye, or on the near plane of an orthographic camera, and its range runs from the near plane to
+    /// the far plane.
+    #[inline]
+    pub fn ray(&self, pixel: Pixel) -> Result<Ray> {
+        let [x, y] = self.viewport.normalized(pixel);
+        let across = self.steps[0] * x + self.steps[1] * y;
+        let (offset, direction) =
+            if self.is_orthographic() { (across, self.ahead) } else { (Vec3::ZERO, self.ahead + across) };
+        let (Some(direction), true) = (direction.normalized(), offset.is_finite()) else {
+            return Err(Error::invalid("the pixel", "is not finite", pixel));
+        };
+        let mut range = self.rows.far.clip(offset, direction, [0.0, f64::INFINITY]);
+        if !self.is_orthographic() {
+            range = self.rows.near.clip(offset, direction, range);
+        }
+        Ok(Ray { origin: self.position + offset, direction, start: range[0], end: range[1] })
+    }
+
+    /// Where a world point appears, even if it is clipped. `None` if it is behind a perspective eye, or not finite.
+    pub fn project<S: Scalar>(&self, point: impl Into<[S; 3]>) -> Option<ScreenPoint> {
+        let (relative, rows) = (Vec3::of(point) - self.position, &self.rows);
+        let w = rows.w.at(relative);
+        let pixel = self.viewport.pixel_at([rows.x.at(relative) / w, rows.y.at(relative) / w]);
+        (w > 0.0 && relative.is_finite()).then(|| ScreenPoint {
+            physical: self.viewport.physical(pixel),
+            logical: self.viewport.logical(pixel),
+            depth: rows.stored_depth.map(|row| row.at(relative) / w),
+            in_view: self.viewport.contains(pixel) && rows.near.at(relative) >= 0.0 && rows.far.at(relative) >= 0.0,
+        })
+    }
+
+    /// The world point that left `stored_depth` in the depth buffer at a pixel. Stored depths run from 0 to 1 in every
+    /// clip space. The cleared depth of an infinite far plane is no point, and gives an error.
+    pub fn unproject(&self, pixel: Pixel, stored_depth: impl Into<f64>) -> Result<Vec3> {
+        let (ray, depth) = (self.ray(pixel)?, stored_depth.into());
+        let refuse = |problem| Error::invalid("the stored depth", problem, depth);
+        let row =
+            self.rows.stored_depth.ok_or_else(|| refuse("means nothing to a lens without near and far planes"))?;
+        let level = row - self.rows.w * depth;
+        let distance = -level.at(ray.origin - self.position) / level.gradient.dot(ray.direction);
+        let reachable = distance.is_finite() && (self.is_orthographic() || distance > 0.0);
+        reachable.then(|| ray.at(distance)).ok_or_else(|| refuse("belongs to no point in front of the camera"))
+    }
+
+    /// `[x, y, w]` as functions of a point relative to [`position`](Self::position), such that the point appears at
+    /// the logical pixel `(x / w, y / w)`.
+    pub(crate) fn logical_rows(&self) -> [Linear; 3] {
+        let (center, size) = (self.viewport.logical(self.viewport.center()), self.viewport.size());
+        let stretch =
+            |row: Linear, axis: usize| row * (0.5 * size[axis] / self.viewport.scale()) + self.rows.w * center[axis];
+        [stretch(self.rows.x, 0), stretch(self.rows.y, 1), self.rows.w]
+    }
+}

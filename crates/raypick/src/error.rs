@@ -1,0 +1,68 @@
+//! Why a value was refused.
+
+use std::fmt::Debug;
+
+/// A value that raypick refuses, named where it enters.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A camera, ray, transform, shape or setting that makes no sense.
+    #[error("{what} {problem}: {value}")]
+    Invalid {
+        /// The value's name, such as "the camera's up".
+        what: &'static str,
+        /// What is wrong with it, such as "is not finite".
+        problem: &'static str,
+        /// The value, printed.
+        value: String,
+    },
+    /// An index that names no vertex.
+    #[error("index {index} at position {position} is out of range for {vertices} vertices")]
+    IndexOutOfRange {
+        /// The index.
+        index: usize,
+        /// Its place in the index buffer.
+        position: usize,
+        /// How many vertices there are.
+        vertices: usize,
+    },
+    /// A buffer whose length does not fit the geometry.
+    #[error("expected {expected} {what}, found {found}")]
+    WrongLength {
+        /// What the buffer holds, such as "normals".
+        what: &'static str,
+        /// The length that would fit.
+        expected: usize,
+        /// The buffer's length.
+        found: usize,
+    },
+    /// A handle whose object has been removed.
+    #[error("the handle's object is no longer in the scene")]
+    DeadHandle,
+}
+
+/// The result of a call that checks its input.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    #[cold]
+    pub(crate) fn invalid(what: &'static str, problem: &'static str, value: impl Debug) -> Self {
+        Self::Invalid { what, problem, value: format!("{value:?}") }
+    }
+}
+
+/// Refuses `value` unless `holds`.
+#[inline]
+pub(crate) fn require(holds: bool, what: &'static str, problem: &'static str, value: impl Debug) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::invalid(what, problem, value)) }
+}
+
+/// Refuses a size that is zero, negative or not finite.
+pub(crate) fn require_positive(value: f64, what: &'static str) -> Result<()> {
+    require(value > 0.0 && value.is_finite(), what, "is not a positive, finite number", value)
+}
+
+/// Refuses a buffer of the wrong length.
+pub(crate) fn require_length(found: usize, expected: usize, what: &'static str) -> Result<()> {
+    if found == expected { Ok(()) } else { Err(Error::WrongLength { what, expected, found }) }
+}

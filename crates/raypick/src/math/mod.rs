@@ -1,0 +1,23 @@
+//! Points, rays, planes, boxes and matrices, and their conversion from and to the caller's types.
+
+mod aabb;
+mod affine;
+mod angle;
+mod into_matrix;
+mod matrix;
+mod plane;
+mod ray;
+mod scalar;
+mod vec3;
+
+pub use aabb::Aabb;
+pub(crate) use affine::{Affine, LocalRay};
+pub use angle::Angle;
+pub use into_matrix::IntoMatrix;
+pub use matrix::Matrix4;
+pub(crate) use plane::Linear;
+pub use plane::Plane;
+pub use ray::Ray;
+pub use scalar::Scalar;
+pub(crate) use scalar::{F32_ROUNDING, power_of_two};
+pub use vec3::Vec3;

@@ -1,0 +1,72 @@
+//! Rays in world space.
+
+use std::ops::RangeInclusive;
+
+use super::{Scalar, Vec3};
+use crate::error::{Result, require};
+
+/// A ray in world space, with the range of distances in which it can hit.
+///
+/// ```
+/// let ray = raypick::Ray::new([0.0, 0.0, 5.0], [0.0, 0.0, -10.0])?;
+/// assert_eq!(ray.at(2.0).z, 3.0); // distances are in world units, whatever the direction's length
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub(crate) origin: Vec3,
+    /// Of unit length.
+    pub(crate) direction: Vec3,
+    pub(crate) start: f64,
+    pub(crate) end: f64,
+}
+
+impl Ray {
+    /// The endless ray from `origin` along `direction`, which may have any length but zero.
+    #[inline]
+    pub fn new<A: Scalar, B: Scalar>(origin: impl Into<[A; 3]>, direction: impl Into<[B; 3]>) -> Result<Self> {
+        Ok(Self {
+            origin: Vec3::of(origin).finite("the ray's origin")?,
+            direction: Vec3::of(direction).direction("the ray's direction")?,
+            start: 0.0,
+            end: f64::INFINITY,
+        })
+    }
+
+    /// The ray from one point that ends at another.
+    pub fn between<A: Scalar, B: Scalar>(from: impl Into<[A; 3]>, to: impl Into<[B; 3]>) -> Result<Self> {
+        let (from, to) = (Vec3::of(from), Vec3::of(to));
+        Ok(Self { end: from.distance(to), ..Self::new(from, to - from)? })
+    }
+
+    /// The same line with another range of distances. A negative start reaches behind the origin.
+    pub fn with_range(self, range: RangeInclusive<f64>) -> Result<Self> {
+        let (start, end) = range.into_inner();
+        require(!start.is_nan() && !end.is_nan(), "the ray's range", "is not a number", start..=end)?;
+        Ok(Self { start, end, ..self })
+    }
+
+    /// Where distances are measured from.
+    #[inline]
+    pub fn origin(&self) -> Vec3 {
+        self.origin
+    }
+
+    /// The unit direction.
+    #[inline]
+    pub fn direction(&self) -> Vec3 {
+        self.direction
+    }
+
+    /// The distances at which it can hit. A camera's ray runs from the near plane to the far plane.
+    #[inline]
+    pub fn range(&self) -> RangeInclusive<f64> {
+        self.start..=self.end
+    }
+
+    /// The point at a distance.
+    #[inline]
+    pub fn at(&self, distance: f64) -> Vec3 {
+        self.origin + self.direction * distance
+    }
+}

@@ -1,0 +1,48 @@
+//! The two precisions that callers use.
+
+/// `f32` or `f64`.
+pub trait Scalar: Copy + Send + Sync + Into<f64> + 'static {
+    /// Whether this type holds more digits than the `f32` that vertices are stored in.
+    const IS_DOUBLE: bool;
+
+    /// The nearest value of this type.
+    fn from_f64(value: f64) -> Self;
+
+    /// The nearest `f32`.
+    fn to_f32(self) -> f32;
+}
+
+impl Scalar for f32 {
+    const IS_DOUBLE: bool = false;
+
+    #[inline]
+    fn from_f64(value: f64) -> Self {
+        value as f32
+    }
+
+    #[inline]
+    fn to_f32(self) -> f32 {
+        self
+    }
+}
+
+impl Scalar for f64 {
+    const IS_DOUBLE: bool = true;
+
+    #[inline]
+    fn from_f64(value: f64) -> Self {
+        value
+    }
+
+    #[inline]
+    fn to_f32(self) -> f32 {
+        self as f32
+    }
+}
+
+/// The largest relative error of one rounding to `f32`. The derivations of error bounds call it `u`.
+pub(crate) const F32_ROUNDING: f64 = power_of_two(-24);
+
+pub(crate) const fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
+}
