@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use crate::printable;
+
 /// A file that cannot be used. It displays as one line: the file, the place and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -29,6 +31,20 @@ pub enum Place {
     Item(String),
 }
 
+impl Place {
+    /// An error here. Whoever opened the file adds its path, with [`Error::in_file`].
+    #[cold]
+    pub(crate) fn error(self, cause: impl ToString) -> Error {
+        Error { path: PathBuf::new(), place: self, cause: cause.to_string() }
+    }
+}
+
+impl Error {
+    pub(crate) fn in_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), ..self }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = match &self.place {
@@ -37,6 +53,6 @@ impl fmt::Display for Error {
             Place::Byte(offset) => format!("byte {offset}: "),
             Place::Item(item) => format!("{item}: "),
         };
-        write!(formatter, "{}: {place}{}", self.path.display(), self.cause)
+        formatter.write_str(&printable(&format!("{}: {place}{}", self.path.display(), self.cause)))
     }
 }

@@ -4,11 +4,22 @@
 //! [`Model::pose`] samples its animation.
 
 mod error;
+mod geometry;
+mod gltf;
+pub mod limits;
 mod load;
 mod model;
+mod obj;
+mod ply;
 mod pose;
+mod save;
+mod source;
+mod stl;
+mod text;
 
 pub use error::{Error, Place};
-pub use load::{Progress, load, load_with_progress};
+pub use load::{Progress, load, load_bytes, load_with_progress};
 pub use model::*;
 pub use pose::{Moment, Pose};
+pub use save::{refuse_to_overwrite, write_atomically};
+pub use text::{printable, steers_display};

@@ -1,8 +1,12 @@
 //! From a path to a model.
 
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Error, Model, Place};
+use crate::source::{Context, Folder, refuse_lfs_pointer};
+use crate::{Error, Format, Model, Place, gltf, obj, ply, stl};
 
 /// How far a load has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,9 +24,113 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
 /// Like [`load`], and calls `report` on this thread as the work goes on.
 pub fn load_with_progress(
     path: impl AsRef<Path>,
-    mut report: impl FnMut(Progress),
+    report: impl FnMut(Progress),
 ) -> Result<Model, Error> {
-    report(Progress { fraction: 0.0 });
-    let cause = "no reader for this format".to_owned();
-    Err(Error { path: path.as_ref().to_owned(), place: Place::File, cause })
+    let path = path.as_ref();
+    let report = RefCell::new(report);
+    let report = |fraction| report.borrow_mut()(Progress { fraction });
+    let (file, length) = open(path).map_err(|error| Place::File.error(error).in_file(path))?;
+    let mut model = read(path, file, length, Some(Folder::of(path)), &report)?;
+    model.files.insert(0, path.to_owned());
+    report(1.0);
+    Ok(model)
+}
+
+/// Reads a model from memory, and opens no file. The extension of `name` gives the format.
+///
+/// ```
+/// let model = raypick_io::load_bytes("sail.obj", b"v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n")?;
+/// assert_eq!(model.nodes[0].name, "sail");
+/// assert_eq!(model.meshes[0].parts[0].primitive_count(), 1);
+/// # Ok::<(), raypick_io::Error>(())
+/// ```
+pub fn load_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Model, Error> {
+    read(name.as_ref(), bytes, bytes.len() as u64, None, &|_| {})
+}
+
+fn open(path: &Path) -> io::Result<(File, u64)> {
+    // Asked before opening, which would wait for ever on a pipe.
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("this is not a regular file"));
+    }
+    Ok((File::open(path)?, metadata.len()))
+}
+
+fn read(
+    path: &Path,
+    reader: impl Read,
+    length: u64,
+    folder: Option<Folder>,
+    report: &dyn Fn(f32),
+) -> Result<Model, Error> {
+    let refuse = |cause: String| Place::File.error(cause).in_file(path);
+    let mut reader = reader.take(length);
+    let mut start = Vec::new();
+    reader.by_ref().take(128).read_to_end(&mut start).map_err(|error| refuse(error.to_string()))?;
+    let format = format_of(path, &start).map_err(refuse)?;
+
+    let share = if format == Format::Gltf { gltf::SHARE_OF_READING } else { 0.95 };
+    let report_bytes = |done: u64| report(share * done as f32 / length as f32);
+    let reader = &mut Counted { reader: start.chain(reader), done: 0, report: &report_bytes };
+    let mut context = Context {
+        model: Model { format, ..Model::default() },
+        stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        length,
+        folder,
+        report,
+        image_of_file: Default::default(),
+    };
+    let outcome = match format {
+        Format::Gltf => gltf::read(reader, &mut context),
+        Format::Obj => obj::read(reader, &mut context),
+        Format::Stl => stl::read(reader, &start, &mut context),
+        Format::Ply => ply::read(reader, &mut context),
+    };
+    outcome.map(|()| context.model).map_err(|error| error.in_file(path))
+}
+
+fn format_of(path: &Path, start: &[u8]) -> Result<Format, String> {
+    const SUPPORTED: &str = "raypick reads glTF, GLB, OBJ, STL and PLY";
+    const OTHERS: [(&[u8], &str); 7] = [
+        (b"Kaydara FBX", "an FBX file"),
+        (b"BLENDER", "a Blender file"),
+        (b"PXR-USDC", "a USD file"),
+        (b"PK\x03\x04", "a ZIP archive"),
+        (b"\x1f\x8b\x08", "a gzip archive"),
+        (b"<!DOCTYPE html", "a web page"),
+        (b"<html", "a web page"),
+    ];
+    refuse_lfs_pointer(start)?;
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    // A binary STL starts with eighty bytes of anything, such as its exporter's name.
+    let is_stl = |what| extension == "stl" && what == "a Blender file";
+    let other = OTHERS.iter().find(|(magic, what)| start.starts_with(magic) && !is_stl(*what));
+    match (extension.as_str(), start, other) {
+        (_, [], _) => Err("the file is empty".into()),
+        (_, _, Some((_, what))) => Err(format!("unsupported format: this is {what}; {SUPPORTED}")),
+        (_, [b'g', b'l', b'T', b'F', 1 | 2, 0, ..], _) => Ok(Format::Gltf),
+        (_, [b'p', b'l', b'y', b'\n' | b'\r', ..], _) => Ok(Format::Ply),
+        ("gltf" | "glb", ..) => Ok(Format::Gltf),
+        ("obj", ..) => Ok(Format::Obj),
+        ("stl", ..) => Ok(Format::Stl),
+        ("ply", ..) => Ok(Format::Ply),
+        ("", ..) => Err(format!("unsupported format: the name has no extension; {SUPPORTED}")),
+        _ => Err(format!("unsupported format .{extension}; {SUPPORTED}")),
+    }
+}
+
+struct Counted<'a, R> {
+    reader: R,
+    done: u64,
+    report: &'a dyn Fn(u64),
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.reader.read(buffer)?;
+        self.done += count as u64;
+        (self.report)(self.done);
+        Ok(count)
+    }
 }

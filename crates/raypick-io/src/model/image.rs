@@ -1,11 +1,14 @@
 //! Images, which stay encoded until someone needs their pixels.
 
-use std::io::{BufRead, Cursor, Seek};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use image::{ImageReader, ImageResult};
+use image::{DynamicImage, ImageDecoder, ImageReader};
 
+use crate::limits::{Budget, IMAGE_SIDE, at_most};
+use crate::source::refuse_lfs_pointer;
 use crate::{Error, Place};
 
 /// An encoded image.
@@ -38,21 +41,52 @@ pub struct Pixels {
 }
 
 impl Image {
-    /// Decodes the image, each time that it is called.
+    /// Decodes a PNG, JPEG or WebP image, each time that it is called. One that would expand past
+    /// the [`limits`](crate::limits) is refused unread.
     pub fn decode(&self) -> Result<Pixels, Error> {
-        let pixels = match &self.source {
-            ImageSource::Bytes(bytes) => decode(ImageReader::new(Cursor::new(bytes))),
-            ImageSource::File(path) => ImageReader::open(path).map_err(Into::into).and_then(decode),
-        };
-        pixels.map_err(|error| Error {
-            path: self.name.clone().into(),
-            place: Place::File,
-            cause: error.to_string(),
+        self.decode_within(&mut Budget::new()).map_err(|failure| {
+            let (Failure::Unreadable(cause) | Failure::TooLarge(cause)) = failure;
+            Place::File.error(cause).in_file(&self.name)
         })
+    }
+
+    pub(crate) fn decode_within(&self, budget: &mut Budget) -> Result<Pixels, Failure> {
+        match &self.source {
+            ImageSource::Bytes(bytes) => decode(Cursor::new(bytes), bytes.len() as u64, budget),
+            ImageSource::File(path) => {
+                let file = File::open(path)?;
+                let length = file.metadata()?.len();
+                decode(BufReader::new(file), length, budget)
+            }
+        }
     }
 }
 
-fn decode(reader: ImageReader<impl BufRead + Seek>) -> ImageResult<Pixels> {
-    let image = reader.with_guessed_format()?.decode()?.into_rgba8();
-    Ok(Pixels { width: image.width(), height: image.height(), rgba: image.into_raw() })
+/// Why an image has no pixels.
+pub(crate) enum Failure {
+    Unreadable(String),
+    TooLarge(String),
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+fn decode(
+    mut bytes: impl BufRead + Seek,
+    length: u64,
+    budget: &mut Budget,
+) -> Result<Pixels, Failure> {
+    refuse_lfs_pointer(bytes.fill_buf()?).map_err(|cause| Failure::Unreadable(cause.into()))?;
+    let decoder = ImageReader::new(bytes).with_guessed_format()?.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    budget.earn(length);
+    let bytes_per_texel = usize::from(decoder.color_type().bytes_per_pixel()).max(4);
+    at_most(width.max(height) as usize, IMAGE_SIDE as usize, "texels along a side")
+        .and_then(|()| budget.spend(width as usize * height as usize, bytes_per_texel))
+        .map_err(|cause| Failure::TooLarge(format!("{width}x{height} texels: {cause}")))?;
+    let rgba = DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw();
+    Ok(Pixels { width, height, rgba })
 }

@@ -11,6 +11,13 @@ pub struct Mesh {
     pub parts: Vec<Part>,
 }
 
+impl Mesh {
+    /// How many morph targets it has. Each part has them all, or none.
+    pub fn morph_target_count(&self) -> usize {
+        self.parts.iter().map(|part| part.morph_targets.len()).max().unwrap_or(0)
+    }
+}
+
 /// What a part's indices make. Strips, fans and loops are unrolled into these lists on loading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Topology {

@@ -93,6 +93,11 @@ impl Model {
         })
     }
 
+    /// The nodes that have no parent, in or out of the shown scene.
+    pub(crate) fn tops(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.nodes.len()).filter(|&node| self.nodes[node].parent.is_none())
+    }
+
     /// Visits each node under `tops` once, with no recursion, so any depth is safe.
     pub(crate) fn descend(&self, tops: impl DoubleEndedIterator<Item = usize>) -> Vec<usize> {
         let mut seen = vec![false; self.nodes.len()];

@@ -59,8 +59,7 @@ impl Model {
         }
 
         let mut world_from_node: Vec<_> = transforms.iter().map(LocalTransform::matrix).collect();
-        let tops = (0..self.nodes.len()).filter(|&node| self.nodes[node].parent.is_none());
-        for node in self.descend(tops) {
+        for node in self.descend(self.tops()) {
             let parent = self.nodes[node].parent.and_then(|parent| world_from_node.get(parent));
             if let Some(world_from_parent) = parent {
                 world_from_node[node] = product(world_from_parent, &world_from_node[node]);

@@ -1,0 +1,14 @@
+//! Work on vertices that several readers share.
+
+mod gather;
+mod polygon;
+mod recentre;
+
+pub(crate) use polygon::Triangulator;
+pub(crate) use recentre::{narrow, origin_for, recentre};
+
+/// A colour channel from 0 to 1, as OBJ and PLY files hold it, in linear light.
+pub(crate) fn linear_from_srgb(channel: f64) -> f32 {
+    let channel = channel.clamp(0.0, 1.0) as f32;
+    if channel > 0.04045 { ((channel + 0.055) / 1.055).powf(2.4) } else { channel.max(0.0) / 12.92 }
+}

@@ -1,0 +1,53 @@
+//! From a polygon to triangles that cover it and nothing else.
+
+use earcut::Earcut;
+use glam::DVec3;
+
+use crate::limits::{CONCAVE_CORNERS, at_most};
+
+/// Keeps its allocations from polygon to polygon.
+#[derive(Default)]
+pub(crate) struct Triangulator {
+    earcut: Earcut<f64>,
+    /// The corners, about the first.
+    points: Vec<DVec3>,
+    triangles: Vec<u32>,
+}
+
+impl Triangulator {
+    /// Three corner numbers for each triangle, wound as the polygon is.
+    pub(crate) fn triangulate(
+        &mut self,
+        corners: impl Iterator<Item = [f64; 3]>,
+    ) -> Result<&[u32], String> {
+        let Self { earcut, points, triangles } = self;
+        points.clear();
+        points.extend(corners.map(DVec3::from));
+        let first = points.first().copied().unwrap_or_default();
+        points.iter_mut().for_each(|point| *point -= first);
+
+        // A fan covers the polygon exactly when none of its triangles faces backward.
+        let fan = || points.windows(2).map(|pair| pair[0].cross(pair[1]));
+        let normal: DVec3 = fan().sum();
+        triangles.clear();
+        if !normal.is_finite() || !fan().any(|blade| blade.dot(normal) < 0.0) {
+            triangles.extend((2..points.len() as u32).flat_map(|last| [0, last - 1, last]));
+            return Ok(triangles);
+        }
+
+        at_most(points.len(), CONCAVE_CORNERS, "corners in a concave polygon")?;
+        // Dropping an axis, unlike rotating, keeps the two sides of a bridge to a hole on one line.
+        let axis = normal.abs().max_position();
+        let flat = points.iter().map(|point| [point[(axis + 1) % 3], point[(axis + 2) % 3]]);
+        earcut.earcut(flat, &[] as &[u32], triangles);
+        let (each, _) = triangles.as_chunks_mut::<3>();
+        let area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|corner| points[corner as usize]);
+            (b - a).cross(c - a)[axis]
+        };
+        if each.iter().map(area).sum::<f64>() * normal[axis] < 0.0 {
+            each.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        }
+        Ok(triangles)
+    }
+}

@@ -1,0 +1,117 @@
+//! From a file to its JSON document and, for GLB, its binary chunk.
+
+use std::io::Read;
+
+use serde::Deserialize;
+
+use super::buffers::Bytes;
+use super::schema::{Asset, Root};
+use crate::source::decoded;
+use crate::text::quoted;
+use crate::{Error, Place};
+
+/// The extensions that are implemented.
+const IMPLEMENTED: [&str; 8] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_transform",
+];
+
+/// How the names start of those that change only appearance, or add only metadata.
+const HARMLESS: [&str; 12] = [
+    "ADOBE_materials_",
+    "EXT_instance_features",
+    "EXT_lights_",
+    "EXT_materials_",
+    "EXT_mesh_features",
+    "EXT_structural_metadata",
+    "EXT_texture_avif",
+    "KHR_lights_",
+    "KHR_materials_",
+    "KHR_texture_basisu",
+    "KHR_xmp",
+    "MSFT_texture_dds",
+];
+
+pub(super) fn read(reader: &mut dyn Read, length: u64) -> Result<(Root, Option<Bytes>), Error> {
+    let file = Bytes::read(reader, length).map_err(|error| Place::File.error(error))?;
+    let (json, binary) = if file.starts_with(b"glTF") { chunks(&file)? } else { (file, None) };
+    let mut text = Vec::with_capacity(json.len());
+    decoded(&json[..]).read_to_end(&mut text).map_err(|error| Place::File.error(error))?;
+    // Some exporters pad the chunk with zeros where the specification asks for spaces.
+    let root = parse(String::from_utf8_lossy(&text).trim_end_matches('\0'))?;
+
+    let is_known = |name: &&String| {
+        IMPLEMENTED.contains(&name.as_str()) || HARMLESS.iter().any(|start| name.starts_with(start))
+    };
+    if let Some(name) = root.extensions_required.iter().find(|name| !is_known(name)) {
+        let cause = format!("the required extension {} is not supported", quoted(name));
+        return Err(Place::Item("extensionsRequired".into()).error(cause));
+    }
+    Ok((root, binary))
+}
+
+fn chunks(file: &Bytes) -> Result<(Bytes, Option<Bytes>), Error> {
+    let cut_short = || Place::Byte(file.len() as u64).error("the file is cut short");
+    let number = |offset: usize| {
+        let bytes = file.get(offset..).and_then(<[u8]>::first_chunk).ok_or_else(cut_short)?;
+        Ok::<_, Error>(u32::from_le_bytes(*bytes) as usize)
+    };
+    let (version, length) = (number(4)?, number(8)?);
+    if version != 2 {
+        return Err(Place::Byte(4).error(format!("GLB version {version} is not supported, only 2")));
+    } else if length > file.len() {
+        return Err(cut_short());
+    }
+    let (mut json, mut binary) = (None, None);
+    let mut offset = 12;
+    while offset + 8 <= length {
+        let chunk = file.slice(offset + 8, number(offset)?).map_err(|_| cut_short())?;
+        let next = offset + 8 + chunk.len();
+        match &file[offset + 4..offset + 8] {
+            b"JSON" => json = json.or(Some(chunk)),
+            b"BIN\0" => binary = binary.or(Some(chunk)),
+            _ => {}
+        }
+        offset = next;
+    }
+    Ok((json.ok_or_else(|| Place::Byte(12).error("the JSON chunk is missing"))?, binary))
+}
+
+fn parse(text: &str) -> Result<Root, Error> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        asset: Asset,
+    }
+    match serde_json::from_str::<Root>(text) {
+        Ok(root) => check_version(&root.asset).map(|()| root),
+        Err(error) => {
+            // Another version has another shape, and the version is then the cause.
+            if let Ok(Versioned { asset }) = serde_json::from_str(text) {
+                check_version(&asset)?;
+            }
+            let (line, column) = (error.line(), error.column());
+            let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+            let cause: String = cause.chars().take(200).collect();
+            let cause = if error.is_eof() { "the file is cut short" } else { &cause };
+            Err(Place::Line(line as u64).error(format!("column {column}: {cause}")))
+        }
+    }
+}
+
+fn check_version(asset: &Asset) -> Result<(), Error> {
+    let refuse = |cause: String| Err(Place::Item("asset".into()).error(cause));
+    let newer = asset.min_version.as_ref().filter(|&version| version != "2.0");
+    if asset.version.is_empty() {
+        return refuse("no version is given, so this is not glTF".into());
+    } else if asset.version.split('.').next() != Some("2") || newer.is_some() {
+        let version = quoted(newer.unwrap_or(&asset.version));
+        return refuse(format!("glTF version {version} is not supported, only 2.0"));
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Materials, with their base colour textures.
+
+use super::buffers::{Data, data_uri};
+use super::schema::{self, Int, Surface, TextureInfo};
+use super::{each, item};
+use crate::source::{Context, Kind};
+use crate::text::quoted;
+use crate::{AlphaMode, Error, Filter, Image, ImageSource, Material, Texture, Wrap};
+
+pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<(), Error> {
+    let root = data.root;
+    context.model.materials =
+        each("materials", &root.materials, |_, source| material(source, data, context))?;
+    // The other maps are never read, but they are the model's files, and no output may replace one.
+    for uri in root.images.iter().filter_map(|image| image.uri.as_ref()) {
+        if !uri.starts_with("data:")
+            && let Ok(path) = context.find(uri, Kind::Image)
+            && !context.image_of_file.contains_key(&path)
+        {
+            context.model.files.push(path);
+        }
+    }
+    Ok(())
+}
+
+fn material(
+    source: &schema::Material,
+    data: &mut Data,
+    context: &mut Context,
+) -> Result<Material, String> {
+    let glossy = source.extensions.specular_glossiness.as_deref();
+    let Surface { color, texture: info, metallic_factor, roughness_factor, glossiness_factor } =
+        glossy.unwrap_or(&source.pbr_metallic_roughness);
+    let (metallic, roughness) = match glossy {
+        Some(_) => (0.0, 1.0 - glossiness_factor.unwrap_or(1.0)),
+        None => (metallic_factor.unwrap_or(1.0), roughness_factor.unwrap_or(1.0)),
+    };
+    Ok(Material {
+        name: source.name.clone().unwrap_or_default(),
+        base_color: color.unwrap_or([1.0; 4]).map(|channel| channel.clamp(0.0, 1.0)),
+        texture: info.as_ref().map(|info| texture(info, data, context)).transpose()?.flatten(),
+        alpha_mode: match source.alpha_mode.as_deref() {
+            None | Some("OPAQUE") => AlphaMode::Opaque,
+            Some("MASK") => {
+                AlphaMode::Mask { cutoff: source.alpha_cutoff.unwrap_or(0.5).clamp(0.0, 2.0) }
+            }
+            Some("BLEND") => AlphaMode::Blend,
+            Some(other) => return Err(format!("{} is not an alpha mode", quoted(other))),
+        },
+        double_sided: source.double_sided,
+        metallic,
+        roughness,
+        unlit: source.extensions.unlit.is_some(),
+    })
+}
+
+/// Nothing, with a warning, if its image cannot be had.
+fn texture(
+    info: &TextureInfo,
+    data: &mut Data,
+    context: &mut Context,
+) -> Result<Option<Texture>, String> {
+    let root = data.root;
+    let texture = item("textures", &root.textures, info.index)?;
+    let Some(source) = texture.source.or(texture.extensions.webp.as_ref().map(|x| x.source)) else {
+        context
+            .warn(format!("textures[{}] is left out: it is not PNG, JPEG or WebP", info.index.0));
+        return Ok(None);
+    };
+    let image = data.once("image", source, |data| image(source, data, context))?;
+    let default = schema::Sampler::default();
+    let sampler = texture.sampler.map_or(Ok(&default), |x| item("samplers", &root.samplers, x))?;
+
+    // `KHR_texture_transform`: scale, turn counter-clockwise as the image is seen, then shift.
+    let transform = &info.extensions.transform;
+    let (sin, cos) = transform.rotation.sin_cos();
+    let [u, v] = transform.scale.unwrap_or([1.0; 2]);
+    Ok(image.map(|image| Texture {
+        image,
+        uv_set: transform.tex_coord.unwrap_or(info.tex_coord).0,
+        wrap: [sampler.wrap_s, sampler.wrap_t].map(|Int(code)| match code {
+            33071 => Wrap::ClampToEdge,
+            33648 => Wrap::MirroredRepeat,
+            _ => Wrap::Repeat,
+        }),
+        filter: if sampler.mag_filter == Int(9728) { Filter::Nearest } else { Filter::Linear },
+        uv_transform: [[cos * u, -sin * u], [sin * v, cos * v], transform.offset],
+    }))
+}
+
+fn image(index: Int, data: &mut Data, context: &mut Context) -> Result<Option<usize>, String> {
+    let image = item("images", &data.root.images, index)?;
+    let name = image.name.clone().unwrap_or_else(|| format!("images[{}]", index.0));
+    let bytes = match (&image.uri, image.buffer_view) {
+        (_, Some(view)) => {
+            let bytes = data.view(view)?;
+            data.budget.spend(bytes.len(), 1)?;
+            Ok(bytes[..].into())
+        }
+        (Some(uri), None) => match data_uri(uri) {
+            Some(bytes) => bytes.map(Into::into),
+            None => return Ok(context.image_file(uri)),
+        },
+        (None, None) => Err("it has no data".into()),
+    };
+    let warning = |why| format!("texture {} is left out: {why}", quoted(&name));
+    let Ok(bytes) = bytes.map_err(|why| context.warn(warning(why))) else { return Ok(None) };
+    context.model.images.push(Image { name, source: ImageSource::Bytes(bytes) });
+    Ok(Some(context.model.images.len() - 1))
+}

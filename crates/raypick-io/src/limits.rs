@@ -1,0 +1,63 @@
+//! What a file may ask for. A file past any of these is refused before the work is done.
+
+/// The most nodes, objects or materials in a file.
+pub const ITEMS: usize = 4_000_000;
+
+/// The most levels in a glTF hierarchy.
+pub const DEPTH: usize = 10_000;
+
+/// The most vertices, or corners of primitives, in one list: indices are 32 bits wide.
+pub const VERTICES: usize = u32::MAX as usize;
+
+/// The most corners of a polygon that is not convex.
+pub const CONCAVE_CORNERS: usize = 100_000;
+
+/// The most texels along a side of an image.
+pub const IMAGE_SIDE: u32 = 32_768;
+
+/// The bytes that any file may expand to, however small it is.
+pub const EXPANSION_BASE: u64 = 256 << 20;
+
+/// The further bytes that a file may expand to, for each of its own.
+pub const EXPANSION_RATIO: u64 = 256;
+
+/// The longest line of a ray or pointer list, in bytes.
+pub const LIST_LINE: usize = 1 << 20;
+
+/// What is left of the bytes that compressed, sparse or reused data may expand to.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    left: u64,
+}
+
+impl Budget {
+    pub(crate) fn new() -> Self {
+        Self { left: EXPANSION_BASE }
+    }
+
+    pub(crate) fn left(&self) -> u64 {
+        self.left
+    }
+
+    /// Counts bytes that a file really holds.
+    pub(crate) fn earn(&mut self, bytes: u64) {
+        self.left = self.left.saturating_add(bytes.saturating_mul(EXPANSION_RATIO));
+    }
+
+    /// Counts `count` items of `size` bytes, before they are made.
+    pub(crate) fn spend(&mut self, count: usize, size: usize) -> Result<(), String> {
+        let left = self.left.checked_sub((count as u64).saturating_mul(size as u64));
+        self.left = left.ok_or_else(Self::exceeded)?;
+        Ok(())
+    }
+
+    pub(crate) fn exceeded() -> String {
+        let base = EXPANSION_BASE >> 20;
+        format!("it expands past the limit of {base} MiB plus {EXPANSION_RATIO} times its size")
+    }
+}
+
+/// Refuses a count past its limit.
+pub(crate) fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
+    if count <= limit { Ok(()) } else { Err(format!("more {what} than the limit of {limit}")) }
+}

@@ -1,0 +1,181 @@
+//! Material libraries. Nothing in one stops a model loading: what is wrong is a warning.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::statements;
+use crate::geometry::linear_from_srgb;
+use crate::limits::{ITEMS, at_most};
+use crate::source::{Context, Input, Kind, Words, decoded, refuse_lfs_pointer};
+use crate::text::quoted;
+use crate::{AlphaMode, Error, Material, Place, Texture, Wrap};
+
+/// The materials that an OBJ file uses, and the libraries that it names.
+#[derive(Default)]
+pub(super) struct Materials {
+    index_of: HashMap<Vec<u8>, usize>,
+    libraries: Vec<String>,
+}
+
+/// What the libraries say of one material.
+#[derive(Clone, Default)]
+struct Entry {
+    color: Option<[f64; 3]>,
+    opacity: Option<f64>,
+    transparency: Option<f64>,
+    shininess: Option<f64>,
+    texture: Option<Texture>,
+    opacity_image: Option<usize>,
+}
+
+impl Materials {
+    pub(super) fn index_of(&mut self, name: &[u8]) -> Result<usize, String> {
+        let next = self.index_of.len();
+        at_most(next, ITEMS, "materials")?;
+        Ok(*self.index_of.entry(name.to_owned()).or_insert(next))
+    }
+
+    pub(super) fn add_library(&mut self, names: &[u8]) {
+        self.libraries.push(String::from_utf8_lossy(names).into_owned());
+    }
+
+    pub(super) fn load(self, context: &mut Context) {
+        let mut entries = vec![Entry::default(); self.index_of.len()];
+        let mut seen = HashSet::new();
+        for names in &self.libraries {
+            for path in find_libraries(names, context) {
+                if seen.insert(path.clone()) {
+                    if let Err(error) = self.read_library(&path, &mut entries, context) {
+                        context.warn(error.in_file(&path).to_string());
+                    }
+                    context.model.files.push(path);
+                }
+            }
+        }
+        context.model.materials = entries.iter().map(Entry::material).collect();
+        for (name, index) in self.index_of {
+            context.model.materials[index].name = String::from_utf8_lossy(&name).into_owned();
+        }
+    }
+
+    fn read_library(
+        &self,
+        path: &Path,
+        entries: &mut [Entry],
+        context: &mut Context,
+    ) -> Result<(), Error> {
+        let file = File::open(path).map_err(|error| Place::File.error(error))?;
+        let mut input = Input::new(decoded(file));
+        refuse_lfs_pointer(input.peek(64)?).map_err(|cause| Place::File.error(cause))?;
+        // A library's textures are relative to the library.
+        let beside = context.folder.as_ref().map(|folder| folder.beside(path));
+        let model_folder = std::mem::replace(&mut context.folder, beside);
+        let mut current = None;
+        let outcome = statements(&mut input, |mut words, line| {
+            let keyword = words.word().to_ascii_lowercase();
+            if keyword == b"newmtl" {
+                current = self.index_of.get(words.name()).copied();
+            } else if let Some(index) = current
+                && let Err(cause) = entries[index].set(&keyword, words, context)
+            {
+                context.warn(Place::Line(line).error(cause).in_file(path).to_string());
+            }
+            Ok(())
+        });
+        context.folder = model_folder;
+        outcome
+    }
+}
+
+/// The format parts several names with spaces, but exporters write one name with spaces in it.
+fn find_libraries(names: &str, context: &mut Context) -> Vec<PathBuf> {
+    let is_library = |name: &str| name.to_ascii_lowercase().ends_with(".mtl");
+    let whole = names.trim_matches('"');
+    let is_list =
+        names.split_whitespace().all(is_library) && context.find(whole, Kind::Materials).is_err();
+    let names = if is_list { names.split_whitespace().collect() } else { vec![whole] };
+    let found = names.into_iter().filter_map(|name| {
+        let warning = |why| format!("material library {} is left out: {why}", quoted(name));
+        context.find(name, Kind::Materials).map_err(|why| context.warn(warning(why))).ok()
+    });
+    found.collect()
+}
+
+impl Entry {
+    fn set(
+        &mut self,
+        keyword: &[u8],
+        mut words: Words,
+        context: &mut Context,
+    ) -> Result<(), String> {
+        match keyword {
+            b"kd" => {
+                let red = words.number()?;
+                self.color = Some(if words.at_end() {
+                    [red; 3]
+                } else {
+                    [red, words.number()?, words.number()?]
+                });
+            }
+            b"d" => self.opacity = Some(words.number()?),
+            b"tr" => self.transparency = Some(words.number()?),
+            b"ns" => self.shininess = Some(words.number()?),
+            b"map_kd" => self.texture = texture(words, context),
+            b"map_d" => self.opacity_image = texture(words, context).map(|texture| texture.image),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn material(&self) -> Material {
+        let [red, green, blue] = self.color.map_or([1.0; 3], |color| color.map(linear_from_srgb));
+        // Exporters disagree on which way `Tr` runs, and none means a surface to vanish by it.
+        let from_transparency = self.transparency.filter(|&x| x < 1.0).map(|x| 1.0 - x);
+        let opacity = self.opacity.or(from_transparency).filter(|x| !x.is_nan());
+        let alpha = opacity.map_or(1.0, |x| x.clamp(0.0, 1.0) as f32);
+        let is_cut_out = self.texture.is_some_and(|x| Some(x.image) == self.opacity_image);
+        Material {
+            base_color: [red, green, blue, alpha],
+            texture: self.texture,
+            alpha_mode: if alpha < 1.0 || is_cut_out {
+                AlphaMode::Blend
+            } else {
+                AlphaMode::Opaque
+            },
+            double_sided: true,
+            // The usual match of a Phong exponent to a microfacet lobe.
+            roughness: self.shininess.map_or(1.0, |x| (2.0 / (x.max(0.0) + 2.0)).powf(0.25) as f32),
+            ..Material::default()
+        }
+    }
+}
+
+/// A `map_` statement: options, then the image's path.
+fn texture(mut words: Words, context: &mut Context) -> Option<Texture> {
+    let (mut offset, mut scale, mut wrap) = ([0.0; 2], [1.0; 2], Wrap::Repeat);
+    loop {
+        let mut rest = words;
+        let option = rest.word();
+        match option {
+            b"-o" | b"-s" | b"-t" | b"-mm" | b"-bm" | b"-boost" | b"-texres" => {
+                for (axis, number) in std::iter::from_fn(|| rest.try_number()).enumerate() {
+                    match option {
+                        b"-o" if axis < 2 => offset[axis] = number as f32,
+                        b"-s" if axis < 2 => scale[axis] = number as f32,
+                        _ => {}
+                    }
+                }
+            }
+            b"-clamp" => wrap = if rest.word() == b"on" { Wrap::ClampToEdge } else { Wrap::Repeat },
+            b"-blendu" | b"-blendv" | b"-cc" | b"-imfchan" | b"-type" => _ = rest.word(),
+            _ => break,
+        }
+        words = rest;
+    }
+    let image = context.image_file(String::from_utf8_lossy(words.name()).trim_matches('"'))?;
+    // The file's v runs up and ours down: 1 - (scale * (1 - v) + offset).
+    let shift = [offset[0], 1.0 - scale[1] - offset[1]];
+    let uv_transform = [[scale[0], 0.0], [0.0, scale[1]], shift];
+    Some(Texture { wrap: [wrap; 2], uv_transform, ..Texture::new(image) })
+}

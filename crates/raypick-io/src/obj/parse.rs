@@ -1,0 +1,206 @@
+//! The statements of an OBJ file, one at a time.
+
+use super::corner::Ahead;
+use super::mtl::Materials;
+use super::{Document, NONE, Object, Run};
+use crate::geometry::linear_from_srgb;
+use crate::limits::{ITEMS, VERTICES, at_most};
+use crate::source::{Context, Words};
+use crate::text::quoted;
+use crate::{Error, Place};
+
+#[derive(Default)]
+pub(super) struct Parser {
+    document: Document,
+    materials: Materials,
+    material: Option<usize>,
+    ahead: Ahead,
+    /// The name in the last `o`.
+    object: Vec<u8>,
+    /// The name in a `g` that has had no geometry yet.
+    group: Option<Vec<u8>>,
+    /// The line of a face of two corners, if that was the last statement.
+    short_face: Option<u64>,
+}
+
+impl Parser {
+    #[inline]
+    pub(super) fn statement(
+        &mut self,
+        mut words: Words,
+        line: u64,
+        context: &mut Context,
+    ) -> Result<(), String> {
+        self.short_face = None;
+        if words.at_end() {
+            return Ok(());
+        }
+        match words.word() {
+            b"v" | b"V" => self.vertex(words)?,
+            b"f" | b"F" | b"fo" => self.face(words, line)?,
+            b"vn" | b"VN" => {
+                // Degenerate faces get normals such as `-1.#IND`, which cost no pick its answer.
+                let normal = words.vector().unwrap_or_default();
+                self.document.normals.push(normal.map(|x| x as f32));
+            }
+            b"vt" | b"VT" => {
+                let u = words.number()?;
+                let v = if words.at_end() { 0.0 } else { words.number()? };
+                self.document.uvs.push([u as f32, (1.0 - v) as f32]);
+            }
+            keyword => self.rare_statement(keyword, words, line, context)?,
+        }
+        Ok(())
+    }
+
+    fn rare_statement(
+        &mut self,
+        keyword: &[u8],
+        words: Words,
+        line: u64,
+        context: &mut Context,
+    ) -> Result<(), String> {
+        match &keyword.to_ascii_lowercase()[..] {
+            b"l" => self.polyline(words, line)?,
+            b"p" => self.points(words, line)?,
+            b"o" => {
+                self.object = words.name().to_owned();
+                self.group = None;
+                self.start_object(self.object.clone())?;
+            }
+            b"g" => {
+                self.group = Some(match words.name() {
+                    b"" | b"default" if !self.object.is_empty() => self.object.clone(),
+                    name => name.to_owned(),
+                });
+            }
+            b"usemtl" => self.material = Some(self.materials.index_of(words.name())?),
+            b"mtllib" => self.materials.add_library(words.name()),
+            b"curv" | b"curv2" | b"surf" => {
+                context.warn("free-form curves and surfaces are left out")
+            }
+            b"s" | b"vp" | b"mg" | b"lod" | b"usemap" | b"maplib" | b"cstype" | b"deg"
+            | b"parm" | b"trim" | b"hole" | b"end" | b"\x1a" | b"\0" => {}
+            other
+                if other.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+                    && other[0].is_ascii_alphabetic() =>
+            {
+                context.warn(format!("unknown {} statements are skipped", quoted(keyword)));
+            }
+            _ => return Err(format!("expected an OBJ statement, not {}", quoted(keyword))),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn vertex(&mut self, mut words: Words) -> Result<(), String> {
+        let Document { positions, colors, .. } = &mut self.document;
+        positions.push(words.vector()?);
+        if words.at_end() {
+            return Ok(());
+        }
+        // A fourth number alone is a weight, which only curves use.
+        if let (red, Some(green), Some(blue)) =
+            (words.number()?, words.try_number(), words.try_number())
+        {
+            let white = if red.max(green).max(blue) > 1.5 { 255.0 } else { 1.0 };
+            let [red, green, blue] = [red, green, blue].map(|x| linear_from_srgb(x / white));
+            colors.resize(positions.len() - 1, [1.0; 4]);
+            colors.push([red, green, blue, 1.0]);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn face(&mut self, mut words: Words, line: u64) -> Result<(), String> {
+        let mut size = 0;
+        while !words.at_end() {
+            let corner = self.document.corner(&mut words, line, &mut self.ahead)?;
+            self.document.push_corner(corner);
+            size += 1;
+        }
+        if size < 2 {
+            return Err(format!("a face needs 3 corners, and this one has {size}"));
+        } else if size == 2 {
+            // Some exporters write a loose edge this way.
+            self.short_face = Some(line);
+        }
+        self.extend_run(size, line)
+    }
+
+    fn polyline(&mut self, mut words: Words, line: u64) -> Result<(), String> {
+        words.at_end();
+        let mut from = self.document.corner(&mut words, line, &mut self.ahead)?;
+        if words.at_end() {
+            return Err("a line needs 2 vertices, and this one has 1".into());
+        }
+        while !words.at_end() {
+            let to = self.document.corner(&mut words, line, &mut self.ahead)?;
+            self.document.push_corner(from);
+            self.document.push_corner(to);
+            self.extend_run(2, line)?;
+            from = to;
+        }
+        Ok(())
+    }
+
+    fn points(&mut self, mut words: Words, line: u64) -> Result<(), String> {
+        while !words.at_end() {
+            let corner = self.document.corner(&mut words, line, &mut self.ahead)?;
+            self.document.push_corner(corner);
+            self.extend_run(1, line)?;
+        }
+        Ok(())
+    }
+
+    fn start_object(&mut self, name: Vec<u8>) -> Result<(), String> {
+        self.document.objects.push(Object { name, runs: Vec::new() });
+        at_most(self.document.objects.len(), ITEMS, "objects")
+    }
+
+    /// Makes one polygon, segment or point of the last `size` corners.
+    #[inline]
+    fn extend_run(&mut self, size: usize, line: u64) -> Result<(), String> {
+        if self.group.is_some() || self.document.objects.is_empty() {
+            let name = self.group.take().unwrap_or_default();
+            match self.document.objects.last_mut() {
+                Some(last) if last.runs.is_empty() || last.name == name => last.name = name,
+                _ => self.start_object(name)?,
+            }
+        }
+        let end = self.document.corners[0].len();
+        let material = self.material;
+        let Some(Object { runs, .. }) = self.document.objects.last_mut() else { return Ok(()) };
+        match runs.last_mut() {
+            Some(run) if run.size == size && run.material == material => run.corners.end = end,
+            _ => runs.push(Run { size, material, corners: end - size..end, line }),
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(
+        mut self,
+        context: &mut Context,
+        last_line_ended: bool,
+    ) -> Result<(Document, Materials), Error> {
+        if let Some(line) = self.short_face.filter(|_| !last_line_ended) {
+            return Err(Place::Line(line).error("the file is cut short within a face"));
+        }
+        self.document.check_ranges(&self.ahead, context)?;
+        let refuse = |cause: String| Place::File.error(cause);
+        let vertices = self.document.positions.len();
+        if vertices == 0 {
+            return Err(refuse("the file holds no vertices".into()));
+        }
+        at_most(vertices.max(self.document.corners[0].len()), VERTICES / 3, "vertices")
+            .map_err(refuse)?;
+        // Vertices with nothing to join them are a point cloud.
+        if self.document.corners[0].is_empty() {
+            for vertex in 0..vertices as u32 {
+                self.document.push_corner([vertex, NONE, NONE]);
+                self.extend_run(1, 1).map_err(refuse)?;
+            }
+        }
+        Ok((self.document, self.materials))
+    }
+}

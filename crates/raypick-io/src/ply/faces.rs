@@ -1,0 +1,182 @@
+//! The elements that join vertices: `face`, `tristrips` and `edge`.
+
+use std::sync::Arc;
+
+use super::header::{Element, Encoding, Scalar};
+use super::rows::Rows;
+use crate::geometry::Triangulator;
+use crate::{Error, Part, Place};
+
+/// Polygons, kept whole until the vertices are known, since those may come last.
+#[derive(Default)]
+pub(super) struct Faces {
+    corners: Vec<u32>,
+    /// Runs of polygons of one size: that size, and how many.
+    runs: Vec<(usize, usize)>,
+    /// One for each corner, if every corner has one.
+    uvs: Vec<[f32; 2]>,
+}
+
+impl Faces {
+    pub(super) fn is_empty(&self) -> bool {
+        self.corners.is_empty()
+    }
+
+    pub(super) fn read(
+        &mut self,
+        rows: &mut Rows,
+        element: &Element,
+        vertices: usize,
+    ) -> Result<(), Error> {
+        let list = index_list(element)?;
+        let uv_list = element.list(&["texcoord"]);
+        self.corners.reserve(3 * element.count);
+        let done = self.read_bare_triangles(rows, element, vertices)?;
+        rows.read(element, element.count - done, |row| {
+            for &index in &row.lists[list] {
+                self.corners.push(vertex_index(index, vertices)?);
+            }
+            self.count(row.lists[list].len(), 1);
+            if let Some(uv_list) = uv_list {
+                let (uvs, _) = row.lists[uv_list].as_chunks();
+                self.uvs.extend(uvs.iter().map(|&[u, v]| [u as f32, (1.0 - v) as f32]));
+            }
+            Ok(())
+        })
+    }
+
+    /// The commonest layout, many rows at a time, for as long as the rows are sound triangles.
+    /// Says how many it read.
+    fn read_bare_triangles(
+        &mut self,
+        rows: &mut Rows,
+        element: &Element,
+        vertices: usize,
+    ) -> Result<usize, Error> {
+        const ROW: usize = 13;
+        let is_bare = rows.encoding == Encoding::LittleEndian
+            && vertices <= i32::MAX as usize
+            && matches!(&element.properties[..], [only]
+                if only.length == Some(Scalar::U8) && matches!(only.scalar, Scalar::I32 | Scalar::U32));
+        let mut done = 0;
+        while is_bare && done < element.count {
+            let wanted = (element.count - done).min(4096);
+            let (batch, _) = rows.input.peek(wanted * ROW)?.as_chunks::<ROW>();
+            let before = self.corners.len();
+            for row in batch.iter().take(wanted) {
+                let (indices, _) = row[1..].as_chunks();
+                let triangle = [0, 1, 2].map(|corner| u32::from_le_bytes(indices[corner]));
+                if row[0] != 3 || triangle.iter().any(|&index| index as usize >= vertices) {
+                    break;
+                }
+                self.corners.extend_from_slice(&triangle);
+            }
+            let taken = (self.corners.len() - before) / 3;
+            rows.input.advance(taken * ROW);
+            self.count(3, taken);
+            done += taken;
+            if taken < wanted {
+                break;
+            }
+        }
+        Ok(done)
+    }
+
+    /// Strips, each ended by -1 or by the end of its row.
+    pub(super) fn read_strips(
+        &mut self,
+        rows: &mut Rows,
+        element: &Element,
+        vertices: usize,
+    ) -> Result<(), Error> {
+        let list = index_list(element)?;
+        rows.read(element, element.count, |row| {
+            for strip in row.lists[list].split(|&index| index == -1.0) {
+                for (step, window) in strip.windows(3).enumerate() {
+                    for corner in [step % 2, 1 - step % 2, 2] {
+                        self.corners.push(vertex_index(window[corner], vertices)?);
+                    }
+                    self.count(3, 1);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    #[inline]
+    fn count(&mut self, size: usize, polygons: usize) {
+        match self.runs.last_mut() {
+            Some((last, count)) if *last == size => *count += polygons,
+            _ => self.runs.push((size, polygons)),
+        }
+    }
+
+    /// The faces as triangles on these vertices.
+    pub(super) fn into_part(mut self, vertices: Part, is_textured: bool) -> Result<Part, String> {
+        if !is_textured || self.uvs.len() != self.corners.len() {
+            self.uvs = Vec::new();
+        }
+        let mut face_ids = None;
+        if self.runs.iter().any(|&(size, _)| size != 3) {
+            face_ids = Some(Arc::new(self.triangulate(&vertices.positions)?));
+        }
+        let part = Part { indices: Some(Arc::new(self.corners)), face_ids, ..vertices };
+        Ok(if self.uvs.is_empty() {
+            part
+        } else {
+            Part { uv_sets: vec![Arc::new(self.uvs)], ..part.unindexed() }
+        })
+    }
+
+    /// Replaces the polygons' corners with their triangles', and gives each triangle's polygon.
+    fn triangulate(&mut self, positions: &[[f32; 3]]) -> Result<Vec<u32>, String> {
+        let (corners, uvs) = (std::mem::take(&mut self.corners), std::mem::take(&mut self.uvs));
+        let mut triangulator = Triangulator::default();
+        let mut face_ids = Vec::new();
+        let mut start = 0;
+        let sizes = self.runs.iter().flat_map(|&(size, count)| std::iter::repeat_n(size, count));
+        for (face, size) in sizes.enumerate() {
+            let points = corners[start..][..size].iter();
+            let triangles = triangulator
+                .triangulate(points.map(|&index| positions[index as usize].map(f64::from)))
+                .map_err(|cause| format!("face {face}: {cause}"))?;
+            let used = triangles.iter().map(|&corner| start + corner as usize);
+            self.corners.extend(used.clone().map(|corner| corners[corner]));
+            self.uvs.extend(used.filter_map(|corner| uvs.get(corner)));
+            face_ids.extend(std::iter::repeat_n(face as u32, triangles.len() / 3));
+            start += size;
+        }
+        Ok(face_ids)
+    }
+}
+
+/// Two indices for each edge; none if the element is not of the usual form.
+pub(super) fn read_edges(
+    rows: &mut Rows,
+    element: &Element,
+    vertices: usize,
+) -> Result<Vec<u32>, Error> {
+    let ends = element.scalar(&["vertex1"]).zip(element.scalar(&["vertex2"]));
+    let mut indices = Vec::new();
+    rows.read(element, element.count, |row| {
+        for end in ends.into_iter().flat_map(<[usize; 2]>::from) {
+            indices.push(vertex_index(row.values[end], vertices)?);
+        }
+        Ok(())
+    })?;
+    Ok(indices)
+}
+
+fn index_list(element: &Element) -> Result<usize, Error> {
+    let list = element.list(&["vertex_indices", "vertex_index"]);
+    list.ok_or_else(|| Place::Line(element.line).error("a face needs the list `vertex_indices`"))
+}
+
+#[inline]
+fn vertex_index(value: f64, vertices: usize) -> Result<u32, String> {
+    let index = value as u32;
+    if f64::from(index) != value || index as usize >= vertices {
+        return Err(format!("vertex {value} is out of range: the file has {vertices}, from 0"));
+    }
+    Ok(index)
+}

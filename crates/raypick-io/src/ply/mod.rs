@@ -1,0 +1,88 @@
+//! PLY: a mesh, or with no faces and no edges a point cloud.
+
+mod faces;
+mod header;
+mod rows;
+mod vertices;
+
+use std::io::Read;
+use std::sync::Arc;
+
+use self::faces::Faces;
+use self::header::{Element, Encoding, Header};
+use self::rows::Rows;
+use crate::limits::{VERTICES, at_most};
+use crate::source::{Context, Input, decoded};
+use crate::{Error, Material, Part, Place, Texture, Topology};
+
+pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), Error> {
+    let mut input = Input::new(decoded(reader));
+    let Header { encoding, elements, textures } = Header::read(&mut input)?;
+    let encoding = encoding.ok_or_else(|| input.error("the header has no `format` line"))?;
+    check_counts(&elements, encoding, context.length)?;
+    let mut declared = elements.iter().filter(|element| element.name == b"vertex");
+    let (Some(&Element { count, .. }), None) = (declared.next(), declared.next()) else {
+        return Err(input.error("the header must have one `vertex` element"));
+    };
+
+    let mut rows = Rows { input, encoding };
+    let mut vertices = Part::default();
+    let mut faces = Faces::default();
+    let mut edges = Vec::new();
+    for element in elements.iter().filter(|element| element.count > 0) {
+        match &element.name[..] {
+            b"vertex" => vertices = vertices::read(&mut rows, element)?,
+            b"face" => faces.read(&mut rows, element, count)?,
+            b"tristrips" => faces.read_strips(&mut rows, element, count)?,
+            b"edge" => edges.extend(faces::read_edges(&mut rows, element, count)?),
+            _ => rows.read(element, element.count, |_| Ok(()))?,
+        }
+    }
+    if rows.has_more_text()? {
+        let line = rows.input.line_number();
+        context.warn(format!("line {line}: rows beyond those that the header counts are ignored"));
+    }
+
+    vertices.material = material(&textures, context);
+    let mut parts = Vec::new();
+    if !faces.is_empty() {
+        let part = faces.into_part(vertices.clone(), vertices.material.is_some());
+        parts.push(part.map_err(|cause| Place::File.error(cause))?);
+    }
+    if !edges.is_empty() {
+        parts.push(Part { topology: Topology::Lines, indices: Some(Arc::new(edges)), ..vertices });
+    } else if parts.is_empty() {
+        parts.push(Part { topology: Topology::Points, ..vertices });
+    }
+    context.add_object(b"", parts);
+    Ok(())
+}
+
+/// Refuses counts that the file cannot hold, so that room can be set aside for the rest.
+fn check_counts(elements: &[Element], encoding: Encoding, length: u64) -> Result<(), Error> {
+    let mut left = length;
+    for element in elements {
+        let refuse = |cause| Place::Line(element.line).error(cause);
+        let sizes = element.properties.iter().map(|property| match encoding {
+            Encoding::Text => 2,
+            _ => property.length.unwrap_or(property.scalar).size() as u64,
+        });
+        let count = element.count;
+        left =
+            left.checked_sub(sizes.sum::<u64>().saturating_mul(count as u64)).ok_or_else(|| {
+                refuse(format!("{count} rows cannot fit in {length} bytes: the file is cut short"))
+            })?;
+        at_most(count, VERTICES, "rows").map_err(refuse)?;
+    }
+    Ok(())
+}
+
+fn material(textures: &[String], context: &mut Context) -> Option<usize> {
+    if textures.len() > 1 {
+        context.warn("the textures are left out: only a single one is supported");
+    }
+    let [texture] = textures else { return None };
+    let texture = Some(Texture::new(context.image_file(texture)?));
+    context.model.materials.push(Material { texture, double_sided: true, ..Material::default() });
+    Some(0)
+}

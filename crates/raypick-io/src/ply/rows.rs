@@ -1,0 +1,135 @@
+//! The rows of a PLY element, in any of the three encodings.
+
+use super::header::{Element, Encoding, Scalar};
+use crate::source::{Input, Words};
+use crate::{Error, Place};
+
+/// The numbers of one row. Doubles hold every index and coordinate exactly.
+pub(super) struct Row {
+    /// For each property its value, or for a list its length.
+    pub(super) values: Vec<f64>,
+    /// For each property that is a list, its items.
+    pub(super) lists: Vec<Vec<f64>>,
+}
+
+pub(super) struct Rows<'a> {
+    pub(super) input: Input<'a>,
+    pub(super) encoding: Encoding,
+}
+
+impl Rows<'_> {
+    /// Calls `each` with the next `count` rows.
+    #[inline]
+    pub(super) fn read(
+        &mut self,
+        element: &Element,
+        count: usize,
+        mut each: impl FnMut(&Row) -> Result<(), String>,
+    ) -> Result<(), Error> {
+        let width = element.properties.len();
+        let mut row = Row { values: vec![0.0; width], lists: vec![Vec::new(); width] };
+        for _ in 0..if width == 0 { 0 } else { count } {
+            if self.encoding == Encoding::Text {
+                self.text_row(element, &mut row)?;
+                each(&row).map_err(|cause| self.input.error(cause))?;
+            } else {
+                let offset = self.input.offset();
+                self.binary_row(element, &mut row)?;
+                each(&row).map_err(|cause| Place::Byte(offset).error(cause))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether any text is left.
+    pub(super) fn has_more_text(&mut self) -> Result<bool, Error> {
+        while self.encoding == Encoding::Text
+            && let Some(line) = self.input.line()?
+        {
+            if !Words(line).at_end() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// A row is a line. Some exporters write more numbers on it than they declare.
+    fn text_row(&mut self, element: &Element, row: &mut Row) -> Result<(), Error> {
+        while let Some(line) = self.input.line()? {
+            let mut words = Words(line);
+            if !words.at_end() {
+                return parse_row(words, element, row).map_err(|cause| self.input.error(cause));
+            }
+        }
+        let name = String::from_utf8_lossy(&element.name);
+        let count = element.count;
+        Err(self.input.error(format!("the file is cut short: it declares {count} rows of {name}")))
+    }
+
+    #[inline]
+    fn binary_row(&mut self, element: &Element, row: &mut Row) -> Result<(), Error> {
+        let encoding = self.encoding;
+        for (index, property) in element.properties.iter().enumerate() {
+            let first = property.length.unwrap_or(property.scalar);
+            let value = decode(self.input.take(first.size())?, first, encoding);
+            row.values[index] = value;
+            if property.length.is_some() {
+                let offset = self.input.offset();
+                let length = length_of(value).map_err(|cause| Place::Byte(offset).error(cause))?;
+                let size = property.scalar.size();
+                let items = self.input.take(length.saturating_mul(size))?.chunks_exact(size);
+                row.lists[index].clear();
+                row.lists[index].extend(items.map(|item| decode(item, property.scalar, encoding)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse_row(mut words: Words, element: &Element, row: &mut Row) -> Result<(), String> {
+    for (index, property) in element.properties.iter().enumerate() {
+        row.values[index] = words.number()?;
+        if property.length.is_some() {
+            row.lists[index].clear();
+            for _ in 0..length_of(row.values[index])? {
+                row.lists[index].push(words.number()?);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn length_of(value: f64) -> Result<usize, String> {
+    let length = value as u32;
+    if f64::from(length) != value {
+        return Err(format!("{value} is not the length of a list"));
+    }
+    Ok(length as usize)
+}
+
+/// `bytes` has the scalar's size.
+#[inline]
+fn decode(bytes: &[u8], scalar: Scalar, encoding: Encoding) -> f64 {
+    macro_rules! read {
+        ($type:ty) => {{
+            let bytes = bytes.first_chunk().copied().unwrap_or_default();
+            match encoding {
+                Encoding::BigEndian => <$type>::from_be_bytes(bytes) as f64,
+                _ => <$type>::from_le_bytes(bytes) as f64,
+            }
+        }};
+    }
+    match scalar {
+        Scalar::I8 => read!(i8),
+        Scalar::U8 => read!(u8),
+        Scalar::I16 => read!(i16),
+        Scalar::U16 => read!(u16),
+        Scalar::I32 => read!(i32),
+        Scalar::U32 => read!(u32),
+        Scalar::I64 => read!(i64),
+        Scalar::U64 => read!(u64),
+        Scalar::F32 => read!(f32),
+        Scalar::F64 => read!(f64),
+    }
+}

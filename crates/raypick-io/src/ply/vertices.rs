@@ -1,0 +1,107 @@
+//! The `vertex` element.
+
+use std::sync::Arc;
+
+use super::header::{Element, Encoding, Scalar};
+use super::rows::Rows;
+use crate::geometry::{linear_from_srgb, recentre};
+use crate::{Error, Part, Place};
+
+const COLOR: [&[&str]; 3] = [
+    &["red", "diffuse_red", "r"],
+    &["green", "diffuse_green", "g"],
+    &["blue", "diffuse_blue", "b"],
+];
+
+/// A part with the element's vertices and no indices.
+pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<Part, Error> {
+    let refuse = |cause: &str| Place::Line(element.line).error(cause);
+    let position = find(element, [&["x"], &["y"], &["z"]]);
+    let position = position.ok_or_else(|| refuse("a vertex needs the properties x, y and z"))?;
+    let normal = find(element, [&["nx"], &["ny"], &["nz"]]);
+    let uv = find(element, [&["s", "u", "texture_u"], &["t", "v", "texture_v"]]);
+    let color = find(element, COLOR);
+    let is_binary_f32 = rows.encoding != Encoding::Text
+        && position.iter().all(|&index| element.properties[index].scalar == Scalar::F32);
+
+    let room = |is_used: bool| if is_used { element.count } else { 0 };
+    let mut floats = Vec::with_capacity(room(is_binary_f32));
+    if is_binary_f32 && rows.encoding == Encoding::LittleEndian && element.properties.len() == 3 {
+        read_bare(rows, element.count, position, &mut floats)?;
+        return Ok(Part { positions: Arc::new(floats), ..Part::default() });
+    }
+    let mut doubles = Vec::with_capacity(room(!is_binary_f32));
+    let mut normals = Vec::with_capacity(room(normal.is_some()));
+    let mut uvs = Vec::with_capacity(room(uv.is_some()));
+    let mut colors = Vec::with_capacity(room(color.is_some()));
+    let linear = Linear::new(color.map(|[red, ..]| element.properties[red].scalar));
+    rows.read(element, element.count, |row| {
+        let value = |index: usize| row.values[index];
+        if is_binary_f32 {
+            floats.push(position.map(|index| value(index) as f32));
+        } else {
+            doubles.push(position.map(value));
+        }
+        normals.extend(normal.map(|normal| normal.map(|index| value(index) as f32)));
+        uvs.extend(uv.map(|[u, v]| [value(u) as f32, (1.0 - value(v)) as f32]));
+        colors.extend(color.map(|color| linear.color(color.map(value))));
+        Ok(())
+    })?;
+
+    let part = if is_binary_f32 {
+        Part { positions: Arc::new(floats), ..Part::default() }
+    } else {
+        recentre(&doubles).map_err(|cause| refuse(&cause))?
+    };
+    Ok(Part {
+        normals: normal.map(|_| Arc::new(normals)),
+        uv_sets: uv.map(|_| Arc::new(uvs)).into_iter().collect(),
+        colors: color.map(|_| Arc::new(colors)),
+        ..part
+    })
+}
+
+fn find<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize; N]> {
+    let found = names.map(|names| element.scalar(names));
+    found.iter().all(Option::is_some).then(|| found.map(Option::unwrap_or_default))
+}
+
+/// The commonest layout, three little-endian floats, many rows at a time.
+fn read_bare(
+    rows: &mut Rows,
+    count: usize,
+    order: [usize; 3],
+    positions: &mut Vec<[f32; 3]>,
+) -> Result<(), Error> {
+    while positions.len() < count {
+        let batch = (count - positions.len()).min(4096);
+        let (numbers, _) = rows.input.take(batch * 12)?.as_chunks::<4>();
+        let (vertices, _) = numbers.as_chunks::<3>();
+        positions.extend(vertices.iter().map(|row| order.map(|at| f32::from_le_bytes(row[at]))));
+    }
+    Ok(())
+}
+
+/// Turns colours into linear light, by a table since scans have many millions.
+struct Linear {
+    table: [f32; 256],
+    white: f64,
+}
+
+impl Linear {
+    fn new(scalar: Option<Scalar>) -> Self {
+        let white = match scalar {
+            Some(Scalar::F32 | Scalar::F64) => 1.0,
+            Some(Scalar::U16) => 65535.0,
+            _ => 255.0,
+        };
+        Self { table: std::array::from_fn(|level| linear_from_srgb(level as f64 / 255.0)), white }
+    }
+
+    #[inline]
+    fn color(&self, channels: [f64; 3]) -> [f32; 4] {
+        let [red, green, blue] =
+            channels.map(|x| self.table[usize::from((x * (255.0 / self.white) + 0.5) as u8)]);
+        [red, green, blue, 1.0]
+    }
+}

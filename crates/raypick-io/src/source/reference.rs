@@ -1,0 +1,81 @@
+//! The one way from a path or URI in a model to a file. A model is data: it may name only a regular
+//! file of the expected kind, by a relative path.
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+
+/// What a model wants a file for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Buffer,
+    Image,
+    Materials,
+}
+
+impl Kind {
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Buffer => &["bin", "glbin", "glbuf"],
+            Self::Image => &["png", "jpg", "jpeg", "webp"],
+            Self::Materials => &["mtl"],
+        }
+    }
+}
+
+/// The folder that a file's references start from.
+#[derive(Clone, Debug)]
+pub(crate) struct Folder {
+    base: PathBuf,
+    /// Where the model lies, as it was named and with links followed. A file there may have any name.
+    homes: Vec<PathBuf>,
+}
+
+impl Folder {
+    pub(crate) fn of(model: &Path) -> Self {
+        let base = Path::new(".").join(model.parent().unwrap_or(Path::new("")));
+        let real = model.canonicalize().ok().and_then(|path| Some(path.parent()?.to_owned()));
+        Self { homes: base.canonicalize().into_iter().chain(real).collect(), base }
+    }
+
+    /// For the references of a file that the model led to.
+    pub(crate) fn beside(&self, file: &Path) -> Self {
+        Self { base: file.parent().unwrap_or(&self.base).to_owned(), homes: self.homes.clone() }
+    }
+
+    /// The real path of the file that `reference` names, or why there is none to be had.
+    pub(crate) fn find(&self, reference: &str, kind: Kind) -> Result<PathBuf, String> {
+        // URIs are percent-encoded, but exporters write plain paths too, and a name may hold a `%`.
+        let decoded = percent_decode_str(reference).decode_utf8_lossy();
+        self.find_path(&decoded, kind).or_else(|why| self.find_path(reference, kind).or(Err(why)))
+    }
+
+    fn find_path(&self, path: &str, kind: Kind) -> Result<PathBuf, String> {
+        let path = path.replace('\\', "/");
+        let first = path.split('/').next().unwrap_or_default();
+        if !path.starts_with('/') && !first.contains(':') {
+            return self.vet(&path, kind);
+        }
+        // Exporters write the paths of their own machine, and the file then travels with the model.
+        let name = path.rsplit(['/', ':']).next().unwrap_or_default();
+        let beside = self.vet(name, kind).ok().filter(|_| kind != Kind::Buffer);
+        beside.ok_or_else(|| {
+            "only a relative path is followed, never a URL or an absolute one".into()
+        })
+    }
+
+    fn vet(&self, relative: &str, kind: Kind) -> Result<PathBuf, String> {
+        let path = self.base.join(relative).canonicalize().map_err(|error| error.to_string())?;
+        if !path.is_file() {
+            return Err("it is not a regular file".into());
+        }
+        let at_home = self.homes.iter().any(|home| path.parent() == Some(home));
+        let extension = path.extension().unwrap_or_default();
+        if !at_home && !kind.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
+        {
+            let known = kind.extensions().join(", .");
+            return Err(format!("a file that is not beside the model must end in .{known}"));
+        }
+        Ok(path)
+    }
+}

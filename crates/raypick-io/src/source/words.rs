@@ -1,0 +1,75 @@
+//! The words and numbers of one line of text.
+
+use crate::text::quoted;
+
+/// What is left of a line.
+#[derive(Clone, Copy)]
+pub(crate) struct Words<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Words<'a> {
+    /// Moves up to the next word, and says whether the line or its comment comes first.
+    #[inline]
+    pub(crate) fn at_end(&mut self) -> bool {
+        self.0 = self.0.trim_ascii_start();
+        matches!(self.0, [] | [b'#', ..])
+    }
+
+    /// The next word, which is empty at the end of the line.
+    #[inline]
+    pub(crate) fn word(&mut self) -> &'a [u8] {
+        let text = self.0.trim_ascii_start();
+        let length = text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len());
+        self.0 = &text[length..];
+        &text[..length]
+    }
+
+    /// The next word as a number, or else nothing, without moving past it.
+    #[inline]
+    pub(crate) fn try_number(&mut self) -> Option<f64> {
+        let text = self.0.trim_ascii_start();
+        let (number, length) = fast_float2::parse_partial(text).ok()?;
+        let ends_here = match text.get(length) {
+            // `1.#INF` is how some C libraries print infinity, not a one with a comment.
+            Some(b'#') => text[length - 1] != b'.',
+            next => next.is_none_or(u8::is_ascii_whitespace),
+        };
+        ends_here.then(|| {
+            self.0 = &text[length..];
+            number
+        })
+    }
+
+    #[inline]
+    pub(crate) fn number(&mut self) -> Result<f64, String> {
+        self.try_number().ok_or_else(|| self.expected("a number"))
+    }
+
+    #[inline]
+    pub(crate) fn vector(&mut self) -> Result<[f64; 3], String> {
+        Ok([self.number()?, self.number()?, self.number()?])
+    }
+
+    /// The rest of the line, up to a comment. The `#` of `Box#2` or `Material #25` starts none.
+    pub(crate) fn name(self) -> &'a [u8] {
+        let text = self.0;
+        let comment = memchr::memchr_iter(b'#', text).find(|&at| {
+            at > 0
+                && text[at - 1].is_ascii_whitespace()
+                && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
+        });
+        text[..comment.unwrap_or(text.len())].trim_ascii()
+    }
+
+    /// A message that names what stands where `what` should.
+    #[cold]
+    pub(crate) fn expected(mut self, what: &str) -> String {
+        match self.word() {
+            [] => format!("expected {what}, but the line ends"),
+            word if word.contains(&b',') => format!(
+                "expected {what}, not {}: numbers take a decimal point, and spaces between them",
+                quoted(word)
+            ),
+            word => format!("expected {what}, not {}", quoted(word)),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! STL, binary and text. Its normals are ignored: the winding says which way a facet faces.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use crate::geometry::recentre;
+use crate::limits::{ITEMS, VERTICES, at_most};
+use crate::source::{Context, Input, Words, decoded};
+use crate::text::quoted;
+use crate::{Error, Part, Place};
+
+/// Eighty bytes of anything, then the count of facets.
+const HEADER: usize = 84;
+/// A normal, three vertices and two spare bytes.
+const FACET: usize = 50;
+
+/// `start` is a copy of the first bytes that `reader` will give.
+pub(crate) fn read(
+    reader: &mut dyn Read,
+    start: &[u8],
+    context: &mut Context,
+) -> Result<(), Error> {
+    match binary_count(start, context.length) {
+        Some(count) => read_binary(Input::new(reader), count, context),
+        None => read_text(Input::new(decoded(reader)), context),
+    }
+}
+
+/// The count of facets, if the file is binary. Its first word cannot tell, as many binary files
+/// start with `solid` too. But a count under 150 million has a top byte that text never holds.
+fn binary_count(start: &[u8], length: u64) -> Option<u64> {
+    let bytes = *start.get(HEADER - 4..)?.first_chunk::<4>()?;
+    let count = u64::from(u32::from_le_bytes(bytes));
+    let fits_exactly = HEADER as u64 + count * FACET as u64 == length;
+    let is_marked_text = matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    (fits_exactly || (bytes[3] < b'\t' && !is_marked_text)).then_some(count)
+}
+
+fn read_binary(mut input: Input, count: u64, context: &mut Context) -> Result<(), Error> {
+    let room = context.length.saturating_sub(HEADER as u64) / FACET as u64;
+    let refuse = |cause| Place::Byte(HEADER as u64 - 4).error(cause);
+    let mismatch = format!("the header counts {count} triangles, but the file has room for {room}");
+    if count > room {
+        return Err(refuse(format!("{mismatch}: it is cut short, or is not STL")));
+    } else if count == 0 && room > 0 {
+        return Err(refuse(mismatch));
+    } else if count < room {
+        context.warn(format!("{mismatch}; the rest is ignored"));
+    }
+    let count = count as usize;
+    at_most(count.saturating_mul(3), VERTICES, "vertices").map_err(refuse)?;
+
+    input.take(HEADER)?;
+    let mut triangles: Vec<[[f32; 3]; 3]> = Vec::with_capacity(count);
+    while triangles.len() < count {
+        let batch = (count - triangles.len()).min(1024);
+        let (facets, _) = input.take(batch * FACET)?.as_chunks::<FACET>();
+        triangles.extend(facets.iter().map(|facet| {
+            let (numbers, _) = facet.as_chunks::<4>();
+            [3, 6, 9].map(|x| [x, x + 1, x + 2].map(|at| f32::from_le_bytes(numbers[at])))
+        }));
+    }
+    let positions = Arc::new(triangles.into_flattened());
+    context.add_object(b"", vec![Part { positions, ..Part::default() }]);
+    Ok(())
+}
+
+fn read_text(mut input: Input, context: &mut Context) -> Result<(), Error> {
+    let mut text = Text::default();
+    while let Some(line) = input.line()? {
+        text.line(Words(line), context).map_err(|cause| input.error(cause))?;
+    }
+    if text.name.is_some() {
+        return Err(input.error("the file is cut short: `endsolid` is missing"));
+    } else if context.model.nodes.is_empty() {
+        return Err(input.error("the file holds no `solid`"));
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Text {
+    /// The name of the solid that is open.
+    name: Option<Vec<u8>>,
+    vertices: Vec<[f64; 3]>,
+    /// How many of the vertices belong to facets that have ended.
+    finished: usize,
+}
+
+impl Text {
+    fn line(&mut self, mut words: Words, context: &mut Context) -> Result<(), String> {
+        while !words.at_end() {
+            let word = words.word();
+            let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
+            if self.name.is_none() {
+                if is("solid") {
+                    self.name = Some(words.0.trim_ascii().to_owned());
+                } else if !word.iter().all(u8::is_ascii_control) {
+                    return Err(format!("expected `solid`, not {}", quoted(word)));
+                }
+                break;
+            } else if is("vertex") {
+                self.vertices.push(words.vector()?);
+            } else if is("normal") {
+                // Facets with no area get normals such as `-1.#IND`, so they are not parsed.
+                (0..3).for_each(|_| _ = words.word());
+            } else if is("endloop") || is("endfacet") || is("facet") {
+                self.end_facet()?;
+            } else if is("endsolid") || (is("end") && words.word().eq_ignore_ascii_case(b"solid")) {
+                return self.end_solid(context);
+            } else if is("color") {
+                break;
+            } else if !(is("outer") || is("loop") || is("end")) {
+                return Err(format!("expected a facet or `endsolid`, not {}", quoted(word)));
+            }
+        }
+        Ok(())
+    }
+
+    fn end_facet(&mut self) -> Result<(), String> {
+        match self.vertices.len() - std::mem::replace(&mut self.finished, self.vertices.len()) {
+            0 | 3 => at_most(self.finished, VERTICES, "vertices"),
+            count => Err(format!("a facet needs 3 vertices, and this one has {count}")),
+        }
+    }
+
+    fn end_solid(&mut self, context: &mut Context) -> Result<(), String> {
+        self.end_facet()?;
+        let Self { name, vertices, .. } = std::mem::take(self);
+        context.add_object(&name.unwrap_or_default(), vec![recentre(&vertices)?]);
+        at_most(context.model.nodes.len(), ITEMS, "solids")
+    }
+}

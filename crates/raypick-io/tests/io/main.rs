@@ -1,0 +1,3 @@
+//! The readers, through the public API.
+
+mod shared_models;
