@@ -1,0 +1,125 @@
+//! An index that appears once it has earned its cost, with no query waiting for it.
+
+use std::fmt;
+use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::task::Poll;
+
+use super::pace::{SLICE, poll};
+use super::worker;
+
+/// Who builds the indexes of geometry that keeps being asked. Answers never depend on it; only their speed does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Indexing {
+    /// One worker thread, which starts on demand and ends when idle. Where there are no threads, as on the web, this
+    /// acts as [`Slices`](Self::Slices).
+    #[default]
+    Background,
+    /// No thread: a query that has to scan also does a slice of the build, about as long as its scan.
+    Slices,
+    /// Only [`Scene::prepare`](crate::Scene::prepare) and [`Mesh::prepare`](crate::Mesh::prepare) build.
+    Manual,
+}
+
+/// An index is started once its items have been scanned this many times over. Geometry that changes every frame gets
+/// only a pick or two a version, and so never starts one.
+const SCANS_TO_EARN: usize = 8;
+
+type Build<T> = Pin<Box<dyn Future<Output = T> + Send>>;
+
+/// An index of one version of some items. Dropping it cancels its build, without waiting.
+pub(crate) struct Lazy<T> {
+    index: Arc<OnceLock<T>>,
+    scanned: AtomicUsize,
+    started: AtomicBool,
+    /// The build, while it is the queries that advance it.
+    sliced: Mutex<Option<Build<T>>>,
+}
+
+impl<T: Send + Sync + 'static> Lazy<T> {
+    #[inline]
+    pub fn get(&self) -> Option<&T> {
+        self.index.get()
+    }
+
+    /// The index, built now if it has to be. Threads that race each build one, so that none ever waits on a lock
+    /// from inside a thread pool.
+    pub fn get_or_build(&self, build: impl FnOnce() -> T) -> &T {
+        self.get().unwrap_or_else(|| {
+            let built = build();
+            if let Ok(mut sliced) = self.sliced.try_lock() {
+                *sliced = None;
+            }
+            self.index.get_or_init(|| built)
+        })
+    }
+
+    /// Records a scan that cost `cost`, where scanning all the items costs `size`; and starts or advances the build if
+    /// it has been earned. `start` is called at most once.
+    #[inline]
+    pub fn note_scan<F>(&self, indexing: Indexing, cost: usize, size: usize, start: impl FnOnce() -> F)
+    where
+        F: Future<Output = T> + Send + 'static,
+    {
+        if indexing == Indexing::Manual {
+            return;
+        }
+        if self.started.load(Relaxed) {
+            self.advance(cost);
+        } else if self.scanned.fetch_add(cost, Relaxed).saturating_add(cost) >= size.saturating_mul(SCANS_TO_EARN)
+            && !self.started.swap(true, Relaxed)
+        {
+            self.start(indexing, size, Box::pin(start()));
+        }
+    }
+
+    /// Forgets some of the scans recorded, because edits have made an index worth less.
+    #[inline]
+    pub fn forgive(&mut self, cost: usize) {
+        let scanned = self.scanned.get_mut();
+        *scanned = scanned.saturating_sub(cost);
+    }
+
+    #[cold]
+    fn start(&self, indexing: Indexing, size: usize, mut build: Build<T>) {
+        if indexing == Indexing::Background
+            && let Some(queue) = worker::queue()
+        {
+            let index = Arc::downgrade(&self.index);
+            return queue.push(size, move || {
+                let Some(index) = index.upgrade().filter(|index| index.get().is_none()) else { return Poll::Ready(()) };
+                poll(build.as_mut()).map(|built| _ = index.set(built))
+            });
+        }
+        if let Ok(mut sliced) = self.sliced.lock() {
+            *sliced = Some(build);
+        }
+    }
+
+    fn advance(&self, cost: usize) {
+        // A query on another thread may be doing a slice; this one then does none.
+        let Ok(mut sliced) = self.sliced.try_lock() else { return };
+        let Some(build) = sliced.as_mut() else { return };
+        for _ in 0..=cost / SLICE {
+            if let Poll::Ready(built) = poll(build.as_mut()) {
+                _ = self.index.set(built);
+                *sliced = None;
+                return;
+            }
+        }
+    }
+}
+
+impl<T> Default for Lazy<T> {
+    fn default() -> Self {
+        Self { index: Arc::default(), scanned: 0.into(), started: false.into(), sliced: Mutex::new(None) }
+    }
+}
+
+impl<T> fmt::Debug for Lazy<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.index.get().is_some() { "built" } else { "not built" })
+    }
+}

@@ -1,0 +1,54 @@
+//! An eight-wide tree over boxes. It knows nothing of triangles or scenes.
+//!
+//! Everything here is in `f32`, and only ever rejects: a box is skipped only if the `f64` test of its contents could
+//! not have accepted them. The margins that ensure it are derived in [`probe`].
+
+mod binned;
+mod build;
+mod collapse;
+mod hints;
+mod item;
+mod lazy;
+mod node;
+mod pace;
+mod probe;
+mod trace;
+mod volume;
+mod worker;
+
+#[cfg(test)]
+mod tests;
+
+pub(crate) use item::Item;
+pub use lazy::Indexing;
+pub(crate) use lazy::Lazy;
+pub(crate) use node::{Child, LeafRef, MAX_COORDINATE, Node, WIDTH, set_bits};
+pub(crate) use pace::Pace;
+pub(crate) use probe::{Probe, SlabTest};
+pub(crate) use trace::RayVisitor;
+pub(crate) use volume::{Overlap, Volume};
+
+pub(crate) use self::hints::prefetch;
+
+/// A bounding volume hierarchy. Its leaves hold up to eight item ids; a user that wants more in a leaf keeps a
+/// parallel array, indexed by [`LeafRef::index`].
+#[derive(Debug, Default)]
+pub(crate) struct Tree {
+    /// The root comes first. There is none in a tree of no items.
+    pub nodes: Vec<Node>,
+    /// Unused places repeat the leaf's first id.
+    pub leaves: Vec<[u32; WIDTH]>,
+}
+
+impl Tree {
+    /// The ids in a leaf.
+    #[inline]
+    pub fn ids(&self, leaf: LeafRef) -> &[u32] {
+        &self.leaves[leaf.index()][..leaf.len()]
+    }
+
+    /// The bytes that it holds on the heap.
+    pub fn memory(&self) -> usize {
+        self.nodes.capacity() * size_of::<Node>() + self.leaves.capacity() * size_of::<[u32; WIDTH]>()
+    }
+}

@@ -1,0 +1,128 @@
+//! Eight boxes side by side, and what each one holds.
+
+use crate::math::{Aabb, F32_ROUNDING, Vec3, power_of_two};
+
+/// Children per node, and items per leaf.
+pub(crate) const WIDTH: usize = 8;
+
+/// The largest coordinate that a box may have. Below it, no product in the `f32` tests overflows.
+pub(crate) const MAX_COORDINATE: f64 = power_of_two(60);
+
+/// Eight padded boxes, stored as lanes.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Node {
+    /// The minimum on x, y and z, then the maximum. An unused lane holds a box turned inside out, which nothing meets.
+    pub planes: [[f32; WIDTH]; 6],
+    /// A [`Child`] in a tree; any number that the owner likes in a node that stands alone.
+    pub children: [u32; WIDTH],
+}
+
+impl Node {
+    pub const EMPTY: Self = {
+        let (min, max) = ([f32::MAX; WIDTH], [f32::MIN; WIDTH]);
+        Self { planes: [min, min, min, max, max, max], children: [u32::MAX; WIDTH] }
+    };
+
+    /// Stores a box with the padding that the tests rely on: 8u times its largest coordinate.
+    #[inline]
+    pub fn set(&mut self, lane: usize, min: [f32; 3], max: [f32; 3], child: u32) {
+        let larger = |a: f32, b: f32| if a > b { a } else { b };
+        let reach = larger(larger(larger(-min[0], max[0]), larger(-min[1], max[1])), larger(-min[2], max[2]));
+        let pad = reach * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE;
+        for axis in 0..3 {
+            self.planes[axis][lane] = min[axis] - pad;
+            self.planes[axis + 3][lane] = max[axis] + pad;
+        }
+        self.children[lane] = child;
+    }
+
+    /// Copies a lane as it is, from another node.
+    #[inline]
+    pub fn copy_lane(&mut self, lane: usize, from: &Self, from_lane: usize) {
+        for (plane, source) in self.planes.iter_mut().zip(&from.planes) {
+            plane[lane] = source[from_lane];
+        }
+        self.children[lane] = from.children[from_lane];
+    }
+
+    /// A lane's padded minimum and maximum.
+    #[inline]
+    pub fn corners(&self, lane: usize) -> [[f32; 3]; 2] {
+        [0, 3].map(|first| [0, 1, 2].map(|axis| self.planes[first + axis][lane]))
+    }
+
+    /// A lane's padded box; empty for an unused lane.
+    pub fn bounds(&self, lane: usize) -> Aabb {
+        let [min, max] = self.corners(lane).map(Vec3::of);
+        Aabb { min, max }
+    }
+
+    #[inline]
+    pub fn is_used(&self, lane: usize) -> bool {
+        self.planes[0][lane] <= self.planes[3][lane]
+    }
+}
+
+/// What a lane of a tree's node leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Child {
+    Node(usize),
+    Leaf(LeafRef),
+}
+
+/// A leaf's place among the tree's leaves and its length, packed as a node stores them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct LeafRef(u32);
+
+const IS_LEAF: u32 = 1 << 31;
+const LENGTH_BITS: u32 = 3;
+
+impl LeafRef {
+    pub fn new(index: usize, len: usize) -> Self {
+        Self(IS_LEAF | (index as u32) << LENGTH_BITS | (len as u32 - 1))
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        ((self.0 & !IS_LEAF) >> LENGTH_BITS) as usize
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        (self.0 & ((1 << LENGTH_BITS) - 1)) as usize + 1
+    }
+
+    /// One bit for each lane in use.
+    #[inline(always)]
+    pub fn lanes(self) -> u32 {
+        (1 << self.len()) - 1
+    }
+}
+
+impl Child {
+    #[inline(always)]
+    pub fn unpack(bits: u32) -> Self {
+        if bits & IS_LEAF == 0 { Self::Node(bits as usize) } else { Self::Leaf(LeafRef(bits)) }
+    }
+
+    pub fn pack(self) -> u32 {
+        match self {
+            Self::Node(index) => index as u32,
+            Self::Leaf(leaf) => leaf.0,
+        }
+    }
+}
+
+/// The lanes whose bits are set, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let lane = (mask != 0).then_some(mask.trailing_zeros() as usize % WIDTH)?;
+            mask &= mask - 1;
+            Some(lane)
+        },
+    )
+}

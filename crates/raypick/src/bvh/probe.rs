@@ -1,0 +1,136 @@
+//! A ray narrowed to `f32`, with margins wide enough that it never rejects what the `f64` ray hits.
+//!
+//! Call the ray's dominant axis z. Its line is kept as `x = offset + slope · z`, and likewise for y, so the `f32` copy
+//! is anchored beside the geometry and loses nothing to a distant origin. Positions along it are *depths*: z, with the
+//! sign that makes it grow along the ray.
+//!
+//! With u the rounding of `f32`, the depth at which the line crosses the plane `x = p` is computed with an error worth
+//! at most `3u|p| + 2u|offset|` in x. A slope too shallow to invert is steepened, which moves the line by at most
+//! `2⁻³⁰|z|`. Boxes are padded by 8u times their largest coordinate, which covers the terms in p and z and the
+//! rounding of the padded box itself. The probe's own `margin` covers the rest: `4u|offset|`, plus what the deciding
+//! `f64` test can itself be off by when the origin is far away.
+
+use fearless_simd::{Simd, f32x8, prelude::*};
+
+use super::Node;
+use crate::math::{F32_ROUNDING, Vec3, power_of_two};
+
+/// The relative error of the few `f64` operations that shear a vertex, with room to spare.
+const F64_SLACK: f64 = power_of_two(-48);
+/// A line this far off to the side misses every box, and can be moved in to here.
+const MAX_OFFSET: f64 = power_of_two(64);
+const MIN_SLOPE: f64 = power_of_two(-30);
+
+/// A line prepared for `f32` tests.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Probe {
+    /// The two lesser axes, then the dominant one.
+    pub axes: [usize; 3],
+    pub offset: [f64; 2],
+    pub slope: [f64; 2],
+    /// How far to either side of `offset` the line may be.
+    pub margin: [f64; 2],
+    /// The depth at distance zero.
+    origin_depth: f64,
+    /// The direction's z.
+    rate: f64,
+}
+
+impl Probe {
+    /// `None` for a line that is not finite or has no direction, as an extreme scale can make it.
+    #[inline]
+    pub fn new(origin: Vec3, direction: Vec3) -> Option<Self> {
+        let z = direction.dominant_axis();
+        let axes = [(z + 1) % 3, (z + 2) % 3, z];
+        let (origin, direction) = (origin.to_array(), direction.to_array());
+        let slope = [direction[axes[0]] / direction[z], direction[axes[1]] / direction[z]];
+        let run = [slope[0] * origin[z], slope[1] * origin[z]];
+        let offset = [0, 1].map(|i| (origin[axes[i]] - run[i]).clamp(-MAX_OFFSET, MAX_OFFSET));
+        let slack = [0, 1].map(|i| F64_SLACK * (origin[axes[i]].abs() + run[i].abs()));
+        (slack[0] + slack[1] + direction[z]).is_finite().then(|| Self {
+            axes,
+            offset,
+            slope,
+            margin: [0, 1].map(|i| 4.0 * F32_ROUNDING * offset[i].abs() + slack[i].min(4.0 * MAX_OFFSET)),
+            origin_depth: if direction[z] < 0.0 { -origin[z] } else { origin[z] },
+            rate: direction[z],
+        })
+    }
+
+    /// A depth that is surely not beyond the point at `distance`.
+    #[inline]
+    pub fn depth_before(&self, distance: f64) -> f32 {
+        self.depth(distance, -1.0)
+    }
+
+    /// A depth that is surely not short of the point at `distance`.
+    #[inline]
+    pub fn depth_after(&self, distance: f64) -> f32 {
+        self.depth(distance, 1.0)
+    }
+
+    #[inline]
+    fn depth(&self, distance: f64, outward: f64) -> f32 {
+        // The clamp keeps an infinite distance from meeting its own infinite margin.
+        let depth = (self.origin_depth + distance * self.rate.abs()).clamp(-MAX_OFFSET, MAX_OFFSET);
+        (depth + outward * (2.0 * F32_ROUNDING * depth.abs() + F64_SLACK * self.origin_depth.abs())) as f32
+    }
+}
+
+/// A [`Probe`] spread over lanes, to meet eight boxes at once.
+#[derive(Clone, Copy)]
+pub(crate) struct SlabTest<S: Simd> {
+    simd: S,
+    /// Which of a node's planes the ray enters through, and leaves through, on each of the probe's axes.
+    entry: [usize; 3],
+    exit: [usize; 3],
+    /// Depth per unit of each axis. It is never zero or infinite, so no NaN can arise.
+    gain: [f32x8<S>; 3],
+    entry_shift: [f32x8<S>; 2],
+    exit_shift: [f32x8<S>; 2],
+    start: f32x8<S>,
+}
+
+impl<S: Simd> SlabTest<S> {
+    /// A test for the part of the line from distance `start` on.
+    #[inline(always)]
+    pub fn new(simd: S, probe: &Probe, start: f64) -> Self {
+        let forward = 1f64.copysign(probe.rate);
+        let (mut gain, mut entry_shift, mut exit_shift) = ([forward as f32; 3], [0.0; 2], [0.0; 2]);
+        for i in 0..2 {
+            gain[i] = forward as f32 / probe.slope[i].abs().max(MIN_SLOPE).copysign(probe.slope[i]) as f32;
+            let (middle, margin) = (-probe.offset[i] * f64::from(gain[i]), probe.margin[i] * f64::from(gain[i].abs()));
+            (entry_shift[i], exit_shift[i]) = ((middle - margin) as f32, (middle + margin) as f32);
+        }
+        let (mut entry, mut exit) = (probe.axes, probe.axes);
+        for i in 0..3 {
+            entry[i] += if gain[i] < 0.0 { 3 } else { 0 };
+            exit[i] += if gain[i] < 0.0 { 0 } else { 3 };
+        }
+        Self {
+            simd,
+            // The remainder changes nothing, but shows the compiler that the planes exist.
+            entry: [entry[0] % 6, entry[1] % 6, entry[2] % 6],
+            exit: [exit[0] % 6, exit[1] % 6, exit[2] % 6],
+            gain: [f32x8::splat(simd, gain[0]), f32x8::splat(simd, gain[1]), f32x8::splat(simd, gain[2])],
+            entry_shift: [f32x8::splat(simd, entry_shift[0]), f32x8::splat(simd, entry_shift[1])],
+            exit_shift: [f32x8::splat(simd, exit_shift[0]), f32x8::splat(simd, exit_shift[1])],
+            start: f32x8::splat(simd, probe.depth_before(start)),
+        }
+    }
+
+    /// The lanes whose boxes the ray may meet before depth `limit`, and the depth at which it enters each.
+    #[inline(always)]
+    pub fn meet(&self, node: &Node, limit: f32) -> (u32, f32x8<S>) {
+        let (simd, planes) = (self.simd, &node.planes);
+        let enter_x = f32x8::load_array_ref(simd, &planes[self.entry[0]]).mul_add(self.gain[0], self.entry_shift[0]);
+        let enter_y = f32x8::load_array_ref(simd, &planes[self.entry[1]]).mul_add(self.gain[1], self.entry_shift[1]);
+        let enter_z = f32x8::load_array_ref(simd, &planes[self.entry[2]]) * self.gain[2];
+        let leave_x = f32x8::load_array_ref(simd, &planes[self.exit[0]]).mul_add(self.gain[0], self.exit_shift[0]);
+        let leave_y = f32x8::load_array_ref(simd, &planes[self.exit[1]]).mul_add(self.gain[1], self.exit_shift[1]);
+        let leave_z = f32x8::load_array_ref(simd, &planes[self.exit[2]]) * self.gain[2];
+        let enter = enter_x.max(enter_y).max(enter_z.max(self.start));
+        let leave = leave_x.min(leave_y).min(leave_z.min(f32x8::splat(simd, limit)));
+        (enter.simd_le(leave).to_bitmask() as u32, enter)
+    }
+}

@@ -1,0 +1,68 @@
+//! A validator for the tree, run on friendly and hostile sets of boxes.
+
+use super::build::MAX_DEPTH;
+use super::*;
+use crate::math::{Aabb, Vec3};
+
+/// Checks that each box holds all below it, and returns their union. Collects the ids.
+fn check(tree: &Tree, child: Child, depth: usize, boxes: &[Aabb], ids: &mut Vec<u32>) -> Aabb {
+    assert!(depth <= MAX_DEPTH);
+    match child {
+        Child::Leaf(leaf) => {
+            ids.extend(tree.ids(leaf));
+            tree.ids(leaf).iter().fold(Aabb::EMPTY, |all, &id| all.union(boxes[id as usize]))
+        }
+        Child::Node(index) => {
+            let node = &tree.nodes[index];
+            (0..WIDTH).filter(|&lane| node.is_used(lane)).fold(Aabb::EMPTY, |all, lane| {
+                let below = check(tree, Child::unpack(node.children[lane]), depth + 1, boxes, ids);
+                assert_eq!(node.bounds(lane).union(below), node.bounds(lane));
+                all.union(below)
+            })
+        }
+    }
+}
+
+fn build_and_check(centers: impl Iterator<Item = [f32; 3]>, half: f32) -> Tree {
+    let corners: Vec<_> = centers.map(|center| [center.map(|c| c - half), center.map(|c| c + half)]).collect();
+    let boxes: Vec<_> = corners.iter().map(|pair| Aabb::around(pair.map(Vec3::of))).collect();
+    let items: Vec<_> = corners.iter().zip(0..).map(|(&[min, max], id)| Item::new(min, max, id)).collect();
+
+    let tree = Tree::build(items.clone());
+    let mut ids = Vec::new();
+    check(&tree, Child::Node(0), 0, &boxes, &mut ids);
+    ids.sort_unstable();
+    assert!(ids.into_iter().eq(0..boxes.len() as u32));
+
+    let paced = Pace::run(async |pace| Tree::build_paced(items, pace).await);
+    assert_eq!(paced.leaves, tree.leaves, "a paced build gives the same tree");
+    tree
+}
+
+#[test]
+fn every_item_is_in_one_leaf_inside_all_its_boxes() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for count in [1, 2, 8, 9, 17, 64, 65, 1000, 30_000] {
+        build_and_check((0..count).map(|_| [random.f32(), random.f32(), random.f32()]), 0.01);
+    }
+}
+
+#[test]
+fn identical_and_collinear_boxes_fill_their_nodes() {
+    for tree in [
+        build_and_check((0..20_000).map(|_| [1.0, 2.0, 3.0]), 0.5),
+        build_and_check((0..20_000).map(|i| [i as f32, 0.0, 0.0]), 0.0),
+    ] {
+        assert!(tree.leaves.len() < 4_000 && tree.nodes.len() < tree.leaves.len() / 3);
+    }
+}
+
+#[test]
+fn boxes_spread_over_every_magnitude_keep_the_depth_bounded() {
+    build_and_check((0..9_000).map(|i| [0, 1, 2].map(|axis| 2f32.powi((i + axis * 61) % 180 - 120))), 0.0);
+}
+
+#[test]
+fn no_items_give_no_nodes() {
+    assert!(Tree::build(Vec::new()).nodes.is_empty());
+}

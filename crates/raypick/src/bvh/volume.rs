@@ -1,0 +1,119 @@
+//! The walk through the tree for a convex region, such as the frustum around a few pixels.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+
+use super::build::MAX_DEPTH;
+use super::{Child, LeafRef, Node, Tree, WIDTH, set_bits};
+use crate::math::{Affine, F32_ROUNDING, Linear, Vec3, power_of_two};
+
+/// How a box lies to a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overlap {
+    /// It may touch the region.
+    Partial,
+    /// It is surely all inside.
+    Inside,
+}
+
+/// One side of a region, in `f32`. Its gradient's largest component is 1.
+#[derive(Clone, Copy, Debug)]
+struct Side {
+    gradient: [f32; 3],
+    /// Constants that move the plane a rounding outward, and inward. The padding of the boxes covers the error in
+    /// `gradient · corner`.
+    outer: f32,
+    inner: f32,
+}
+
+/// The intersection of up to eight half-spaces, in the space of some boxes.
+#[derive(Clone, Debug)]
+pub(crate) struct Volume {
+    sides: ArrayVec<Side, 8>,
+}
+
+impl Volume {
+    /// The region where all of `half_spaces` are not negative, seen from the space that `from_local` leads out of.
+    pub fn new(half_spaces: &[Linear], from_local: &Affine) -> Self {
+        let side = |half_space: &Linear| {
+            let Linear { gradient, constant } = from_local.pull_back(*half_space);
+            let terms = half_space.gradient.abs().dot(from_local.translation.abs()) + half_space.constant.abs();
+            // A constant function becomes a plane so distant that every box is on the one side of it.
+            let scale = gradient.abs().max_element().max(f64::MIN_POSITIVE);
+            let margin = 4.0 * F32_ROUNDING * constant.abs() + power_of_two(-48) * terms;
+            let narrow = |constant: f64| (constant / scale).clamp(-power_of_two(64), power_of_two(64)) as f32;
+            let gradient = if gradient == Vec3::ZERO { Vec3::X } else { gradient / scale };
+            Side { gradient: gradient.to(), outer: narrow(constant + margin), inner: narrow(constant - margin) }
+        };
+        Self { sides: half_spaces.iter().map(side).collect() }
+    }
+
+    /// The lanes whose boxes may touch the region, and those of them that are surely inside it.
+    #[inline(always)]
+    pub fn classify<S: Simd>(&self, simd: S, node: &Node) -> (u32, u32) {
+        let used = f32x8::load_array_ref(simd, &node.planes[0]).simd_le(f32x8::load_array_ref(simd, &node.planes[3]));
+        let (mut touching, mut inside) = (used.to_bitmask() as u32, u32::MAX);
+        for side in &self.sides {
+            let (mut most, mut least) = (f32x8::splat(simd, side.outer), f32x8::splat(simd, side.inner));
+            for axis in 0..3 {
+                let (high, low) = if side.gradient[axis] < 0.0 { (axis, axis + 3) } else { (axis + 3, axis) };
+                most = f32x8::load_array_ref(simd, &node.planes[high]).mul_add(side.gradient[axis], most);
+                least = f32x8::load_array_ref(simd, &node.planes[low]).mul_add(side.gradient[axis], least);
+            }
+            touching &= most.simd_ge(0.0).to_bitmask() as u32;
+            inside &= least.simd_ge(0.0).to_bitmask() as u32;
+        }
+        (touching, touching & inside)
+    }
+
+    /// One bit for each side that a point is surely outside of. Points that share a bit span nothing that touches the
+    /// region. A point that is not finite has every bit.
+    #[inline]
+    pub fn outcode(&self, [x, y, z]: [f32; 3]) -> u8 {
+        let size = x.abs() + y.abs() + z.abs();
+        if !size.is_finite() {
+            return u8::MAX;
+        }
+        let pad = size * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE;
+        let outside = |Side { gradient: [a, b, c], outer, .. }: &Side| a * x + b * y + c * z + outer + pad < 0.0;
+        self.sides.iter().enumerate().fold(0, |code, (bit, side)| code | u8::from(outside(side)) << bit)
+    }
+}
+
+impl Tree {
+    /// Visits each leaf whose box may touch `volume`, in no set order, until `leaf` breaks.
+    pub fn visit(
+        &self,
+        volume: &Volume,
+        leaf: &mut dyn FnMut(LeafRef, Overlap) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        dispatch!(Level::new(), simd => self.visit_with(simd, volume, leaf))
+    }
+
+    #[inline(always)]
+    fn visit_with<S: Simd>(
+        &self,
+        simd: S,
+        volume: &Volume,
+        leaf: &mut dyn FnMut(LeafRef, Overlap) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut stack = ArrayVec::<(u32, Overlap), { MAX_DEPTH * WIDTH }>::new();
+        stack.extend(self.nodes.first().map(|_| (Child::Node(0).pack(), Overlap::Partial)));
+        while let Some((child, overlap)) = stack.pop() {
+            match Child::unpack(child) {
+                Child::Leaf(found) => leaf(found, overlap)?,
+                Child::Node(index) => {
+                    let node = &self.nodes[index];
+                    let (touching, inside) = volume.classify(simd, node);
+                    for lane in set_bits(touching) {
+                        let within = if inside >> lane & 1 == 1 { Overlap::Inside } else { overlap };
+                        stack.push((node.children[lane], within));
+                    }
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
