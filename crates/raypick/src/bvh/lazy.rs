@@ -77,9 +77,9 @@ impl<T: Send + Sync + 'static> Lazy<T> {
 
     /// Forgets some of the scans recorded, because edits have made an index worth less.
     #[inline]
-    pub fn forgive(&mut self, cost: usize) {
-        let scanned = self.scanned.get_mut();
-        *scanned = scanned.saturating_sub(cost);
+    pub fn forgive(&self, cost: usize) {
+        // Edits never run beside queries, so nothing is lost between the load and the store.
+        self.scanned.store(self.scanned.load(Relaxed).saturating_sub(cost), Relaxed);
     }
 
     #[cold]

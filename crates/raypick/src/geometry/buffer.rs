@@ -1,0 +1,69 @@
+//! The caller's arrays, kept without a copy.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+/// An array that clones share. A `Vec` moves in, an `Arc` is shared, and a slice is copied.
+#[derive(Clone)]
+pub struct Buffer<T>(Storage<T>);
+
+#[derive(Clone)]
+enum Storage<T> {
+    Vec(Arc<Vec<T>>),
+    Slice(Arc<[T]>),
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match &self.0 {
+            Storage::Vec(items) => items,
+            Storage::Slice(items) => items,
+        }
+    }
+}
+
+impl<T> From<Vec<T>> for Buffer<T> {
+    fn from(items: Vec<T>) -> Self {
+        Arc::new(items).into()
+    }
+}
+
+impl<T> From<Arc<Vec<T>>> for Buffer<T> {
+    fn from(items: Arc<Vec<T>>) -> Self {
+        Self(Storage::Vec(items))
+    }
+}
+
+impl<T> From<Arc<[T]>> for Buffer<T> {
+    fn from(items: Arc<[T]>) -> Self {
+        Self(Storage::Slice(items))
+    }
+}
+
+impl<T: Clone> From<&[T]> for Buffer<T> {
+    fn from(items: &[T]) -> Self {
+        items.to_vec().into()
+    }
+}
+
+impl<T, const N: usize> From<[T; N]> for Buffer<T> {
+    fn from(items: [T; N]) -> Self {
+        Vec::from(items).into()
+    }
+}
+
+impl<T> FromIterator<T> for Buffer<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Vec::from_iter(items).into()
+    }
+}
+
+impl<T> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{} items]", self.len())
+    }
+}

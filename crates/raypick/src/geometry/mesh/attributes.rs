@@ -1,0 +1,92 @@
+//! What a mesh may carry besides positions, and its value at a hit.
+
+use std::sync::Arc;
+
+use super::Mesh;
+use crate::error::{Result, require_length};
+use crate::geometry::{Buffer, Crossing, Detail, TriangleHit};
+use crate::math::{Affine, Vec3};
+
+#[derive(Clone, Default)]
+pub(super) struct Attributes {
+    normals: Option<Buffer<[f32; 3]>>,
+    uvs: Option<Buffer<[f32; 2]>>,
+    alphas: Option<Buffer<f32>>,
+    face_ids: Option<Buffer<u32>>,
+}
+
+impl Mesh {
+    /// Adds a normal for each vertex, which hits interpolate.
+    pub fn with_normals(mut self, normals: impl Into<Buffer<[f32; 3]>>) -> Result<Self> {
+        self.attributes_mut().normals = Some(sized(normals.into(), self.positions().len(), "normals")?);
+        Ok(self)
+    }
+
+    /// Adds texture coordinates for each vertex, which hits interpolate and a [`Cutout`](crate::Cutout) reads.
+    pub fn with_uvs(mut self, uvs: impl Into<Buffer<[f32; 2]>>) -> Result<Self> {
+        self.attributes_mut().uvs = Some(sized(uvs.into(), self.positions().len(), "UVs")?);
+        Ok(self)
+    }
+
+    /// Adds an alpha for each vertex, which multiplies that of a [`Cutout`](crate::Cutout).
+    pub fn with_alphas(mut self, alphas: impl Into<Buffer<f32>>) -> Result<Self> {
+        self.attributes_mut().alphas = Some(sized(alphas.into(), self.positions().len(), "vertex alphas")?);
+        Ok(self)
+    }
+
+    /// Adds a number of your own for each triangle, such as its CAD face or polygon, which comes back in hits.
+    pub fn with_face_ids(mut self, face_ids: impl Into<Buffer<u32>>) -> Result<Self> {
+        self.attributes_mut().face_ids = Some(sized(face_ids.into(), self.triangle_count(), "face ids")?);
+        Ok(self)
+    }
+
+    /// The vertex normals, if it has them.
+    pub fn normals(&self) -> Option<&[[f32; 3]]> {
+        self.0.attributes.normals.as_deref()
+    }
+
+    /// The texture coordinates, if it has them.
+    pub fn uvs(&self) -> Option<&[[f32; 2]]> {
+        self.0.attributes.uvs.as_deref()
+    }
+
+    /// The vertex alphas, if it has them.
+    pub fn alphas(&self) -> Option<&[f32]> {
+        self.0.attributes.alphas.as_deref()
+    }
+
+    /// The face ids, if it has them.
+    pub fn face_ids(&self) -> Option<&[u32]> {
+        self.0.attributes.face_ids.as_deref()
+    }
+
+    fn attributes_mut(&mut self) -> &mut Attributes {
+        &mut Arc::make_mut(&mut self.0).attributes
+    }
+
+    /// A per-vertex value, at a point of a triangle.
+    pub(crate) fn interpolate<const N: usize>(&self, values: &[[f32; N]], triangle: u32, weights: [f64; 3]) -> [f64; N] {
+        let [a, b, c] = self.indices().primitive(triangle as usize).map(|vertex| values[vertex as usize].map(f64::from));
+        // In this form, a value that is the same at all three corners comes back exactly.
+        std::array::from_fn(|i| a[i] + weights[1] * (b[i] - a[i]) + weights[2] * (c[i] - a[i]))
+    }
+
+    #[inline]
+    pub(crate) fn describe(&self, crossing: &Crossing, world_from_local: &Affine) -> Detail {
+        let Detail::Triangle(TriangleHit { index, barycentric, .. }) = crossing.plain_detail() else {
+            return Detail::Shape;
+        };
+        let normal = self.normals().map(|normals| Vec3::of(self.interpolate(normals, index, barycentric)));
+        Detail::Triangle(TriangleHit {
+            index,
+            barycentric,
+            face: self.face_ids().map(|ids| ids[index as usize]),
+            smooth_normal: normal.and_then(|normal| world_from_local.normal(normal).normalized()),
+            uv: self.uvs().map(|uvs| self.interpolate(uvs, index, barycentric)),
+        })
+    }
+}
+
+fn sized<T>(buffer: Buffer<T>, expected: usize, what: &'static str) -> Result<Buffer<T>> {
+    require_length(buffer.len(), expected, what).map(|()| buffer)
+}

@@ -1,0 +1,81 @@
+//! A mesh's tree: earned by scans, or built on request.
+
+use std::sync::OnceLock;
+
+use super::Mesh;
+use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, Pace, Tree};
+use crate::geometry::triangle_block::TriangleBlock;
+use crate::parallel;
+
+/// A mesh this small is quicker to test whole than through a tree.
+pub(super) const FEW_TRIANGLES: usize = 32;
+
+/// One tree with two stores for its leaves.
+#[derive(Default)]
+pub(super) struct MeshIndex {
+    /// Its leaves hold triangle numbers, and the vertices stay in the caller's buffers.
+    pub tree: Lazy<Tree>,
+    /// A copy of each leaf's vertices, which makes rays faster and the index five times as large.
+    pub blocks: OnceLock<Vec<TriangleBlock>>,
+}
+
+/// A copy starts with nothing built.
+impl Clone for MeshIndex {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Mesh {
+    /// Builds the fastest index now, on every core. Call it before casting many rays one by one; a pointer does not
+    /// need it, and batches do it by themselves.
+    pub fn prepare(&self) {
+        let (index, triangles) = (&self.0.index, self.triangles());
+        if !self.can_be_indexed() || index.blocks.get().is_some() {
+            return;
+        }
+        let tree = index.tree.get_or_build(|| {
+            let mut items = Vec::with_capacity(triangles.len());
+            items.extend((0..triangles.len()).filter_map(|triangle| triangles.item(triangle)));
+            Tree::build(items)
+        });
+        let gather = |&leaf: &_| TriangleBlock::gather(leaf, |triangle| triangles.corners(triangle));
+        _ = index.blocks.set(parallel::map(&tree.leaves, 1024, gather));
+    }
+
+    /// Whether picks have stopped scanning it: its index is ready, or it is too small to need one.
+    pub fn is_indexed(&self) -> bool {
+        self.triangle_count() <= FEW_TRIANGLES || self.0.index.tree.get().is_some()
+    }
+
+    /// The bytes that its index holds now, beyond your own buffers.
+    pub fn index_memory(&self) -> usize {
+        let index = &self.0.index;
+        index.tree.get().map_or(0, Tree::memory) + index.blocks.get().map_or(0, |blocks| size_of_val(&blocks[..]))
+    }
+
+    fn can_be_indexed(&self) -> bool {
+        self.triangle_count() > FEW_TRIANGLES && self.0.reach <= MAX_COORDINATE
+    }
+
+    /// Records that every triangle was looked at, for want of a tree.
+    #[inline]
+    pub(super) fn note_scan(&self, indexing: Indexing) {
+        if !self.can_be_indexed() {
+            return;
+        }
+        let count = self.triangle_count();
+        self.0.index.tree.note_scan(indexing, count, count, || {
+            // The build holds the buffers and not the mesh, so that dropping the mesh cancels it.
+            let triangles = self.triangles().clone();
+            async move {
+                let (mut pace, mut items) = (Pace::default(), Vec::with_capacity(count));
+                for run in pace.runs(count) {
+                    pace.spend(2 * run.len()).await;
+                    items.extend(run.filter_map(|triangle| triangles.item(triangle)));
+                }
+                Tree::build_paced(items, &mut pace).await
+            }
+        });
+    }
+}

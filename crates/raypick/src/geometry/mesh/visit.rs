@@ -1,0 +1,38 @@
+//! The triangles of a mesh that may touch a convex region.
+#![expect(dead_code)]
+
+use std::ops::ControlFlow;
+
+use super::Mesh;
+use super::index::FEW_TRIANGLES;
+use crate::bvh::{Indexing, MAX_COORDINATE, Overlap, Volume};
+
+impl Mesh {
+    /// Visits each triangle that may touch `volume`, in no set order, until `visit` breaks. The volume is in the space of
+    /// the stored offsets. Triangles that are not finite may be among them.
+    pub(crate) fn visit(
+        &self,
+        volume: &Volume,
+        indexing: Indexing,
+        visit: &mut dyn FnMut(u32, Overlap) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if let Some(tree) = self.0.index.tree.get() {
+            return tree.visit(volume, &mut |leaf, overlap| tree.ids(leaf).iter().try_for_each(|&id| visit(id, overlap)));
+        }
+        self.note_scan(indexing);
+        let triangles = self.triangles();
+        let mut keep = |shared_bits: &dyn Fn(usize) -> u8| {
+            let mut kept = (0..triangles.len()).filter(|&triangle| shared_bits(triangle) == 0);
+            kept.try_for_each(|triangle| visit(triangle as u32, Overlap::Partial))
+        };
+        if self.0.reach > MAX_COORDINATE {
+            keep(&|_| 0)
+        } else if triangles.len() <= FEW_TRIANGLES || triangles.is_sparse() {
+            keep(&|triangle| triangles.corners(triangle).iter().fold(u8::MAX, |bits, &at| bits & volume.outcode(at)))
+        } else {
+            let codes: Vec<u8> = triangles.positions.offsets().iter().map(|&offset| volume.outcode(offset)).collect();
+            let vertices = |triangle| triangles.indices.primitive::<3>(triangle);
+            keep(&|triangle| vertices(triangle).iter().fold(u8::MAX, |bits, &vertex| bits & codes[vertex as usize]))
+        }
+    }
+}

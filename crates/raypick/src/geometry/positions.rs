@@ -1,0 +1,163 @@
+//! Vertex positions: `f32` offsets from an `f64` origin.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+
+use super::Buffer;
+use crate::error::Result;
+use crate::math::{Aabb, Scalar, Vec3};
+
+/// Vertex positions as they are stored: `f32` offsets from an `f64` origin.
+///
+/// You seldom make these yourself: see [`IntoPositions`].
+#[derive(Clone, Debug)]
+pub struct Positions {
+    origin: Vec3,
+    offsets: Buffer<[f32; 3]>,
+}
+
+impl Positions {
+    /// Vertices that you have recentred yourself: each lies at `origin + offset`.
+    pub fn around<S: Scalar>(origin: impl Into<[S; 3]>, offsets: impl Into<Buffer<[f32; 3]>>) -> Result<Self> {
+        Ok(Self { origin: Vec3::of(origin).finite("the vertices' origin")?, offsets: offsets.into() })
+    }
+
+    /// The point that the offsets are measured from. It is zero unless the vertices came in `f64`, far from zero.
+    #[inline]
+    pub fn origin(&self) -> Vec3 {
+        self.origin
+    }
+
+    /// The offsets, in the caller's order.
+    #[inline]
+    pub fn offsets(&self) -> &[[f32; 3]] {
+        &self.offsets
+    }
+
+    /// How many vertices there are.
+    pub fn len(&self) -> usize {
+        self.offsets.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.offsets.is_empty()
+    }
+
+    /// One vertex.
+    pub fn get(&self, vertex: usize) -> Option<Vec3> {
+        self.offsets.get(vertex).map(|&offset| self.origin + Vec3::of(offset))
+    }
+
+    /// A copy with the vertices from `first` on replaced.
+    pub(crate) fn spliced(&self, first: usize, points: Vec<Vec3>) -> Result<Self> {
+        let mut offsets = self.offsets.to_vec();
+        let (end, vertices) = (first.saturating_add(points.len()), offsets.len());
+        let outside = || crate::Error::invalid("the range of vertices", "goes past the last", (first..end, vertices));
+        for (offset, point) in offsets.get_mut(first..end).ok_or_else(outside)?.iter_mut().zip(points) {
+            *offset = (point - self.origin).to();
+        }
+        Ok(Self { origin: self.origin, offsets: offsets.into() })
+    }
+
+    fn recentred(points: Vec<Vec3>) -> Self {
+        let bounds = Aabb::around(points.iter().copied().filter(|point| point.is_finite()));
+        // A whole number of steps, each a power of two no shorter than the geometry: the subtraction is then exact,
+        // and geometry near zero stays where it is.
+        let step = libm::exp2(libm::ceil(libm::log2(bounds.size().max_element())));
+        let snapped = bounds.center().map(|middle| if step > 0.0 { libm::trunc(middle / step) * step } else { middle });
+        let origin = if snapped.is_finite() { snapped + Vec3::ZERO } else { Vec3::ZERO };
+        Self { origin, offsets: points.iter().map(|&point| (point - origin).to()).collect() }
+    }
+}
+
+/// Vertex positions in either precision: a `Vec`, slice or array of anything that converts into `[f32; 3]` or
+/// `[f64; 3]`, or shared `[f32; 3]`s.
+///
+/// A `Vec` or `Arc` of `f32` positions is kept with no copy. `f64` positions are recentred and then narrowed, so that a
+/// model at map coordinates keeps its detail. The compiler infers `S`.
+pub trait IntoPositions<S> {
+    /// The positions as they are stored.
+    fn into_positions(self) -> Positions;
+}
+
+impl<S: Scalar, T: Into<[S; 3]>> IntoPositions<S> for Vec<T> {
+    fn into_positions(self) -> Positions {
+        if S::IS_DOUBLE {
+            return Positions::recentred(self.into_iter().map(Vec3::of).collect());
+        }
+        self.into_iter().map(|point| point.into().map(S::to_f32)).collect::<Buffer<_>>().into_positions()
+    }
+}
+
+impl<S: Scalar, T: Into<[S; 3]> + Clone> IntoPositions<S> for &[T] {
+    fn into_positions(self) -> Positions {
+        self.to_vec().into_positions()
+    }
+}
+
+impl<S: Scalar, T: Into<[S; 3]> + Clone> IntoPositions<S> for &Vec<T> {
+    fn into_positions(self) -> Positions {
+        self.clone().into_positions()
+    }
+}
+
+impl<S: Scalar, T: Into<[S; 3]>, const N: usize> IntoPositions<S> for [T; N] {
+    fn into_positions(self) -> Positions {
+        Vec::from(self).into_positions()
+    }
+}
+
+impl IntoPositions<f32> for Buffer<[f32; 3]> {
+    fn into_positions(self) -> Positions {
+        Positions { origin: Vec3::ZERO, offsets: self }
+    }
+}
+
+impl IntoPositions<f32> for Arc<Vec<[f32; 3]>> {
+    fn into_positions(self) -> Positions {
+        Buffer::from(self).into_positions()
+    }
+}
+
+impl IntoPositions<f32> for Arc<[[f32; 3]]> {
+    fn into_positions(self) -> Positions {
+        Buffer::from(self).into_positions()
+    }
+}
+
+impl IntoPositions<f32> for Positions {
+    fn into_positions(self) -> Positions {
+        self
+    }
+}
+
+/// The box around those of the points that are finite.
+pub(crate) fn finite_bounds(points: &[[f32; 3]]) -> Aabb {
+    let (groups, rest) = points.as_chunks::<8>();
+    let careful = |points: &[[f32; 3]]| Aabb::around(points.iter().copied().map(Vec3::of).filter(|p| p.is_finite()));
+    let quick = dispatch!(Level::new(), simd => bounds_if_finite(simd, groups));
+    quick.map_or_else(|| careful(points), |bounds| bounds.union(careful(rest)))
+}
+
+/// Eight points are three vectors, in which each lane always holds the same axis. So nothing is shuffled.
+#[inline(always)]
+fn bounds_if_finite<S: Simd>(simd: S, groups: &[[[f32; 3]; 8]]) -> Option<Aabb> {
+    let (mut min, mut max) = ([f32x8::splat(simd, f32::INFINITY); 3], [f32x8::splat(simd, f32::NEG_INFINITY); 3]);
+    let mut poison = [f32x8::splat(simd, 0.0); 3];
+    for group in groups {
+        for (part, values) in group.as_flattened().as_chunks::<8>().0.iter().enumerate() {
+            let values = f32x8::load_array_ref(simd, values);
+            (min[part], max[part]) = (min[part].min(values), max[part].max(values));
+            poison[part] += values * 0.0;
+        }
+    }
+    let mut bounds = Aabb::EMPTY;
+    for place in 0..24 {
+        let (part, lane, axis) = (place / 8, place % 8, place % 3);
+        bounds.min[axis] = bounds.min[axis].min(min[part].as_array()[lane].into());
+        bounds.max[axis] = bounds.max[axis].max(max[part].as_array()[lane].into());
+    }
+    ((poison[0] + poison[1] + poison[2]).reduce_sum() == 0.0).then_some(bounds)
+}

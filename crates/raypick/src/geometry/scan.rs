@@ -1,0 +1,77 @@
+//! One ray against triangles that have no index.
+//!
+//! Each vertex gets four bits: surely left of, right of, above or below the ray. A triangle whose three codes share a
+//! bit cannot be hit, which leaves a handful for the deciding test. The triangles' order does not matter.
+
+use fearless_simd::{Level, dispatch};
+
+use super::VertexIndex;
+use super::triangle::Decider;
+use crate::bvh::Probe;
+use crate::math::{F32_ROUNDING, Scalar, Vec3};
+
+/// Offers each triangle that the ray may hit. The indices are in range.
+#[inline]
+pub(crate) fn scan<V, S: Scalar, I: VertexIndex>(
+    probe: &Probe,
+    vertices: &[V],
+    position: impl Fn(&V) -> [S; 3],
+    indices: Option<&[I]>,
+    decider: &mut Decider,
+) {
+    let (sides, mut codes) = (Sides::new(probe), vec![0; vertices.len()]);
+    dispatch!(Level::new(), _simd => for (code, vertex) in codes.iter_mut().zip(vertices) {
+        let [x, y, z] = position(vertex);
+        *code = sides.code([x.to_f32(), y.to_f32(), z.to_f32()]);
+    });
+    let mut offer = |primitive: usize, corners: [usize; 3]| {
+        decider.offer(primitive as u32, corners.map(|vertex| Vec3::of(position(&vertices[vertex]))));
+        !decider.is_done()
+    };
+    if let Some(indices) = indices {
+        for (primitive, [a, b, c]) in indices.as_chunks().0.iter().enumerate() {
+            let [a, b, c] = [a.to_u32() as usize, b.to_u32() as usize, c.to_u32() as usize];
+            if codes[a] & codes[b] & codes[c] == 0 && !offer(primitive, [a, b, c]) {
+                return;
+            }
+        }
+    } else {
+        for (primitive, [a, b, c]) in codes.as_chunks().0.iter().enumerate() {
+            if a & b & c == 0 && !offer(primitive, [0, 1, 2].map(|corner| 3 * primitive + corner)) {
+                return;
+            }
+        }
+    }
+}
+
+/// The two planes through the ray that tell left from right, and above from below.
+struct Sides {
+    gradients: [[f32; 3]; 2],
+    offsets: [f32; 2],
+    margin: f32,
+}
+
+impl Sides {
+    fn new(probe: &Probe) -> Self {
+        let mut gradients = [[0.0; 3]; 2];
+        for (side, gradient) in gradients.iter_mut().enumerate() {
+            (gradient[probe.axes[side]], gradient[probe.axes[2]]) = (1.0, -probe.slope[side] as f32);
+        }
+        let margin = probe.margin[0].max(probe.margin[1]) as f32 + f32::MIN_POSITIVE;
+        Self { gradients, offsets: probe.offset.map(|offset| offset as f32), margin }
+    }
+
+    /// A height is off by at most `2u|offset|`, which the margin covers, plus 5u times the vertex's 1-norm, its own
+    /// narrowing included. A vertex so large that the probe cannot place the ray beside it gets no bit.
+    #[inline(always)]
+    fn code(&self, [x, y, z]: [f32; 3]) -> u8 {
+        // The first factor overflows for exactly those vertices.
+        const UP: f32 = (1u128 << 66) as f32;
+        const DOWN: f32 = (8.0 * F32_ROUNDING) as f32 / UP;
+        let error = (x.abs() + y.abs() + z.abs()) * UP * DOWN + self.margin;
+        let [first, second] = self.gradients;
+        let across = first[0] * x + first[1] * y + first[2] * z - self.offsets[0];
+        let up = second[0] * x + second[1] * y + second[2] * z - self.offsets[1];
+        u8::from(across > error) | u8::from(across < -error) << 1 | u8::from(up > error) << 2 | u8::from(up < -error) << 3
+    }
+}

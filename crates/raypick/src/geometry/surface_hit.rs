@@ -1,0 +1,87 @@
+//! What a hit tells of the surface, with or without a scene.
+
+use super::{Crossing, LocalCast, Receiver};
+use crate::bvh::Indexing;
+use crate::error::Result;
+use crate::math::{Affine, Matrix4, Plane, Ray, Vec3};
+
+/// What kind of thing was hit, and where on it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Detail {
+    /// A triangle.
+    Triangle(TriangleHit),
+    /// An exact shape.
+    Shape,
+    /// The face that this section plane leaves on a capped object.
+    Cap(Plane),
+}
+
+/// Where on a triangle a hit is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TriangleHit {
+    /// The triangle's number, in the caller's own order.
+    pub index: u32,
+    /// The weights of its three corners. They sum to 1.
+    pub barycentric: [f64; 3],
+    /// The caller's face id, if the mesh has them.
+    pub face: Option<u32>,
+    /// The interpolated vertex normal, if the mesh has them: of unit length, in world space.
+    pub smooth_normal: Option<Vec3>,
+    /// The interpolated texture coordinates, if the mesh has them.
+    pub uv: Option<[f64; 2]>,
+}
+
+impl TriangleHit {
+    #[inline]
+    pub(crate) fn new(index: u32, barycentric: [f64; 3]) -> Self {
+        Self { index, barycentric, face: None, smooth_normal: None, uv: None }
+    }
+}
+
+/// The nearest hit of one ray on one piece of geometry, with no scene. Both faces count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SurfaceHit {
+    /// The point, in world space.
+    pub point: Vec3,
+    /// The geometric normal: of unit length, in world space, out of the front face.
+    pub normal: Vec3,
+    /// The distance from the ray's origin, in world units.
+    pub distance: f64,
+    /// Whether the ray met the front face.
+    pub front_face: bool,
+    /// Where on the geometry it is.
+    pub detail: Detail,
+}
+
+impl SurfaceHit {
+    /// The nearest of the crossings that `trace` reports.
+    pub(super) fn nearest(
+        ray: &Ray,
+        world_from_local: Matrix4,
+        trace: impl FnOnce(&LocalCast, &mut dyn Receiver),
+    ) -> Result<Option<Self>> {
+        let world_from_local = Affine::new(world_from_local, "the model matrix")?;
+        let Some(local) = world_from_local.localize(ray) else { return Ok(None) };
+        let Some(cast) = LocalCast::new(&local, [ray.start, ray.end], Indexing::Manual) else { return Ok(None) };
+        let mut nearest: Option<(Crossing, Vec3)> = None;
+        trace(&cast, &mut |crossing: &Crossing| {
+            let crossing = Crossing { distance: local.flat_at.unwrap_or(crossing.distance), ..*crossing };
+            if nearest.is_none_or(|(nearest, _)| crossing.precedes(&nearest))
+                && let Some(normal) = world_from_local.normal(crossing.normal).normalized()
+            {
+                nearest = Some((crossing, normal));
+            }
+            nearest.filter(|_| local.flat_at.is_none()).map_or(f64::INFINITY, |(nearest, _)| nearest.distance)
+        });
+        Ok(nearest.map(|(crossing @ Crossing { distance, front_face, .. }, normal)| Self {
+            point: ray.at(distance),
+            normal,
+            distance,
+            front_face,
+            detail: crossing.plain_detail(),
+        }))
+    }
+}

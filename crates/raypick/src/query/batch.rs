@@ -1,0 +1,52 @@
+//! Many rays at once.
+
+use std::collections::BTreeMap;
+
+use super::{Hit, Query};
+use crate::bvh::Indexing;
+use crate::math::Ray;
+use crate::parallel;
+use crate::scene::{Pass, Placed};
+
+/// Building a mesh's index takes about as long as scanning the mesh this often.
+const SCANS_PER_BUILD: usize = 48;
+
+/// How many rays are sampled to see which geometry a batch will reach.
+const SAMPLES: usize = 1024;
+
+impl<'a> Query<'a> {
+    /// The nearest hit of each ray, in order, on every core. It first builds the indexes that so many rays pay for,
+    /// unless indexing is [`Manual`](Indexing::Manual).
+    pub fn cast_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
+        self.cast_batch_with(rays, |hit| hit)
+    }
+
+    /// [`cast_batch`](Self::cast_batch), keeping only what `keep` takes from each hit, such as its distance.
+    pub fn cast_batch_with<T: Send>(&self, rays: &[Ray], keep: impl Fn(Option<Hit>) -> T + Sync) -> Vec<T> {
+        if self.scene.indexing() != Indexing::Manual && rays.len() >= SCANS_PER_BUILD {
+            self.prepare_for(rays);
+        }
+        parallel::map(rays, 16, |ray| keep(self.cast(ray)))
+    }
+
+    fn prepare_for(&self, rays: &[Ray]) {
+        self.scene.prepare_objects_for(rays.len());
+        let (samples, mut visits) = (rays.len().min(SAMPLES), BTreeMap::new());
+        for sample in 0..samples {
+            // Golden-ratio steps, since a fixed stride could fall on one column of an image.
+            let place = (sample as f64 * 0.618_033_988_749_895).fract() * rays.len() as f64;
+            for pass in Pass::IN_ORDER {
+                self.scene.along(pass, &self.options.limit(&rays[place as usize]), &mut |placed: Placed<'a>| {
+                    let geometry = &placed.object.geometry;
+                    if let Some(identity) = geometry.identity().filter(|_| self.admit(placed).is_ok()) {
+                        visits.entry(identity).or_insert((geometry, 0usize)).1 += 1;
+                    }
+                    f64::INFINITY
+                });
+            }
+        }
+        let pays = |visits: usize| visits.saturating_mul(rays.len()) >= SCANS_PER_BUILD * samples;
+        let busy: Vec<_> = visits.into_values().filter(|&(_, visits)| pays(visits)).collect();
+        parallel::map(&busy, 1, |(geometry, _)| geometry.prepare());
+    }
+}

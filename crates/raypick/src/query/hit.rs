@@ -1,0 +1,48 @@
+//! The answer to a pick.
+
+use crate::geometry::{Detail, TriangleHit};
+use crate::math::Vec3;
+use crate::scene::Handle;
+
+/// What a pick or a ray found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The object.
+    pub object: Handle,
+    /// Your own [`id`](crate::Object::id) for it.
+    pub id: u64,
+    /// The point, in world space.
+    pub point: Vec3,
+    /// The geometric normal: of unit length, in world space, out of the front face.
+    pub normal: Vec3,
+    /// In world units: from the eye, from the near plane of an orthographic camera, or from a bare ray's origin.
+    pub distance: f64,
+    /// Whether the ray met the front face.
+    pub front_face: bool,
+    /// What kind of thing was hit, and where on it.
+    pub detail: Detail,
+}
+
+impl Hit {
+    /// Where on a triangle it is, if it is on one.
+    pub fn triangle(&self) -> Option<&TriangleHit> {
+        match &self.detail {
+            Detail::Triangle(triangle) => Some(triangle),
+            _ => None,
+        }
+    }
+
+    /// The number of its triangle, segment or point, in your own order.
+    pub fn primitive(&self) -> Option<u32> {
+        match self.detail {
+            Detail::Triangle(triangle) => Some(triangle.index),
+            Detail::Shape | Detail::Cap(_) => None,
+        }
+    }
+
+    /// The normal of the face that the ray met: it always points back toward the viewer.
+    pub fn facing_normal(&self) -> Vec3 {
+        if self.front_face { self.normal } else { -self.normal }
+    }
+}

@@ -1,0 +1,97 @@
+//! Questions to a scene. One set of rules decides what counts, for all of them.
+
+mod all_hits;
+mod batch;
+mod hit;
+mod nearest;
+mod observer;
+mod options;
+mod rules;
+mod sections;
+mod shortcuts;
+mod surface;
+
+pub use hit::Hit;
+pub use observer::{Observer, TestedBox};
+pub use options::{Faces, Options};
+pub use rules::Rejection;
+
+use crate::camera::{Camera, Pixel};
+use crate::math::Ray;
+use crate::scene::{Pass, Placed, Presence, Scene};
+
+/// A scene seen through some [`Options`]. The same calls on [`Scene`] itself use the defaults.
+///
+/// ```
+/// use raypick::{Matrix4, Options, Ray, Scene, Shape};
+///
+/// let mut scene = Scene::new();
+/// let near = scene.insert(Shape::sphere([0.0, 0.0, -3.0], 1.0), Matrix4::IDENTITY)?;
+/// let far = scene.insert(Shape::sphere([0.0, 0.0, -9.0], 1.0), Matrix4::IDENTITY)?;
+/// let ray = Ray::new([0.0; 3], [0.0, 0.0, -1.0])?;
+///
+/// let behind = scene.query(Options::new().excluding(&[near])).cast(&ray);
+/// assert_eq!(behind.unwrap().object, far);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Query<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) options: Options<'a>,
+}
+
+impl<'a> Query<'a> {
+    /// The scene that it asks.
+    pub fn scene(&self) -> &'a Scene {
+        self.scene
+    }
+
+    /// The options that it asks with.
+    pub fn options(&self) -> Options<'a> {
+        self.options
+    }
+
+    /// What the user sees at a pixel. A pixel outside the viewport has nothing.
+    pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<Hit> {
+        self.pick_observed(camera, pixel, &mut ())
+    }
+
+    /// [`pick`](Self::pick), telling `observer` of each step.
+    pub fn pick_observed(&self, camera: &Camera, pixel: Pixel, observer: &mut impl Observer) -> Option<Hit> {
+        self.cast_observed(&pointer_ray(camera, pixel)?, observer)
+    }
+
+    /// Every hit at a pixel, nearest first: see [`cast_all`](Self::cast_all).
+    pub fn pick_all(&self, camera: &Camera, pixel: Pixel) -> Vec<Hit> {
+        pointer_ray(camera, pixel).map_or_else(Vec::new, |ray| self.cast_all(&ray))
+    }
+
+    /// The nearest hit of a ray. Overlays come before all else.
+    pub fn cast(&self, ray: &Ray) -> Option<Hit> {
+        self.cast_observed(ray, &mut ())
+    }
+
+    /// [`cast`](Self::cast), telling `observer` of each step.
+    pub fn cast_observed(&self, ray: &Ray, observer: &mut impl Observer) -> Option<Hit> {
+        let ray = self.options.limit(ray);
+        let nearest = Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, observer))?;
+        (nearest.placed.object.presence != Presence::Blocker).then(|| nearest.hit(&ray))
+    }
+
+    /// Whether anything is in a ray's way, blockers included. It stops at the first hit that it finds.
+    pub fn hits_anything(&self, ray: &Ray) -> bool {
+        let (ray, mut found) = (self.options.limit(ray), false);
+        Pass::IN_ORDER.into_iter().any(|pass| {
+            self.scene.along(pass, &ray, &mut |placed: Placed<'a>| {
+                found = found || self.nearest_on(placed, &ray, ray.end, surface::Want::Any, &mut ()).is_some();
+                if found { f64::NEG_INFINITY } else { f64::INFINITY }
+            });
+            found
+        })
+    }
+}
+
+/// The ray of a pixel that lies in the viewport.
+pub(crate) fn pointer_ray(camera: &Camera, pixel: Pixel) -> Option<Ray> {
+    camera.ray(pixel).ok().filter(|_| camera.viewport().contains(pixel))
+}

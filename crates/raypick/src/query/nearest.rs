@@ -1,0 +1,105 @@
+//! The nearest surface along a ray, with ties settled by rule and not by rounding.
+//!
+//! Each object's nearest contact stands for an interval: its distance, give or take its slack. The *horizon* is the
+//! least of their far ends. Every contact whose interval starts before the horizon could be the nearest, and among
+//! those the higher priority wins, then the earlier object. None of that depends on the order of the search.
+
+use std::cmp::Reverse;
+
+use super::observer::report_boxes;
+use super::surface::{Contact, Want, noise};
+use super::{Observer, Query};
+use crate::bvh::Node;
+use crate::math::{Ray, Vec3};
+use crate::scene::{ObjectVisitor, Pass, Placed};
+
+impl<'a> Query<'a> {
+    /// The winning contact among one pass's surfaces, blockers included. The ray is already limited to the range.
+    #[inline]
+    pub(crate) fn nearest(&self, pass: Pass, ray: &Ray, observer: &mut impl Observer) -> Option<Contact<'a>> {
+        let mut contest = Contest::new(self, ray, f64::INFINITY, observer);
+        self.scene.along(pass, ray, &mut contest);
+        if contest.unsure { self.recount(pass, ray, contest.horizon) } else { contest.leader }
+    }
+
+    /// With the horizon known from the start, no leader can drop out.
+    #[cold]
+    fn recount(&self, pass: Pass, ray: &Ray, horizon: f64) -> Option<Contact<'a>> {
+        let mut nobody = ();
+        let mut contest = Contest::new(self, ray, horizon, &mut nobody);
+        self.scene.along(pass, ray, &mut contest);
+        contest.leader
+    }
+}
+
+/// The order in which tied objects win.
+pub(crate) fn tie_rank(placed: Placed) -> impl Ord + use<> {
+    (Reverse(placed.object.priority), placed.order)
+}
+
+struct Contest<'a, 'c, O> {
+    query: &'c Query<'a>,
+    ray: &'c Ray,
+    observer: &'c mut O,
+    horizon: f64,
+    leader: Option<Contact<'a>>,
+    /// Where the leader's interval starts.
+    leader_start: f64,
+    /// The earliest start among those that lost a tie.
+    loser_start: f64,
+    /// Whether a leader fell behind the horizon while one that it had beaten did not.
+    unsure: bool,
+}
+
+impl<'a, 'c, O> Contest<'a, 'c, O> {
+    #[inline]
+    fn new(query: &'c Query<'a>, ray: &'c Ray, horizon: f64, observer: &'c mut O) -> Self {
+        let never = f64::INFINITY;
+        Self { query, ray, observer, horizon, leader: None, leader_start: never, loser_start: never, unsure: false }
+    }
+
+    #[inline]
+    fn enter(&mut self, contact: Contact<'a>) {
+        let (distance, slack) = (contact.crossing.distance, contact.slack(self.ray));
+        let start = distance - slack;
+        if start > self.horizon {
+            return;
+        }
+        self.horizon = self.horizon.min(distance + slack);
+        match &self.leader {
+            Some(leader) if self.leader_start <= self.horizon => {
+                if tie_rank(leader.placed) < tie_rank(contact.placed) {
+                    self.loser_start = self.loser_start.min(start);
+                    return;
+                }
+                self.loser_start = self.loser_start.min(self.leader_start);
+            }
+            _ => self.unsure |= self.loser_start <= self.horizon,
+        }
+        (self.leader, self.leader_start) = (Some(contact), start);
+    }
+
+    /// The distance beyond which only an object's own rounding could bring it into the tie.
+    #[inline]
+    fn reach(&self) -> f64 {
+        self.horizon + 2.0 * noise(self.ray, self.horizon)
+    }
+}
+
+impl<'a, O: Observer> ObjectVisitor<'a> for Contest<'a, '_, O> {
+    #[inline(never)]
+    fn object(&mut self, placed: Placed<'a>) -> f64 {
+        let end = self.ray.end.min(self.reach() + placed.placement.tie_limit());
+        if let Some(contact) = self.query.nearest_on(placed, self.ray, end, Want::Nearest, self.observer) {
+            self.enter(contact);
+        }
+        self.reach()
+    }
+
+    #[inline(always)]
+    fn boxes(&mut self, node: &Node, met: u32, anchor: Vec3) {
+        if O::ACTIVE {
+            report_boxes(self.observer, None, node, met, anchor);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! What a query lets count.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::Hit;
+use crate::math::Ray;
+use crate::scene::Handle;
+
+/// Which faces a query can hit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Faces {
+    /// Those that each object's [`Sides`](crate::Sides) say are drawn.
+    #[default]
+    Drawn,
+    /// Culled ones too.
+    Both,
+}
+
+/// What a query lets count. One value serves every kind of query: see [`Scene::query`](crate::Scene::query).
+///
+/// ```
+/// use raypick::{Faces, Hit, Options};
+///
+/// let facing_up = |hit: &Hit| hit.normal.y > 0.0;
+/// let options = Options::new().with_layers(0b10).with_faces(Faces::Both).with_filter(&facing_up);
+/// ```
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Options<'a> {
+    /// An object counts if it is on one of these layers. The default is all.
+    pub layers: u64,
+    /// Objects that do not count, such as the one being dragged.
+    pub exclude: &'a [Handle],
+    /// Which faces count.
+    pub faces: Faces,
+    /// The least and greatest distance that count, within the ray's own range.
+    pub range: [f64; 2],
+    /// Rejects a hit by returning `false`, and the ray goes on. It is asked in no set order, also about hits that do not
+    /// win, so its answer must depend on the hit alone.
+    pub filter: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
+}
+
+impl<'a> Options<'a> {
+    /// The defaults: everything that is drawn counts.
+    #[inline]
+    pub const fn new() -> Self {
+        Self { layers: u64::MAX, exclude: &[], faces: Faces::Drawn, range: [f64::NEG_INFINITY, f64::INFINITY], filter: None }
+    }
+
+    /// Sets [`layers`](Self::layers).
+    #[must_use]
+    pub fn with_layers(self, layers: u64) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// Sets [`exclude`](Self::exclude).
+    #[must_use]
+    pub fn excluding(self, exclude: &'a [Handle]) -> Self {
+        Self { exclude, ..self }
+    }
+
+    /// Sets [`faces`](Self::faces).
+    #[must_use]
+    pub fn with_faces(self, faces: Faces) -> Self {
+        Self { faces, ..self }
+    }
+
+    /// Sets [`range`](Self::range).
+    #[must_use]
+    pub fn with_range(self, range: RangeInclusive<f64>) -> Self {
+        Self { range: range.into_inner().into(), ..self }
+    }
+
+    /// Sets [`filter`](Self::filter).
+    #[must_use]
+    pub fn with_filter(self, filter: &'a (dyn Fn(&Hit) -> bool + Sync)) -> Self {
+        Self { filter: Some(filter), ..self }
+    }
+
+    /// The part of a ray that is in range.
+    #[inline]
+    pub(crate) fn limit(&self, ray: &Ray) -> Ray {
+        Ray { start: ray.start.max(self.range[0]), end: ray.end.min(self.range[1]), ..*ray }
+    }
+}
+
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Options<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("layers", &format_args!("{:#x}", self.layers))
+            .field("exclude", &self.exclude)
+            .field("faces", &self.faces)
+            .field("range", &self.range)
+            .field("filtered", &self.filter.is_some())
+            .finish()
+    }
+}

@@ -1,0 +1,65 @@
+//! Section planes, and the caps that they leave on solids.
+
+use std::collections::BTreeSet;
+
+use super::Query;
+use super::surface::Contact;
+use crate::geometry::{Crossing, LocalCast};
+use crate::math::{LocalRay, Plane, Ray};
+use crate::scene::{Object, Placed};
+
+impl<'a> Query<'a> {
+    /// The planes that cut an object.
+    #[inline]
+    pub(crate) fn sections_of(&self, object: &'a Object) -> impl Iterator<Item = &'a Plane> + Clone + use<'a> {
+        object.sections.iter().chain(if object.overlay { &[] } else { self.scene.sections() })
+    }
+
+    /// A plane that has cut a contact away. A surface that lies in a plane, to within rounding, is kept.
+    #[inline]
+    pub(super) fn cut_by(&self, contact: &Contact<'a>, ray: &Ray) -> Option<Plane> {
+        let cuts = |plane: &&Plane| {
+            let rate = plane.normal().dot(ray.direction);
+            let height = plane.signed_distance(ray.origin) + rate * contact.crossing.distance;
+            height < 0.0 && height + rate.abs() * contact.slack(ray) < 0.0 && contact.cap != Some(*plane)
+        };
+        self.sections_of(contact.placed.object).find(cuts).copied()
+    }
+
+    /// Where the ray crosses a section plane inside a capped object, before `end`.
+    pub(super) fn caps(
+        &self,
+        placed: Placed<'a>,
+        ray: &Ray,
+        local: &LocalRay,
+        end: f64,
+        mut each: impl FnMut(Contact<'a>),
+    ) {
+        for plane in self.sections_of(placed.object) {
+            if let Some(distance) = plane.distance_along(&Ray { end, ..*ray })
+                && local.flat_at.is_none()
+                && self.is_inside(placed, local, distance)
+            {
+                // A cap faces the part that was cut away.
+                let normal = crate::Vec3::ZERO - plane.normal();
+                let crossing = Crossing::on_shape(distance, normal, normal.dot(ray.direction) < 0.0);
+                each(Contact { placed, crossing, normal, cap: Some(plane) });
+            }
+        }
+    }
+
+    /// Whether the point at `distance` is enclosed: the surface winds around it, counted both behind and ahead. Asking
+    /// for both keeps an open sheet from enclosing half of space.
+    fn is_inside(&self, placed: Placed, local: &LocalRay, distance: f64) -> bool {
+        let whole_line = [f64::NEG_INFINITY, f64::INFINITY];
+        let Some(cast) = LocalCast::new(local, whole_line, self.scene.indexing()) else { return false };
+        let (mut windings, mut seams) = ([0i64; 2], BTreeSet::new());
+        placed.object.geometry.trace(&cast, &mut |crossing: &Crossing| {
+            if crossing.seam().is_none_or(|seam| seams.insert(seam)) {
+                windings[usize::from(crossing.distance > distance)] += if crossing.front_face { 1 } else { -1 };
+            }
+            f64::INFINITY
+        });
+        windings[0] * windings[1] < 0
+    }
+}

@@ -1,0 +1,42 @@
+//! New vertex positions, for every object that shares the geometry.
+
+use super::{Handle, Scene};
+use crate::error::{Error, Result};
+use crate::geometry::{Geometry, IntoPositions, Positions};
+use crate::math::{Scalar, Vec3};
+
+impl Scene {
+    /// Moves all the vertices of an object's geometry, for every object of this scene that shares it. Their number
+    /// stays the same. Clones that you hold keep the old positions.
+    ///
+    /// Nothing is rebuilt, so this suits geometry that changes every frame.
+    pub fn set_positions<S>(&mut self, handle: Handle, positions: impl IntoPositions<S>) -> Result<()> {
+        self.deform(handle, |_| Ok(positions.into_positions()))
+    }
+
+    /// As [`set_positions`](Self::set_positions), for a run of vertices that starts at `first`.
+    pub fn set_positions_from<S: Scalar>(
+        &mut self,
+        handle: Handle,
+        first: usize,
+        positions: impl IntoIterator<Item = impl Into<[S; 3]>>,
+    ) -> Result<()> {
+        self.deform(handle, |old| old.spliced(first, positions.into_iter().map(Vec3::of).collect()))
+    }
+
+    fn deform(&mut self, handle: Handle, positions: impl FnOnce(&Positions) -> Result<Positions>) -> Result<()> {
+        let old = &self.get(handle).ok_or(Error::DeadHandle)?.geometry;
+        let new = match old {
+            Geometry::Mesh(mesh) => Geometry::Mesh(mesh.with_positions(positions(mesh.positions())?)?),
+            other => return Err(Error::invalid("the object's geometry", "has no vertices to move", other)),
+        };
+        let sharers = old.identity().into_iter().flat_map(|id| self.sharers.range((id, 0)..=(id, u32::MAX)));
+        for slot in sharers.map(|&(_, slot)| slot).collect::<Vec<_>>() {
+            if let Some(mut entry) = self.vacate(slot) {
+                entry.object.geometry = new.clone();
+                self.fill(slot, entry);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,266 @@
+//! Objects in the world: geometry, a transform, flags and the caller's id.
+//!
+//! The scene is flat and holds world transforms, because every engine already has a hierarchy.
+
+mod deform;
+mod generation;
+mod object;
+mod placement;
+mod search;
+mod top_level;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+pub use object::{Object, Presence, Sides, Winding};
+pub(crate) use placement::{F64_NOISE, Pass, Placement};
+pub(crate) use search::ObjectVisitor;
+use top_level::TopLevel;
+
+use crate::bvh::Indexing;
+use crate::error::{Error, Result};
+use crate::geometry::Geometry;
+use crate::math::{Aabb, Affine, IntoMatrix, Matrix4, Plane};
+use crate::parallel;
+
+/// Names one object of one scene. It never names another, even after its own has been removed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle {
+    slot: u32,
+    generation: u32,
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Handle({}v{})", self.slot, self.generation / 2)
+    }
+}
+
+/// The objects that can be picked.
+///
+/// Every edit is cheap and takes effect at once: there is nothing to commit or rebuild. Queries take `&self`, and may
+/// run from many threads.
+///
+/// ```
+/// use raypick::{Matrix4, Object, Ray, Scene, Shape};
+///
+/// let mut scene = Scene::new();
+/// let ball = scene.insert(Object::new(Shape::sphere([0.0; 3], 1.0)).with_id(7), Matrix4::IDENTITY)?;
+/// scene.set_transform(ball, Matrix4::from_translation([0.0, 0.0, -5.0]))?;
+///
+/// let hit = scene.cast(&Ray::new([0.0; 3], [0.0, 0.0, -1.0])?).unwrap();
+/// assert_eq!((hit.object, hit.id, hit.distance), (ball, 7, 4.0));
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Scene {
+    /// By slot, as are `entries`.
+    placements: Vec<Placement>,
+    entries: Vec<Option<Entry>>,
+    vacant: Vec<u32>,
+    inserted: u64,
+    /// By [`Pass`].
+    top_levels: [TopLevel; 2],
+    /// Each object's slot, after the identity of its geometry.
+    sharers: BTreeSet<(usize, u32)>,
+    sections: Vec<Plane>,
+    indexing: Indexing,
+}
+
+struct Entry {
+    object: Object,
+    order: u64,
+}
+
+/// An object with all that the scene knows of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed<'a> {
+    pub handle: Handle,
+    pub object: &'a Object,
+    pub placement: &'a Placement,
+    /// How many objects were inserted before it.
+    pub order: u64,
+}
+
+impl Scene {
+    /// An empty scene.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an object, or bare geometry, under the model matrix that you draw it with.
+    pub fn insert<M>(&mut self, object: impl Into<Object>, world_from_local: impl IntoMatrix<M>) -> Result<Handle> {
+        self.insert_object(object.into(), world_from_local.into_matrix())
+    }
+
+    fn insert_object(&mut self, object: Object, world_from_local: Matrix4) -> Result<Handle> {
+        object.check()?;
+        let world_from_local = Affine::new(world_from_local, "the object's transform")?;
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.placements.push(Placement::new(&object, world_from_local, 0));
+            self.entries.push(None);
+            self.entries.len() as u32 - 1
+        });
+        let placement = &mut self.placements[slot as usize];
+        (placement.world_from_local, placement.generation) = (world_from_local, placement.generation + 1);
+        let handle = Handle { slot, generation: placement.generation };
+        self.fill(slot, Entry { object, order: self.inserted });
+        self.inserted += 1;
+        Ok(handle)
+    }
+
+    /// Takes an object out; `None` if it is already gone.
+    pub fn remove(&mut self, handle: Handle) -> Option<Object> {
+        let entry = self.vacate(self.slot(handle).ok()?)?;
+        let generation = &mut self.placements[handle.slot as usize].generation;
+        *generation = generation.wrapping_add(1);
+        // A slot that has used up its generations is retired, so that no old handle comes back to life.
+        self.vacant.extend((*generation != 0).then_some(handle.slot));
+        Some(entry.object)
+    }
+
+    /// Moves an object.
+    #[inline]
+    pub fn set_transform<M>(&mut self, handle: Handle, world_from_local: impl IntoMatrix<M>) -> Result<()> {
+        let slot = self.slot(handle)?;
+        let placement = &mut self.placements[slot as usize];
+        placement.world_from_local = Affine::new(world_from_local.into_matrix(), "the object's transform")?;
+        self.top_levels[placement.pass as usize].set(slot, placement.padded_bounds());
+        Ok(())
+    }
+
+    /// Changes an object's flags, id or geometry. If the result is refused, the object stays as it was.
+    ///
+    /// ```
+    /// # use raypick::{Matrix4, Presence, Scene, Shape};
+    /// # let mut scene = Scene::new();
+    /// # let ball = scene.insert(Shape::sphere([0.0; 3], 1.0), Matrix4::IDENTITY)?;
+    /// scene.modify(ball, |object| object.presence = Presence::Hidden)?;
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn modify(&mut self, handle: Handle, change: impl FnOnce(&mut Object)) -> Result<()> {
+        let Placed { object, order, .. } = self.placed(handle).ok_or(Error::DeadHandle)?;
+        let mut object = object.clone();
+        change(&mut object);
+        object.check()?;
+        self.vacate(handle.slot);
+        self.fill(handle.slot, Entry { object, order });
+        Ok(())
+    }
+
+    /// An object; `None` if it has been removed.
+    pub fn get(&self, handle: Handle) -> Option<&Object> {
+        Some(self.placed(handle)?.object)
+    }
+
+    /// An object's model matrix; `None` if it has been removed.
+    pub fn transform(&self, handle: Handle) -> Option<Matrix4> {
+        Some(self.placed(handle)?.placement.world_from_local.to_matrix())
+    }
+
+    /// A world box around an object; `None` if it has been removed.
+    pub fn bounds(&self, handle: Handle) -> Option<Aabb> {
+        self.placed(handle).map(|placed| placed.placement.world_from_local.bounds(placed.object.geometry.bounds()))
+    }
+
+    /// Every object, in no set order.
+    pub fn iter(&self) -> impl Iterator<Item = (Handle, &Object)> {
+        self.all_placed().map(|placed| (placed.handle, placed.object))
+    }
+
+    /// How many objects there are.
+    pub fn len(&self) -> usize {
+        self.entries.len() - self.vacant.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Sets the planes that cut every object but the overlays. Each keeps the side that its normal points to.
+    pub fn set_sections(&mut self, planes: impl IntoIterator<Item = Plane>) {
+        self.sections = planes.into_iter().collect();
+    }
+
+    /// The scene's section planes.
+    pub fn sections(&self) -> &[Plane] {
+        &self.sections
+    }
+
+    /// Chooses who builds indexes. The default is one background thread.
+    pub fn set_indexing(&mut self, indexing: Indexing) {
+        self.indexing = indexing;
+    }
+
+    /// Who builds indexes.
+    pub fn indexing(&self) -> Indexing {
+        self.indexing
+    }
+
+    /// Builds every index now, in its fastest form, on every core. Call it before casting many rays one by one; a
+    /// pointer does not need it, and batches do it by themselves.
+    pub fn prepare(&self) {
+        parallel::map(&self.distinct_geometry(), 1, |geometry| geometry.prepare());
+        self.top_levels.iter().for_each(TopLevel::prepare);
+    }
+
+    /// The bytes that indexes hold now, beyond your own buffers.
+    pub fn index_memory(&self) -> usize {
+        let geometry: usize = self.distinct_geometry().iter().map(|geometry| geometry.index_memory()).sum();
+        geometry + self.top_levels.iter().map(TopLevel::memory).sum::<usize>()
+    }
+
+    #[inline]
+    pub(crate) fn placed(&self, handle: Handle) -> Option<Placed<'_>> {
+        self.in_slot(self.slot(handle).ok()?)
+    }
+
+    pub(crate) fn all_placed(&self) -> impl Iterator<Item = Placed<'_>> {
+        (0..self.entries.len() as u32).filter_map(|slot| self.in_slot(slot))
+    }
+
+    #[inline]
+    fn in_slot(&self, slot: u32) -> Option<Placed<'_>> {
+        let (Entry { object, order }, placement) = (self.entries[slot as usize].as_ref()?, &self.placements[slot as usize]);
+        Some(Placed { handle: Handle { slot, generation: placement.generation }, object, placement, order: *order })
+    }
+
+    #[inline]
+    fn slot(&self, handle: Handle) -> Result<u32> {
+        match self.placements.get(handle.slot as usize) {
+            Some(placement) if placement.generation == handle.generation => Ok(handle.slot),
+            _ => Err(Error::DeadHandle),
+        }
+    }
+
+    fn distinct_geometry(&self) -> Vec<&Geometry> {
+        let mut last = None;
+        let firsts = self.sharers.iter().filter(|(identity, _)| last.replace(*identity) != Some(*identity));
+        firsts.filter_map(|&(_, slot)| Some(&self.in_slot(slot)?.object.geometry)).collect()
+    }
+
+    /// Puts an object into a vacant slot whose transform and generation are set.
+    fn fill(&mut self, slot: u32, entry: Entry) {
+        let placement = &mut self.placements[slot as usize];
+        *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
+        self.top_levels[placement.pass as usize].set(slot, placement.padded_bounds());
+        self.sharers.extend(entry.object.geometry.identity().map(|identity| (identity, slot)));
+        self.entries[slot as usize] = Some(entry);
+    }
+
+    fn vacate(&mut self, slot: u32) -> Option<Entry> {
+        let entry = self.entries[slot as usize].take()?;
+        self.top_levels[self.placements[slot as usize].pass as usize].set(slot, Aabb::EMPTY);
+        if let Some(identity) = entry.object.geometry.identity() {
+            self.sharers.remove(&(identity, slot));
+        }
+        Some(entry)
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Scene({} objects)", self.len())
+    }
+}

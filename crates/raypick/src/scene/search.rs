@@ -1,0 +1,133 @@
+//! The objects that a ray or a convex region may touch.
+
+use std::ops::ControlFlow;
+
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
+
+use super::top_level::{TopLevel, View};
+use super::{Pass, Placed, Scene};
+use crate::bvh::{LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, prefetch, set_bits};
+use crate::math::{Affine, Linear, Ray, Vec3};
+
+/// What a ray's search does with the objects that it finds.
+pub(crate) trait ObjectVisitor<'a> {
+    /// Tests an object, and returns the distance beyond which no more are wanted.
+    fn object(&mut self, placed: Placed<'a>) -> f64;
+
+    /// Hears of boxes that were tested, which are measured from `anchor`, and of the lanes that the ray met.
+    #[inline(always)]
+    fn boxes(&mut self, _node: &Node, _met: u32, _anchor: Vec3) {}
+}
+
+impl<'a, F: FnMut(Placed<'a>) -> f64> ObjectVisitor<'a> for F {
+    #[inline]
+    fn object(&mut self, placed: Placed<'a>) -> f64 {
+        self(placed)
+    }
+}
+
+impl Scene {
+    /// Visits each object of a pass whose box the ray may meet, roughly nearest first.
+    #[inline]
+    pub(crate) fn along<'a>(&'a self, pass: Pass, ray: &Ray, visitor: &mut impl ObjectVisitor<'a>) {
+        let top = &self.top_levels[pass as usize];
+        if top.is_unused() {
+            return;
+        }
+        let mut end = ray.end;
+        for placed in top.endless.iter().filter_map(|&slot| self.in_slot(slot)) {
+            end = end.min(visitor.object(placed));
+        }
+        let (view, anchor) = (top.view(), top.anchor.unwrap_or_default());
+        let Some(probe) = Probe::new(ray.origin - anchor, ray.direction) else { return };
+        dispatch!(Level::new(), simd => {
+            let slabs = &SlabTest::new(simd, &probe, ray.start);
+            let mut walk = Walk { scene: self, top, view: &view, anchor, probe: &probe, slabs, visitor };
+            let mut limit = view.generation.settled.tree.trace(slabs, probe.depth_after(end), &mut walk);
+            for node in view.log {
+                limit = walk.test(node, limit, |_| true);
+            }
+        });
+        top.note_scan(&view, self.indexing);
+    }
+
+    /// Visits each object of a pass whose box may touch the region where all of `half_spaces` are not negative, in no
+    /// set order, until `visit` breaks.
+    #[expect(dead_code)]
+    pub(crate) fn within<'a>(
+        &'a self,
+        pass: Pass,
+        half_spaces: &[Linear],
+        visit: &mut dyn FnMut(Placed<'a>, Overlap) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let top = &self.top_levels[pass as usize];
+        let mut visit = |slot, overlap| self.in_slot(slot).map_or(ControlFlow::Continue(()), |at| visit(at, overlap));
+        top.endless.iter().try_for_each(|&slot| visit(slot, Overlap::Partial))?;
+        let view = top.view();
+        top.note_scan(&view, self.indexing);
+        let volume = Volume::new(half_spaces, &Affine { translation: top.anchor.unwrap_or_default(), ..Affine::IDENTITY });
+        let mut visit_node = |node: &Node, is_current: &dyn Fn(u32) -> bool| {
+            let (touching, inside) = dispatch!(Level::new(), simd => volume.classify(simd, node));
+            set_bits(touching).filter(|&lane| is_current(node.children[lane])).try_for_each(|lane| {
+                visit(node.children[lane], if inside >> lane & 1 == 1 { Overlap::Inside } else { Overlap::Partial })
+            })
+        };
+        let settled = &view.generation.settled;
+        let is_settled = |slot| top.is_settled(&view, slot);
+        settled.tree.visit(&volume, &mut |leaf, _| visit_node(&settled.blocks[leaf.index()], &is_settled))?;
+        view.log.iter().try_for_each(|node| visit_node(node, &|_| true))
+    }
+
+    /// Builds the trees over objects, if this many rays would pay for them.
+    pub(crate) fn prepare_objects_for(&self, rays: usize) {
+        self.top_levels.iter().filter(|top| top.is_worth_preparing(rays)).for_each(TopLevel::prepare);
+    }
+}
+
+struct Walk<'a, 'w, S: Simd, V> {
+    scene: &'a Scene,
+    top: &'w TopLevel,
+    view: &'w View<'w>,
+    anchor: Vec3,
+    probe: &'w Probe,
+    slabs: &'w SlabTest<S>,
+    visitor: &'w mut V,
+}
+
+impl<'a, S: Simd, V: ObjectVisitor<'a>> Walk<'a, '_, S, V> {
+    /// Visits the objects of one node that the ray meets, nearest box first.
+    #[inline(always)]
+    fn test(&mut self, node: &Node, mut limit: f32, is_current: impl Fn(u32) -> bool) -> f32 {
+        let (mut met, depths) = self.slabs.meet(node, limit);
+        self.visitor.boxes(node, met, self.anchor);
+        let depths = depths.as_array();
+        while let Some(lane) = set_bits(met).reduce(|a, b| if depths[b] < depths[a] { b } else { a }) {
+            met &= !(1 << lane);
+            if depths[lane] <= limit
+                && is_current(node.children[lane])
+                && let Some(placed) = self.scene.in_slot(node.children[lane])
+            {
+                limit = limit.min(self.probe.depth_after(self.visitor.object(placed)));
+            }
+        }
+        limit
+    }
+}
+
+impl<'a, S: Simd, V: ObjectVisitor<'a>> RayVisitor for Walk<'a, '_, S, V> {
+    #[inline(always)]
+    fn leaf(&mut self, leaf: LeafRef, limit: f32) -> f32 {
+        let (top, view) = (self.top, self.view);
+        self.test(&view.generation.settled.blocks[leaf.index()], limit, |slot| top.is_settled(view, slot))
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, leaf: LeafRef) {
+        prefetch(&self.view.generation.settled.blocks, leaf.index());
+    }
+
+    #[inline(always)]
+    fn node(&mut self, node: &Node, met: u32) {
+        self.visitor.boxes(node, met, self.anchor);
+    }
+}
