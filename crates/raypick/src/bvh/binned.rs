@@ -84,8 +84,10 @@ impl Bins {
     /// The cheapest split that leaves items on both sides; `None` if all centres coincide.
     #[inline(always)]
     pub fn best_split<S: Simd>(&self, simd: S) -> Option<Split> {
-        // A leaf costs the same however full it is, so items are counted in whole leaves.
-        let cost = |bounds: &Lanes, count: u32| half_area(bounds) * count.div_ceil(WIDTH as u32) as f32;
+        // A leaf costs the same however full it is, so items are counted in whole leaves. Boxes in a line have no
+        // area, but their leaves still cost.
+        let cost =
+            |bounds: &Lanes, count: u32| (half_area(bounds) + f32::MIN_POSITIVE) * count.div_ceil(WIDTH as u32) as f32;
         let (mut least, mut best) = (f32::INFINITY, None);
         for axis in (0..3).filter(|&axis| self.density[axis] != 0.0) {
             let mut right_costs = [0.0; MAX_BINS];
@@ -95,13 +97,14 @@ impl Bins {
                 count += self.counts[axis][bin];
                 right_costs[bin] = cost(bounds.as_array(), count);
             }
+            let half = (count + self.counts[axis][0]) / 2;
             (bounds, count) = (f32x8::load_array(simd, NO_BOX), 0);
-            for bin in 1..self.len {
+            for (bin, right_cost) in right_costs[..self.len].iter().enumerate().skip(1) {
                 bounds = bounds.min(f32x8::load_array_ref(simd, &self.boxes[axis][bin - 1]));
                 count += self.counts[axis][bin - 1];
                 // The first and last bins hold the extreme centres, so neither side is ever empty.
-                let total = cost(bounds.as_array(), count) + right_costs[bin];
-                if total < least {
+                let total = cost(bounds.as_array(), count) + right_cost;
+                if total < least || (total == least && count <= half) {
                     (least, best) = (total, Some((axis, bin)));
                 }
             }

@@ -33,8 +33,10 @@ impl Pace {
         if self.spent >= SLICE {
             self.spent = 0;
             let mut paused = false;
-            std::future::poll_fn(|_| if std::mem::replace(&mut paused, true) { Poll::Ready(()) } else { Poll::Pending })
-                .await;
+            std::future::poll_fn(
+                |_| if std::mem::replace(&mut paused, true) { Poll::Ready(()) } else { Poll::Pending },
+            )
+            .await;
         }
         self.spent += units;
     }

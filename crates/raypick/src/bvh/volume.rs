@@ -84,11 +84,7 @@ impl Volume {
 
 impl Tree {
     /// Visits each leaf whose box may touch `volume`, in no set order, until `leaf` breaks.
-    pub fn visit(
-        &self,
-        volume: &Volume,
-        leaf: &mut dyn FnMut(LeafRef, Overlap) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    pub fn visit(&self, volume: &Volume, leaf: &mut dyn FnMut(LeafRef, Overlap) -> ControlFlow<()>) -> ControlFlow<()> {
         dispatch!(Level::new(), simd => self.visit_with(simd, volume, leaf))
     }
 

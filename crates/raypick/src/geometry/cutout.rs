@@ -171,12 +171,15 @@ impl Cutout {
     /// The alpha at a crossing of `mesh`, or of a shape.
     pub(crate) fn alpha(&self, mesh: Option<&Mesh>, crossing: &Crossing) -> f64 {
         let Some((mesh, on)) = mesh.zip(crossing.triangle) else { return self.factor };
-        let vertex_alpha = |alphas: &[f32]| mesh.interpolate::<1>(alphas.as_chunks().0, crossing.primitive, on.weights)[0];
+        let vertex_alpha =
+            |alphas: &[f32]| mesh.interpolate::<1>(alphas.as_chunks().0, crossing.primitive, on.weights)[0];
         let mask_alpha = |(mask, uvs): (&AlphaMask, _)| {
             let [u, v] = mesh.interpolate(uvs, crossing.primitive, on.weights);
             let [along_u, along_v, shift] = self.uv_transform.map(|column| column.map(f64::from));
             mask.sample([0, 1].map(|i| u * along_u[i] + v * along_v[i] + shift[i]), self.wrap, self.filter)
         };
-        self.factor * mesh.alphas().map_or(1.0, vertex_alpha) * self.mask.as_ref().zip(mesh.uvs()).map_or(1.0, mask_alpha)
+        self.factor
+            * mesh.alphas().map_or(1.0, vertex_alpha)
+            * self.mask.as_ref().zip(mesh.uvs()).map_or(1.0, mask_alpha)
     }
 }

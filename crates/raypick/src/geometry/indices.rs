@@ -53,7 +53,8 @@ impl Indices {
     /// A list of the primitives of strips, where `corners(n)` gives the places in a strip of its `n`th primitive. The
     /// largest value of the index type starts a new strip, unless it names a vertex.
     pub(crate) fn unrolled<const N: usize>(&self, vertices: usize, corners: fn(usize) -> [usize; N]) -> Result<Self> {
-        let restart = if matches!(self, Self::U16(_)) && vertices <= u16::MAX.into() { u16::MAX.into() } else { u32::MAX };
+        let restart =
+            if matches!(self, Self::U16(_)) && vertices <= u16::MAX.into() { u16::MAX.into() } else { u32::MAX };
         let all: Vec<u32> = (0..self.len(vertices)).map(|place| self.primitive::<1>(place)[0]).collect();
         if let Some(position) = all.iter().position(|&index| index != restart && index as usize >= vertices) {
             return Err(Error::IndexOutOfRange { index: all[position] as usize, position, vertices });
@@ -67,10 +68,13 @@ impl Indices {
 }
 
 pub(super) fn check_range<I: VertexIndex>(indices: &[I], vertices: usize) -> Result<()> {
-    let largest = dispatch!(Level::new(), _simd => indices.iter().fold(0, |largest, index| index.to_u32().max(largest)));
+    let largest =
+        dispatch!(Level::new(), _simd => indices.iter().fold(0, |largest, index| index.to_u32().max(largest)));
     let outside = |index: u32| index as usize >= vertices;
     match outside(largest).then(|| indices.iter().position(|index| outside(index.to_u32()))).flatten() {
-        Some(position) => Err(Error::IndexOutOfRange { index: indices[position].to_u32() as usize, position, vertices }),
+        Some(position) => {
+            Err(Error::IndexOutOfRange { index: indices[position].to_u32() as usize, position, vertices })
+        }
         None => Ok(()),
     }
 }

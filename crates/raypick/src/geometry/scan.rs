@@ -72,6 +72,9 @@ impl Sides {
         let [first, second] = self.gradients;
         let across = first[0] * x + first[1] * y + first[2] * z - self.offsets[0];
         let up = second[0] * x + second[1] * y + second[2] * z - self.offsets[1];
-        u8::from(across > error) | u8::from(across < -error) << 1 | u8::from(up > error) << 2 | u8::from(up < -error) << 3
+        u8::from(across > error)
+            | u8::from(across < -error) << 1
+            | u8::from(up > error) << 2
+            | u8::from(up < -error) << 3
     }
 }

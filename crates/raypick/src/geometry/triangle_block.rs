@@ -72,7 +72,8 @@ impl<S: Simd> EdgeTest<S> {
         let error = (size * 5.0 + 3.0 * self.delta) * self.delta + rounding;
         let outside = u.min(v).min(w).simd_lt(-error) & u.max(v).max(w).simd_gt(error);
         for lane in set_bits(lanes & !(outside.to_bitmask() as u32)) {
-            decider.offer(block.primitives[lane], [block.corner(0, lane), block.corner(1, lane), block.corner(2, lane)]);
+            decider
+                .offer(block.primitives[lane], [block.corner(0, lane), block.corner(1, lane), block.corner(2, lane)]);
         }
     }
 

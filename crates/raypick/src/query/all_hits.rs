@@ -36,7 +36,8 @@ impl<'a> Query<'a> {
             (a.crossing.distance + 0.0).total_cmp(&(b.crossing.distance + 0.0)).then_with(|| key(a).cmp(&key(b)))
         });
         let mut seams = BTreeSet::new();
-        contacts.retain(|contact| contact.crossing.seam().is_none_or(|seam| seams.insert((contact.placed.handle, seam))));
+        contacts
+            .retain(|contact| contact.crossing.seam().is_none_or(|seam| seams.insert((contact.placed.handle, seam))));
         promote_winner(&mut contacts, ray);
         contacts
     }
@@ -45,7 +46,8 @@ impl<'a> Query<'a> {
 /// Moves the contact that wins the nearest tie to the front.
 fn promote_winner(contacts: &mut [Contact], ray: &Ray) {
     let mut seen = BTreeSet::new();
-    let firsts: Vec<_> = contacts.iter().enumerate().filter(|(_, contact)| seen.insert(contact.placed.handle)).collect();
+    let firsts: Vec<_> =
+        contacts.iter().enumerate().filter(|(_, contact)| seen.insert(contact.placed.handle)).collect();
     let far_ends = firsts.iter().map(|(_, contact)| contact.crossing.distance + contact.slack(ray));
     let horizon = far_ends.fold(f64::INFINITY, f64::min);
     let tied = firsts.iter().filter(|(_, contact)| contact.crossing.distance - contact.slack(ray) <= horizon);

@@ -67,6 +67,10 @@ impl Observer for () {
 /// Tells an observer of a node whose boxes are measured from `origin`.
 pub(crate) fn report_boxes<O: Observer>(observer: &mut O, object: Option<Handle>, node: &Node, met: u32, origin: Vec3) {
     for lane in (0..WIDTH).filter(|&lane| O::ACTIVE && node.is_used(lane)) {
-        observer.tested_box(TestedBox { object, bounds: node.bounds(lane).translated(origin), met: met >> lane & 1 == 1 });
+        observer.tested_box(TestedBox {
+            object,
+            bounds: node.bounds(lane).translated(origin),
+            met: met >> lane & 1 == 1,
+        });
     }
 }

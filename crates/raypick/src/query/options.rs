@@ -45,7 +45,13 @@ impl<'a> Options<'a> {
     /// The defaults: everything that is drawn counts.
     #[inline]
     pub const fn new() -> Self {
-        Self { layers: u64::MAX, exclude: &[], faces: Faces::Drawn, range: [f64::NEG_INFINITY, f64::INFINITY], filter: None }
+        Self {
+            layers: u64::MAX,
+            exclude: &[],
+            faces: Faces::Drawn,
+            range: [f64::NEG_INFINITY, f64::INFINITY],
+            filter: None,
+        }
     }
 
     /// Sets [`layers`](Self::layers).

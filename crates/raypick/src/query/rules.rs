@@ -65,6 +65,10 @@ impl Query<'_> {
                 return Err(Rejection::CutOut { alpha });
             }
         }
-        if self.options.filter.is_some_and(|filter| !filter(&contact.hit(ray))) { Err(Rejection::Filter) } else { Ok(()) }
+        if self.options.filter.is_some_and(|filter| !filter(&contact.hit(ray))) {
+            Err(Rejection::Filter)
+        } else {
+            Ok(())
+        }
     }
 }

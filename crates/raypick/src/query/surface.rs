@@ -32,12 +32,21 @@ impl<'a> Contact<'a> {
 
     #[inline]
     pub fn hit(&self, ray: &Ray) -> Hit {
-        let (Placed { handle, object, placement, .. }, Crossing { distance, front_face, .. }) = (self.placed, self.crossing);
+        let (Placed { handle, object, placement, .. }, Crossing { distance, front_face, .. }) =
+            (self.placed, self.crossing);
         let detail = match self.cap {
             Some(&plane) => Detail::Cap(plane),
             None => object.geometry.describe(&self.crossing, &placement.world_from_local),
         };
-        Hit { object: handle, id: object.id, point: ray.at(distance), normal: self.normal, distance, front_face, detail }
+        Hit {
+            object: handle,
+            id: object.id,
+            point: ray.at(distance),
+            normal: self.normal,
+            distance,
+            front_face,
+            detail,
+        }
     }
 
     /// How far along the ray the surface could be from where it was meant to be.

@@ -222,7 +222,8 @@ impl Scene {
 
     #[inline]
     fn in_slot(&self, slot: u32) -> Option<Placed<'_>> {
-        let (Entry { object, order }, placement) = (self.entries[slot as usize].as_ref()?, &self.placements[slot as usize]);
+        let (Entry { object, order }, placement) =
+            (self.entries[slot as usize].as_ref()?, &self.placements[slot as usize]);
         Some(Placed { handle: Handle { slot, generation: placement.generation }, object, placement, order: *order })
     }
 

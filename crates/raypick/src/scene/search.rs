@@ -65,7 +65,8 @@ impl Scene {
         top.endless.iter().try_for_each(|&slot| visit(slot, Overlap::Partial))?;
         let view = top.view();
         top.note_scan(&view, self.indexing);
-        let volume = Volume::new(half_spaces, &Affine { translation: top.anchor.unwrap_or_default(), ..Affine::IDENTITY });
+        let volume =
+            Volume::new(half_spaces, &Affine { translation: top.anchor.unwrap_or_default(), ..Affine::IDENTITY });
         let mut visit_node = |node: &Node, is_current: &dyn Fn(u32) -> bool| {
             let (touching, inside) = dispatch!(Level::new(), simd => volume.classify(simd, node));
             set_bits(touching).filter(|&lane| is_current(node.children[lane])).try_for_each(|lane| {

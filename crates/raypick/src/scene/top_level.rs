@@ -124,7 +124,9 @@ impl TopLevel {
     pub fn note_scan(&self, view: &View, indexing: Indexing) {
         if view.log.len() > SHORT_LOG {
             let size = (view.log.len() + view.generation.settled.blocks.len()) * WIDTH;
-            view.generation.next.note_scan(indexing, view.log.len() * WIDTH, size, || self.snapshot(view).build_paced());
+            view.generation
+                .next
+                .note_scan(indexing, view.log.len() * WIDTH, size, || self.snapshot(view).build_paced());
         }
     }
 

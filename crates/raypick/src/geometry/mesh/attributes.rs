@@ -65,8 +65,14 @@ impl Mesh {
     }
 
     /// A per-vertex value, at a point of a triangle.
-    pub(crate) fn interpolate<const N: usize>(&self, values: &[[f32; N]], triangle: u32, weights: [f64; 3]) -> [f64; N] {
-        let [a, b, c] = self.indices().primitive(triangle as usize).map(|vertex| values[vertex as usize].map(f64::from));
+    pub(crate) fn interpolate<const N: usize>(
+        &self,
+        values: &[[f32; N]],
+        triangle: u32,
+        weights: [f64; 3],
+    ) -> [f64; N] {
+        let [a, b, c] =
+            self.indices().primitive(triangle as usize).map(|vertex| values[vertex as usize].map(f64::from));
         // In this form, a value that is the same at all three corners comes back exactly.
         std::array::from_fn(|i| a[i] + weights[1] * (b[i] - a[i]) + weights[2] * (c[i] - a[i]))
     }

@@ -19,7 +19,9 @@ impl Mesh {
             Some(tree) if cast.watched => {
                 dispatch!(Level::new(), simd => self.walk::<_, true>(simd, tree, &probe, cast.start, decider));
             }
-            Some(tree) => dispatch!(Level::new(), simd => self.walk::<_, false>(simd, tree, &probe, cast.start, decider)),
+            Some(tree) => {
+                dispatch!(Level::new(), simd => self.walk::<_, false>(simd, tree, &probe, cast.start, decider))
+            }
             None => {
                 self.scan(&probe, decider);
                 if cast.watched {
@@ -44,7 +46,14 @@ impl Mesh {
     }
 
     #[inline(always)]
-    fn walk<S: Simd, const WATCHED: bool>(&self, simd: S, tree: &Tree, probe: &Probe, start: f64, decider: &mut Decider) {
+    fn walk<S: Simd, const WATCHED: bool>(
+        &self,
+        simd: S,
+        tree: &Tree,
+        probe: &Probe,
+        start: f64,
+        decider: &mut Decider,
+    ) {
         let limit = probe.depth_after(decider.end());
         let mut leaves = Leaves::<S, WATCHED> {
             edges: EdgeTest::new(simd, probe, self.0.reach),

@@ -17,7 +17,8 @@ impl Mesh {
         visit: &mut dyn FnMut(u32, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if let Some(tree) = self.0.index.tree.get() {
-            return tree.visit(volume, &mut |leaf, overlap| tree.ids(leaf).iter().try_for_each(|&id| visit(id, overlap)));
+            return tree
+                .visit(volume, &mut |leaf, overlap| tree.ids(leaf).iter().try_for_each(|&id| visit(id, overlap)));
         }
         self.note_scan(indexing);
         let triangles = self.triangles();
