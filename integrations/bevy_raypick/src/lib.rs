@@ -1,0 +1,1 @@
+//! A mesh picking backend for Bevy.
