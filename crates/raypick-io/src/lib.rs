@@ -7,6 +7,7 @@ mod error;
 mod geometry;
 mod gltf;
 pub mod limits;
+mod list;
 mod load;
 mod model;
 mod obj;
@@ -18,6 +19,7 @@ mod stl;
 mod text;
 
 pub use error::{Error, Place};
+pub use list::{List, Row};
 pub use load::{Progress, load, load_bytes, load_with_progress};
 pub use model::*;
 pub use pose::{Moment, Pose};

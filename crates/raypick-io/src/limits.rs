@@ -10,7 +10,7 @@ pub const DEPTH: usize = 10_000;
 pub const VERTICES: usize = u32::MAX as usize;
 
 /// The most corners of a polygon that is not convex.
-pub const CONCAVE_CORNERS: usize = 100_000;
+pub const CONCAVE_CORNERS: usize = 50_000;
 
 /// The most texels along a side of an image.
 pub const IMAGE_SIDE: u32 = 32_768;
@@ -24,6 +24,9 @@ pub const EXPANSION_RATIO: u64 = 256;
 /// The longest line of a ray or pointer list, in bytes.
 pub const LIST_LINE: usize = 1 << 20;
 
+/// The most titles and headers before the first row of a ray or pointer list.
+pub const LIST_HEADINGS: usize = 100;
+
 /// What is left of the bytes that compressed, sparse or reused data may expand to.
 #[derive(Debug)]
 pub(crate) struct Budget {
@@ -33,6 +36,12 @@ pub(crate) struct Budget {
 impl Budget {
     pub(crate) fn new() -> Self {
         Self { left: EXPANSION_BASE }
+    }
+
+    pub(crate) fn for_file(length: u64) -> Self {
+        let mut budget = Self::new();
+        budget.earn(length);
+        budget
     }
 
     pub(crate) fn left(&self) -> u64 {

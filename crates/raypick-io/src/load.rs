@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::limits::Budget;
 use crate::source::{Context, Folder, refuse_lfs_pointer};
 use crate::{Error, Format, Model, Place, gltf, obj, ply, stl};
 
@@ -22,10 +23,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
 }
 
 /// Like [`load`], and calls `report` on this thread as the work goes on.
-pub fn load_with_progress(
-    path: impl AsRef<Path>,
-    report: impl FnMut(Progress),
-) -> Result<Model, Error> {
+pub fn load_with_progress(path: impl AsRef<Path>, report: impl FnMut(Progress)) -> Result<Model, Error> {
     let path = path.as_ref();
     let report = RefCell::new(report);
     let report = |fraction| report.borrow_mut()(Progress { fraction });
@@ -77,6 +75,7 @@ fn read(
         model: Model { format, ..Model::default() },
         stem: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         length,
+        budget: Budget::for_file(length),
         folder,
         report,
         image_of_file: Default::default(),

@@ -60,11 +60,8 @@ pub fn refuse_to_overwrite(
 ) -> Result<(), Error> {
     let output = output.as_ref();
     // Comparing opens both, which would wait for ever on a pipe.
-    let is_output = |input: &Path| {
-        output.is_file()
-            && input.is_file()
-            && same_file::is_same_file(input, output).unwrap_or(false)
-    };
+    let is_output =
+        |input: &Path| output.is_file() && input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
     if inputs.into_iter().any(|input| is_output(input.as_ref())) {
         let cause = "this file is an input, and is not overwritten; choose another name";
         return Err(Place::File.error(cause).in_file(output));

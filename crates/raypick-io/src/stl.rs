@@ -15,11 +15,7 @@ const HEADER: usize = 84;
 const FACET: usize = 50;
 
 /// `start` is a copy of the first bytes that `reader` will give.
-pub(crate) fn read(
-    reader: &mut dyn Read,
-    start: &[u8],
-    context: &mut Context,
-) -> Result<(), Error> {
+pub(crate) fn read(reader: &mut dyn Read, start: &[u8], context: &mut Context) -> Result<(), Error> {
     match binary_count(start, context.length) {
         Some(count) => read_binary(Input::new(reader), count, context),
         None => read_text(Input::new(decoded(reader)), context),

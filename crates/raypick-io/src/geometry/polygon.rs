@@ -16,10 +16,7 @@ pub(crate) struct Triangulator {
 
 impl Triangulator {
     /// Three corner numbers for each triangle, wound as the polygon is.
-    pub(crate) fn triangulate(
-        &mut self,
-        corners: impl Iterator<Item = [f64; 3]>,
-    ) -> Result<&[u32], String> {
+    pub(crate) fn triangulate(&mut self, corners: impl Iterator<Item = [f64; 3]>) -> Result<&[u32], String> {
         let Self { earcut, points, triangles } = self;
         points.clear();
         points.extend(corners.map(DVec3::from));

@@ -15,9 +15,7 @@ pub(crate) fn origin_for(count: usize, vertex: impl Fn(usize) -> [f64; 3]) -> [f
     let sample = (0..count).step_by((count / 256) | 1).map(vertex);
     let sample: Vec<_> = sample.filter(|point| point.iter().all(|x| x.is_finite())).collect();
     let middle = [0, 1, 2].map(|axis| median(sample.iter().map(|point| point[axis])));
-    let reach = |point: &[f64; 3]| {
-        (0..3).map(|axis| (point[axis] - middle[axis]).abs()).fold(0.0, f64::max)
-    };
+    let reach = |point: &[f64; 3]| (0..3).map(|axis| (point[axis] - middle[axis]).abs()).fold(0.0, f64::max);
     let spread = median(sample.iter().map(reach).filter(|&reach| reach > 0.0));
     if reach(&[0.0; 3]) <= FAR * spread {
         return [0.0; 3];

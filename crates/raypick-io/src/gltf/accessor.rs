@@ -85,10 +85,7 @@ impl Accessor {
 
 impl Data<'_> {
     /// An accessor's elements, shared among all who ask for them.
-    pub(super) fn shared<const N: usize>(
-        &mut self,
-        index: Int,
-    ) -> Result<Arc<Vec<[f32; N]>>, String> {
+    pub(super) fn shared<const N: usize>(&mut self, index: Int) -> Result<Arc<Vec<[f32; N]>>, String> {
         self.once("floats", index, |data| data.floats(index).map(Arc::new))
     }
 
@@ -122,10 +119,7 @@ impl Data<'_> {
         component: Component,
     ) -> Result<Vec<[T; N]>, String> {
         if accessor.width() != N {
-            return Err(format!(
-                "its type is {:.20}, where {N} components are needed",
-                accessor.shape
-            ));
+            return Err(format!("its type is {:.20}, where {N} components are needed", accessor.shape));
         }
         let count = accessor.count.0;
         let mut elements = if let Some(view) = accessor.buffer_view {
@@ -137,13 +131,10 @@ impl Data<'_> {
         at_most(count, VERTICES, "elements")?;
         if let Some(Sparse { count: Int(changes), indices, values }) = &accessor.sparse {
             let kind = unsigned(Component::from_code(indices.component_type)?)?;
-            let places =
-                self.strided::<u32, 1>(indices.buffer_view, indices.byte_offset, *changes, kind)?;
-            let values =
-                self.strided(values.buffer_view, values.byte_offset, *changes, component)?;
+            let places = self.strided::<u32, 1>(indices.buffer_view, indices.byte_offset, *changes, kind)?;
+            let values = self.strided(values.buffer_view, values.byte_offset, *changes, component)?;
             for ([place], value) in places.into_iter().zip(values) {
-                let out_of_range =
-                    || format!("sparse index {place} is out of range: there are {count}");
+                let out_of_range = || format!("sparse index {place} is out of range: there are {count}");
                 *elements.get_mut(place as usize).ok_or_else(out_of_range)? = value;
             }
         }
@@ -166,11 +157,10 @@ impl Data<'_> {
                 return Err(format!("elements of {size} bytes overlap at a stride of {stride}"));
             }
         };
-        let length =
-            count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
-        let bytes = bytes.slice(offset, length).map_err(|_| {
-            format!("{count} elements from byte {offset} do not fit in bufferViews[{}]", view.0)
-        })?;
+        let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+        let bytes = bytes
+            .slice(offset, length)
+            .map_err(|_| format!("{count} elements from byte {offset} do not fit in bufferViews[{}]", view.0))?;
         self.budget.spend(count, size_of::<[T; N]>())?;
         Ok(match component {
             Component::I8 => convert(&bytes, stride, i8::from_le_bytes),

@@ -10,11 +10,7 @@ use crate::text::quoted;
 use crate::{Channel, Clip, Interpolation, Node, Property};
 
 /// Needs the model's nodes.
-pub(super) fn read(
-    animation: &schema::Animation,
-    data: &mut Data,
-    context: &mut Context,
-) -> Result<Clip, String> {
+pub(super) fn read(animation: &schema::Animation, data: &mut Data, context: &mut Context) -> Result<Clip, String> {
     let mut channels = Vec::new();
     for (index, source) in animation.channels.iter().enumerate() {
         let Some((node, property)) = target(&source.target) else {

@@ -68,13 +68,8 @@ pub(super) struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub(super) fn load(
-        root: &'a Root,
-        mut binary_chunk: Option<Bytes>,
-        context: &mut Context,
-    ) -> Result<Self, Error> {
-        let mut budget = Budget::new();
-        budget.earn(context.length);
+    pub(super) fn load(root: &'a Root, mut binary_chunk: Option<Bytes>, context: &mut Context) -> Result<Self, Error> {
+        let mut budget = Budget::for_file(context.length);
         let longest = root.buffers.iter().map(|buffer| buffer.byte_length.0).max().unwrap_or(0);
         let mut files: HashMap<PathBuf, Bytes> = HashMap::new();
         let mut external = |uri: &str| {
@@ -116,8 +111,7 @@ impl<'a> Data<'a> {
         Int(index): Int,
         make: impl FnOnce(&mut Self) -> Result<T, String>,
     ) -> Result<T, String> {
-        if let Some(made) = self.decoded.get(&(role, index)).and_then(|any| any.downcast_ref::<T>())
-        {
+        if let Some(made) = self.decoded.get(&(role, index)).and_then(|any| any.downcast_ref::<T>()) {
             return Ok(made.clone());
         }
         let made = make(self)?;

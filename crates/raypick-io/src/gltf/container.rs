@@ -46,9 +46,8 @@ pub(super) fn read(reader: &mut dyn Read, length: u64) -> Result<(Root, Option<B
     // Some exporters pad the chunk with zeros where the specification asks for spaces.
     let root = parse(String::from_utf8_lossy(&text).trim_end_matches('\0'))?;
 
-    let is_known = |name: &&String| {
-        IMPLEMENTED.contains(&name.as_str()) || HARMLESS.iter().any(|start| name.starts_with(start))
-    };
+    let is_known =
+        |name: &&String| IMPLEMENTED.contains(&name.as_str()) || HARMLESS.iter().any(|start| name.starts_with(start));
     if let Some(name) = root.extensions_required.iter().find(|name| !is_known(name)) {
         let cause = format!("the required extension {} is not supported", quoted(name));
         return Err(Place::Item("extensionsRequired".into()).error(cause));

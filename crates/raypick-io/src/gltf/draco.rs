@@ -51,8 +51,7 @@ impl<'a> Draco<'a> {
         budget: &mut Budget,
     ) -> Result<Option<Vec<[f32; N]>>, String> {
         let Some(id) = self.extension.attributes.get(name) else { return Ok(None) };
-        let attribute =
-            u32::try_from(id.0).ok().and_then(|id| self.mesh.attribute_by_unique_id(id));
+        let attribute = u32::try_from(id.0).ok().and_then(|id| self.mesh.attribute_by_unique_id(id));
         let attribute = attribute
             .filter(|attribute| usize::from(attribute.num_components()) == N)
             .ok_or_else(|| format!("its Draco data has no {name} of {N} components"))?;

@@ -26,11 +26,7 @@ const MODES: [(&str, Topology); 7] = [
 
 type Indices = Option<Arc<Vec<u32>>>;
 
-pub(super) fn read(
-    primitive: &Primitive,
-    vertices: usize,
-    data: &mut Data,
-) -> Result<(Topology, Indices), String> {
+pub(super) fn read(primitive: &Primitive, vertices: usize, data: &mut Data) -> Result<(Topology, Indices), String> {
     let Int(mode) = primitive.mode.unwrap_or(Int(TRIANGLES));
     let &(name, topology) = MODES.get(mode).ok_or_else(|| format!("{mode} is not a mode"))?;
     let is_list = matches!(mode, 0 | 1 | TRIANGLES);

@@ -9,8 +9,7 @@ use crate::{AlphaMode, Error, Filter, Image, ImageSource, Material, Texture, Wra
 
 pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<(), Error> {
     let root = data.root;
-    context.model.materials =
-        each("materials", &root.materials, |_, source| material(source, data, context))?;
+    context.model.materials = each("materials", &root.materials, |_, source| material(source, data, context))?;
     // The other maps are never read, but they are the model's files, and no output may replace one.
     for uri in root.images.iter().filter_map(|image| image.uri.as_ref()) {
         if !uri.starts_with("data:")
@@ -23,11 +22,7 @@ pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<(), Error> 
     Ok(())
 }
 
-fn material(
-    source: &schema::Material,
-    data: &mut Data,
-    context: &mut Context,
-) -> Result<Material, String> {
+fn material(source: &schema::Material, data: &mut Data, context: &mut Context) -> Result<Material, String> {
     let glossy = source.extensions.specular_glossiness.as_deref();
     let Surface { color, texture: info, metallic_factor, roughness_factor, glossiness_factor } =
         glossy.unwrap_or(&source.pbr_metallic_roughness);
@@ -41,9 +36,7 @@ fn material(
         texture: info.as_ref().map(|info| texture(info, data, context)).transpose()?.flatten(),
         alpha_mode: match source.alpha_mode.as_deref() {
             None | Some("OPAQUE") => AlphaMode::Opaque,
-            Some("MASK") => {
-                AlphaMode::Mask { cutoff: source.alpha_cutoff.unwrap_or(0.5).clamp(0.0, 2.0) }
-            }
+            Some("MASK") => AlphaMode::Mask { cutoff: source.alpha_cutoff.unwrap_or(0.5).clamp(0.0, 2.0) },
             Some("BLEND") => AlphaMode::Blend,
             Some(other) => return Err(format!("{} is not an alpha mode", quoted(other))),
         },
@@ -55,16 +48,11 @@ fn material(
 }
 
 /// Nothing, with a warning, if its image cannot be had.
-fn texture(
-    info: &TextureInfo,
-    data: &mut Data,
-    context: &mut Context,
-) -> Result<Option<Texture>, String> {
+fn texture(info: &TextureInfo, data: &mut Data, context: &mut Context) -> Result<Option<Texture>, String> {
     let root = data.root;
     let texture = item("textures", &root.textures, info.index)?;
     let Some(source) = texture.source.or(texture.extensions.webp.as_ref().map(|x| x.source)) else {
-        context
-            .warn(format!("textures[{}] is left out: it is not PNG, JPEG or WebP", info.index.0));
+        context.warn(format!("textures[{}] is left out: it is not PNG, JPEG or WebP", info.index.0));
         return Ok(None);
     };
     let image = data.once("image", source, |data| image(source, data, context))?;

@@ -20,8 +20,7 @@ pub(super) fn read(data: &mut Data, context: &Context) -> Result<Vec<Mesh>, Erro
         let share = done as f32 / meshes.len() as f32;
         (context.report)(SHARE_OF_READING + (1.0 - SHARE_OF_READING) * share);
         let parts = mesh.primitives.iter().enumerate().map(|(index, primitive)| {
-            part(primitive, data, &mut vertex_sets)
-                .map_err(|cause| format!("primitives[{index}]: {cause}"))
+            part(primitive, data, &mut vertex_sets).map_err(|cause| format!("primitives[{index}]: {cause}"))
         });
         let name = mesh.name.clone().unwrap_or_default();
         let mesh = Mesh { name, parts: parts.collect::<Result<_, _>>()? };
@@ -33,11 +32,7 @@ pub(super) fn read(data: &mut Data, context: &Context) -> Result<Vec<Mesh>, Erro
     })
 }
 
-fn part<'a>(
-    primitive: &'a Primitive,
-    data: &mut Data,
-    vertex_sets: &mut VertexSets<'a>,
-) -> Result<Part, String> {
+fn part<'a>(primitive: &'a Primitive, data: &mut Data, vertex_sets: &mut VertexSets<'a>) -> Result<Part, String> {
     // It is not drawn, but it keeps its place in the count.
     if !primitive.attributes.contains_key("POSITION") {
         return Ok(Part::default());
@@ -90,8 +85,7 @@ impl Source<'_, '_> {
         while let Some(uvs) = self.attribute(&format!("TEXCOORD_{}", uv_sets.len()))? {
             uv_sets.push(uvs);
         }
-        let targets =
-            self.primitive.targets.iter().map(|target| self.target(target, positions.len()));
+        let targets = self.primitive.targets.iter().map(|target| self.target(target, positions.len()));
         Ok(Part {
             morph_targets: targets.collect::<Result<_, _>>()?,
             normals: self.attribute("NORMAL")?,
@@ -103,10 +97,7 @@ impl Source<'_, '_> {
         })
     }
 
-    pub(super) fn attribute<const N: usize>(
-        &mut self,
-        name: &str,
-    ) -> Result<Option<Array<N>>, String> {
+    pub(super) fn attribute<const N: usize>(&mut self, name: &str) -> Result<Option<Array<N>>, String> {
         let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
         let accessor = item("accessors", &self.data.root.accessors, index)?;
         let budget = &mut self.data.budget;
@@ -118,11 +109,7 @@ impl Source<'_, '_> {
         self.matching(name, array).map(Some)
     }
 
-    fn matching<const N: usize>(
-        &mut self,
-        name: &str,
-        array: Array<N>,
-    ) -> Result<Array<N>, String> {
+    fn matching<const N: usize>(&mut self, name: &str, array: Array<N>) -> Result<Array<N>, String> {
         let (own, count) = (array.len(), *self.count.get_or_insert(array.len()));
         if own != count {
             return Err(format!("{name} has {own} elements, for {count} vertices"));
@@ -137,9 +124,7 @@ impl Source<'_, '_> {
         }
         let colors = self.attribute("COLOR_0")?.unwrap_or_default();
         self.data.budget.spend(colors.len(), size_of::<[f32; 4]>())?;
-        Ok(Some(Arc::new(
-            colors.iter().map(|&[red, green, blue]| [red, green, blue, 1.0]).collect(),
-        )))
+        Ok(Some(Arc::new(colors.iter().map(|&[red, green, blue]| [red, green, blue, 1.0]).collect())))
     }
 
     fn target(&mut self, target: &Attributes, count: usize) -> Result<MorphTarget, String> {

@@ -30,8 +30,7 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     context.model.skins = each("skins", &root.skins, |_, skin| skin::read(skin, data))?;
     context.model.cameras = each("cameras", &root.cameras, |_, camera| node::camera(camera))?;
     node::read(data, &mut context.model)?;
-    context.model.clips =
-        each("animations", &root.animations, |_, clip| animation::read(clip, data, context))?;
+    context.model.clips = each("animations", &root.animations, |_, clip| animation::read(clip, data, context))?;
     Ok(())
 }
 

@@ -21,8 +21,7 @@ pub(super) fn read(data: &mut Data, model: &mut Model) -> Result<(), Error> {
     let shown = checked("scenes", &root.scenes, root.scene).map_err(in_list("scene"))?;
     let scenes = each("scenes", &root.scenes, |_, scene| node_indices(&scene.nodes, &root.nodes))?;
     // A file with no scene is a library of nodes, and all of them are shown.
-    model.roots =
-        scenes.into_iter().nth(shown.unwrap_or(0)).unwrap_or_else(|| model.tops().collect());
+    model.roots = scenes.into_iter().nth(shown.unwrap_or(0)).unwrap_or_else(|| model.tops().collect());
     Ok(())
 }
 
@@ -30,12 +29,7 @@ fn node_indices(indices: &[Int], nodes: &[schema::Node]) -> Result<Vec<usize>, S
     indices.iter().map(|&index| item("nodes", nodes, index).map(|_| index.0)).collect()
 }
 
-fn node(
-    index: usize,
-    source: &schema::Node,
-    data: &mut Data,
-    model: &Model,
-) -> Result<Node, String> {
+fn node(index: usize, source: &schema::Node, data: &mut Data, model: &Model) -> Result<Node, String> {
     let mut node = Node {
         name: source.name.clone().unwrap_or_default(),
         children: node_indices(&source.children, &data.root.nodes)?,
@@ -60,8 +54,7 @@ fn node(
         data.budget.spend(placements, size)?;
 
         let weights = source.weights.as_ref().unwrap_or(&data.root.meshes[mesh_index].weights);
-        node.morph_weights =
-            weights.iter().copied().chain(std::iter::repeat(0.0)).take(targets).collect();
+        node.morph_weights = weights.iter().copied().chain(std::iter::repeat(0.0)).take(targets).collect();
         if node.skin.is_some() {
             let highest = data.once("highest joint", Int(mesh_index), |_| {
                 let influences = mesh.parts.iter().filter_map(|part| part.influences.as_ref());
@@ -82,11 +75,7 @@ fn node(
     Ok(node)
 }
 
-fn parts(
-    translation: Option<[f64; 3]>,
-    rotation: Option<[f64; 4]>,
-    scale: Option<[f64; 3]>,
-) -> LocalTransform {
+fn parts(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> LocalTransform {
     LocalTransform::Parts {
         translation: translation.unwrap_or_default(),
         rotation: unit_quaternion(rotation.unwrap_or_default()),
@@ -136,9 +125,7 @@ fn link(sources: &[schema::Node], model: &mut Model) -> Result<(), Error> {
     each("nodes", sources, |parent, source| {
         for &Int(child) in &source.children {
             if let Some(other) = model.nodes[child].parent.replace(parent) {
-                return Err(format!(
-                    "its child nodes[{child}] is already a child of nodes[{other}]"
-                ));
+                return Err(format!("its child nodes[{child}] is already a child of nodes[{other}]"));
             }
         }
         Ok(())

@@ -8,8 +8,7 @@ use super::{item, node, schema};
 use crate::{IDENTITY, Influences, Matrix, Skin};
 
 pub(super) fn read(skin: &schema::Skin, data: &mut Data) -> Result<Skin, String> {
-    let joints =
-        skin.joints.iter().map(|&joint| item("nodes", &data.root.nodes, joint).map(|_| joint.0));
+    let joints = skin.joints.iter().map(|&joint| item("nodes", &data.root.nodes, joint).map(|_| joint.0));
     let joints: Vec<usize> = joints.collect::<Result<_, _>>()?;
     let count = joints.len();
     data.budget.spend(count, size_of::<Matrix>())?;

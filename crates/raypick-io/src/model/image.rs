@@ -74,11 +74,7 @@ impl<E: std::error::Error> From<E> for Failure {
     }
 }
 
-fn decode(
-    mut bytes: impl BufRead + Seek,
-    length: u64,
-    budget: &mut Budget,
-) -> Result<Pixels, Failure> {
+fn decode(mut bytes: impl BufRead + Seek, length: u64, budget: &mut Budget) -> Result<Pixels, Failure> {
     refuse_lfs_pointer(bytes.fill_buf()?).map_err(|cause| Failure::Unreadable(cause.into()))?;
     let decoder = ImageReader::new(bytes).with_guessed_format()?.into_decoder()?;
     let (width, height) = decoder.dimensions();

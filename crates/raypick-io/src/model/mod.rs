@@ -87,10 +87,7 @@ impl Model {
     /// The material of a part: its own, or else the default of the file's format.
     pub fn material_of(&self, part: &Part) -> Material {
         let own = part.material.and_then(|index| self.materials.get(index));
-        own.cloned().unwrap_or_else(|| Material {
-            double_sided: self.format != Format::Gltf,
-            ..Material::default()
-        })
+        own.cloned().unwrap_or_else(|| Material { double_sided: self.format != Format::Gltf, ..Material::default() })
     }
 
     /// The nodes that have no parent, in or out of the shown scene.

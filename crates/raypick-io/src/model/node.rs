@@ -57,8 +57,7 @@ impl LocalTransform {
             Self::Matrix(matrix) => matrix,
             Self::Parts { translation, rotation, scale } => {
                 let rotation = DQuat::from_array(rotation);
-                DMat4::from_scale_rotation_translation(scale.into(), rotation, translation.into())
-                    .to_cols_array_2d()
+                DMat4::from_scale_rotation_translation(scale.into(), rotation, translation.into()).to_cols_array_2d()
             }
         }
     }

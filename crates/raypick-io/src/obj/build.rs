@@ -9,11 +9,8 @@ use crate::source::Context;
 use crate::{Error, Part, Place, Topology};
 
 pub(super) fn objects(document: &Document, context: &mut Context) -> Result<(), Error> {
-    let mut builder = Builder {
-        document,
-        latest: vec![0; document.positions.len()],
-        triangulator: Triangulator::default(),
-    };
+    let mut builder =
+        Builder { document, latest: vec![0; document.positions.len()], triangulator: Triangulator::default() };
     for object in &document.objects {
         context.add_object(&object.name, builder.parts(object)?);
     }
@@ -88,12 +85,7 @@ impl Builder<'_> {
         parts.collect::<Result<_, _>>().map_err(|cause| Place::Line(first.line).error(cause))
     }
 
-    fn add_polygons(
-        &mut self,
-        draft: &mut Draft,
-        run: &Run,
-        first_face: u32,
-    ) -> Result<(), String> {
+    fn add_polygons(&mut self, draft: &mut Draft, run: &Run, first_face: u32) -> Result<(), String> {
         let Document { corners, positions, .. } = self.document;
         let mut triangulator = std::mem::take(&mut self.triangulator);
         for (start, face) in run.corners.clone().step_by(run.size).zip(first_face..) {

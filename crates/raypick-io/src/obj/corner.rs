@@ -11,26 +11,21 @@ const LISTS: [&str; 3] = ["vertex", "texture coordinate", "normal"];
 pub(super) struct Ahead([(u64, u64); 3]);
 
 impl Document {
-    fn counts(&self) -> [usize; 3] {
+    pub(super) fn counts(&self) -> [usize; 3] {
         [self.positions.len(), self.uvs.len(), self.normals.len()]
     }
 
     /// Reads one corner, as indices from zero.
-    #[inline]
-    pub(super) fn corner(
-        &self,
-        words: &mut Words,
-        line: u64,
-        ahead: &mut Ahead,
-    ) -> Result<[u32; 3], String> {
+    #[inline(always)]
+    pub(super) fn corner(&self, words: &mut Words, line: u64, ahead: &mut Ahead) -> Result<[u32; 3], String> {
         let mut text = words.0;
         let mut corner = [NONE; 3];
         for (list, count) in self.counts().into_iter().enumerate() {
             let (is_relative, number) = integer(&mut text);
             if number > 0 && is_relative {
-                let index = (count as u64).checked_sub(number).ok_or_else(|| {
-                    format!("{} -{number} is out of range: {count} come before it", LISTS[list])
-                })?;
+                let index = (count as u64)
+                    .checked_sub(number)
+                    .ok_or_else(|| format!("{} -{number} is out of range: {count} come before it", LISTS[list]))?;
                 corner[list] = index as u32;
             } else if number > 0 {
                 if number > count as u64 && number > ahead.0[list].0 {
@@ -62,11 +57,7 @@ impl Document {
     }
 
     /// Refuses numbers that the lists never caught up with.
-    pub(super) fn check_ranges(
-        &mut self,
-        ahead: &Ahead,
-        context: &mut Context,
-    ) -> Result<(), Error> {
+    pub(super) fn check_ranges(&mut self, ahead: &Ahead, context: &mut Context) -> Result<(), Error> {
         for (list, count) in self.counts().into_iter().enumerate() {
             let (number, line) = ahead.0[list];
             if number > count as u64 {

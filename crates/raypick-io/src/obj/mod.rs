@@ -4,6 +4,7 @@ mod build;
 mod corner;
 mod mtl;
 mod parse;
+mod usual;
 
 use std::io::Read;
 use std::ops::Range;
@@ -26,6 +27,12 @@ struct Document {
     /// last two lists are no longer than it takes to reach the last corner that has one.
     corners: [Vec<u32>; 3],
     objects: Vec<Object>,
+}
+
+impl Document {
+    fn last_run(&mut self) -> Option<&mut Run> {
+        self.objects.last_mut()?.runs.last_mut()
+    }
 }
 
 struct Object {
@@ -56,22 +63,24 @@ impl Run {
 pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), Error> {
     let mut input = Input::new(decoded(reader));
     let mut parser = parse::Parser::default();
-    statements(&mut input, |words, line| parser.statement(words, line, context))?;
+    let mut joined = Vec::new();
+    while statement(&mut input, &mut joined, |words, line| parser.statement(words, line, context))? {
+        input.finish_line_break()?;
+        let (bytes, lines) = parser.usual_lines(input.buffered());
+        input.advance_lines(bytes, lines);
+    }
     let (document, materials) = parser.finish(context, input.last_line_ended())?;
     materials.load(context);
     build::objects(&document, context)
 }
 
-/// Calls `each` with every statement and its first line's number. A backslash joins two lines.
-fn statements(
-    input: &mut Input,
-    mut each: impl FnMut(Words, u64) -> Result<(), String>,
-) -> Result<(), Error> {
-    let mut joined = Vec::new();
-    let mut first = 1;
-    loop {
-        let next = input.line_number() + 2;
-        let Some(mut line) = input.line()? else { break };
+/// Calls `then` with the next statement and its first line's number, and says whether there was one. A backslash joins
+/// two lines.
+#[inline]
+fn statement(input: &mut Input, joined: &mut Vec<u8>, then: impl FnOnce(Words, u64) -> Result<(), String>) -> Result<bool, Error> {
+    let first = input.line_number() + 1;
+    joined.clear();
+    while let Some(mut line) = input.line()? {
         if let [start @ .., b'\\'] = line.trim_ascii_end()
             && !start.contains(&b'#')
         {
@@ -81,14 +90,9 @@ fn statements(
         }
         if !joined.is_empty() {
             joined.extend_from_slice(line);
-            line = &joined;
+            line = joined;
         }
-        each(Words(line), first).map_err(|cause| Place::Line(first).error(cause))?;
-        joined.clear();
-        first = next;
+        return then(Words(line), first).map(|()| true).map_err(|cause| Place::Line(first).error(cause));
     }
-    if !joined.is_empty() {
-        return Err(input.error("the file is cut short after a backslash"));
-    }
-    Ok(())
+    if joined.is_empty() { Ok(false) } else { Err(input.error("the file is cut short after a backslash")) }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::statements;
+use super::statement;
 use crate::geometry::linear_from_srgb;
 use crate::limits::{ITEMS, at_most};
 use crate::source::{Context, Input, Kind, Words, decoded, refuse_lfs_pointer};
@@ -59,12 +59,7 @@ impl Materials {
         }
     }
 
-    fn read_library(
-        &self,
-        path: &Path,
-        entries: &mut [Entry],
-        context: &mut Context,
-    ) -> Result<(), Error> {
+    fn read_library(&self, path: &Path, entries: &mut [Entry], context: &mut Context) -> Result<(), Error> {
         let file = File::open(path).map_err(|error| Place::File.error(error))?;
         let mut input = Input::new(decoded(file));
         refuse_lfs_pointer(input.peek(64)?).map_err(|cause| Place::File.error(cause))?;
@@ -72,7 +67,7 @@ impl Materials {
         let beside = context.folder.as_ref().map(|folder| folder.beside(path));
         let model_folder = std::mem::replace(&mut context.folder, beside);
         let mut current = None;
-        let outcome = statements(&mut input, |mut words, line| {
+        let mut each = |mut words: Words, line| {
             let keyword = words.word().to_ascii_lowercase();
             if keyword == b"newmtl" {
                 current = self.index_of.get(words.name()).copied();
@@ -82,9 +77,13 @@ impl Materials {
                 context.warn(Place::Line(line).error(cause).in_file(path).to_string());
             }
             Ok(())
-        });
+        };
+        let mut outcome = Ok(true);
+        while outcome == Ok(true) {
+            outcome = statement(&mut input, &mut Vec::new(), &mut each);
+        }
         context.folder = model_folder;
-        outcome
+        outcome.map(drop)
     }
 }
 
@@ -92,8 +91,7 @@ impl Materials {
 fn find_libraries(names: &str, context: &mut Context) -> Vec<PathBuf> {
     let is_library = |name: &str| name.to_ascii_lowercase().ends_with(".mtl");
     let whole = names.trim_matches('"');
-    let is_list =
-        names.split_whitespace().all(is_library) && context.find(whole, Kind::Materials).is_err();
+    let is_list = names.split_whitespace().all(is_library) && context.find(whole, Kind::Materials).is_err();
     let names = if is_list { names.split_whitespace().collect() } else { vec![whole] };
     let found = names.into_iter().filter_map(|name| {
         let warning = |why| format!("material library {} is left out: {why}", quoted(name));
@@ -103,20 +101,11 @@ fn find_libraries(names: &str, context: &mut Context) -> Vec<PathBuf> {
 }
 
 impl Entry {
-    fn set(
-        &mut self,
-        keyword: &[u8],
-        mut words: Words,
-        context: &mut Context,
-    ) -> Result<(), String> {
+    fn set(&mut self, keyword: &[u8], mut words: Words, context: &mut Context) -> Result<(), String> {
         match keyword {
             b"kd" => {
                 let red = words.number()?;
-                self.color = Some(if words.at_end() {
-                    [red; 3]
-                } else {
-                    [red, words.number()?, words.number()?]
-                });
+                self.color = Some(if words.at_end() { [red; 3] } else { [red, words.number()?, words.number()?] });
             }
             b"d" => self.opacity = Some(words.number()?),
             b"tr" => self.transparency = Some(words.number()?),
@@ -138,11 +127,7 @@ impl Entry {
         Material {
             base_color: [red, green, blue, alpha],
             texture: self.texture,
-            alpha_mode: if alpha < 1.0 || is_cut_out {
-                AlphaMode::Blend
-            } else {
-                AlphaMode::Opaque
-            },
+            alpha_mode: if alpha < 1.0 || is_cut_out { AlphaMode::Blend } else { AlphaMode::Opaque },
             double_sided: true,
             // The usual match of a Phong exponent to a microfacet lobe.
             roughness: self.shininess.map_or(1.0, |x| (2.0 / (x.max(0.0) + 2.0)).powf(0.25) as f32),

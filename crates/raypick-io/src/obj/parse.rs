@@ -2,12 +2,16 @@
 
 use super::corner::Ahead;
 use super::mtl::Materials;
+use super::usual::Taken;
 use super::{Document, NONE, Object, Run};
 use crate::geometry::linear_from_srgb;
 use crate::limits::{ITEMS, VERTICES, at_most};
 use crate::source::{Context, Words};
 use crate::text::quoted;
 use crate::{Error, Place};
+
+/// In the document, the node and the mesh.
+const COPIES_OF_A_NAME: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Parser {
@@ -25,12 +29,7 @@ pub(super) struct Parser {
 
 impl Parser {
     #[inline]
-    pub(super) fn statement(
-        &mut self,
-        mut words: Words,
-        line: u64,
-        context: &mut Context,
-    ) -> Result<(), String> {
+    pub(super) fn statement(&mut self, mut words: Words, line: u64, context: &mut Context) -> Result<(), String> {
         self.short_face = None;
         if words.at_end() {
             return Ok(());
@@ -53,13 +52,24 @@ impl Parser {
         Ok(())
     }
 
-    fn rare_statement(
-        &mut self,
-        keyword: &[u8],
-        words: Words,
-        line: u64,
-        context: &mut Context,
-    ) -> Result<(), String> {
+    /// Reads the vertices that `text` starts with, or the faces that go on with the last run.
+    #[inline]
+    pub(super) fn usual_lines(&mut self, text: &[u8]) -> Taken {
+        let goes_on = |run: &Run| self.group.is_none() && run.material == self.material;
+        let taken = match (text, self.document.last_run().filter(|run| goes_on(run)).map(|run| run.size)) {
+            ([b'v', b' ', ..], _) => return self.document.usual_vertices(text),
+            ([b'f', ..], Some(3)) => self.document.usual_faces::<3>(text),
+            ([b'f', ..], Some(4)) => self.document.usual_faces::<4>(text),
+            _ => return (0, 0),
+        };
+        let end = self.document.corners[0].len();
+        if let Some(run) = self.document.last_run() {
+            run.corners.end = end;
+        }
+        taken
+    }
+
+    fn rare_statement(&mut self, keyword: &[u8], words: Words, line: u64, context: &mut Context) -> Result<(), String> {
         match &keyword.to_ascii_lowercase()[..] {
             b"l" => self.polyline(words, line)?,
             b"p" => self.points(words, line)?,
@@ -70,17 +80,18 @@ impl Parser {
             }
             b"g" => {
                 self.group = Some(match words.name() {
-                    b"" | b"default" if !self.object.is_empty() => self.object.clone(),
+                    b"" | b"default" if !self.object.is_empty() => {
+                        context.budget.spend(self.object.len(), COPIES_OF_A_NAME)?;
+                        self.object.clone()
+                    }
                     name => name.to_owned(),
                 });
             }
             b"usemtl" => self.material = Some(self.materials.index_of(words.name())?),
             b"mtllib" => self.materials.add_library(words.name()),
-            b"curv" | b"curv2" | b"surf" => {
-                context.warn("free-form curves and surfaces are left out")
-            }
-            b"s" | b"vp" | b"mg" | b"lod" | b"usemap" | b"maplib" | b"cstype" | b"deg"
-            | b"parm" | b"trim" | b"hole" | b"end" | b"\x1a" | b"\0" => {}
+            b"curv" | b"curv2" | b"surf" => context.warn("free-form curves and surfaces are left out"),
+            b"s" | b"vp" | b"mg" | b"lod" | b"usemap" | b"maplib" | b"cstype" | b"deg" | b"parm" | b"trim"
+            | b"hole" | b"end" | b"\x1a" | b"\0" => {}
             other
                 if other.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
                     && other[0].is_ascii_alphabetic() =>
@@ -100,9 +111,7 @@ impl Parser {
             return Ok(());
         }
         // A fourth number alone is a weight, which only curves use.
-        if let (red, Some(green), Some(blue)) =
-            (words.number()?, words.try_number(), words.try_number())
-        {
+        if let (red, Some(green), Some(blue)) = (words.number()?, words.try_number(), words.try_number()) {
             let white = if red.max(green).max(blue) > 1.5 { 255.0 } else { 1.0 };
             let [red, green, blue] = [red, green, blue].map(|x| linear_from_srgb(x / white));
             colors.resize(positions.len() - 1, [1.0; 4]);
@@ -192,8 +201,7 @@ impl Parser {
         if vertices == 0 {
             return Err(refuse("the file holds no vertices".into()));
         }
-        at_most(vertices.max(self.document.corners[0].len()), VERTICES / 3, "vertices")
-            .map_err(refuse)?;
+        at_most(vertices.max(self.document.corners[0].len()), VERTICES / 3, "vertices").map_err(refuse)?;
         // Vertices with nothing to join them are a point cloud.
         if self.document.corners[0].is_empty() {
             for vertex in 0..vertices as u32 {

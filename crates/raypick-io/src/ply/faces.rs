@@ -22,12 +22,7 @@ impl Faces {
         self.corners.is_empty()
     }
 
-    pub(super) fn read(
-        &mut self,
-        rows: &mut Rows,
-        element: &Element,
-        vertices: usize,
-    ) -> Result<(), Error> {
+    pub(super) fn read(&mut self, rows: &mut Rows, element: &Element, vertices: usize) -> Result<(), Error> {
         let list = index_list(element)?;
         let uv_list = element.list(&["texcoord"]);
         self.corners.reserve(3 * element.count);
@@ -47,12 +42,7 @@ impl Faces {
 
     /// The commonest layout, many rows at a time, for as long as the rows are sound triangles.
     /// Says how many it read.
-    fn read_bare_triangles(
-        &mut self,
-        rows: &mut Rows,
-        element: &Element,
-        vertices: usize,
-    ) -> Result<usize, Error> {
+    fn read_bare_triangles(&mut self, rows: &mut Rows, element: &Element, vertices: usize) -> Result<usize, Error> {
         const ROW: usize = 13;
         let is_bare = rows.encoding == Encoding::LittleEndian
             && vertices <= i32::MAX as usize
@@ -83,12 +73,7 @@ impl Faces {
     }
 
     /// Strips, each ended by -1 or by the end of its row.
-    pub(super) fn read_strips(
-        &mut self,
-        rows: &mut Rows,
-        element: &Element,
-        vertices: usize,
-    ) -> Result<(), Error> {
+    pub(super) fn read_strips(&mut self, rows: &mut Rows, element: &Element, vertices: usize) -> Result<(), Error> {
         let list = index_list(element)?;
         rows.read(element, element.count, |row| {
             for strip in row.lists[list].split(|&index| index == -1.0) {
@@ -121,11 +106,7 @@ impl Faces {
             face_ids = Some(Arc::new(self.triangulate(&vertices.positions)?));
         }
         let part = Part { indices: Some(Arc::new(self.corners)), face_ids, ..vertices };
-        Ok(if self.uvs.is_empty() {
-            part
-        } else {
-            Part { uv_sets: vec![Arc::new(self.uvs)], ..part.unindexed() }
-        })
+        Ok(if self.uvs.is_empty() { part } else { Part { uv_sets: vec![Arc::new(self.uvs)], ..part.unindexed() } })
     }
 
     /// Replaces the polygons' corners with their triangles', and gives each triangle's polygon.
@@ -151,11 +132,7 @@ impl Faces {
 }
 
 /// Two indices for each edge; none if the element is not of the usual form.
-pub(super) fn read_edges(
-    rows: &mut Rows,
-    element: &Element,
-    vertices: usize,
-) -> Result<Vec<u32>, Error> {
+pub(super) fn read_edges(rows: &mut Rows, element: &Element, vertices: usize) -> Result<Vec<u32>, Error> {
     let ends = element.scalar(&["vertex1"]).zip(element.scalar(&["vertex2"]));
     let mut indices = Vec::new();
     rows.read(element, element.count, |row| {

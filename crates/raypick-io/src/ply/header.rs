@@ -103,8 +103,7 @@ impl Header {
         if !first.is_some_and(|line| line.trim_ascii().eq_ignore_ascii_case(b"ply")) {
             return Err(input.error("a PLY file starts with `ply`, and this does not"));
         }
-        let breaks_are_lone_cr =
-            input.terminator() == Some(b'\r') && !input.peek(1)?.starts_with(b"\n");
+        let breaks_are_lone_cr = input.terminator() == Some(b'\r') && !input.peek(1)?.starts_with(b"\n");
         let mut header = Self::default();
         loop {
             let number = input.line_number() + 1;

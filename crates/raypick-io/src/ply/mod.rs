@@ -68,10 +68,9 @@ fn check_counts(elements: &[Element], encoding: Encoding, length: u64) -> Result
             _ => property.length.unwrap_or(property.scalar).size() as u64,
         });
         let count = element.count;
-        left =
-            left.checked_sub(sizes.sum::<u64>().saturating_mul(count as u64)).ok_or_else(|| {
-                refuse(format!("{count} rows cannot fit in {length} bytes: the file is cut short"))
-            })?;
+        left = left
+            .checked_sub(sizes.sum::<u64>().saturating_mul(count as u64))
+            .ok_or_else(|| refuse(format!("{count} rows cannot fit in {length} bytes: the file is cut short")))?;
         at_most(count, VERTICES, "rows").map_err(refuse)?;
     }
     Ok(())

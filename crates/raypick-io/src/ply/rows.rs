@@ -4,6 +4,9 @@ use super::header::{Element, Encoding, Scalar};
 use crate::source::{Input, Words};
 use crate::{Error, Place};
 
+/// Small enough that a batch and its columns stay in the cache.
+const BATCH_BYTES: usize = 1 << 13;
+
 /// The numbers of one row. Doubles hold every index and coordinate exactly.
 pub(super) struct Row {
     /// For each property its value, or for a list its length.
@@ -37,6 +40,40 @@ impl Rows<'_> {
                 self.binary_row(element, &mut row)?;
                 each(&row).map_err(|cause| Place::Byte(offset).error(cause))?;
             }
+        }
+        Ok(())
+    }
+
+    /// Calls `each` with all the rows, a batch at a time, as a column for each property. Only the `wanted` ones are
+    /// filled. A scan's rows are all of one size, so each of its columns is one tight loop.
+    pub(super) fn read_columns(
+        &mut self,
+        element: &Element,
+        wanted: &[usize],
+        mut each: impl FnMut(&[Vec<f64>]),
+    ) -> Result<(), Error> {
+        let properties = &element.properties;
+        let size_of_first = |count: usize| properties[..count].iter().map(|property| property.scalar.size()).sum();
+        let is_fixed = self.encoding != Encoding::Text && properties.iter().all(|property| property.length.is_none());
+        let size: usize = size_of_first(properties.len());
+        let per_batch = (BATCH_BYTES / size.max(1)).max(1);
+        let mut columns = vec![Vec::new(); properties.len()];
+        for done in (0..element.count).step_by(per_batch) {
+            let count = per_batch.min(element.count - done);
+            wanted.iter().for_each(|&index| columns[index].clear());
+            if is_fixed {
+                let bytes = self.input.take(count * size)?;
+                for &index in wanted {
+                    let cells = bytes[size_of_first(index)..].chunks(size);
+                    decode_all(cells, properties[index].scalar, self.encoding, &mut columns[index]);
+                }
+            } else {
+                self.read(element, count, |row| {
+                    wanted.iter().for_each(|&index| columns[index].push(row.values[index]));
+                    Ok(())
+                })?;
+            }
+            each(&columns);
         }
         Ok(())
     }
@@ -79,7 +116,7 @@ impl Rows<'_> {
                 let size = property.scalar.size();
                 let items = self.input.take(length.saturating_mul(size))?.chunks_exact(size);
                 row.lists[index].clear();
-                row.lists[index].extend(items.map(|item| decode(item, property.scalar, encoding)));
+                decode_all(items, property.scalar, encoding, &mut row.lists[index]);
             }
         }
         Ok(())
@@ -108,8 +145,19 @@ fn length_of(value: f64) -> Result<usize, String> {
     Ok(length as usize)
 }
 
-/// `bytes` has the scalar's size.
+/// Asks for the type once, where it is one of the usual ones, and not again for each number.
 #[inline]
+fn decode_all<'a>(cells: impl Iterator<Item = &'a [u8]>, scalar: Scalar, encoding: Encoding, numbers: &mut Vec<f64>) {
+    match scalar {
+        Scalar::F32 => numbers.extend(cells.map(|cell| decode(cell, Scalar::F32, encoding))),
+        Scalar::I32 => numbers.extend(cells.map(|cell| decode(cell, Scalar::I32, encoding))),
+        Scalar::U8 => numbers.extend(cells.map(|cell| decode(cell, Scalar::U8, encoding))),
+        _ => numbers.extend(cells.map(|cell| decode(cell, scalar, encoding))),
+    }
+}
+
+/// The number at the start of `bytes`.
+#[inline(always)]
 fn decode(bytes: &[u8], scalar: Scalar, encoding: Encoding) -> f64 {
     macro_rules! read {
         ($type:ty) => {{

@@ -7,11 +7,8 @@ use super::rows::Rows;
 use crate::geometry::{linear_from_srgb, recentre};
 use crate::{Error, Part, Place};
 
-const COLOR: [&[&str]; 3] = [
-    &["red", "diffuse_red", "r"],
-    &["green", "diffuse_green", "g"],
-    &["blue", "diffuse_blue", "b"],
-];
+const COLOR: [&[&str]; 3] =
+    [&["red", "diffuse_red", "r"], &["green", "diffuse_green", "g"], &["blue", "diffuse_blue", "b"]];
 
 /// A part with the element's vertices and no indices.
 pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<Part, Error> {
@@ -26,26 +23,33 @@ pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<Part, Error> {
 
     let room = |is_used: bool| if is_used { element.count } else { 0 };
     let mut floats = Vec::with_capacity(room(is_binary_f32));
-    if is_binary_f32 && rows.encoding == Encoding::LittleEndian && element.properties.len() == 3 {
-        read_bare(rows, element.count, position, &mut floats)?;
-        return Ok(Part { positions: Arc::new(floats), ..Part::default() });
-    }
     let mut doubles = Vec::with_capacity(room(!is_binary_f32));
     let mut normals = Vec::with_capacity(room(normal.is_some()));
     let mut uvs = Vec::with_capacity(room(uv.is_some()));
     let mut colors = Vec::with_capacity(room(color.is_some()));
     let linear = Linear::new(color.map(|[red, ..]| element.properties[red].scalar));
-    rows.read(element, element.count, |row| {
-        let value = |index: usize| row.values[index];
+    let wanted: Vec<_> =
+        [position].iter().chain(&normal).chain(&color).flatten().chain(uv.iter().flatten()).copied().collect();
+    rows.read_columns(element, &wanted, |columns| {
+        let triples = |indices: [usize; 3]| {
+            let [x, y, z] = indices.map(|index| &columns[index]);
+            x.iter().zip(y).zip(z).map(|((&x, &y), &z)| [x, y, z])
+        };
+        let narrowed = |triple: [f64; 3]| triple.map(|x| x as f32);
         if is_binary_f32 {
-            floats.push(position.map(|index| value(index) as f32));
+            floats.extend(triples(position).map(narrowed));
         } else {
-            doubles.push(position.map(value));
+            doubles.extend(triples(position));
         }
-        normals.extend(normal.map(|normal| normal.map(|index| value(index) as f32)));
-        uvs.extend(uv.map(|[u, v]| [value(u) as f32, (1.0 - value(v)) as f32]));
-        colors.extend(color.map(|color| linear.color(color.map(value))));
-        Ok(())
+        if let Some(normal) = normal {
+            normals.extend(triples(normal).map(narrowed));
+        }
+        if let Some(color) = color {
+            colors.extend(triples(color).map(|color| linear.color(color)));
+        }
+        if let Some([u, v]) = uv {
+            uvs.extend(columns[u].iter().zip(&columns[v]).map(|(&u, &v)| [u as f32, (1.0 - v) as f32]));
+        }
     })?;
 
     let part = if is_binary_f32 {
@@ -66,22 +70,6 @@ fn find<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize
     found.iter().all(Option::is_some).then(|| found.map(Option::unwrap_or_default))
 }
 
-/// The commonest layout, three little-endian floats, many rows at a time.
-fn read_bare(
-    rows: &mut Rows,
-    count: usize,
-    order: [usize; 3],
-    positions: &mut Vec<[f32; 3]>,
-) -> Result<(), Error> {
-    while positions.len() < count {
-        let batch = (count - positions.len()).min(4096);
-        let (numbers, _) = rows.input.take(batch * 12)?.as_chunks::<4>();
-        let (vertices, _) = numbers.as_chunks::<3>();
-        positions.extend(vertices.iter().map(|row| order.map(|at| f32::from_le_bytes(row[at]))));
-    }
-    Ok(())
-}
-
 /// Turns colours into linear light, by a table since scans have many millions.
 struct Linear {
     table: [f32; 256],
@@ -100,8 +88,7 @@ impl Linear {
 
     #[inline]
     fn color(&self, channels: [f64; 3]) -> [f32; 4] {
-        let [red, green, blue] =
-            channels.map(|x| self.table[usize::from((x * (255.0 / self.white) + 0.5) as u8)]);
+        let [red, green, blue] = channels.map(|x| self.table[usize::from((x * (255.0 / self.white) + 0.5) as u8)]);
         [red, green, blue, 1.0]
     }
 }

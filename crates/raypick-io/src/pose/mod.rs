@@ -40,8 +40,7 @@ impl Model {
     /// The pose at a moment of a clip. With no moment, or no such clip, the file's own pose.
     pub fn pose(&self, moment: Option<Moment>) -> Pose {
         let mut transforms: Vec<_> = self.nodes.iter().map(|node| node.transform).collect();
-        let mut morph_weights: Vec<_> =
-            self.nodes.iter().map(|node| node.morph_weights.clone()).collect();
+        let mut morph_weights: Vec<_> = self.nodes.iter().map(|node| node.morph_weights.clone()).collect();
 
         if let Some(Moment { clip, seconds }) = moment
             && let Some(clip) = self.clips.get(clip)
@@ -76,8 +75,7 @@ pub(crate) fn product(left: &Matrix, right: &Matrix) -> Matrix {
 fn set(transform: &mut LocalTransform, property: Property, value: &[f64]) {
     // glTF forbids animating a node that has a matrix, but exporters do it and viewers play it.
     if let LocalTransform::Matrix(matrix) = transform {
-        let (scale, rotation, translation) =
-            DMat4::from_cols_array_2d(matrix).to_scale_rotation_translation();
+        let (scale, rotation, translation) = DMat4::from_cols_array_2d(matrix).to_scale_rotation_translation();
         *transform = LocalTransform::Parts {
             translation: translation.into(),
             rotation: sample::unit_quaternion(rotation.into()),
@@ -88,9 +86,7 @@ fn set(transform: &mut LocalTransform, property: Property, value: &[f64]) {
         match (property, value) {
             (Property::Translation, &[x, y, z]) => *translation = [x, y, z],
             (Property::Scale, &[x, y, z]) => *scale = [x, y, z],
-            (Property::Rotation, &[x, y, z, w]) => {
-                *rotation = sample::unit_quaternion([x, y, z, w])
-            }
+            (Property::Rotation, &[x, y, z, w]) => *rotation = sample::unit_quaternion([x, y, z, w]),
             _ => {}
         }
     }

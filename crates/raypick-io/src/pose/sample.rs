@@ -12,9 +12,8 @@ pub(super) fn sample(channel: &Channel, seconds: f64) -> Option<Vec<f64>> {
         Interpolation::Step | Interpolation::Linear => (1, 0),
     };
     let width = channel.values.len().checked_div(times.len() * slots)?;
-    let slot = |key: usize, slot: usize| {
-        channel.values[(key * slots + slot) * width..][..width].iter().map(|&x| f64::from(x))
-    };
+    let slot =
+        |key: usize, slot: usize| channel.values[(key * slots + slot) * width..][..width].iter().map(|&x| f64::from(x));
     let value = |key| slot(key, value_slot);
 
     // Key times are f32, so 0.1 must find the key that was written as 0.1, though it lies later.

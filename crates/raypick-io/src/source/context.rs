@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::{Folder, Kind};
+use crate::limits::Budget;
 use crate::text::quoted;
 use crate::{Image, ImageSource, Mesh, Model, Node, Part, printable};
 
@@ -15,6 +16,8 @@ pub(crate) struct Context<'a> {
     pub(crate) stem: String,
     /// The size of the file in bytes.
     pub(crate) length: u64,
+    /// For OBJ, STL and PLY; a glTF file has its own, which its buffers add to.
+    pub(crate) budget: Budget,
     /// None for a model that came from memory.
     pub(crate) folder: Option<Folder>,
     /// Takes the share of the work that is done.
@@ -43,11 +46,8 @@ impl Context<'_> {
     /// The index of the image that `reference` names. A missing one is a warning.
     pub(crate) fn image_file(&mut self, reference: &str) -> Option<usize> {
         let found = self.find(reference, Kind::Image);
-        let path = found
-            .inspect_err(|why| {
-                self.warn(format!("texture {} is left out: {why}", quoted(reference)))
-            })
-            .ok()?;
+        let path =
+            found.inspect_err(|why| self.warn(format!("texture {} is left out: {why}", quoted(reference)))).ok()?;
         Some(*self.image_of_file.entry(path).or_insert_with_key(|path| {
             let source = ImageSource::File(path.clone());
             self.model.files.push(path.clone());

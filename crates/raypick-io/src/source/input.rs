@@ -78,6 +78,13 @@ impl<'a> Input<'a> {
         &self.buffer[self.start..self.end]
     }
 
+    /// Whether the next line can be had without waiting for the reader.
+    #[inline]
+    pub(crate) fn has_whole_line(&self) -> bool {
+        let skipped = usize::from(self.terminator == Some(b'\r') && self.buffered().starts_with(b"\n"));
+        memchr::memchr2(b'\n', b'\r', &self.buffered()[skipped..]).is_some()
+    }
+
     /// The next bytes: at least `count` of them, unless the file ends first.
     #[inline]
     pub(crate) fn peek(&mut self, count: usize) -> Result<&[u8], Error> {
@@ -89,6 +96,13 @@ impl<'a> Input<'a> {
     #[inline]
     pub(crate) fn advance(&mut self, count: usize) {
         self.start += count;
+    }
+
+    /// Passes over whole lines that were peeked at.
+    #[inline]
+    pub(crate) fn advance_lines(&mut self, bytes: usize, lines: u64) {
+        self.start += bytes;
+        self.line += lines;
     }
 
     /// Exactly `count` bytes.

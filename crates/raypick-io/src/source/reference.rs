@@ -59,9 +59,7 @@ impl Folder {
         // Exporters write the paths of their own machine, and the file then travels with the model.
         let name = path.rsplit(['/', ':']).next().unwrap_or_default();
         let beside = self.vet(name, kind).ok().filter(|_| kind != Kind::Buffer);
-        beside.ok_or_else(|| {
-            "only a relative path is followed, never a URL or an absolute one".into()
-        })
+        beside.ok_or_else(|| "only a relative path is followed, never a URL or an absolute one".into())
     }
 
     fn vet(&self, relative: &str, kind: Kind) -> Result<PathBuf, String> {
@@ -71,8 +69,7 @@ impl Folder {
         }
         let at_home = self.homes.iter().any(|home| path.parent() == Some(home));
         let extension = path.extension().unwrap_or_default();
-        if !at_home && !kind.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
-        {
+        if !at_home && !kind.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known)) {
             let known = kind.extensions().join(", .");
             return Err(format!("a file that is not beside the model must end in .{known}"));
         }

@@ -53,9 +53,7 @@ impl<'a> Words<'a> {
     pub(crate) fn name(self) -> &'a [u8] {
         let text = self.0;
         let comment = memchr::memchr_iter(b'#', text).find(|&at| {
-            at > 0
-                && text[at - 1].is_ascii_whitespace()
-                && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
+            at > 0 && text[at - 1].is_ascii_whitespace() && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
         });
         text[..comment.unwrap_or(text.len())].trim_ascii()
     }
@@ -65,10 +63,9 @@ impl<'a> Words<'a> {
     pub(crate) fn expected(mut self, what: &str) -> String {
         match self.word() {
             [] => format!("expected {what}, but the line ends"),
-            word if word.contains(&b',') => format!(
-                "expected {what}, not {}: numbers take a decimal point, and spaces between them",
-                quoted(word)
-            ),
+            word if word.contains(&b',') => {
+                format!("expected {what}, not {}: numbers take a decimal point, and spaces between them", quoted(word))
+            }
             word => format!("expected {what}, not {}", quoted(word)),
         }
     }

@@ -7,16 +7,12 @@ pub fn shared(path: &str) -> PathBuf {
 }
 
 fn models_under(folder: &Path) -> Vec<PathBuf> {
-    let entries =
-        folder.read_dir().expect("../shared is missing").map(|entry| entry.unwrap().path());
+    let entries = folder.read_dir().expect("../shared is missing").map(|entry| entry.unwrap().path());
     let is_model = |path: &PathBuf| {
         let extension = path.extension().unwrap_or_default();
-        ["gltf", "glb", "obj", "stl", "ply"]
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
+        ["gltf", "glb", "obj", "stl", "ply"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     };
-    let nested =
-        entries.flat_map(|path| if path.is_dir() { models_under(&path) } else { vec![path] });
+    let nested = entries.flat_map(|path| if path.is_dir() { models_under(&path) } else { vec![path] });
     nested.filter(is_model).collect()
 }
 

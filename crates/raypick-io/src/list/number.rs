@@ -1,0 +1,69 @@
+//! The numbers of a list, with a decimal point or a decimal comma.
+
+use crate::text::quoted;
+
+/// The decimal marks that a list has used beyond doubt.
+#[derive(Default)]
+pub(super) struct Marks {
+    point: bool,
+    comma: bool,
+}
+
+impl Marks {
+    /// Whether a whole line reads as one number in the way that earlier rows were written.
+    pub(super) fn is_decimal_comma_in(&self, line: &str) -> bool {
+        self.comma && line.trim().replace(',', ".").parse::<f64>().is_ok()
+    }
+
+    pub(super) fn parse(&mut self, cell: &str, delimiter: u8) -> Result<f64, String> {
+        let number = match fast_float2::parse::<f64, _>(cell) {
+            Ok(_) if self.comma && !self.point && is_grouped(cell, '.') => return Err(ambiguous(cell)),
+            Ok(number) => {
+                self.point = self.point || (cell.contains('.') && !is_grouped(cell, '.'));
+                Some(number)
+            }
+            Err(_) => fast_float2::parse(self.respell(&cell.replace('−', "-"), delimiter)?).ok(),
+        };
+        number.filter(|number| number.is_finite()).ok_or_else(|| match cell {
+            "" => "expected a number, not an empty cell".into(),
+            _ => format!("expected a finite number, not {}", quoted(cell)),
+        })
+    }
+
+    /// The cell with a decimal point, and with no marks between thousands.
+    fn respell(&mut self, cell: &str, delimiter: u8) -> Result<String, String> {
+        let Some(last) = cell.rfind([',', '.']) else { return Ok(cell.to_owned()) };
+        let (whole, fraction) = (&cell[..last], &cell[last + 1..]);
+        let is_comma = cell[last..].starts_with(',');
+        let between_thousands = if is_comma { '.' } else { ',' };
+        if is_comma && is_grouped(cell, ',') {
+            if !self.comma && (self.point || delimiter != b';') {
+                return Err(ambiguous(cell));
+            }
+        } else if is_comma && cell.ends_with(|last: char| last.is_ascii_digit()) {
+            self.comma |= !cell.contains(char::is_alphabetic);
+        }
+        Ok(if is_grouped(whole, between_thousands) {
+            format!("{}.{fraction}", whole.replace(between_thousands, ""))
+        } else {
+            format!("{whole}.{fraction}")
+        })
+    }
+}
+
+/// Whether the text could be a whole number with `mark` between its thousands.
+fn is_grouped(text: &str, mark: char) -> bool {
+    let Some((first, rest)) = text.trim_start_matches(['-', '+']).split_once(mark) else { return false };
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && is_digits(first)
+        && rest.split(mark).all(|group| group.len() == 3 && is_digits(group))
+}
+
+fn ambiguous(cell: &str) -> String {
+    format!(
+        "{} may have a decimal mark or one between thousands; write decimal points and no other marks",
+        quoted(cell)
+    )
+}
