@@ -1,3 +1,27 @@
-//! The raypick command line.
+//! The `raypick` command.
 
-fn main() {}
+mod commands;
+mod failure;
+mod flags;
+mod opened;
+mod output;
+mod stream;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::failure::Failure;
+
+/// What is under a pixel, or along a ray, in a glTF, OBJ, STL or PLY model
+#[derive(Parser)]
+#[command(name = "raypick", version, after_help = "Example: raypick pick model.glb --at 400,300")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    Arguments::parse().command.run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

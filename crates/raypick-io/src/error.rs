@@ -53,6 +53,7 @@ impl fmt::Display for Error {
             Place::Byte(offset) => format!("byte {offset}: "),
             Place::Item(item) => format!("{item}: "),
         };
-        formatter.write_str(&printable(&format!("{}: {place}{}", self.path.display(), self.cause)))
+        let file = if self.path.as_os_str().is_empty() { String::new() } else { format!("{}: ", self.path.display()) };
+        formatter.write_str(&printable(&format!("{file}{place}{}", self.cause)))
     }
 }

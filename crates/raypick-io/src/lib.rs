@@ -1,7 +1,7 @@
 //! Model files for raypick: glTF, GLB, OBJ, STL and PLY.
 //!
 //! [`load`] turns a file into a [`Model`], which holds what is needed both to draw it and to pick it.
-//! [`Model::pose`] samples its animation.
+//! [`Model::pose`] samples its animation, and a [`ModelScene`] picks it in that pose.
 
 mod error;
 mod geometry;
@@ -14,6 +14,7 @@ mod obj;
 mod ply;
 mod pose;
 mod save;
+mod scene;
 mod source;
 mod stl;
 mod text;
@@ -24,4 +25,5 @@ pub use load::{Progress, load, load_bytes, load_with_progress};
 pub use model::*;
 pub use pose::{Moment, Pose};
 pub use save::{refuse_to_overwrite, write_atomically};
+pub use scene::{Location, ModelScene, Piece};
 pub use text::{printable, steers_display};

@@ -1,5 +1,7 @@
 //! How a surface looks, and which of it is there to be picked.
 
+pub use raypick::{TextureFilter as Filter, Wrap};
+
 /// The appearance of a part.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Material {
@@ -76,24 +78,4 @@ impl Texture {
             uv_transform: [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0]],
         }
     }
-}
-
-/// What a texture shows beyond its edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Wrap {
-    /// The image again.
-    Repeat,
-    /// The image again, flipped each time.
-    MirroredRepeat,
-    /// The texels of the edge.
-    ClampToEdge,
-}
-
-/// How a texture is read between texel centres.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Filter {
-    /// The nearest texel.
-    Nearest,
-    /// A blend of the four nearest.
-    Linear,
 }

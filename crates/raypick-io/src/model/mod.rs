@@ -14,6 +14,7 @@ mod node;
 
 use std::path::PathBuf;
 
+pub(crate) use self::image::Failure;
 pub use self::image::{Image, ImageSource, Pixels};
 pub use animation::{Channel, Clip, Interpolation, Property, Skin};
 pub use camera::{Camera, Lens};
@@ -84,10 +85,21 @@ impl Model {
         objects
     }
 
+    /// The parts of a node's mesh; none if it holds no mesh.
+    pub fn parts_of(&self, node: usize) -> &[Part] {
+        let mesh = self.nodes.get(node).and_then(|node| self.meshes.get(node.mesh?));
+        mesh.map_or(&[], |mesh| &mesh.parts)
+    }
+
     /// The material of a part: its own, or else the default of the file's format.
     pub fn material_of(&self, part: &Part) -> Material {
-        let own = part.material.and_then(|index| self.materials.get(index));
-        own.cloned().unwrap_or_else(|| Material { double_sided: self.format != Format::Gltf, ..Material::default() })
+        self.own_material(part)
+            .cloned()
+            .unwrap_or_else(|| Material { double_sided: self.format != Format::Gltf, ..Material::default() })
+    }
+
+    pub(crate) fn own_material(&self, part: &Part) -> Option<&Material> {
+        self.materials.get(part.material?)
     }
 
     /// The nodes that have no parent, in or out of the shown scene.

@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DQuat};
 
-use super::Matrix;
+use super::{Matrix, Part};
 
 /// A place in the hierarchy, which may hold a mesh or a camera.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +26,23 @@ pub struct Node {
     pub morph_weights: Vec<f32>,
     /// One `node_from_instance` for each GPU instance. When empty, the mesh is drawn once.
     pub instances: Vec<Matrix>,
+}
+
+impl Node {
+    /// Each copy that it draws of one of its parts: its instances, or else one `None`. Joints alone place a skinned
+    /// part, so that has one copy.
+    pub fn copies_of(&self, part: &Part) -> impl ExactSizeIterator<Item = Option<usize>> + use<> {
+        let instances = if self.skin_of(part).is_some() { 0 } else { self.instances.len() };
+        (0..instances.max(1)).map(move |instance| (instances > 0).then_some(instance))
+    }
+
+    pub(crate) fn skin_of(&self, part: &Part) -> Option<usize> {
+        self.skin.filter(|_| part.influences.is_some())
+    }
+
+    pub(crate) fn deforms(&self, part: &Part) -> bool {
+        self.skin_of(part).is_some() || !part.morph_targets.is_empty()
+    }
 }
 
 /// A node's place in its parent.

@@ -77,7 +77,11 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
 /// Calls `then` with the next statement and its first line's number, and says whether there was one. A backslash joins
 /// two lines.
 #[inline]
-fn statement(input: &mut Input, joined: &mut Vec<u8>, then: impl FnOnce(Words, u64) -> Result<(), String>) -> Result<bool, Error> {
+fn statement(
+    input: &mut Input,
+    joined: &mut Vec<u8>,
+    then: impl FnOnce(Words, u64) -> Result<(), String>,
+) -> Result<bool, Error> {
     let first = input.line_number() + 1;
     joined.clear();
     while let Some(mut line) = input.line()? {

@@ -1,5 +1,6 @@
 //! Where everything is at one moment. The cost goes by nodes and channels, never by vertices.
 
+mod piece;
 pub(crate) mod sample;
 
 use glam::DMat4;

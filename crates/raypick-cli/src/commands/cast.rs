@@ -1,0 +1,59 @@
+//! `raypick cast`.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use raypick::{Query, Ray};
+use raypick_io::Row;
+
+use crate::failure::{Failure, Result};
+use crate::flags::{OutputFlags, PickFlags, PoseFlags};
+use crate::opened::Opened;
+use crate::output::{Answer, Found, Question};
+use crate::stream::Stream;
+
+#[derive(clap::Args)]
+pub struct Cast {
+    /// A glTF, GLB, OBJ, STL or PLY file
+    file: PathBuf,
+    /// A list with one ray a line: its origin, then its direction. `-` is standard input
+    #[arg(long, value_name = "FILE")]
+    rays: PathBuf,
+    /// List every hit, nearest first
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    picking: PickFlags,
+    #[command(flatten)]
+    pose: PoseFlags,
+}
+
+impl Cast {
+    pub fn run(self) -> Result {
+        let list = Stream::open(&self.rays)?;
+        let opened = Opened::new(&self.file, &self.pose)?;
+        let query = opened.placed.scene.query(self.picking.options());
+        list.for_each(|rows| {
+            let mut rays = Vec::with_capacity(rows.len());
+            let outcome = rows.iter().try_for_each(|&Row { line, numbers: [x, y, z, direction @ ..] }| {
+                let refuse = |error| Failure::unusable(format!("{}: line {line}: {error}", list.name.display()));
+                Ray::new([x, y, z], direction).map(|ray| rays.push(ray)).map_err(refuse)
+            });
+            self.answer(&opened, query, rows, &rays)?;
+            outcome
+        })
+    }
+
+    fn answer(&self, opened: &Opened, query: Query, rows: &[Row<6>], rays: &[Ray]) -> Result {
+        let answer = |(row, found): (&Row<6>, _)| Answer { question: Question::Ray(row.numbers), found };
+        if self.all {
+            let found = rays.par_iter().map(|ray| Found::all(opened, query.cast_all(ray)));
+            self.output.print_all(rows.par_iter().zip(found).map(answer))
+        } else {
+            let found = query.cast_batch(rays).into_par_iter().map(|hit| Found::nearest(opened, hit));
+            self.output.print_all(rows.par_iter().zip(found).map(answer))
+        }
+    }
+}

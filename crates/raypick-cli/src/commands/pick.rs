@@ -1,0 +1,48 @@
+//! `raypick pick`.
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use raypick::Pixel;
+
+use crate::failure::Result;
+use crate::flags::{CameraFlags, OutputFlags, PickFlags, PointerFlags, PoseFlags};
+use crate::opened::Opened;
+use crate::output::{Answer, Found, Question};
+
+#[derive(clap::Args)]
+pub struct Pick {
+    /// A glTF, GLB, OBJ, STL or PLY file
+    file: PathBuf,
+    #[command(flatten)]
+    pointers: PointerFlags,
+    /// List every hit, nearest first
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    picking: PickFlags,
+    #[command(flatten)]
+    camera: CameraFlags,
+    #[command(flatten)]
+    pose: PoseFlags,
+}
+
+impl Pick {
+    pub fn run(self) -> Result {
+        let pointers = self.pointers.open()?;
+        let opened = Opened::new(&self.file, &self.pose)?;
+        let camera = self.camera.shot(&opened)?.camera()?;
+        let query = opened.placed.scene.query(self.picking.options());
+        let answer = |&at: &[f64; 2]| {
+            let found = if self.all {
+                Found::all(&opened, query.pick_all(&camera, Pixel::Physical(at)))
+            } else {
+                Found::nearest(&opened, query.pick(&camera, Pixel::Physical(at)))
+            };
+            Answer { question: Question::At(at), found }
+        };
+        pointers.for_each(camera.viewport(), |pointers| self.output.print_all(pointers.par_iter().map(answer)))
+    }
+}

@@ -1,0 +1,16 @@
+//! The flags that commands share. Each group is flattened into a command's arguments, and turns into library values.
+
+mod camera;
+mod picking;
+mod pointers;
+mod pose;
+mod shot;
+pub mod values;
+
+pub use camera::CameraFlags;
+pub use picking::PickFlags;
+pub use pointers::PointerFlags;
+pub use pose::PoseFlags;
+pub use shot::Shot;
+
+pub use crate::output::OutputFlags;

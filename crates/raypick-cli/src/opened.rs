@@ -1,0 +1,48 @@
+//! A model file, loaded, posed and ready to be asked.
+
+use std::path::{Path, PathBuf};
+
+use raypick::Aabb;
+use raypick_io::{Format, Model, ModelScene, Pose};
+
+use crate::failure::Result;
+use crate::flags::PoseFlags;
+use crate::output::{Progress, warn};
+
+pub struct Opened {
+    pub path: PathBuf,
+    pub model: Model,
+    pub pose: Pose,
+    /// The id of each of its objects is an index into the model's nodes.
+    pub placed: ModelScene,
+}
+
+impl Opened {
+    /// Shows progress and warnings on standard error.
+    pub fn new(path: &Path, pose: &PoseFlags) -> Result<Self> {
+        let progress = Progress::of_loading(path);
+        let model = raypick_io::load_with_progress(path, |done| progress.set_share(done.fraction))?;
+        let pose = model.pose(pose.moment(&model)?);
+        let placed = ModelScene::new(&model, &pose)?;
+        drop(progress);
+        for warning in model.warnings.iter().chain(&placed.warnings) {
+            warn(&format!("{}: {warning}", path.display()));
+        }
+        Ok(Self { path: path.to_owned(), model, pose, placed })
+    }
+
+    /// The file's name for the object with this id.
+    pub fn name(&self, id: u64) -> &str {
+        &self.model.nodes[id as usize].name
+    }
+
+    /// The glTF node of the object with this id; `None` in other formats.
+    pub fn node(&self, id: u64) -> Option<u64> {
+        (self.model.format == Format::Gltf).then_some(id)
+    }
+
+    /// The box around everything, as posed. It visits every vertex.
+    pub fn bounds(&self) -> Aabb {
+        self.placed.bounds(&self.model, &self.pose).into_iter().fold(Aabb::EMPTY, Aabb::union)
+    }
+}

@@ -1,0 +1,123 @@
+//! What `pick` and `cast` print for one pointer or ray.
+
+use std::fmt;
+
+use raypick::{Hit, Vec3};
+use raypick_io::printable;
+use serde::Serialize;
+
+use super::{Number, Tuple};
+use crate::opened::Opened;
+
+#[derive(Serialize)]
+pub struct Answer<'a> {
+    #[serde(flatten)]
+    pub question: Question,
+    #[serde(flatten)]
+    pub found: Found<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Question {
+    At([f64; 2]),
+    Ray([f64; 6]),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Found<'a> {
+    Hit(Option<HitRecord<'a>>),
+    Hits(Vec<HitRecord<'a>>),
+}
+
+/// A hit, in the file's own terms.
+#[derive(Serialize)]
+pub struct HitRecord<'a> {
+    pub id: u64,
+    pub object: &'a str,
+    pub node: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instance: Option<usize>,
+    pub primitive: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub face: Option<u32>,
+    pub kind: &'static str,
+    pub point: [f64; 3],
+    pub normal: [f64; 3],
+    pub distance: f64,
+    pub barycentric: Option<[f64; 3]>,
+    pub front_face: bool,
+}
+
+impl<'a> Found<'a> {
+    pub fn nearest(opened: &'a Opened, hit: Option<Hit>) -> Self {
+        Self::Hit(hit.map(|hit| HitRecord::of(opened, &hit)))
+    }
+
+    pub fn all(opened: &'a Opened, mut hits: Vec<Hit>) -> Self {
+        opened.placed.merge_seams(&mut hits);
+        Self::Hits(hits.iter().map(|hit| HitRecord::of(opened, hit)).collect())
+    }
+}
+
+impl<'a> HitRecord<'a> {
+    pub fn of(opened: &'a Opened, hit: &Hit) -> Self {
+        let location = opened.placed.locate(&opened.model, hit);
+        let without_minus_zero = |vector: Vec3| (vector + Vec3::ZERO).to_array();
+        Self {
+            id: hit.id,
+            object: opened.name(hit.id),
+            node: opened.node(hit.id),
+            part: location.and_then(|location| location.part),
+            instance: location.and_then(|location| location.instance),
+            primitive: location.and_then(|location| location.primitive),
+            face: location.and_then(|location| location.face),
+            kind: "triangle",
+            point: without_minus_zero(hit.point),
+            normal: without_minus_zero(hit.normal),
+            distance: hit.distance + 0.0,
+            barycentric: hit.triangle().map(|triangle| without_minus_zero(triangle.barycentric.into())),
+            front_face: hit.front_face,
+        }
+    }
+}
+
+impl fmt::Display for Answer<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match &self.question {
+            Question::At([x, y]) => write!(out, "{},{}: ", Number(*x), Number(*y))?,
+            Question::Ray(ray) => write!(out, "{} along {}: ", Tuple(&ray[..3]), Tuple(&ray[3..]))?,
+        }
+        match &self.found {
+            Found::Hit(Some(hit)) => write!(out, "{hit}"),
+            Found::Hits(hits) if !hits.is_empty() => {
+                write!(out, "{} hit{}", hits.len(), if hits.len() > 1 { "s" } else { "" })?;
+                hits.iter().try_for_each(|hit| write!(out, "\n  {hit}"))
+            }
+            _ => out.write_str("nothing"),
+        }
+    }
+}
+
+impl fmt::Display for HitRecord<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} (id {})", printable(self.object), self.id)?;
+        let numbers = [
+            ("instance", self.instance),
+            ("part", self.part.filter(|&part| part > 0)),
+            (self.kind, self.primitive.map(|primitive| primitive as usize)),
+            ("face", self.face.map(|face| face as usize)),
+        ];
+        for (label, number) in numbers {
+            number.map_or(Ok(()), |number| write!(out, ", {label} {number}"))?;
+        }
+        write!(out, ", point {}", Tuple(&self.point))?;
+        if self.barycentric.is_some() {
+            write!(out, ", normal {}", Tuple(&self.normal))?;
+        }
+        write!(out, ", distance {}{}", Number(self.distance), if self.front_face { "" } else { ", back face" })
+    }
+}

@@ -1,0 +1,27 @@
+//! JSON that is safe to show in a terminal.
+
+use std::io::{self, Write};
+
+use raypick_io::steers_display;
+use serde::Serialize;
+use serde_json::Serializer;
+use serde_json::ser::Formatter;
+
+pub fn write(bytes: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut Serializer::with_formatter(bytes, Escaping))?)
+}
+
+/// JSON itself escapes only the first 32 control codes.
+struct Escaping;
+
+impl Formatter for Escaping {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        if fragment.bytes().all(|byte| byte < 0x7f) {
+            return out.write_all(fragment.as_bytes());
+        }
+        fragment.chars().try_for_each(|character| match character {
+            _ if steers_display(character) => write!(out, "\\u{:04x}", u32::from(character)),
+            _ => write!(out, "{character}"),
+        })
+    }
+}

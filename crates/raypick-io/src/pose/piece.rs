@@ -1,0 +1,60 @@
+//! Where a pose puts one copy of one part.
+
+use glam::DMat4;
+use raypick::{Matrix4, Vec3};
+
+use super::{Pose, product};
+use crate::{IDENTITY, Model, Piece};
+
+impl Pose {
+    /// Whether a node's skin is mirrored as a whole, by a transform above both the node and its joints. Its triangles
+    /// then run clockwise from the front.
+    pub fn mirrors_skin(&self, model: &Model, node: usize) -> bool {
+        let mirrors = |matrix| DMat4::from_cols_array_2d(&matrix).determinant() < 0.0;
+        let skin = model.nodes[node].skin.map(|skin| &model.skins[skin]);
+        let root = skin.and_then(|skin| skin.joints.first().zip(skin.joint_from_mesh.first()));
+        mirrors(self.world_from_node[node])
+            && root.is_some_and(|(&joint, bind)| mirrors(product(&self.world_from_node[joint], bind)))
+    }
+
+    /// A skinned piece is placed by its joints alone. Its space is the world's, moved to where its first joint takes the
+    /// mesh's origin, so that a figure far from zero keeps its digits.
+    pub(crate) fn world_from_piece(&self, model: &Model, piece: Piece) -> Matrix4 {
+        let node = &model.nodes[piece.node];
+        if let Some(skin) = node.skin_of(&model.parts_of(piece.node)[piece.part]) {
+            let skin = &model.skins[skin];
+            let root = skin.joints.first().zip(skin.joint_from_mesh.first());
+            let root = root.map_or(IDENTITY, |(&joint, bind)| product(&self.world_from_node[joint], bind));
+            return Matrix4::from_translation(Matrix4::from_columns(root).translation());
+        }
+        let world_from_node = Matrix4::from_columns(self.world_from_node[piece.node]);
+        piece
+            .instance
+            .map_or(world_from_node, |instance| world_from_node * Matrix4::from_columns(node.instances[instance]))
+    }
+
+    /// For each joint of a skinned piece, the matrix that takes a vertex of the mesh to the piece's space.
+    pub(crate) fn piece_from_joints(&self, model: &Model, piece: Piece) -> Option<Vec<Matrix4>> {
+        let skin = model.nodes[piece.node].skin_of(&model.parts_of(piece.node)[piece.part])?;
+        let piece_from_world = Matrix4::from_translation(-self.world_from_piece(model, piece).translation());
+        let joints = self.joint_matrices(&model.skins[skin]).into_iter();
+        Some(joints.map(|joint| piece_from_world * Matrix4::from_columns(joint)).collect())
+    }
+
+    /// Every vertex of a piece, morphed and skinned, in the piece's space.
+    pub(crate) fn vertices(&self, model: &Model, piece: Piece) -> impl Iterator<Item = Vec3> {
+        let part = &model.parts_of(piece.node)[piece.part];
+        let skin = self.piece_from_joints(model, piece).zip(part.influences.as_ref());
+        let targets = part.morph_targets.iter().zip(&self.morph_weights[piece.node]);
+        part.positions.iter().enumerate().map(move |(vertex, &position)| {
+            let offsets =
+                targets.clone().map(|(target, &weight)| Vec3::of(target.positions[vertex]) * f64::from(weight));
+            let morphed = offsets.fold(Vec3::of(part.origin) + Vec3::of(position), |sum, offset| sum + offset);
+            let Some((joints, influences)) = &skin else { return morphed };
+            (vertex * influences.per_vertex..(vertex + 1) * influences.per_vertex).fold(Vec3::ZERO, |sum, slot| {
+                let moved = joints[usize::from(influences.joints[slot])].transform_point(morphed);
+                sum + moved * f64::from(influences.weights[slot])
+            })
+        })
+    }
+}

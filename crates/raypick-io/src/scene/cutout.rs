@@ -1,0 +1,58 @@
+//! From a material's alpha to a cut-out.
+
+use std::collections::HashMap;
+
+use raypick::{AlphaMask, Cutout};
+
+use super::Outcome;
+use crate::limits::Budget;
+use crate::model::Failure;
+use crate::text::quoted;
+use crate::{AlphaMode, Model, Part};
+
+/// Decodes each image once.
+pub(super) struct Cutouts<'a> {
+    model: &'a Model,
+    masks: HashMap<usize, Option<AlphaMask>>,
+    budget: Budget,
+    pub(super) warnings: Vec<String>,
+}
+
+impl<'a> Cutouts<'a> {
+    pub(super) fn new(model: &'a Model) -> Self {
+        Self { model, masks: HashMap::new(), budget: Budget::new(), warnings: Vec::new() }
+    }
+
+    pub(super) fn of(&mut self, part: &Part) -> Outcome<Option<Cutout>> {
+        let Some(material) = self.model.own_material(part) else { return Ok(None) };
+        let cutout = match material.alpha_mode {
+            AlphaMode::Opaque => return Ok(None),
+            AlphaMode::Mask { cutoff } => Cutout::below(cutoff),
+            AlphaMode::Blend => Cutout::transparent(),
+        };
+        let mut cutout = cutout.with_factor(material.base_color[3]);
+        if let Some(texture) = material.texture.filter(|texture| texture.uv_set < part.uv_sets.len()) {
+            cutout.mask = self.mask(texture.image)?;
+            (cutout.wrap, cutout.filter, cutout.uv_transform) = (texture.wrap, texture.filter, texture.uv_transform);
+        }
+        Ok(Some(cutout))
+    }
+
+    fn mask(&mut self, index: usize) -> Outcome<Option<AlphaMask>> {
+        if let Some(mask) = self.masks.get(&index) {
+            return Ok(mask.clone());
+        }
+        let Some(image) = self.model.images.get(index) else { return Ok(None) };
+        let name = quoted(&image.name);
+        let mask = match image.alpha_mask(&mut self.budget) {
+            Ok(mask) => mask,
+            Err(Failure::TooLarge(cause)) => return Err(format!("texture {name}: {cause}").into()),
+            Err(Failure::Unreadable(cause)) => {
+                self.warnings.push(crate::printable(&format!("texture {name} is left out: {cause}")));
+                None
+            }
+        };
+        self.masks.insert(index, mask.clone());
+        Ok(mask)
+    }
+}

@@ -1,0 +1,58 @@
+//! From a hit back to the file's own numbering.
+
+use raypick::Hit;
+
+use super::{ModelScene, Piece};
+use crate::{Format, Model};
+
+/// How far apart, relative to their distance, two roundings of one crossing may be.
+const SAME_DISTANCE: f64 = 1e-12;
+
+/// Where in its file a hit is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// An index into [`Model::nodes`].
+    pub node: usize,
+    /// For glTF, the primitive of the node's mesh.
+    pub part: Option<usize>,
+    /// The GPU instance, if the node has any.
+    pub instance: Option<usize>,
+    /// The triangle, segment or point, in file order: within the glTF primitive, or else within the object. `None` on a
+    /// section's cap.
+    pub primitive: Option<u32>,
+    /// For OBJ and PLY, the polygon of the object that the triangle came from.
+    pub face: Option<u32>,
+}
+
+impl ModelScene {
+    /// Where in the model a hit is; `None` for a hit on an object that was added later.
+    pub fn locate(&self, model: &Model, hit: &Hit) -> Option<Location> {
+        let Piece { node, part, instance } = self.piece(hit.object)?;
+        let ids = model.parts_of(node).get(part)?.primitive_ids.as_ref();
+        let primitive = hit.primitive().and_then(|own| ids.map_or(Some(own), |ids| ids.get(own as usize).copied()));
+        let has_polygons = matches!(model.format, Format::Obj | Format::Ply);
+        let face = hit.triangle().filter(|_| has_polygons).and_then(|triangle| triangle.face.or(primitive));
+        Some(Location { node, part: (model.format == Format::Gltf).then_some(part), instance, primitive, face })
+    }
+
+    /// Takes the list of all of a ray's hits, and leaves one for each crossing of an edge where two materials of one
+    /// node meet. The scene has a hit on each, as they are separate objects there.
+    pub fn merge_seams(&self, hits: &mut Vec<Hit>) {
+        let on_edge = |hit: &Hit| {
+            let piece =
+                self.piece(hit.object).filter(|_| hit.triangle().is_some_and(|on| on.barycentric.contains(&0.0)));
+            piece.map(|piece| (piece.node, piece.instance, hit.front_face))
+        };
+        let mut kept: Vec<Hit> = Vec::with_capacity(hits.len());
+        for hit in hits.drain(..) {
+            let as_near = |other: &&Hit| (other.distance - hit.distance).abs() <= SAME_DISTANCE * hit.distance.abs();
+            let is_repeat = on_edge(&hit).is_some_and(|seam| {
+                let mut others = kept.iter().rev().take_while(as_near);
+                others.any(|other| other.object != hit.object && on_edge(other) == Some(seam))
+            });
+            kept.extend((!is_repeat).then_some(hit));
+        }
+        *hits = kept;
+    }
+}

@@ -1,0 +1,102 @@
+//! From a model to a scene that picks it as it is drawn.
+
+mod bounds;
+mod cutout;
+mod location;
+mod objects;
+mod placing;
+
+use std::collections::HashMap;
+
+use raypick::{Handle, Scene};
+
+pub use self::location::Location;
+use self::objects::Objects;
+use self::placing::Placing;
+use crate::{Error, Model, Place, Pose};
+
+/// A [`Scene`] that holds a model, and the way from its hits back to the file.
+///
+/// Each part of each instance of each node is one object of the scene. Its id is the node's index, and its vertices are
+/// shared with the model.
+///
+/// ```
+/// use raypick::Ray;
+/// use raypick_io::ModelScene;
+///
+/// let model = raypick_io::load_bytes("sail.obj", b"o Sail\nv 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n")?;
+/// let placed = ModelScene::new(&model, &model.pose(None))?;
+///
+/// let hit = placed.scene.cast(&Ray::new([0.2, 0.2, 5.0], [0.0, 0.0, -1.0])?).unwrap();
+/// let location = placed.locate(&model, &hit).unwrap();
+/// assert_eq!((model.nodes[location.node].name.as_str(), location.face), ("Sail", Some(0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct ModelScene {
+    /// The scene. Objects may be added to it, changed and removed.
+    pub scene: Scene,
+    /// Textures whose alpha could not be read, so that they cut nothing out.
+    pub warnings: Vec<String>,
+    /// In the order of their nodes.
+    pieces: Vec<(Handle, Piece)>,
+    piece_of: HashMap<Handle, Piece>,
+}
+
+/// What one object of a [`ModelScene`] is in its model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// An index into [`Model::nodes`].
+    pub node: usize,
+    /// An index into the [`parts`](crate::Mesh::parts) of the node's mesh.
+    pub part: usize,
+    /// An index into the node's [`instances`](crate::Node::instances), if it has any.
+    pub instance: Option<usize>,
+}
+
+impl ModelScene {
+    /// Places the objects of the model's shown scene. It decodes the images that cut holes in them, and builds no index.
+    pub fn new(model: &Model, pose: &Pose) -> Result<Self, Error> {
+        let mut objects = Objects::new(model);
+        let mut placing = Placing::new(model, pose);
+        let (mut scene, mut pieces) = (Scene::new(), Vec::new());
+        for node in model.objects() {
+            let refuse = |cause| node_error(model, node, cause);
+            for (index, part) in model.parts_of(node).iter().enumerate() {
+                let Some(object) = objects.of(node, part).map_err(refuse)? else { continue };
+                for instance in model.nodes[node].copies_of(part) {
+                    let piece = Piece { node, part: index, instance };
+                    pieces.push((placing.insert(&mut scene, object.clone(), piece).map_err(refuse)?, piece));
+                }
+            }
+        }
+        Ok(Self { scene, warnings: objects.into_warnings(), piece_of: pieces.iter().copied().collect(), pieces })
+    }
+
+    /// Moves everything to another pose of the same model. The cost goes by objects and joints, not by vertices.
+    pub fn set_pose(&mut self, model: &Model, pose: &Pose) -> Result<(), Error> {
+        let mut placing = Placing::new(model, pose);
+        for &(handle, piece) in &self.pieces {
+            placing.update(&mut self.scene, handle, piece).map_err(|cause| node_error(model, piece.node, cause))?;
+        }
+        Ok(())
+    }
+
+    /// What an object of the scene is in the model; `None` for one that was added later.
+    pub fn piece(&self, handle: Handle) -> Option<Piece> {
+        self.piece_of.get(&handle).copied()
+    }
+
+    /// The objects that a node became, by part and then by instance.
+    pub fn handles(&self, node: usize) -> impl Iterator<Item = Handle> {
+        let first = self.pieces.partition_point(|(_, piece)| piece.node < node);
+        self.pieces[first..].iter().take_while(move |(_, piece)| piece.node == node).map(|&(handle, _)| handle)
+    }
+}
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+fn node_error(model: &Model, node: usize, cause: Box<dyn std::error::Error>) -> Error {
+    Place::Item(format!("nodes[{node}]")).error(cause).in_file(model.files.first().cloned().unwrap_or_default())
+}

@@ -1,0 +1,76 @@
+//! From parts to objects. Parts that share their arrays share a mesh, and so an index.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use raypick::{Buffer, Geometry, Indices, Mesh, Object, Positions, Sides};
+
+use super::Outcome;
+use super::cutout::Cutouts;
+use crate::{Format, Model, Part, Topology};
+
+pub(super) struct Objects<'a> {
+    model: &'a Model,
+    cutouts: Cutouts<'a>,
+    /// By the addresses of the arrays that went into each.
+    made: HashMap<(Topology, [usize; 6]), Geometry>,
+}
+
+type Shared<T> = Arc<Vec<T>>;
+
+impl<'a> Objects<'a> {
+    pub(super) fn new(model: &'a Model) -> Self {
+        Self { model, cutouts: Cutouts::new(model), made: HashMap::new() }
+    }
+
+    pub(super) fn into_warnings(self) -> Vec<String> {
+        self.cutouts.warnings
+    }
+
+    /// Nothing for a part that draws nothing.
+    pub(super) fn of(&mut self, node: usize, part: &Part) -> Outcome<Option<Object>> {
+        if part.primitive_count() == 0 || part.topology != Topology::Triangles {
+            return Ok(None);
+        }
+        let material = self.model.own_material(part);
+        let cutout = self.cutouts.of(part)?;
+        let uvs = part.uv_sets.get(material.and_then(|material| material.texture).map_or(0, |texture| texture.uv_set));
+        let colors = part.colors.as_ref().filter(|_| cutout.is_some());
+
+        let own = if self.model.nodes[node].deforms(part) { node + 1 } else { 0 };
+        let arrays = [address(Some(&part.positions)), address(part.indices.as_ref()), address(part.normals.as_ref())];
+        let key = (part.topology, [arrays[0], arrays[1], arrays[2], address(uvs), address(colors), own]);
+        let geometry = match self.made.get(&key) {
+            Some(geometry) => geometry.clone(),
+            None => mesh(part, uvs, colors)?.into(),
+        };
+        self.made.insert(key, geometry.clone());
+
+        let double_sided = material.map_or(self.model.format != Format::Gltf, |material| material.double_sided);
+        let mut object = Object::new(geometry).with_id(node as u64);
+        (object.sides, object.cutout) = (if double_sided { Sides::Both } else { Sides::Front }, cutout);
+        Ok(Some(object))
+    }
+}
+
+fn address<T>(array: Option<&Shared<T>>) -> usize {
+    array.map_or(0, |array| Arc::as_ptr(array).addr())
+}
+
+fn mesh(part: &Part, uvs: Option<&Shared<[f32; 2]>>, colors: Option<&Shared<[f32; 4]>>) -> raypick::Result<Mesh> {
+    let positions = Positions::around(part.origin, part.positions.clone())?;
+    let mut mesh = Mesh::new(positions, part.indices.clone().map_or(Indices::None, Indices::from))?;
+    if let Some(normals) = &part.normals {
+        mesh = mesh.with_normals(normals.clone())?;
+    }
+    if let Some(uvs) = uvs {
+        mesh = mesh.with_uvs(uvs.clone())?;
+    }
+    if let Some(colors) = colors {
+        mesh = mesh.with_alphas(colors.iter().map(|color| color[3]).collect::<Buffer<f32>>())?;
+    }
+    if let Some(face_ids) = &part.face_ids {
+        mesh = mesh.with_face_ids(face_ids.clone())?;
+    }
+    Ok(mesh)
+}
