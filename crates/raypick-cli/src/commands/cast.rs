@@ -37,7 +37,7 @@ impl Cast {
         let query = opened.placed.scene.query(self.picking.options());
         list.for_each(|rows| {
             let mut rays = Vec::with_capacity(rows.len());
-            let outcome = rows.iter().try_for_each(|&Row { line, numbers: [x, y, z, direction @ ..] }| {
+            let outcome = rows.iter().try_for_each(|&Row::<6> { line, numbers: [x, y, z, direction @ ..] }| {
                 let refuse = |error| Failure::unusable(format!("{}: line {line}: {error}", list.name.display()));
                 Ray::new([x, y, z], direction).map(|ray| rays.push(ray)).map_err(refuse)
             });

@@ -8,6 +8,7 @@ mod pick;
 use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Command {
     /// Say what is under each pixel
     Pick(pick::Pick),

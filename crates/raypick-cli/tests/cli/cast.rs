@@ -1,0 +1,77 @@
+//! `raypick cast`.
+
+use std::io::{BufRead, BufReader, Write};
+
+use serde_json::json;
+
+use crate::support::{Folder, assert_near};
+
+#[test]
+fn distance_is_in_world_units_whatever_the_direction() {
+    let answers =
+        Folder::new().run_with_input("cast squares.obj --rays - --json", "0 0 5 0 0 -10\n0,0,5, 0,0,1\n").json();
+    assert_eq!(answers[0]["ray"], json!([0.0, 0.0, 5.0, 0.0, 0.0, -10.0]));
+    assert_near(&answers[0]["hit"]["distance"], &[7.0]);
+    assert_eq!(answers[1], json!({"ray": [0.0, 0.0, 5.0, 0.0, 0.0, 1.0], "hit": null}));
+}
+
+#[test]
+fn all_lists_every_hit() {
+    let run = Folder::new().run_with_input("cast squares.obj --rays - --all", "0.5 0 -9 0 0 1");
+    let lines: Vec<_> = run.out.lines().collect();
+    assert_eq!((lines[0], lines.len()), ("(0.5, 0, -9) along (0, 0, 1): 2 hits", 3));
+    assert!(lines[1].starts_with("  Wall") && lines[2].ends_with("distance 7, back face"), "{lines:?}");
+}
+
+#[test]
+fn many_rays_keep_their_order() {
+    let rays: String = (0..40_000).map(|height| format!("9 0 {height} 0 0 -1\n")).collect();
+    let run = Folder::new().with("rays.txt", rays).run("cast squares.obj --rays rays.txt");
+    let distances = run.out.lines().map(|line| line.rsplit(' ').next().unwrap().parse::<u32>().unwrap());
+    assert!(distances.eq(4..40_004));
+}
+
+#[test]
+fn rays_before_a_bad_one_are_answered() {
+    for (bad, cause) in [("0 0 5 0 0 0", "the ray's direction"), ("0 0 5 0 0", "expected 6 numbers")] {
+        let folder = Folder::new().with("rays.txt", format!("0 0 5 0 0 -1\n\n{bad}\n0 0 5 0 0 -1\n"));
+        let run = folder.run("cast squares.obj --rays rays.txt");
+        run.assert_fails(1, &format!("rays.txt: line 3: {cause}"));
+        assert_eq!(run.out.lines().count(), 1);
+    }
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_sent_and_a_closed_pipe_ends_it_quietly() {
+    let folder = Folder::new();
+    let mut child = folder.command("cast squares.obj --rays -").spawn().unwrap();
+    let (mut rays, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for height in 0..3 {
+        rays.write_all(format!("0 0 {height} 0 0 -1\r\n").as_bytes()).unwrap();
+        assert!(answers.next().unwrap().unwrap().ends_with(&format!("distance {}", height + 2)));
+    }
+    drop(answers);
+    while writeln!(rays, "0 0 0 0 0 -1").is_ok() {}
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "takes minutes"]
+fn ten_million_rays_stream_in_bounded_memory() {
+    let folder = Folder::new();
+    let mut child = folder.command("cast squares.obj --rays - --json").env("RAYON_NUM_THREADS", "2").spawn().unwrap();
+    let (mut rays, mut answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let writer = std::thread::spawn(move || {
+        let thousand = "0 0 5 0 0 -1\n".to_owned() + &"0 0 5 0 0 1\n".repeat(999);
+        (0..10_000).for_each(|_| rays.write_all(thousand.as_bytes()).unwrap());
+        rays
+    });
+    assert!((0..10_000_000).all(|_| answers.skip_until(b'\n').unwrap() > 0));
+    let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+    let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap();
+    assert!(peak.parse::<u32>().unwrap() < 64 << 10, "{peak} KiB");
+    drop(writer.join());
+    assert!(child.wait().unwrap().success());
+}
