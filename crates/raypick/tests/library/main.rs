@@ -2,4 +2,13 @@
 
 mod support;
 
+mod camera_cases;
+mod cutouts;
 mod geometry_cases;
+mod interop;
+mod odd_geometry;
+mod same_bits;
+mod scenes;
+mod sections;
+mod ties;
+mod watertight;

@@ -1,5 +1,4 @@
 //! Scenes, meshes and assertions that the tests share.
-#![allow(dead_code)]
 
 use fastrand::Rng;
 use raypick::{Angle, Camera, Lens, Matrix4, Mesh, Object, Pixel, Ray, Scene, Vec3, Viewport};
@@ -105,4 +104,28 @@ pub fn assert_near(found: Vec3, expected: impl Into<Vec3>, tolerance: f64) {
 #[track_caller]
 pub fn assert_close(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "found {found:?}, expected {expected:?}");
+}
+
+/// Casts at a scene's mesh until it has earned its compact tree, which is built in slices.
+pub fn earn_tree(mesh: &Mesh) {
+    let mut scene = scene_of([mesh.clone()]);
+    scene.set_indexing(raypick::Indexing::Slices);
+    let from_inside = ray(mesh.bounds().center(), [0.3, 0.5, 0.8]);
+    assert!((0..100_000).any(|_| (scene.cast(&from_inside), mesh.is_indexed()).1), "no tree was built");
+}
+
+/// The same mesh three times: never indexed if its scene's indexing is manual, with the compact tree, and prepared.
+pub fn on_every_path(make: impl Fn() -> Mesh) -> [Mesh; 3] {
+    let meshes = [make(), make(), make()];
+    earn_tree(&meshes[1]);
+    meshes[2].prepare();
+    meshes
+}
+
+/// A scene of one object, which builds no index by itself.
+pub fn manual_scene(object: impl Into<Object>, world_from_local: Matrix4) -> Scene {
+    let mut scene = Scene::new();
+    scene.set_indexing(raypick::Indexing::Manual);
+    scene.insert(object, world_from_local).unwrap();
+    scene
 }

@@ -1,0 +1,66 @@
+//! The caller's own maths types go in and come out, in both precisions.
+
+use raypick::*;
+
+/// Builds a scene and a camera from one family of types, picks, and reads the answer back in that family.
+macro_rules! round_trip {
+    ($name:ident, $vector:ty, $matrix:ty, $make:expr, $translation:expr) => {
+        #[test]
+        fn $name() {
+            let (v, translation) = ($make, $translation);
+            let corners: Vec<$vector> = vec![v(-9.0, -9.0, 0.0), v(9.0, -9.0, 0.0), v(0.0, 9.0, 0.0)];
+            let (model, view): ($matrix, $matrix) = (translation(v(0.0, 0.0, -3.0)), translation(v(-1.0, -2.0, -1.0)));
+            let mut scene = Scene::new();
+            let handle = scene.insert(Mesh::new(&corners, Indices::None).unwrap(), model).unwrap();
+
+            let lens = Lens::perspective(Angle::degrees(90.0));
+            let viewport = Viewport::new(800, 400);
+            let looking = Camera::look_at(v(1.0, 2.0, 1.0), v(1.0, 2.0, 0.0), v(0.0, 1.0, 0.0), lens, viewport);
+            for camera in [Camera::from_lens(view, lens, viewport), looking] {
+                let hit = scene.pick(&camera.unwrap(), viewport.center()).unwrap();
+                let (point, normal): ($vector, $vector) = (hit.point.to(), hit.normal.to());
+                assert_eq!((point, normal), (v(1.0, 2.0, -3.0), v(0.0, 0.0, 1.0)));
+            }
+            let ray = Ray::new(v(1.0, 2.0, 1.0), v(0.0, 0.0, -2.0)).unwrap();
+            assert_eq!(BorrowedMesh::new(&corners).cast(&ray, model).unwrap().unwrap().distance, 4.0);
+            assert_eq!(scene.transform(handle).unwrap().translation(), Vec3::new(0.0, 0.0, -3.0));
+        }
+    };
+}
+
+round_trip!(glam_f32, glam::Vec3, glam::Mat4, glam::vec3, glam::Mat4::from_translation);
+round_trip!(glam_f64, glam::DVec3, glam::DMat4, glam::dvec3, glam::DMat4::from_translation);
+round_trip!(older_glam_f32, glam_old::Vec3, glam_old::Mat4, glam_old::vec3, glam_old::Mat4::from_translation);
+round_trip!(older_glam_f64, glam_old::DVec3, glam_old::DMat4, glam_old::dvec3, glam_old::DMat4::from_translation);
+round_trip!(nalgebra_f32, nalgebra::Vector3<f32>, nalgebra::Matrix4<f32>, nalgebra::Vector3::<f32>::new, |offset| {
+    nalgebra::Matrix4::<f32>::new_translation(&offset)
+});
+round_trip!(nalgebra_f64, nalgebra::Point3<f64>, nalgebra::Matrix4<f64>, nalgebra::Point3::<f64>::new, |offset| {
+    nalgebra::Translation3::<f64>::from(offset).to_homogeneous()
+});
+round_trip!(arrays_f32_by_columns, [f32; 3], Matrix4, |x: f32, y, z| [x, y, z], |[x, y, z]: [f32; 3]| {
+    Matrix4::from_columns([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [x, y, z, 1.0]])
+});
+round_trip!(arrays_f64_by_rows, [f64; 3], Matrix4, |x: f64, y, z| [x, y, z], |[x, y, z]: [f64; 3]| {
+    Matrix4::from_rows([[1.0, 0.0, 0.0, x], [0.0, 1.0, 0.0, y], [0.0, 0.0, 1.0, z], [0.0, 0.0, 0.0, 1.0]])
+});
+
+#[test]
+fn a_matrix_comes_back_in_each_crate() {
+    let ours = Matrix4::from_translation([1.0, 2.0, 3.0]);
+    assert_eq!(ours.to::<glam::Mat4, _>(), glam::Mat4::from_translation(glam::vec3(1.0, 2.0, 3.0)));
+    assert_eq!(ours.to::<glam_old::DMat4, _>(), glam_old::DMat4::from_translation(glam_old::dvec3(1.0, 2.0, 3.0)));
+    let theirs = nalgebra::Matrix4::<f32>::new_translation(&nalgebra::Vector3::new(1.0, 2.0, 3.0));
+    assert_eq!(ours.to::<nalgebra::Matrix4<f32>, _>(), theirs);
+    assert_eq!(ours.to_columns::<f32>()[3], [1.0, 2.0, 3.0, 1.0]);
+}
+
+#[test]
+fn owned_and_shared_f32_positions_are_not_copied() {
+    let arrays = vec![[0f32; 3]; 3];
+    let address = arrays.as_ptr().addr();
+    assert_eq!(Mesh::new(arrays, Indices::None).unwrap().positions().offsets().as_ptr().addr(), address);
+
+    let shared: std::sync::Arc<[[f32; 3]]> = [[0.0; 3]; 3].into();
+    assert_eq!(Mesh::new(shared.clone(), Indices::None).unwrap().positions().offsets().as_ptr(), shared.as_ptr());
+}

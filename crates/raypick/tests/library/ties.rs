@@ -1,0 +1,76 @@
+//! Coplanar surfaces do not flicker, and surfaces that are really apart do not tie.
+
+use fastrand::Rng;
+use raypick::*;
+
+use crate::support::*;
+
+/// A square of `cells` by `cells` quads, put through `matrix` and then rounded to `f32`.
+fn baked_grid(cells: u32, matrix: Matrix4) -> Mesh {
+    let corner =
+        |x: u32, y: u32| matrix.transform_point([x, y, cells / 2].map(|n| 2.0 * f64::from(n) / f64::from(cells) - 1.0));
+    let quads = (0..cells * cells).map(|cell| (cell % cells, cell / cells));
+    let corners =
+        quads.flat_map(|(x, y)| [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)].map(|(i, j)| corner(x + i, y + j)));
+    Mesh::new(corners.map(Vec3::to).collect::<Vec<[f32; 3]>>(), Indices::None).unwrap()
+}
+
+#[test]
+fn tilted_and_differently_triangulated_surfaces_tie_everywhere() {
+    let random = &mut Rng::with_seed(1);
+    for _ in 0..50 {
+        let matrix = random_transform(random, 5.0);
+        let in_f32 = Matrix4::from_columns(matrix.to_columns::<f32>());
+        let mut surfaces = [
+            (baked_grid(2, matrix), Matrix4::IDENTITY),
+            (baked_grid(6, matrix), Matrix4::IDENTITY),
+            (quad(1.0, 0.0), in_f32),
+        ];
+        random.shuffle(&mut surfaces);
+        let (mut scene, favourite) = (Scene::new(), random.u64(..4));
+        for ((mesh, matrix), id) in surfaces.into_iter().zip(0..) {
+            scene.insert(Object::new(mesh).with_id(id).with_priority((id == favourite).into()), matrix).unwrap();
+        }
+        for _ in 0..100 {
+            let target = random_point(random, 0.9);
+            let [from, to] = [random_point(random, 3.0) + Vec3::Z * 5.0, Vec3 { z: 0.0, ..target }]
+                .map(|p| matrix.transform_point(p));
+            let hits = scene.cast_all(&ray(from, to - from));
+            assert_eq!((hits.len(), hits[0].id), (3, favourite % 3));
+            assert_eq!(scene.cast(&ray(from, to - from)), Some(hits[0]));
+        }
+    }
+}
+
+#[test]
+fn a_surface_ten_millionths_nearer_beats_a_higher_priority() {
+    let scene = scene_of([Object::new(quad(1.0, -4.0)).with_priority(9), quad(1.0, -3.99999).into()]);
+    assert_eq!(scene.pick(&camera(), pixel(410, 190)).unwrap().id, 1);
+}
+
+#[test]
+fn a_chain_of_near_ties_has_one_winner_in_any_order() {
+    let random = &mut Rng::with_seed(2);
+    let mut winners = std::collections::BTreeSet::new();
+    for _ in 0..500 {
+        // Boxes of different depths, so that the search meets the faces out of order.
+        let layers = (0..6).map(|priority| {
+            let z = -4.0 - random.f32() * 4e-6;
+            let spike = [[5.0, 5.0, -random.f32()], [6.0, 5.0, z], [5.0, 6.0, z]];
+            let corners = [quad_corners(1.0, z).as_slice(), &spike].concat();
+            Object::new(Mesh::new(corners, [0, 1, 2, 0, 2, 3, 4, 5, 6]).unwrap()).with_priority(priority)
+        });
+        let mut layers: Vec<_> = layers.collect();
+        let winner = |layers: &[Object]| {
+            let scene = scene_of(layers.to_vec());
+            let hit = scene.pick(&camera(), pixel(410, 195)).unwrap();
+            assert_eq!(scene.pick_all(&camera(), pixel(410, 195))[0], hit);
+            layers[hit.id as usize].priority
+        };
+        let expected = winner(&layers);
+        random.shuffle(&mut layers);
+        assert_eq!(winner(&layers), expected);
+        winners.insert(expected);
+    }
+    assert_eq!(winners.len(), 6);
+}
