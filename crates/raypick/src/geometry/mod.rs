@@ -9,6 +9,7 @@ mod cutout;
 mod indices;
 mod mesh;
 mod positions;
+mod rig;
 mod scan;
 mod shape;
 mod surface_hit;
@@ -22,6 +23,7 @@ pub use cutout::{AlphaMask, Cutout, TextureFilter, Wrap};
 pub use indices::{Indices, VertexIndex};
 pub use mesh::Mesh;
 pub use positions::{IntoPositions, Positions};
+pub use rig::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use shape::Shape;
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
 
@@ -34,6 +36,8 @@ use crate::math::{Aabb, Affine, Vec3};
 pub enum Geometry {
     /// Triangles.
     Mesh(Mesh),
+    /// Triangles that joints and morph targets have moved.
+    Posed(PosedMesh),
     /// An exact shape.
     Shape(Shape),
 }
@@ -43,6 +47,7 @@ impl Geometry {
     pub fn bounds(&self) -> Aabb {
         match self {
             Self::Mesh(mesh) => mesh.bounds(),
+            Self::Posed(posed) => posed.bounds(),
             Self::Shape(shape) => shape.bounds(),
         }
     }
@@ -51,6 +56,7 @@ impl Geometry {
     pub(crate) fn origin(&self) -> Vec3 {
         match self {
             Self::Mesh(mesh) => mesh.positions().origin(),
+            Self::Posed(posed) => posed.origin(),
             Self::Shape(_) => Vec3::ZERO,
         }
     }
@@ -58,7 +64,7 @@ impl Geometry {
     /// Refuses values that no constructor could.
     pub(crate) fn check(&self) -> Result<()> {
         match self {
-            Self::Mesh(_) => Ok(()),
+            Self::Mesh(_) | Self::Posed(_) => Ok(()),
             Self::Shape(shape) => shape.check(),
         }
     }
@@ -68,6 +74,7 @@ impl Geometry {
     pub(crate) fn trace(&self, cast: &LocalCast, receiver: &mut dyn Receiver) {
         match self {
             Self::Mesh(mesh) => mesh.trace(cast, receiver),
+            Self::Posed(posed) => posed.trace(cast, receiver),
             Self::Shape(shape) => shape.trace(cast, receiver),
         }
     }
@@ -77,14 +84,16 @@ impl Geometry {
     pub(crate) fn describe(&self, crossing: &Crossing, world_from_local: &Affine) -> Detail {
         match self {
             Self::Mesh(mesh) => mesh.describe(crossing, world_from_local),
+            Self::Posed(posed) => posed.describe(crossing, world_from_local),
             Self::Shape(_) => crossing.plain_detail(),
         }
     }
 
-    /// The mesh that holds its UVs, vertex alphas and face ids.
+    /// The mesh that holds its UVs, vertex alphas and face ids. Its positions are at rest, whatever the pose.
     pub(crate) fn mesh(&self) -> Option<&Mesh> {
         match self {
             Self::Mesh(mesh) => Some(mesh),
+            Self::Posed(posed) => Some(posed.rig().mesh()),
             Self::Shape(_) => None,
         }
     }
@@ -93,6 +102,7 @@ impl Geometry {
     pub(crate) fn identity(&self) -> Option<usize> {
         match self {
             Self::Mesh(mesh) => Some(mesh.identity()),
+            Self::Posed(posed) => Some(posed.rig().identity()),
             Self::Shape(_) => None,
         }
     }
@@ -101,6 +111,7 @@ impl Geometry {
     pub(crate) fn prepare(&self) {
         match self {
             Self::Mesh(mesh) => mesh.prepare(),
+            Self::Posed(posed) => posed.rig().prepare(),
             Self::Shape(_) => {}
         }
     }
@@ -109,6 +120,7 @@ impl Geometry {
     pub(crate) fn index_memory(&self) -> usize {
         match self {
             Self::Mesh(mesh) => mesh.index_memory(),
+            Self::Posed(posed) => posed.rig().index_memory(),
             Self::Shape(_) => 0,
         }
     }
@@ -117,6 +129,18 @@ impl Geometry {
 impl From<Mesh> for Geometry {
     fn from(mesh: Mesh) -> Self {
         Self::Mesh(mesh)
+    }
+}
+
+impl From<PosedMesh> for Geometry {
+    fn from(posed: PosedMesh) -> Self {
+        Self::Posed(posed)
+    }
+}
+
+impl From<Rig> for Geometry {
+    fn from(rig: Rig) -> Self {
+        Self::Posed(rig.into())
     }
 }
 

@@ -62,12 +62,7 @@ impl Positions {
     }
 
     fn recentred(points: Vec<Vec3>) -> Self {
-        let bounds = Aabb::around(points.iter().copied().filter(|point| point.is_finite()));
-        // A whole number of steps, each a power of two no shorter than the geometry: the subtraction is then exact,
-        // and geometry near zero stays where it is.
-        let step = libm::exp2(libm::ceil(libm::log2(bounds.size().max_element())));
-        let snapped = bounds.center().map(|middle| if step > 0.0 { libm::trunc(middle / step) * step } else { middle });
-        let origin = if snapped.is_finite() { snapped + Vec3::ZERO } else { Vec3::ZERO };
+        let origin = origin_near(Aabb::around(points.iter().copied().filter(|point| point.is_finite())));
         Self { origin, offsets: points.iter().map(|&point| (point - origin).to()).collect() }
     }
 }
@@ -131,6 +126,14 @@ impl IntoPositions<f32> for Positions {
     fn into_positions(self) -> Positions {
         self
     }
+}
+
+/// A point to measure the contents of a box from. It is a whole number of steps, each a power of two no shorter than
+/// the box: subtracting it is then exact, and geometry near zero stays where it is.
+pub(crate) fn origin_near(bounds: Aabb) -> Vec3 {
+    let step = libm::exp2(libm::ceil(libm::log2(bounds.size().max_element())));
+    let snapped = bounds.center().map(|middle| if step > 0.0 { libm::trunc(middle / step) * step } else { middle });
+    if snapped.is_finite() { snapped + Vec3::ZERO } else { Vec3::ZERO }
 }
 
 /// The box around those of the points that are finite.

@@ -2,12 +2,13 @@
 
 use super::{Handle, Scene};
 use crate::error::{Error, Result};
-use crate::geometry::{Geometry, IntoPositions, Positions};
+use crate::geometry::{Geometry, IntoPositions, PosedMesh, Positions};
 use crate::math::{Scalar, Vec3};
 
 impl Scene {
     /// Moves all the vertices of an object's geometry, for every object of this scene that shares it. Their number
-    /// stays the same. Clones that you hold keep the old positions.
+    /// stays the same. Clones that you hold keep the old positions. On a rig these are the rest positions, and
+    /// each object keeps its pose.
     ///
     /// Nothing is rebuilt, so this suits geometry that changes every frame.
     pub fn set_positions<S>(&mut self, handle: Handle, positions: impl IntoPositions<S>) -> Result<()> {
@@ -28,12 +29,18 @@ impl Scene {
         let old = &self.get(handle).ok_or(Error::DeadHandle)?.geometry;
         let new = match old {
             Geometry::Mesh(mesh) => Geometry::Mesh(mesh.with_positions(positions(mesh.positions())?)?),
+            Geometry::Posed(posed) => posed.rig().with_positions(positions(posed.rig().mesh().positions())?)?.into(),
             other => return Err(Error::invalid("the object's geometry", "has no vertices to move", other)),
         };
         let sharers = old.identity().into_iter().flat_map(|id| self.sharers.range((id, 0)..=(id, u32::MAX)));
         for slot in sharers.map(|&(_, slot)| slot).collect::<Vec<_>>() {
             if let Some(mut entry) = self.vacate(slot) {
-                entry.object.geometry = new.clone();
+                entry.object.geometry = match (&entry.object.geometry, &new) {
+                    (Geometry::Posed(old), Geometry::Posed(new)) => {
+                        PosedMesh::new(new.rig().clone(), old.pose().clone()).into()
+                    }
+                    _ => new.clone(),
+                };
                 self.fill(slot, entry);
             }
         }

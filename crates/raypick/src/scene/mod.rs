@@ -6,6 +6,7 @@ mod deform;
 mod generation;
 mod object;
 mod placement;
+mod pose;
 mod search;
 mod top_level;
 

@@ -1,5 +1,4 @@
 //! The triangles of a mesh that may touch a convex region.
-#![expect(dead_code)]
 
 use std::ops::ControlFlow;
 

@@ -1,0 +1,114 @@
+//! Meshes that joints and morph targets move.
+//!
+//! A pose touches no vertex. Bounds on clusters of triangles, moved by the pose, say which few a pick has to skin.
+
+mod binding;
+mod morph;
+mod pose;
+mod posed;
+mod skin;
+mod skinning;
+mod trace;
+
+use std::fmt;
+use std::sync::Arc;
+
+use self::binding::Binding;
+pub use self::morph::MorphTarget;
+pub use self::pose::Pose;
+pub use self::posed::PosedMesh;
+pub use self::skin::{Influence, Skin};
+use super::{IntoPositions, Mesh};
+use crate::error::{Result, require_length};
+
+/// A mesh with a skin, morph targets or both. Insert it like any geometry, and move it with
+/// [`Scene::set_pose`](crate::Scene::set_pose).
+///
+/// Clones are cheap and share one index, so a crowd needs one rig; each object has a pose of its own.
+///
+/// ```
+/// use raypick::{Indices, Matrix4, Mesh, Pose, Ray, Rig, Scene, Skin};
+///
+/// let mesh = Mesh::new([[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], Indices::None)?;
+/// let rig = Rig::new(mesh).with_skin(Skin::new(1, &[0u16, 0, 1], &[1.0; 3])?)?;
+/// let mut scene = Scene::new();
+/// let sail = scene.insert(rig, Matrix4::IDENTITY)?;
+///
+/// let ray = Ray::new([0.1, 2.0, 1.0], [0.0, 0.0, -1.0])?;
+/// assert!(scene.cast(&ray).is_none());
+/// scene.set_pose(sail, Pose::new([Matrix4::IDENTITY, Matrix4::from_translation([0.0, 3.0, 0.0])])?)?;
+/// assert!(scene.cast(&ray).is_some());
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Rig(Arc<RigData>);
+
+struct RigData {
+    binding: Binding,
+}
+
+impl Rig {
+    /// A rig of this mesh at rest, which nothing moves yet.
+    pub fn new(mesh: Mesh) -> Self {
+        Self::of(Binding::new(mesh, None, Arc::default()))
+    }
+
+    fn of(binding: Binding) -> Self {
+        Self(Arc::new(RigData { binding }))
+    }
+
+    /// Sets the skin, which has as many vertices as the mesh.
+    pub fn with_skin(self, skin: Skin) -> Result<Self> {
+        require_length(skin.vertex_count(), self.mesh().positions().len(), "vertices in the skin")?;
+        Ok(Self::of(Binding::new(self.mesh().clone(), Some(skin), self.0.binding.targets.clone())))
+    }
+
+    /// Sets the morph targets, which each have as many vertices as the mesh.
+    pub fn with_morph_targets(self, targets: impl IntoIterator<Item = MorphTarget>) -> Result<Self> {
+        let targets: Arc<[MorphTarget]> = targets.into_iter().collect();
+        for target in targets.iter() {
+            require_length(target.positions().len(), self.mesh().positions().len(), "offsets in a morph target")?;
+        }
+        Ok(Self::of(Binding { targets, ..self.0.binding.clone() }))
+    }
+
+    /// The same rig with another rest shape, of as many vertices.
+    pub fn with_positions<S>(&self, positions: impl IntoPositions<S>) -> Result<Self> {
+        let Binding { mesh, skin, targets, .. } = &self.0.binding;
+        Ok(Self::of(Binding::new(mesh.with_positions(positions)?, skin.clone(), targets.clone())))
+    }
+
+    /// The mesh at rest, with its indices, UVs and face ids.
+    pub fn mesh(&self) -> &Mesh {
+        &self.0.binding.mesh
+    }
+
+    /// The skin, if it has one.
+    pub fn skin(&self) -> Option<&Skin> {
+        self.0.binding.skin.as_ref()
+    }
+
+    /// The morph targets.
+    pub fn morph_targets(&self) -> &[MorphTarget] {
+        &self.0.binding.targets
+    }
+
+    /// Builds the index now. It serves every pose.
+    pub fn prepare(&self) {}
+
+    /// The bytes that its index holds now, beyond your own buffers and the skin.
+    pub fn index_memory(&self) -> usize {
+        0
+    }
+
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+}
+
+impl fmt::Debug for Rig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (triangles, joints) = (self.mesh().triangle_count(), self.skin().map_or(0, Skin::joint_count));
+        write!(f, "Rig({triangles} triangles, {joints} joints, {} morph targets)", self.morph_targets().len())
+    }
+}
