@@ -1,8 +1,9 @@
 //! Writing files so that nothing is lost.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
+
+use raypick::plumbing::replace_file;
 
 use crate::{Error, Place};
 
@@ -22,34 +23,7 @@ pub fn write_atomically(
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Error> {
     let path = path.as_ref();
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    replace(&target, write).map_err(|error| {
-        // The temporary file's name, which some errors carry, would only puzzle.
-        let cause = error.to_string();
-        let cause = cause.split(" at path ").next().unwrap_or_default();
-        Place::File.error(format!("cannot write it: {cause}")).in_file(path)
-    })
-}
-
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Err(io::Error::other("this is not a regular file"));
-    } else if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::other("the file is read-only"));
-    }
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-    // Made like any other file, so that a new one gets the user's usual permissions.
-    let create = |path: &Path| fs::File::create_new(path);
-    let temporary = tempfile::Builder::new().prefix(".raypick-").make_in(folder, create)?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
-    }
-    let mut out = BufWriter::new(temporary.as_file());
-    write(&mut out)?;
-    out.into_inner()?.sync_all()?;
-    temporary.persist(path)?;
-    Ok(())
+    replace_file(path, write).map_err(|cause| Place::File.error(format!("cannot write it: {cause}")).in_file(path))
 }
 
 /// Refuses an output that is one of the inputs, under any name or link. For a model, the inputs are

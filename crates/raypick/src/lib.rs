@@ -27,6 +27,8 @@ mod error;
 mod geometry;
 mod math;
 mod parallel;
+#[doc(hidden)]
+pub mod plumbing;
 mod query;
 mod scene;
 

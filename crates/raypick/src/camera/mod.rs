@@ -39,6 +39,8 @@ pub struct Camera {
     pub(crate) position: Vec3,
     pub(crate) rows: Rows,
     pub(crate) viewport: Viewport,
+    /// How far an orthographic camera's eye lies behind its near plane; zero if it does not, or is not known.
+    pub(crate) setback: f64,
     /// The direction through the middle of the picture, of no set length.
     ahead: Vec3,
     /// What a step of 1 in normalised x and y adds to `ahead`; or, in an orthographic camera, to `position`.
@@ -94,7 +96,8 @@ impl Camera {
         clip_space: ClipSpace,
         viewport: Viewport,
     ) -> Result<Self> {
-        Self::from_matrices(Matrix4::IDENTITY, clip_from_world, clip_space, viewport)
+        let camera = Self::from_matrices(Matrix4::IDENTITY, clip_from_world, clip_space, viewport)?;
+        Ok(Self { setback: 0.0, ..camera })
     }
 
     /// A right-handed camera at `eye` that looks at `target`. Its stored depths run from 0 to 1, near to far.
@@ -142,17 +145,18 @@ impl Camera {
         let offset = Linear::common_zero([rows.x, rows.y, base])
             .ok_or_else(|| degenerate("flattens space, so that pixels have no rays; its x, y and w rows are"))?;
 
+        let camera = Self::from_rows(view_origin + offset, rows.map(|row| row.about(offset)), viewport);
+        Ok(Self { setback: if parallel { offset.dot(camera.forward()).max(0.0) } else { 0.0 }, ..camera })
+    }
+
+    /// From rows that take points relative to `position`.
+    pub(crate) fn from_rows(position: Vec3, rows: Rows, viewport: Viewport) -> Self {
+        let (base, scale) = if rows.w.gradient == Vec3::ZERO { (rows.near, rows.w.constant) } else { (rows.w, 1.0) };
         // The dual basis of the three gradients: each vector changes one of x, y and `base` by 1 and leaves the others.
         let (gx, gy, gb) = (rows.x.gradient, rows.y.gradient, base.gradient);
         let volume = gx.cross(gy).dot(gb);
-        let step_scale = if parallel { rows.w.constant } else { 1.0 } / volume;
-        Ok(Self {
-            position: view_origin + offset,
-            rows: rows.map(|row| row.about(offset)),
-            viewport,
-            ahead: gx.cross(gy) / volume,
-            steps: [gy.cross(gb) * step_scale, gb.cross(gx) * step_scale],
-        })
+        let steps = [gy.cross(gb), gb.cross(gx)].map(|step| step * (scale / volume));
+        Self { position, rows, viewport, setback: 0.0, ahead: gx.cross(gy) / volume, steps }
     }
 
     /// Where the picture is in the window.
