@@ -37,7 +37,7 @@ pub use camera::{Camera, ClipSpace, DepthRange, Lens, Pixel, ScreenPoint, Viewpo
 pub use error::{Error, Result};
 pub use geometry::{AlphaMask, Cutout, TextureFilter, Wrap};
 pub use geometry::{BorrowedMesh, Buffer, Geometry, Indices, IntoPositions, Mesh, Positions, Shape, VertexIndex};
-pub use geometry::{Detail, SurfaceHit, TriangleHit};
+pub use geometry::{CustomShape, Detail, SurfaceHit, TriangleHit};
 pub use geometry::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use math::{Aabb, Angle, IntoMatrix, Matrix4, Plane, Ray, Scalar, Vec3};
 pub use query::{Faces, Hit, Observer, Options, Query, Rejection, TestedBox};

@@ -63,7 +63,7 @@ pub(crate) type Seam = (bool, [[u64; 3]; 2]);
 
 impl Crossing {
     /// A crossing of a shape's surface, where its outward normal is `normal`.
-    pub fn on_shape(distance: f64, normal: Vec3, front_face: bool) -> Self {
+    pub const fn on_shape(distance: f64, normal: Vec3, front_face: bool) -> Self {
         Self { distance, normal, front_face, primitive: 0, triangle: None }
     }
 

@@ -24,7 +24,7 @@ pub use indices::{Indices, VertexIndex};
 pub use mesh::Mesh;
 pub use positions::{IntoPositions, Positions};
 pub use rig::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
-pub use shape::Shape;
+pub use shape::{CustomShape, Shape};
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
 
 use crate::Result;

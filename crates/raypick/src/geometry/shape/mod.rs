@@ -1,7 +1,15 @@
 //! Exact shapes.
 
+mod approximation;
+mod custom;
+mod flat;
+mod round;
 mod solids;
 
+use std::sync::Arc;
+
+pub use self::custom::CustomShape;
+use self::round::Axis;
 use super::triangle::Decider;
 use super::{Crossing, LocalCast, Receiver, SurfaceHit};
 use crate::error::{Result, require, require_positive};
@@ -33,6 +41,51 @@ pub enum Shape {
         /// Its radius.
         radius: f64,
     },
+    /// A flat rectangle or parallelogram.
+    Quad {
+        /// Its middle.
+        center: Vec3,
+        /// From the middle to the middles of two sides. Its front faces their cross product.
+        half_sides: [Vec3; 2],
+    },
+    /// A flat circle.
+    Disc {
+        /// Its middle.
+        center: Vec3,
+        /// The way that its front faces, of any length but zero.
+        normal: Vec3,
+        /// Its radius.
+        radius: f64,
+    },
+    /// A cylinder, closed at both ends.
+    Cylinder {
+        /// The middle of one end.
+        start: Vec3,
+        /// The middle of the other.
+        end: Vec3,
+        /// Its radius.
+        radius: f64,
+    },
+    /// A cone, closed at its base.
+    Cone {
+        /// The middle of its base.
+        base: Vec3,
+        /// Its tip.
+        apex: Vec3,
+        /// The radius of its base.
+        radius: f64,
+    },
+    /// The points within a radius of a segment.
+    Capsule {
+        /// One end of the segment.
+        start: Vec3,
+        /// The other, which may be the same point.
+        end: Vec3,
+        /// Its radius.
+        radius: f64,
+    },
+    /// A shape of your own.
+    Custom(Arc<dyn CustomShape>),
 }
 
 impl Shape {
@@ -53,13 +106,72 @@ impl Shape {
         Self::Sphere { center: Vec3::of(center), radius: radius.into() }
     }
 
+    /// The rectangle or parallelogram with corners at `center ± half_width ± half_height`. Its front is the side from
+    /// which the first points right and the second up.
+    pub fn quad<A: Scalar, B: Scalar, C: Scalar>(
+        center: impl Into<[A; 3]>,
+        half_width: impl Into<[B; 3]>,
+        half_height: impl Into<[C; 3]>,
+    ) -> Self {
+        Self::Quad { center: Vec3::of(center), half_sides: [Vec3::of(half_width), Vec3::of(half_height)] }
+    }
+
+    /// A flat circle whose front faces along `normal`.
+    pub fn disc<A: Scalar, B: Scalar>(
+        center: impl Into<[A; 3]>,
+        normal: impl Into<[B; 3]>,
+        radius: impl Into<f64>,
+    ) -> Self {
+        Self::Disc { center: Vec3::of(center), normal: Vec3::of(normal), radius: radius.into() }
+    }
+
+    /// A closed cylinder between the middles of its ends.
+    pub fn cylinder<A: Scalar, B: Scalar>(
+        start: impl Into<[A; 3]>,
+        end: impl Into<[B; 3]>,
+        radius: impl Into<f64>,
+    ) -> Self {
+        Self::Cylinder { start: Vec3::of(start), end: Vec3::of(end), radius: radius.into() }
+    }
+
+    /// A closed cone from the middle of its base to its tip.
+    pub fn cone<A: Scalar, B: Scalar>(
+        base: impl Into<[A; 3]>,
+        apex: impl Into<[B; 3]>,
+        radius: impl Into<f64>,
+    ) -> Self {
+        Self::Cone { base: Vec3::of(base), apex: Vec3::of(apex), radius: radius.into() }
+    }
+
+    /// The points within `radius` of a segment.
+    pub fn capsule<A: Scalar, B: Scalar>(
+        start: impl Into<[A; 3]>,
+        end: impl Into<[B; 3]>,
+        radius: impl Into<f64>,
+    ) -> Self {
+        Self::Capsule { start: Vec3::of(start), end: Vec3::of(end), radius: radius.into() }
+    }
+
+    /// A shape of your own.
+    pub fn custom(shape: impl CustomShape) -> Self {
+        Self::Custom(Arc::new(shape))
+    }
+
     /// A box around it, in its own space.
     pub fn bounds(&self) -> Aabb {
         match *self {
             Self::Plane(_) => Aabb::EVERYTHING,
             Self::Triangle(corners) => Aabb::around(corners),
             Self::Box(bounds) => bounds,
-            Self::Sphere { center, radius } => Aabb::new(center - Vec3::splat(radius), center + Vec3::splat(radius)),
+            Self::Sphere { center, radius } => ball(center, radius),
+            Self::Quad { center, half_sides } => Aabb::around(approximation::quad_corners(center, half_sides)),
+            Self::Disc { center, normal, radius } => circle(center, normal, radius),
+            Self::Cylinder { start, end, radius } => {
+                circle(start, end - start, radius).union(circle(end, end - start, radius))
+            }
+            Self::Cone { base, apex, radius } => circle(base, apex - base, radius).union(ball(apex, 0.0)),
+            Self::Capsule { start, end, radius } => ball(start, radius).union(ball(end, radius)),
+            Self::Custom(ref shape) => shape.bounds(),
         }
     }
 
@@ -77,27 +189,70 @@ impl Shape {
             Self::Sphere { center, radius } => {
                 center.finite("the sphere's center").and(require_positive(radius, "the sphere's radius"))
             }
+            Self::Quad { center, half_sides: [u, v] } => {
+                center.finite("the quad's center")?;
+                require(u.cross(v).normalized().is_some(), "the quad's sides", "span no finite area", [u, v])
+            }
+            Self::Disc { center, normal, radius } => {
+                center.finite("the disc's center")?;
+                normal.direction("the disc's normal").and(require_positive(radius, "the disc's radius"))
+            }
+            Self::Cylinder { start, end, radius } => {
+                (end - start).direction("the cylinder's axis").and(require_positive(radius, "the cylinder's radius"))
+            }
+            Self::Cone { base, apex, radius } => {
+                (apex - base).direction("the cone's axis").and(require_positive(radius, "the cone's radius"))
+            }
+            Self::Capsule { start, end, radius } => {
+                (end - start).finite("the capsule's axis").and(require_positive(radius, "the capsule's radius"))
+            }
+            Self::Custom(ref shape) => {
+                let bounds = shape.bounds();
+                require(!bounds.is_empty(), "the custom shape's box", "is empty or not a number", bounds)
+            }
         }
     }
 
     pub(crate) fn trace(&self, cast: &LocalCast, receiver: &mut dyn Receiver) {
-        let (origin, direction) = (cast.origin, cast.direction);
+        let (origin, direction, mut limit) = (cast.origin, cast.direction, cast.end);
+        let mut offer = |crossing: Crossing| {
+            if crossing.distance.is_finite() && (cast.start..=limit).contains(&crossing.distance) {
+                limit = limit.min(receiver.crossing(&crossing));
+            }
+        };
+        let round = |start: Vec3, end: Vec3, radius, solve: round::Solver| {
+            Axis::new(start, end - start).cross(radius, origin, direction, solve)
+        };
         let crossings = match *self {
             Self::Triangle(corners) => return Decider::new(cast, receiver).offer(0, corners),
+            Self::Custom(ref shape) => return custom::cross_custom(&**shape, cast, offer),
             Self::Plane(plane) => {
                 let rate = plane.normal().dot(direction);
                 [Some(Crossing::on_shape(-plane.signed_distance(origin) / rate, plane.normal(), rate < 0.0)), None]
             }
+            Self::Quad { center, half_sides } => [flat::cross_quad(half_sides, origin - center, direction), None],
+            Self::Disc { center, normal, radius } => {
+                [flat::cross_disc(normal, radius, origin - center, direction), None]
+            }
             Self::Box(bounds) => solids::cross_box(bounds, origin, direction),
             Self::Sphere { center, radius } => solids::cross_sphere(radius, origin - center, direction),
+            Self::Cylinder { start, end, radius } => round(start, end, radius, round::cross_cylinder),
+            Self::Cone { base, apex, radius } => round(apex, base, radius, round::cross_cone),
+            Self::Capsule { start, end, radius } => round(start, end, radius, round::cross_capsule),
         };
-        let mut end = cast.end;
-        for crossing in crossings.iter().flatten() {
-            if crossing.distance.is_finite() && (cast.start..=end).contains(&crossing.distance) {
-                end = end.min(receiver.crossing(crossing));
-            }
-        }
+        crossings.into_iter().flatten().for_each(&mut offer);
     }
+}
+
+fn ball(center: Vec3, radius: f64) -> Aabb {
+    Aabb::new(center - Vec3::splat(radius), center + Vec3::splat(radius))
+}
+
+/// The box around a circle, which on each axis reaches as far as its normal leans away from that axis.
+fn circle(center: Vec3, normal: Vec3, radius: f64) -> Aabb {
+    let normal = normal.normalized().unwrap_or_default();
+    let half = Vec3::from([Vec3::X, Vec3::Y, Vec3::Z].map(|axis| normal.cross(axis).length())) * radius;
+    Aabb::new(center - half, center + half)
 }
 
 impl From<Plane> for Shape {

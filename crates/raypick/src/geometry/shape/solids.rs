@@ -4,7 +4,7 @@ use crate::geometry::Crossing;
 use crate::math::{Aabb, Vec3};
 
 /// The entry, then the exit.
-type Passage = [Option<Crossing>; 2];
+pub(super) type Passage = [Option<Crossing>; 2];
 
 /// The slab test. The box is closed, so a line along one of its faces hits it.
 pub(super) fn cross_box(bounds: Aabb, origin: Vec3, direction: Vec3) -> Passage {
