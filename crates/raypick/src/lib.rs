@@ -25,6 +25,7 @@ mod camera;
 pub mod draw;
 mod error;
 mod geometry;
+pub mod interact;
 mod math;
 mod parallel;
 #[doc(hidden)]

@@ -75,7 +75,6 @@ impl Camera {
 
     /// `[x, y, w]` as functions of a point relative to [`position`](Self::position), such that the point appears at
     /// the logical pixel `(x / w, y / w)`.
-    #[expect(dead_code)]
     pub(crate) fn logical_rows(&self) -> [Linear; 3] {
         let (center, size) = (self.viewport.logical(self.viewport.center()), self.viewport.size());
         let stretch =

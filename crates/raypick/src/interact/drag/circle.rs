@@ -1,0 +1,62 @@
+//! Turning around an axis.
+
+use std::f64::consts::TAU;
+
+use super::flat::Flat;
+use super::grip::{Grip, line_of_sight};
+use super::steps::snap;
+use crate::camera::{Camera, Pixel};
+use crate::math::Vec3;
+
+/// If the sine of its angle to the line of sight is less than this, a circle is too thin on screen to steer around.
+const TOO_THIN: f64 = 0.25;
+/// A circle smaller than this many logical pixels rolls as if it were this large.
+const LEAST_RADIUS: f64 = 40.0;
+
+/// The circle that a drag's anchor goes round.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Circle {
+    pub center: Vec3,
+    /// Of unit length.
+    pub axis: Vec3,
+    steering: Steering,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Steering {
+    /// The pointer goes round the axis, starting from this spoke.
+    Round(Vec3),
+    /// The pointer goes straight, and rolls the circle by this many radians for each pixel right and down.
+    Rolling([f64; 2]),
+}
+
+impl Circle {
+    pub fn new(camera: &Camera, anchor: Vec3, pivot: Vec3, axis: Vec3) -> Self {
+        let center = pivot + axis * axis.dot(anchor - pivot);
+        let (spoke, sight, pixel_size) = (anchor - center, line_of_sight(camera, anchor), camera.pixel_size_at(anchor));
+        let radius = spoke.length() / pixel_size;
+        if axis.dot(sight).abs() >= TOO_THIN && radius >= 1.0 {
+            return Self { center, axis, steering: Steering::Round(spoke) };
+        }
+        // The side that was grabbed goes with the pointer. Near the rim, that is taken to be the near side.
+        let side = if spoke.dot(sight) > 0.5 * spoke.length() { sight } else { -sight };
+        let heading = axis.cross(side).normalized().unwrap_or(camera.right()) / radius.max(LEAST_RADIUS);
+        Self { center, axis, steering: Steering::Rolling([heading.dot(camera.right()), -heading.dot(camera.up())]) }
+    }
+
+    /// The angle from the start in radians, with as many whole turns as bring it nearest to `previous`.
+    pub fn angle(&self, grip: &Grip, camera: &Camera, pixel: Pixel, previous: f64) -> Option<f64> {
+        let angle = match self.steering {
+            Steering::Rolling(rate) => {
+                let [right, down] = grip.travel(camera, pixel);
+                right * rate[0] + down * rate[1]
+            }
+            Steering::Round(start) => {
+                let spoke = start + Flat::facing(self.axis).offset(grip, camera, pixel)?;
+                let angle = libm::atan2(start.cross(spoke).dot(self.axis), start.dot(spoke));
+                angle + snap(previous - angle, TAU)
+            }
+        };
+        angle.is_finite().then_some(angle)
+    }
+}

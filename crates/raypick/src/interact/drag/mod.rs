@@ -1,0 +1,132 @@
+//! From a pointer's travel to a motion in the world.
+
+mod circle;
+mod flat;
+mod grip;
+mod line;
+mod motion;
+mod steps;
+mod surface;
+
+use circle::Circle;
+use flat::{EDGE_ON, Flat};
+use grip::Grip;
+pub(super) use grip::line_of_sight;
+use line::Line;
+pub use motion::Motion;
+pub use steps::Steps;
+pub(super) use steps::snap;
+pub use surface::SurfaceDrag;
+
+use crate::camera::{Camera, Pixel};
+use crate::error::{Error, Result};
+use crate::math::{Angle, Vec3};
+
+/// Where a [`Drag`] may take its anchor. Directions are in world space, and may have any length but zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Constraint {
+    /// Anywhere at the same depth.
+    ViewPlane,
+    /// On the plane with this normal. Near the horizon the anchor stays where it last was; a plane seen edge-on lets it
+    /// slide sideways only.
+    Plane(Vec3),
+    /// On the plane of these two directions, which its steps are counted along.
+    Grid([Vec3; 2]),
+    /// Along this direction. If it is seen end-on, moving the pointer up pushes the anchor away.
+    Axis(Vec3),
+    /// Around a line. If the circle is seen edge-on, the pointer rolls it like a wheel.
+    Around {
+        /// A point on the line.
+        pivot: Vec3,
+        /// The line's direction. Angles are right-handed about it.
+        axis: Vec3,
+    },
+}
+
+/// Carries a point with the pointer, under a [`Constraint`]. Its motion is always finite.
+///
+/// ```
+/// use raypick::interact::{Constraint, Drag, Steps};
+/// use raypick::{Angle, Camera, Lens, Pixel, Vec3, Viewport};
+///
+/// let lens = Lens::perspective(Angle::degrees(90.0));
+/// let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400))?;
+///
+/// let mut drag = Drag::new(Constraint::Axis(Vec3::X), &camera, Pixel::physical(400, 200), [0.0, 0.0, -4.0])?
+///     .with_steps(Steps { distance: 0.5, ..Steps::NONE });
+/// assert_eq!(drag.follow(&camera, Pixel::physical(480, 150)).translation(), Vec3::X * 1.5);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Drag {
+    /// The steps that it goes in. They may change on the way, as when a key is held.
+    pub steps: Steps,
+    grip: Grip,
+    track: Track,
+    /// The view at the start: back there, the motion is none, without a trace of rounding.
+    start: (Camera, Pixel),
+}
+
+/// A constraint, and how far the anchor has come on it, before snapping.
+#[derive(Clone, Copy, Debug)]
+enum Track {
+    Flat(Flat, Vec3),
+    Line(Line, f64),
+    Circle(Circle, f64),
+}
+
+impl Drag {
+    /// Starts at a pixel. `anchor` is the world point to carry, usually the point that was pressed; planes and axes go
+    /// through it. If it is not under the pointer, it keeps its place on screen beside it.
+    pub fn new(constraint: Constraint, camera: &Camera, pixel: Pixel, anchor: impl Into<Vec3>) -> Result<Self> {
+        let grip = Grip::new(camera, pixel, anchor.into())?;
+        let along = |direction| Track::Line(Line::new(camera, grip.anchor, direction), 0.0);
+        let on = |flat: Flat| {
+            let sight = line_of_sight(camera, grip.anchor);
+            let sideways = flat.normal.cross(sight).normalized().filter(|_| flat.normal.dot(sight).abs() < EDGE_ON);
+            sideways.map_or(Track::Flat(flat, Vec3::ZERO), along)
+        };
+        let grid = |[first, second]: [Vec3; 2]| {
+            let axes = [first.direction("the drag's axis")?, second.direction("the drag's axis")?];
+            Flat::spanned_by(axes).ok_or_else(|| Error::invalid("the drag's two axes", "are parallel", axes))
+        };
+        let track = match constraint {
+            Constraint::ViewPlane => on(grid([camera.right(), camera.up()])?),
+            Constraint::Plane(normal) => on(Flat::facing(normal.direction("the drag's normal")?)),
+            Constraint::Grid(axes) => on(grid(axes)?),
+            Constraint::Axis(direction) => along(direction.direction("the drag's axis")?),
+            Constraint::Around { pivot, axis } => {
+                let (pivot, axis) = (pivot.finite("the drag's pivot")?, axis.direction("the drag's axis")?);
+                Track::Circle(Circle::new(camera, grip.anchor, pivot, axis), 0.0)
+            }
+        };
+        Ok(Self { steps: Steps::NONE, grip, track, start: (*camera, pixel) })
+    }
+
+    /// Sets [`steps`](Self::steps).
+    #[must_use]
+    pub fn with_steps(self, steps: Steps) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// The motion from the start to where the pointer is now. The camera may have moved too.
+    pub fn follow(&mut self, camera: &Camera, pixel: Pixel) -> Motion {
+        let (grip, steps, at_start) = (&self.grip, self.steps, self.start == (*camera, pixel));
+        match &mut self.track {
+            Track::Flat(flat, offset) => {
+                *offset = if at_start { Vec3::ZERO } else { flat.offset(grip, camera, pixel).unwrap_or(*offset) };
+                Motion::moving(flat.snap(*offset, steps.distance))
+            }
+            Track::Line(line, distance) => {
+                *distance = if at_start { 0.0 } else { line.distance(grip, camera, pixel).unwrap_or(*distance) };
+                Motion::moving(line.direction * snap(*distance, steps.distance))
+            }
+            Track::Circle(circle, radians) => {
+                *radians = circle.angle(grip, camera, pixel, *radians).unwrap_or(*radians);
+                let step = if at_start { std::f64::consts::TAU } else { steps.angle.to_radians() };
+                Motion::turning(circle.center, circle.axis, Angle::radians(snap(*radians, step)))
+            }
+        }
+    }
+}

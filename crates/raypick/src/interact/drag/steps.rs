@@ -1,0 +1,33 @@
+//! Step snapping.
+
+use crate::math::Angle;
+
+/// The steps that a drag goes in, counted from where it started. Zero, the default, means smoothly.
+///
+/// ```
+/// use raypick::{Angle, interact::Steps};
+///
+/// let coarse = Steps { distance: 0.5, angle: Angle::degrees(15.0), factor: 0.1 };
+/// let moves_only = Steps { distance: 0.5, ..Steps::NONE };
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Steps {
+    /// For moves, in world units.
+    pub distance: f64,
+    /// For turns.
+    pub angle: Angle,
+    /// For scaling: 0.1 gives the factors 0.9, 1, 1.1 and so on.
+    pub factor: f64,
+}
+
+impl Steps {
+    /// No snapping.
+    pub const NONE: Self = Self { distance: 0.0, angle: Angle::radians(0.0), factor: 0.0 };
+}
+
+/// The multiple of `step` nearest to `value`; `value` itself if the step is zero or not finite.
+pub(crate) fn snap(value: f64, step: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    let snapped = (value / step).round() * step + 0.0;
+    if snapped.is_finite() { snapped } else { value }
+}

@@ -1,0 +1,94 @@
+//! Dragging over other objects' surfaces.
+
+use super::grip::Grip;
+use super::steps::snap;
+use super::{Motion, Steps};
+use crate::camera::{Camera, Pixel};
+use crate::error::Result;
+use crate::math::{Angle, Ray, Vec3};
+use crate::query::{Hit, Query};
+
+/// Stands an object on whatever is behind it, as when furnishing a room.
+///
+/// Its *foot* keeps its place on screen beside the pointer, and rests on the surface there. Over nothing, it stays
+/// where it last was.
+///
+/// ```
+/// use raypick::interact::SurfaceDrag;
+/// use raypick::{Camera, Lens, Matrix4, Options, Pixel, Plane, Scene, Shape, Vec3, Viewport};
+///
+/// let mut scene = Scene::new();
+/// scene.insert(Shape::Plane(Plane::new(Vec3::ZERO, Vec3::Y)?), Matrix4::IDENTITY)?;
+/// let lamp = scene.insert(Shape::sphere(Vec3::Y, 1.0), Matrix4::IDENTITY)?;
+/// let camera = Camera::look_at(Vec3::Y * 9.0, Vec3::ZERO, -Vec3::Z, Lens::orthographic(4.0), Viewport::new(400, 400))?;
+///
+/// let mut drag = SurfaceDrag::new(&camera, Pixel::physical(210, 200), Vec3::ZERO)?;
+/// let others = [lamp];
+/// let motion = drag.follow(scene.query(Options::new().excluding(&others)), &camera, Pixel::physical(310, 200));
+/// assert!(motion.translation().distance(Vec3::X) < 1e-12);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct SurfaceDrag {
+    /// The steps that it goes in, along the two world axes that lie most nearly in the surface.
+    pub steps: Steps,
+    grip: Grip,
+    up: Option<Vec3>,
+    resting_on: Option<Hit>,
+}
+
+impl SurfaceDrag {
+    /// Starts at a pixel. `foot` is the world point of the object that is to touch the surface.
+    pub fn new(camera: &Camera, pixel: Pixel, foot: impl Into<Vec3>) -> Result<Self> {
+        Ok(Self { steps: Steps::NONE, grip: Grip::new(camera, pixel, foot.into())?, up: None, resting_on: None })
+    }
+
+    /// Also tilts the object, so that what starts as the world direction `up` points out of the surface.
+    pub fn with_up(self, up: impl Into<Vec3>) -> Result<Self> {
+        Ok(Self { up: Some(up.into().direction("the drag's up")?), ..self })
+    }
+
+    /// Sets [`steps`](Self::steps).
+    #[must_use]
+    pub fn with_steps(self, steps: Steps) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// The motion from the start to where the pointer is now. `surfaces` must exclude what is being dragged, or that
+    /// would climb on itself.
+    pub fn follow(&mut self, surfaces: Query, camera: &Camera, pixel: Pixel) -> Motion {
+        let under = self.grip.ray(camera, pixel).and_then(|ray| surfaces.cast(&ray));
+        self.resting_on = under.and_then(|hit| self.step_near(hit, surfaces)).or(self.resting_on);
+        self.resting_on.map_or(Motion::NONE, |hit| self.tilt(hit).then_moving(hit.point - self.grip.anchor))
+    }
+
+    /// Where the foot rests, once it has found a surface.
+    pub fn resting_on(&self) -> Option<Hit> {
+        self.resting_on
+    }
+
+    /// The point of the surface at the step nearest to a hit; `None` if that is off its edge.
+    fn step_near(&self, hit: Hit, surfaces: Query) -> Option<Hit> {
+        let (normal, step) = (hit.facing_normal(), self.steps.distance.abs());
+        if !step.is_normal() {
+            return Some(hit);
+        }
+        let (free, mut inward) = (normal.dominant_axis(), Vec3::ZERO);
+        let mut point = self.grip.anchor + (hit.point - self.grip.anchor).map(|offset| snap(offset, step));
+        (point[free], inward[free]) = (hit.point[free], -normal[free]);
+        // Half a step on each of two axes, on slopes of at most 1, changes the height by at most one step.
+        let probe = Ray::new(point, inward).and_then(|ray| ray.with_range(-1.5 * step..=1.5 * step)).ok()?;
+        let crossings = surfaces.scene.query(surfaces.options.with_range(probe.range())).cast_all(&probe);
+        let same_side = crossings.into_iter().filter(|crossing| crossing.front_face == hit.front_face);
+        same_side.min_by(|a, b| a.distance.abs().total_cmp(&b.distance.abs()))
+    }
+
+    fn tilt(&self, hit: Hit) -> Motion {
+        let Some(up) = self.up else { return Motion::NONE };
+        let normal = hit.facing_normal();
+        let (hinge, cosine) = (up.cross(normal), up.dot(normal));
+        // On a ceiling the cross product is only rounding, and any level hinge will do.
+        let axis = if hinge.length() > f64::EPSILON.sqrt() { hinge } else { up.any_perpendicular() };
+        Motion::turning(self.grip.anchor, axis, Angle::radians(libm::atan2(hinge.length(), cosine)))
+    }
+}

@@ -1,0 +1,82 @@
+//! Drawing the gizmo, and picking what was drawn.
+
+use super::edit::Held;
+use super::layout::Layout;
+use super::outline::Pen;
+use super::{Gizmo, Part};
+use crate::camera::{Camera, Pixel};
+use crate::draw::{Color, Drawing};
+use crate::geometry::Shape;
+use crate::math::{Matrix4, Vec3};
+use crate::query::pointer_ray;
+
+/// A pointer that is on no handle takes one that is within this many logical pixels; the nearer, the sooner.
+const MARGINS: [f64; 3] = [0.0, 3.0, 7.0];
+/// Every handle lies within this many arrow lengths of the pivot.
+const EXTENT: f64 = 1.2;
+
+impl Gizmo {
+    /// What to draw, after the scene: blended, in order, with no depth test and no culling.
+    pub fn drawing(&self, camera: &Camera) -> Drawing {
+        let mut drawing = Drawing::default();
+        let Some(layout) = self.layout(camera) else { return drawing };
+        let mut pen = Pen { layout: &layout, color: Color::YELLOW, margin: 0.0, drawing: &mut drawing };
+        if let Some(held) = &self.held {
+            draw_guides(held, &mut pen);
+            pen.part(held.part);
+            return drawing;
+        }
+        for part in self.shown_parts(&layout) {
+            let hovered = self.hovered.iter().any(|&(_, hovered)| hovered == part);
+            pen.color = if hovered { Color::YELLOW } else { part.color() };
+            pen.part(part);
+        }
+        drawing
+    }
+
+    /// The handle at or near a pixel, and the point on it. While one is held, no other can be picked.
+    pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<(Part, Vec3)> {
+        let (layout, ray) = (self.layout(camera).filter(|_| self.held.is_none())?, pointer_ray(camera, pixel)?);
+        let miss = (layout.pivot - ray.origin()).cross(ray.direction()).length();
+        if miss > EXTENT * layout.reach + 2.0 * MARGINS[2] * layout.pixel {
+            return None;
+        }
+        let parts = self.shown_parts(&layout);
+        MARGINS.into_iter().find_map(|margin| {
+            parts.iter().rev().find_map(|&part| {
+                let mut drawing = Drawing::default();
+                Pen { layout: &layout, color: part.color(), margin, drawing: &mut drawing }.part(part);
+                let shapes = drawing.triangles.iter().map(|triangle| Shape::Triangle(triangle.corners));
+                let hits = shapes.filter_map(|shape| shape.cast(&ray, Matrix4::IDENTITY).ok().flatten());
+                hits.min_by(|a, b| a.distance.total_cmp(&b.distance)).map(|hit| (part, hit.point))
+            })
+        })
+    }
+
+    fn shown_parts(&self, layout: &Layout) -> Vec<Part> {
+        self.mode.parts().into_iter().filter(|&part| layout.shows(part)).collect()
+    }
+}
+
+/// The track that a held handle is on, and how far it has come.
+fn draw_guides(held: &Held, pen: &mut Pen) {
+    let &Layout { pivot, reach, screen: [right, up], .. } = pen.layout;
+    let amount = match held.part {
+        Part::Rotate(_) | Part::RotateInView => {
+            pen.sector(held.part, held.lever, held.motion.angle());
+            format!("{:.1}°", held.motion.angle().to_degrees())
+        }
+        Part::Scale(_) | Part::ScaleEvenly => format!("×{:.2}", held.motion.factor()),
+        Part::Move(_) | Part::MoveAcross(_) | Part::MoveInView => {
+            pen.drawing.segment(held.layout.pivot, pivot, Color::GRAY);
+            // Enough decimals to show a move of one pixel.
+            let decimals = (-libm::log10(held.layout.pixel)).ceil().clamp(0.0, 12.0) as usize;
+            format!("{:.decimals$}", held.motion.translation().length())
+        }
+    };
+    if let Part::Move(axis) | Part::Scale(axis) = held.part {
+        let span = held.layout.direction(axis) * (4.0 * reach);
+        pen.drawing.segment(pivot - span, pivot + span, held.part.color().with_alpha(150));
+    }
+    pen.drawing.label(pivot + (right - up) * (0.2 * reach), amount, Color::WHITE);
+}

@@ -1,0 +1,64 @@
+//! What a window says of its pointers.
+
+use crate::camera::Pixel;
+
+/// A mouse, a pen or a finger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PointerId {
+    /// The mouse or trackpad.
+    Mouse,
+    /// A pen, by the window system's number for it.
+    Pen(u64),
+    /// A finger, by the window system's number for it.
+    Touch(u64),
+}
+
+/// A pointer's button.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Button {
+    /// The left button, a pen's tip, or a touch.
+    Primary,
+    /// The right button.
+    Secondary,
+    /// The wheel.
+    Middle,
+    /// The side button that goes back.
+    Back,
+    /// The side button that goes forward.
+    Forward,
+    /// Any other, by the window system's number for it.
+    Other(u16),
+}
+
+/// One piece of input. A tap is `Move`, `Press`, `Release`, `Leave`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Input {
+    /// The pointer is here now. A position that is not finite is ignored.
+    Move(PointerId, Pixel),
+    /// A button went down, where the pointer last was.
+    Press(PointerId, Button),
+    /// A button came up, where the pointer last was.
+    Release(PointerId, Button),
+    /// The pointer left the window, or the finger lifted. A drag goes on until its release.
+    Leave(PointerId),
+    /// Whether your own UI has the pointer. While it does, nothing is hovered and presses are blocked, but a drag goes
+    /// on. It holds until you say otherwise, or the pointer leaves.
+    OverUi(PointerId, bool),
+    /// Abandons the pointer's press or drag.
+    Cancel(PointerId),
+    /// Abandons every press and drag: for Escape, or a lost focus.
+    CancelAll,
+}
+
+impl Input {
+    /// The pointer that it is about; `None` if it is about all of them.
+    pub(super) fn pointer(self) -> Option<PointerId> {
+        match self {
+            Self::Move(pointer, _) | Self::OverUi(pointer, _) => Some(pointer),
+            Self::Press(pointer, _) | Self::Release(pointer, _) => Some(pointer),
+            Self::Leave(pointer) | Self::Cancel(pointer) => Some(pointer),
+            Self::CancelAll => None,
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Input in, events out.
+
+mod clicks;
+mod event;
+mod input;
+mod pointer;
+mod stage;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use clicks::Click;
+pub use clicks::Thresholds;
+pub use event::{Event, EventKind, Grab, Target};
+pub use input::{Button, Input, PointerId};
+use pointer::{Pointer, Round};
+use stage::Stage;
+
+use super::Gizmo;
+use crate::camera::Camera;
+use crate::query::{Hit, Query};
+
+/// The pointers over one view of a scene: [`push`](Self::push) input as it comes, and [`update`](Self::update) once a
+/// frame.
+///
+/// ```
+/// use std::time::Duration;
+/// use raypick::interact::{EventKind, Input, PointerId, Pointers};
+/// use raypick::{Angle, Camera, Lens, Matrix4, Scene, Shape, Vec3, Viewport};
+///
+/// let mut scene = Scene::new();
+/// let ball = scene.insert(Shape::sphere([0.0, 0.0, -5.0], 1.0), Matrix4::IDENTITY)?;
+/// let viewport = Viewport::new(800, 400);
+/// let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, Lens::perspective(Angle::degrees(60.0)), viewport)?;
+///
+/// let mut pointers = Pointers::new();
+/// pointers.push(Input::Move(PointerId::Mouse, viewport.center()), Duration::ZERO);
+/// let events = pointers.update(&scene, &camera);
+/// assert_eq!((events[0].kind, events[0].target.object()), (EventKind::Enter, Some(ball)));
+///
+/// scene.remove(ball);
+/// assert_eq!(pointers.update(&scene, &camera)[0].kind, EventKind::Leave);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Pointers {
+    /// What tells a click from a drag, and a double click from two clicks.
+    pub thresholds: Thresholds,
+    queue: Vec<(Input, Duration)>,
+    pointers: BTreeMap<PointerId, Pointer>,
+    last_click: Option<Click>,
+    last_camera: Option<Camera>,
+}
+
+impl Pointers {
+    /// No pointers yet, and the default thresholds.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Queues input for the next update. `time` counts from any fixed moment; only double clicks depend on it.
+    pub fn push(&mut self, input: Input, time: Duration) {
+        self.queue.push((input, time));
+    }
+
+    /// Turns the queued input into events on a [`Scene`](crate::Scene), or on a [`Query`] with options. A run of moves
+    /// is reported as its last one.
+    ///
+    /// Call it even when there is no input: hover then follows a scene or camera that moves under a still pointer.
+    pub fn update<'a>(&mut self, scene: impl Into<Query<'a>>, camera: &Camera) -> Vec<Event> {
+        self.run(Stage { query: scene.into(), camera, gizmo: None })
+    }
+
+    /// [`update`](Self::update), with a gizmo on top of the scene. Pass each event on to [`Gizmo::respond`].
+    pub fn update_with<'a>(&mut self, gizmo: &Gizmo, scene: impl Into<Query<'a>>, camera: &Camera) -> Vec<Event> {
+        self.run(Stage { query: scene.into(), camera, gizmo: Some(gizmo) })
+    }
+
+    /// The object or gizmo handle that a pointer hovers. During a press, that is the one it pressed.
+    pub fn hovered(&self, pointer: PointerId) -> Option<Target> {
+        self.pointers.get(&pointer)?.hovered
+    }
+
+    /// The hit under a pointer at the last update.
+    pub fn hit(&self, pointer: PointerId) -> Option<Hit> {
+        self.pointers.get(&pointer)?.hit
+    }
+
+    /// The press that a pointer is dragging from, if it is dragging.
+    pub fn dragging(&self, pointer: PointerId) -> Option<Grab> {
+        self.pointers.get(&pointer).filter(|pointer| pointer.is_dragging())?.grab()
+    }
+
+    fn run(&mut self, stage: Stage) -> Vec<Event> {
+        let previous = self.last_camera.replace(*stage.camera);
+        self.pointers.values_mut().for_each(|pointer| pointer.see_camera(stage.camera, previous.as_ref()));
+        let mut round = Round { stage, events: Vec::new() };
+        for (input, time) in std::mem::take(&mut self.queue) {
+            self.take(input, time, &mut round);
+        }
+        self.pointers.retain(|_, pointer| {
+            pointer.settle(&mut round);
+            !pointer.is_gone()
+        });
+        round.events
+    }
+
+    fn take(&mut self, input: Input, time: Duration, round: &mut Round) {
+        let Some(id) = input.pointer() else {
+            return self.pointers.values_mut().for_each(|pointer| pointer.cancel(round));
+        };
+        let pointer = self.pointers.entry(id).or_insert_with(|| Pointer::new(id));
+        match input {
+            Input::Move(_, pixel) => pointer.move_to(pixel, &round.stage, &self.thresholds),
+            Input::OverUi(_, over_ui) => pointer.over_ui = over_ui,
+            Input::Leave(_) => pointer.leave(),
+            Input::Cancel(_) | Input::CancelAll => pointer.cancel(round),
+            Input::Press(_, button) => pointer.press(button, round),
+            Input::Release(_, button) => {
+                // Whatever else a release ends, such as a drag, comes between two clicks and parts them.
+                let first = self.last_click.take();
+                let Some((event, grab)) = pointer.release(button, round) else { return };
+                let click = Click { pointer: id, grab, time };
+                if first.is_some_and(|first| click.doubles(&first, &round.stage, &self.thresholds)) {
+                    round.events.push(Event { kind: EventKind::DoubleClick(button), ..event });
+                } else {
+                    self.last_click = Some(click);
+                }
+            }
+        }
+    }
+}
