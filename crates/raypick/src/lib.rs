@@ -40,6 +40,7 @@ pub use geometry::{AlphaMask, Cutout, TextureFilter, Wrap};
 pub use geometry::{BorrowedMesh, Buffer, Geometry, Indices, IntoPositions, Mesh, Positions, Shape, VertexIndex};
 pub use geometry::{CustomShape, Detail, SurfaceHit, TriangleHit};
 pub use geometry::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
+pub use geometry::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
 pub use math::{Aabb, Angle, IntoMatrix, Matrix4, Plane, Ray, Scalar, Vec3};
 pub use query::{Faces, Hit, Observer, Options, Query, Rejection, TestedBox};
 pub use scene::{Handle, Object, Presence, Scene, Sides, Winding};

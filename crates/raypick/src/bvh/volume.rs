@@ -68,6 +68,36 @@ impl Volume {
         (touching, touching & inside)
     }
 
+    /// [`classify`](Self::classify), for eight points, segments or triangles. Some that are not finite may touch.
+    #[inline(always)]
+    pub fn classify_spans<S: Simd, const N: usize>(&self, simd: S, spans: &[[[f32; 3]; N]; WIDTH]) -> (u32, u32) {
+        let mut corners = [[f32x8::splat(simd, 0.0); 4]; N];
+        for (corner, [x, y, z, pad]) in corners.iter_mut().enumerate() {
+            let axis = |axis: usize| std::array::from_fn(|lane| spans[lane][corner][axis]);
+            *x = f32x8::load_array_ref(simd, &axis(0));
+            *y = f32x8::load_array_ref(simd, &axis(1));
+            *z = f32x8::load_array_ref(simd, &axis(2));
+            *pad = (x.abs() + y.abs() + z.abs()) * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE;
+        }
+        let (mut touching, mut inside) = (u32::MAX, u32::MAX);
+        for pair in self.sides.chunks(2) {
+            for &Side { gradient: [a, b, c], outer, inner } in pair {
+                let mut reaches = 0;
+                for &[x, y, z, pad] in &corners {
+                    let height = x.mul_add(a, y.mul_add(b, z * c));
+                    reaches |= (height + outer + pad).simd_ge(0.0).to_bitmask() as u32;
+                    inside &= (height + inner - pad).simd_ge(0.0).to_bitmask() as u32;
+                }
+                touching &= reaches;
+            }
+            // Opposite sides come in pairs, and few lie between the first two of a narrow region.
+            if touching == 0 {
+                break;
+            }
+        }
+        (touching, touching & inside)
+    }
+
     /// One bit for each side that a point is surely outside of. Points that share a bit span nothing that touches the
     /// region. A point that is not finite has every bit.
     #[inline]

@@ -4,12 +4,14 @@
 //! combinations of those planes meet. So an infinite or reversed far plane costs no precision, and a matrix that is
 //! odd but drew the frame is followed as it is.
 
+mod aim;
 mod clip_space;
 mod frame;
 mod lens;
 mod projection;
 mod viewport;
 
+pub(crate) use aim::{Aim, Spot};
 pub use clip_space::{ClipSpace, DepthRange};
 pub use lens::Lens;
 pub use projection::ScreenPoint;

@@ -1,6 +1,6 @@
 //! Holes that alpha cuts in a surface.
 
-use super::{Buffer, Crossing, Mesh};
+use super::{Buffer, Crossing, Geometry, Mesh};
 use crate::error::{Result, require, require_length};
 
 /// What a texture shows beyond its edge.
@@ -101,7 +101,7 @@ pub struct Cutout {
     pub cutoff: f64,
     /// The material's own alpha.
     pub factor: f64,
-    /// The texture's alpha. The mesh must have UVs.
+    /// The texture's alpha. It needs a mesh with UVs, or sprites.
     pub mask: Option<AlphaMask>,
     /// What lies beyond 0..1, along u and along v.
     pub wrap: [Wrap; 2],
@@ -159,13 +159,13 @@ impl Cutout {
         Self { uv_transform, ..self }
     }
 
-    pub(crate) fn check(&self, mesh: Option<&Mesh>) -> Result<()> {
+    pub(crate) fn check(&self, geometry: &Geometry) -> Result<()> {
         require(!self.cutoff.is_nan(), "the cut-out's cutoff", "is not a number", self.cutoff)?;
         require(self.factor.is_finite(), "the cut-out's factor", "is not finite", self.factor)?;
         let finite = self.uv_transform.as_flattened().iter().all(|entry| entry.is_finite());
         require(finite, "the cut-out's UV transform", "is not finite", self.uv_transform)?;
-        let readable = self.mask.is_none() || mesh.is_some_and(|mesh| mesh.uvs().is_some());
-        require(readable, "the cut-out's mask", "needs a mesh with UVs", mesh)
+        let has_uvs = matches!(geometry, Geometry::Sprites(_)) || geometry.mesh().and_then(Mesh::uvs).is_some();
+        require(self.mask.is_none() || has_uvs, "the cut-out's mask", "needs a mesh with UVs, or sprites", geometry)
     }
 
     /// The alpha at a crossing of `mesh`, or of a shape.
@@ -173,13 +173,14 @@ impl Cutout {
         let Some((mesh, on)) = mesh.zip(crossing.triangle) else { return self.factor };
         let vertex_alpha =
             |alphas: &[f32]| mesh.interpolate::<1>(alphas.as_chunks().0, crossing.primitive, on.weights)[0];
-        let mask_alpha = |(mask, uvs): (&AlphaMask, _)| {
-            let [u, v] = mesh.interpolate(uvs, crossing.primitive, on.weights);
-            let [along_u, along_v, shift] = self.uv_transform.map(|column| column.map(f64::from));
-            mask.sample([0, 1].map(|i| u * along_u[i] + v * along_v[i] + shift[i]), self.wrap, self.filter)
-        };
-        self.factor
-            * mesh.alphas().map_or(1.0, vertex_alpha)
-            * self.mask.as_ref().zip(mesh.uvs()).map_or(1.0, mask_alpha)
+        let mask_alpha = |uvs| self.mask_alpha(mesh.interpolate(uvs, crossing.primitive, on.weights));
+        self.factor * mesh.alphas().map_or(1.0, vertex_alpha) * mesh.uvs().map_or(1.0, mask_alpha)
+    }
+
+    /// The mask's alpha at some texture coordinates; 1 with no mask.
+    pub(crate) fn mask_alpha(&self, [u, v]: [f64; 2]) -> f64 {
+        let [along_u, along_v, shift] = self.uv_transform.map(|column| column.map(f64::from));
+        let uv = [0, 1].map(|i| u * along_u[i] + v * along_v[i] + shift[i]);
+        self.mask.as_ref().map_or(1.0, |mask| mask.sample(uv, self.wrap, self.filter))
     }
 }

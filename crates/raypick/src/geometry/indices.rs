@@ -53,16 +53,22 @@ impl Indices {
     /// A list of the primitives of strips, where `corners(n)` gives the places in a strip of its `n`th primitive. The
     /// largest value of the index type starts a new strip, unless it names a vertex.
     pub(crate) fn unrolled<const N: usize>(&self, vertices: usize, corners: fn(usize) -> [usize; N]) -> Result<Self> {
+        self.regrouped(vertices, |strip, list| {
+            list.extend((0..strip.len().saturating_sub(N - 1)).flat_map(|n| corners(n).map(|place| strip[place])));
+        })
+    }
+
+    /// The list to which `append` adds the primitives of each strip.
+    pub(crate) fn regrouped(&self, vertices: usize, append: impl Fn(&[u32], &mut Vec<u32>)) -> Result<Self> {
         let restart =
             if matches!(self, Self::U16(_)) && vertices <= u16::MAX.into() { u16::MAX.into() } else { u32::MAX };
         let all: Vec<u32> = (0..self.len(vertices)).map(|place| self.primitive::<1>(place)[0]).collect();
         if let Some(position) = all.iter().position(|&index| index != restart && index as usize >= vertices) {
             return Err(Error::IndexOutOfRange { index: all[position] as usize, position, vertices });
         }
-        let mut list = Vec::with_capacity(N * all.len());
-        for strip in all.split(|&index| index == restart) {
-            list.extend((0..strip.len().saturating_sub(N - 1)).flat_map(|n| corners(n).map(|place| strip[place])));
-        }
+        let mut list = Vec::new();
+        all.split(|&index| index == restart).for_each(|strip| append(strip, &mut list));
+        list.shrink_to_fit();
         Ok(list.into())
     }
 }

@@ -7,6 +7,7 @@ mod buffer;
 mod crossing;
 mod cutout;
 mod indices;
+mod marks;
 mod mesh;
 mod positions;
 mod rig;
@@ -15,17 +16,21 @@ mod shape;
 mod surface_hit;
 mod triangle;
 mod triangle_block;
+mod visit;
 
 pub use borrowed::BorrowedMesh;
 pub use buffer::Buffer;
-pub(crate) use crossing::{Crossing, LocalCast, Receiver, Work};
+pub(crate) use crossing::{Crossing, LocalCast, OnTriangle, Receiver, Work};
 pub use cutout::{AlphaMask, Cutout, TextureFilter, Wrap};
 pub use indices::{Indices, VertexIndex};
+pub(crate) use marks::Halo;
+pub use marks::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
 pub use mesh::Mesh;
 pub use positions::{IntoPositions, Positions};
 pub use rig::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use shape::{CustomShape, Shape};
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
+pub(crate) use visit::Visit;
 
 use crate::Result;
 use crate::math::{Aabb, Affine, Vec3};
@@ -40,6 +45,12 @@ pub enum Geometry {
     Posed(PosedMesh),
     /// An exact shape.
     Shape(Shape),
+    /// Segments.
+    Lines(Lines),
+    /// Points.
+    Points(Points),
+    /// Rectangles that face the camera.
+    Sprites(Sprites),
 }
 
 impl Geometry {
@@ -49,6 +60,8 @@ impl Geometry {
             Self::Mesh(mesh) => mesh.bounds(),
             Self::Posed(posed) => posed.bounds(),
             Self::Shape(shape) => shape.bounds(),
+            Self::Lines(lines) => lines.marks.bounds(),
+            Self::Points(points) | Self::Sprites(Sprites { points, .. }) => points.marks.bounds(),
         }
     }
 
@@ -58,6 +71,8 @@ impl Geometry {
             Self::Mesh(mesh) => mesh.positions().origin(),
             Self::Posed(posed) => posed.origin(),
             Self::Shape(_) => Vec3::ZERO,
+            Self::Lines(lines) => lines.marks.positions().origin(),
+            Self::Points(points) | Self::Sprites(Sprites { points, .. }) => points.marks.positions().origin(),
         }
     }
 
@@ -66,6 +81,9 @@ impl Geometry {
         match self {
             Self::Mesh(_) | Self::Posed(_) => Ok(()),
             Self::Shape(shape) => shape.check(),
+            Self::Lines(lines) => lines.check(),
+            Self::Points(points) => points.check(),
+            Self::Sprites(sprites) => sprites.check(),
         }
     }
 
@@ -76,6 +94,7 @@ impl Geometry {
             Self::Mesh(mesh) => mesh.trace(cast, receiver),
             Self::Posed(posed) => posed.trace(cast, receiver),
             Self::Shape(shape) => shape.trace(cast, receiver),
+            Self::Lines(_) | Self::Points(_) | Self::Sprites(_) => {}
         }
     }
 
@@ -85,7 +104,7 @@ impl Geometry {
         match self {
             Self::Mesh(mesh) => mesh.describe(crossing, world_from_local),
             Self::Posed(posed) => posed.describe(crossing, world_from_local),
-            Self::Shape(_) => crossing.plain_detail(),
+            _ => crossing.plain_detail(),
         }
     }
 
@@ -94,7 +113,7 @@ impl Geometry {
         match self {
             Self::Mesh(mesh) => Some(mesh),
             Self::Posed(posed) => Some(posed.rig().mesh()),
-            Self::Shape(_) => None,
+            _ => None,
         }
     }
 
@@ -104,6 +123,19 @@ impl Geometry {
             Self::Mesh(mesh) => Some(mesh.identity()),
             Self::Posed(posed) => Some(posed.rig().identity()),
             Self::Shape(_) => None,
+            Self::Lines(lines) => Some(lines.marks.identity()),
+            Self::Points(points) | Self::Sprites(Sprites { points, .. }) => Some(points.marks.identity()),
+        }
+    }
+
+    /// How far beyond its vertices it is drawn, if it is lines, points or sprites.
+    #[inline]
+    pub(crate) fn halo(&self) -> Option<Halo> {
+        match self {
+            Self::Lines(lines) => Some(Halo { pixels: 0.5 * lines.width(), world: 0.0 }),
+            Self::Points(points) => Some(Halo { pixels: 0.5 * points.size(), world: 0.0 }),
+            Self::Sprites(sprites) => Some(sprites.halo()),
+            _ => None,
         }
     }
 
@@ -113,6 +145,8 @@ impl Geometry {
             Self::Mesh(mesh) => mesh.prepare(),
             Self::Posed(posed) => posed.rig().prepare(),
             Self::Shape(_) => {}
+            Self::Lines(lines) => lines.marks.prepare(),
+            Self::Points(points) | Self::Sprites(Sprites { points, .. }) => points.marks.prepare(),
         }
     }
 
@@ -122,6 +156,8 @@ impl Geometry {
             Self::Mesh(mesh) => mesh.index_memory(),
             Self::Posed(posed) => posed.rig().index_memory(),
             Self::Shape(_) => 0,
+            Self::Lines(lines) => lines.marks.index_memory(),
+            Self::Points(points) | Self::Sprites(Sprites { points, .. }) => points.marks.index_memory(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a hit tells of the surface, with or without a scene.
 
-use super::{Crossing, LocalCast, Receiver};
+use super::{Crossing, LocalCast, PointHit, Receiver, SegmentHit, SpriteHit};
 use crate::bvh::Indexing;
 use crate::error::Result;
 use crate::math::{Affine, Matrix4, Plane, Ray, Vec3};
@@ -15,6 +15,12 @@ pub enum Detail {
     Shape,
     /// The face that this section plane leaves on a capped object.
     Cap(Plane),
+    /// A segment of some [`Lines`](crate::Lines).
+    Segment(SegmentHit),
+    /// One of some [`Points`](crate::Points).
+    Point(PointHit),
+    /// One of some [`Sprites`](crate::Sprites).
+    Sprite(SpriteHit),
 }
 
 /// Where on a triangle a hit is.

@@ -14,10 +14,13 @@ pub struct Hit {
     pub id: u64,
     /// The point, in world space.
     pub point: Vec3,
-    /// The geometric normal: of unit length, in world space, out of the front face.
+    /// The geometric normal: of unit length, in world space, out of the front face. That of a line or a point faces the
+    /// viewer.
     pub normal: Vec3,
     /// In world units: from the eye, from the near plane of an orthographic camera, or from a bare ray's origin.
     pub distance: f64,
+    /// How many logical pixels from the pointer it appears. It is zero unless a radius found it.
+    pub pixels: f64,
     /// Whether the ray met the front face.
     pub front_face: bool,
     /// What kind of thing was hit, and where on it.
@@ -33,10 +36,13 @@ impl Hit {
         }
     }
 
-    /// The number of its triangle, segment or point, in your own order.
+    /// The number of its triangle, segment, point or sprite, in your own order.
     pub fn primitive(&self) -> Option<u32> {
         match self.detail {
             Detail::Triangle(triangle) => Some(triangle.index),
+            Detail::Segment(segment) => Some(segment.index),
+            Detail::Point(point) => Some(point.index),
+            Detail::Sprite(sprite) => Some(sprite.index),
             Detail::Shape | Detail::Cap(_) => None,
         }
     }

@@ -3,6 +3,7 @@
 mod all_hits;
 mod batch;
 mod hit;
+mod near;
 mod nearest;
 mod observer;
 mod options;
@@ -52,17 +53,27 @@ impl<'a> Query<'a> {
     }
 
     /// What the user sees at a pixel. A pixel outside the viewport has nothing.
+    ///
+    /// A visible line or point within the [`radius`](Options::radius) comes before the surface under the pixel, and that
+    /// before one within the [`surface_radius`](Options::surface_radius).
     pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<Hit> {
         self.pick_observed(camera, pixel, &mut ())
     }
 
     /// [`pick`](Self::pick), telling `observer` of each step.
     pub fn pick_observed(&self, camera: &Camera, pixel: Pixel, observer: &mut impl Observer) -> Option<Hit> {
+        if !self.is_exact() {
+            return self.pick_near(camera, pixel, observer);
+        }
         self.cast_observed(&pointer_ray(camera, pixel)?, observer)
     }
 
-    /// Every hit at a pixel, nearest first: see [`cast_all`](Self::cast_all).
+    /// Every hit at a pixel, nearest first: see [`cast_all`](Self::cast_all). The visible lines and points within the
+    /// radius come before the surfaces, and the first hit is the one that [`pick`](Self::pick) gives.
     pub fn pick_all(&self, camera: &Camera, pixel: Pixel) -> Vec<Hit> {
+        if !self.is_exact() {
+            return self.pick_all_near(camera, pixel);
+        }
         pointer_ray(camera, pixel).map_or_else(Vec::new, |ray| self.cast_all(&ray))
     }
 

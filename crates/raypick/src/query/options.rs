@@ -34,6 +34,11 @@ pub struct Options<'a> {
     pub exclude: &'a [Handle],
     /// Which faces count.
     pub faces: Faces,
+    /// How many logical pixels from the pointer a line or a point may be drawn. The default is 5.
+    pub radius: f64,
+    /// The same for surfaces and sprites, for fingers and thin parts. It applies only where nothing else is found. The
+    /// default is 0.
+    pub surface_radius: f64,
     /// The least and greatest distance that count, within the ray's own range.
     pub range: [f64; 2],
     /// Rejects a hit by returning `false`, and the ray goes on. It is asked in no set order, also about hits that do not
@@ -49,6 +54,8 @@ impl<'a> Options<'a> {
             layers: u64::MAX,
             exclude: &[],
             faces: Faces::Drawn,
+            radius: 5.0,
+            surface_radius: 0.0,
             range: [f64::NEG_INFINITY, f64::INFINITY],
             filter: None,
         }
@@ -70,6 +77,18 @@ impl<'a> Options<'a> {
     #[must_use]
     pub fn with_faces(self, faces: Faces) -> Self {
         Self { faces, ..self }
+    }
+
+    /// Sets [`radius`](Self::radius).
+    #[must_use]
+    pub fn with_radius(self, radius: impl Into<f64>) -> Self {
+        Self { radius: radius.into(), ..self }
+    }
+
+    /// Sets [`surface_radius`](Self::surface_radius).
+    #[must_use]
+    pub fn with_surface_radius(self, surface_radius: impl Into<f64>) -> Self {
+        Self { surface_radius: surface_radius.into(), ..self }
     }
 
     /// Sets [`range`](Self::range).
@@ -103,6 +122,8 @@ impl fmt::Debug for Options<'_> {
             .field("layers", &format_args!("{:#x}", self.layers))
             .field("exclude", &self.exclude)
             .field("faces", &self.faces)
+            .field("radius", &self.radius)
+            .field("surface_radius", &self.surface_radius)
             .field("range", &self.range)
             .field("filtered", &self.filter.is_some())
             .finish()

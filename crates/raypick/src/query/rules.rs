@@ -1,9 +1,10 @@
 //! What counts. Every query goes through these rules, so none can disagree with another.
 
 use super::surface::Contact;
-use super::{Faces, Query};
+use super::{Faces, Hit, Query};
+use crate::geometry::Cutout;
 use crate::math::{Plane, Ray};
-use crate::scene::{Object, Placed, Presence, Sides};
+use crate::scene::{Handle, Object, Placed, Presence, Sides};
 
 /// Why an object, or a hit on it, does not count.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +27,8 @@ pub enum Rejection {
     },
     /// The query's filter said no.
     Filter,
+    /// It is within the radius, but this object is drawn in front of it.
+    Behind(Handle),
 }
 
 impl Query<'_> {
@@ -52,23 +55,37 @@ impl Query<'_> {
     /// Whether a contact with an admitted object counts.
     #[inline]
     pub(crate) fn accept(&self, contact: &Contact, ray: &Ray) -> Result<(), Rejection> {
-        let object = contact.placed.object;
         if let Some(plane) = self.cut_by(contact, ray) {
             return Err(Rejection::Section(plane));
         }
+        self.accept_face(contact)?;
+        self.accept_hit(|| contact.hit(ray))
+    }
+
+    /// Whether a surface is drawn at a contact, sections aside.
+    #[inline]
+    pub(super) fn accept_face(&self, contact: &Contact) -> Result<(), Rejection> {
+        let object = contact.placed.object;
         if self.culls(object, contact.crossing.front_face) {
             return Err(Rejection::CulledFace);
         }
-        if let Some(cutout) = object.cutout.as_ref().filter(|_| contact.cap.is_none()) {
-            let alpha = cutout.alpha(object.geometry.mesh(), &contact.crossing);
-            if alpha < cutout.cutoff {
-                return Err(Rejection::CutOut { alpha });
-            }
-        }
-        if self.options.filter.is_some_and(|filter| !filter(&contact.hit(ray))) {
-            Err(Rejection::Filter)
-        } else {
-            Ok(())
-        }
+        let cutout = object.cutout.as_ref().filter(|_| contact.cap.is_none());
+        cutout.map_or(Ok(()), |cutout| opaque(cutout, cutout.alpha(object.geometry.mesh(), &contact.crossing)))
     }
+
+    /// Whether a line, a point or a sprite is drawn at some texture coordinates.
+    pub(super) fn accept_alpha(&self, object: &Object, uv: [f64; 2]) -> Result<(), Rejection> {
+        object.cutout.as_ref().map_or(Ok(()), |cutout| opaque(cutout, cutout.factor * cutout.mask_alpha(uv)))
+    }
+
+    /// Whether the filter lets a hit count.
+    #[inline]
+    pub(super) fn accept_hit(&self, hit: impl FnOnce() -> Hit) -> Result<(), Rejection> {
+        if self.options.filter.is_some_and(|filter| !filter(&hit())) { Err(Rejection::Filter) } else { Ok(()) }
+    }
+}
+
+#[inline]
+fn opaque(cutout: &Cutout, alpha: f64) -> Result<(), Rejection> {
+    if alpha < cutout.cutoff { Err(Rejection::CutOut { alpha }) } else { Ok(()) }
 }

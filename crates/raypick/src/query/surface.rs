@@ -44,6 +44,7 @@ impl<'a> Contact<'a> {
             point: ray.at(distance),
             normal: self.normal,
             distance,
+            pixels: 0.0,
             front_face,
             detail,
         }

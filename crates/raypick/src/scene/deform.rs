@@ -30,6 +30,9 @@ impl Scene {
         let new = match old {
             Geometry::Mesh(mesh) => Geometry::Mesh(mesh.with_positions(positions(mesh.positions())?)?),
             Geometry::Posed(posed) => posed.rig().with_positions(positions(posed.rig().mesh().positions())?)?.into(),
+            Geometry::Lines(lines) => lines.with_positions(positions(lines.positions())?)?.into(),
+            Geometry::Points(points) => points.with_positions(positions(points.positions())?)?.into(),
+            Geometry::Sprites(sprites) => sprites.with_positions(positions(sprites.positions())?)?.into(),
             other => return Err(Error::invalid("the object's geometry", "has no vertices to move", other)),
         };
         let sharers = old.identity().into_iter().flat_map(|id| self.sharers.range((id, 0)..=(id, u32::MAX)));
@@ -39,6 +42,9 @@ impl Scene {
                     (Geometry::Posed(old), Geometry::Posed(new)) => {
                         PosedMesh::new(new.rig().clone(), old.pose().clone()).into()
                     }
+                    (Geometry::Lines(old), Geometry::Lines(new)) => new.clone().with_width(old.width()).into(),
+                    (Geometry::Points(old), Geometry::Points(new)) => new.clone().with_size(old.size()).into(),
+                    (Geometry::Sprites(old), Geometry::Sprites(new)) => new.clone().with_anchor(old.anchor()).into(),
                     _ => new.clone(),
                 };
                 self.fill(slot, entry);

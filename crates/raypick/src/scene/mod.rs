@@ -4,15 +4,18 @@
 
 mod deform;
 mod generation;
+mod halos;
 mod object;
 mod placement;
 mod pose;
+mod primitives;
 mod search;
 mod top_level;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
+use halos::Halos;
 pub use object::{Object, Presence, Sides, Winding};
 pub(crate) use placement::{F64_NOISE, Pass, Placement};
 pub(crate) use search::ObjectVisitor;
@@ -64,6 +67,7 @@ pub struct Scene {
     top_levels: [TopLevel; 2],
     /// Each object's slot, after the identity of its geometry.
     sharers: BTreeSet<(usize, u32)>,
+    halos: Halos,
     sections: Vec<Plane>,
     indexing: Indexing,
 }
@@ -217,6 +221,11 @@ impl Scene {
         self.in_slot(self.slot(handle).ok()?)
     }
 
+    #[inline]
+    pub(crate) fn halos(&self) -> &Halos {
+        &self.halos
+    }
+
     pub(crate) fn all_placed(&self) -> impl Iterator<Item = Placed<'_>> {
         (0..self.entries.len() as u32).filter_map(|slot| self.in_slot(slot))
     }
@@ -248,6 +257,7 @@ impl Scene {
         *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
         self.top_levels[placement.pass as usize].set(slot, placement.padded_bounds());
         self.sharers.extend(entry.object.geometry.identity().map(|identity| (identity, slot)));
+        self.halos.count(&entry.object.geometry, 1);
         self.entries[slot as usize] = Some(entry);
     }
 
@@ -257,6 +267,7 @@ impl Scene {
         if let Some(identity) = entry.object.geometry.identity() {
             self.sharers.remove(&(identity, slot));
         }
+        self.halos.count(&entry.object.geometry, -1);
         Some(entry)
     }
 }

@@ -156,7 +156,7 @@ impl Object {
 
     pub(super) fn check(&self) -> Result<()> {
         self.geometry.check()?;
-        self.cutout.as_ref().map_or(Ok(()), |cutout| cutout.check(self.geometry.mesh()))
+        self.cutout.as_ref().map_or(Ok(()), |cutout| cutout.check(&self.geometry))
     }
 }
 

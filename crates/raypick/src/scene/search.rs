@@ -53,7 +53,6 @@ impl Scene {
 
     /// Visits each object of a pass whose box may touch the region where all of `half_spaces` are not negative, in no
     /// set order, until `visit` breaks.
-    #[expect(dead_code)]
     pub(crate) fn within<'a>(
         &'a self,
         pass: Pass,

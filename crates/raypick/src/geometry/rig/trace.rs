@@ -13,7 +13,6 @@ impl PosedMesh {
 
     /// Visits each triangle that may touch `volume`, in no set order, until `visit` breaks. The volume is in the space of
     /// the posed offsets. Triangles that are not finite may be among them.
-    #[allow(dead_code)]
     pub(crate) fn visit(
         &self,
         volume: &Volume,

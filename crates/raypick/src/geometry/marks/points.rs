@@ -1,0 +1,114 @@
+//! Point clouds.
+
+use std::fmt;
+
+use super::{Marks, require_size};
+use crate::error::Result;
+use crate::geometry::{Geometry, Indices, IntoPositions, Positions};
+use crate::math::{Aabb, Vec3};
+
+/// Points, picked within a [`radius`](crate::Options::radius) of pixels. A bare ray never hits them.
+///
+/// Clones are cheap, and share the buffers and the index. A point that is not finite is never hit.
+///
+/// ```
+/// # use raypick::{Angle, Camera, Lens, Matrix4, Pixel, Points, Scene, Vec3, Viewport};
+/// # let lens = Lens::perspective(Angle::degrees(90.0));
+/// # let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400))?;
+/// let scan = Points::new(vec![[0.0, 0.0, -2.0], [1.0, 0.0, -2.0]])?.with_size(3.0);
+/// let mut scene = Scene::new();
+/// scene.insert(scan, Matrix4::IDENTITY)?;
+///
+/// let hit = scene.pick(&camera, Pixel::physical(503, 204)).unwrap();
+/// assert_eq!((hit.primitive(), hit.pixels), (Some(1), 5.0));
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Points {
+    pub(crate) marks: Marks<1>,
+    size: f64,
+}
+
+/// Which point a hit is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PointHit {
+    /// The point's number, in the caller's own order.
+    pub index: u32,
+}
+
+impl Points {
+    /// A point at each vertex.
+    pub fn new<S>(positions: impl IntoPositions<S>) -> Result<Self> {
+        Self::indexed(positions, Indices::None)
+    }
+
+    /// A point for each index.
+    pub fn indexed<S>(positions: impl IntoPositions<S>, indices: impl Into<Indices>) -> Result<Self> {
+        Ok(Self { marks: Marks::new(positions.into_positions(), indices.into())?, size: 0.0 })
+    }
+
+    /// Sets the diameter that they are drawn with, in logical pixels; the radius counts from their rims. The default is
+    /// 0. It is checked when they are inserted.
+    #[must_use]
+    pub fn with_size(self, size: impl Into<f64>) -> Self {
+        Self { size: size.into(), ..self }
+    }
+
+    /// The same points, with as many vertices in new places. To change points that are in a scene, see
+    /// [`Scene::set_positions`](crate::Scene::set_positions).
+    pub fn with_positions<S>(&self, positions: impl IntoPositions<S>) -> Result<Self> {
+        Ok(Self { marks: self.marks.with_positions(positions.into_positions())?, size: self.size })
+    }
+
+    /// The diameter that they are drawn with, in logical pixels.
+    pub fn size(&self) -> f64 {
+        self.size
+    }
+
+    /// The vertices.
+    pub fn positions(&self) -> &Positions {
+        self.marks.positions()
+    }
+
+    /// The indices.
+    pub fn indices(&self) -> &Indices {
+        self.marks.indices()
+    }
+
+    /// How many points there are.
+    pub fn point_count(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// One point, in their own space.
+    pub fn point(&self, point: usize) -> Option<Vec3> {
+        self.marks.get(point).map(|[point]| point)
+    }
+
+    /// A box around those that are finite, in their own space.
+    pub fn bounds(&self) -> Aabb {
+        self.marks.bounds()
+    }
+
+    /// Whether picks have stopped scanning them: their index is ready, or they are too few to need one.
+    pub fn is_indexed(&self) -> bool {
+        self.marks.is_indexed()
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        require_size(self.size, "the points' size")
+    }
+}
+
+impl fmt::Debug for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Points({})", self.point_count())
+    }
+}
+
+impl From<Points> for Geometry {
+    fn from(points: Points) -> Self {
+        Self::Points(points)
+    }
+}

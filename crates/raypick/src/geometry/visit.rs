@@ -1,0 +1,34 @@
+//! The primitives of any geometry that may touch a convex region.
+
+use std::ops::ControlFlow;
+
+use super::{Geometry, Sprites};
+use crate::bvh::{Indexing, Overlap, Volume};
+use crate::math::Vec3;
+
+/// Hears of a primitive by its number and its corners: one for a point, two for a segment and three for a triangle.
+pub(crate) type Visit<'v> = dyn FnMut(u32, &[Vec3], Overlap) -> ControlFlow<()> + 'v;
+
+impl Geometry {
+    /// Visits each finite primitive that may touch `volume`, in no set order, until `visit` breaks. The volume and the
+    /// corners are measured from its [`origin`](Self::origin). A sprite comes as its position, and a shape has none.
+    pub(crate) fn visit(&self, volume: &Volume, indexing: Indexing, visit: &mut Visit) -> ControlFlow<()> {
+        let mut finite = |index, corners: &[Vec3], overlap| {
+            let is_finite = corners.iter().all(|corner| corner.is_finite());
+            if is_finite { visit(index, corners, overlap) } else { ControlFlow::Continue(()) }
+        };
+        match self {
+            Self::Mesh(mesh) => mesh.visit(volume, indexing, &mut |index, overlap| {
+                finite(index, &mesh.triangles().corners(index as usize).map(Vec3::of), overlap)
+            }),
+            Self::Posed(posed) => posed.visit(volume, indexing, &mut |index, overlap| {
+                finite(index, &posed.corners(index as usize).map(Vec3::of), overlap)
+            }),
+            Self::Shape(_) => ControlFlow::Continue(()),
+            Self::Lines(lines) => lines.marks.visit(volume, indexing, &mut finite),
+            Self::Points(points) | Self::Sprites(Sprites { points, .. }) => {
+                points.marks.visit(volume, indexing, &mut finite)
+            }
+        }
+    }
+}

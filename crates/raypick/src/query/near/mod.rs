@@ -1,0 +1,134 @@
+//! Picks that are measured on screen: lines and points within a radius, sprites, and surfaces that were just missed.
+//!
+//! In each pass, a line or point within the radius comes first, and then the nearest surface or sprite under the
+//! pointer. Only if no pass has either do surfaces get their own radius.
+
+mod approach;
+mod contest;
+mod sight;
+
+use std::collections::BTreeSet;
+
+use super::nearest::tie_rank;
+use super::{Hit, Observer, Query, pointer_ray};
+use crate::camera::{Aim, Camera, Pixel};
+use crate::geometry::{Detail, Geometry};
+use crate::math::{Ray, Vec3};
+use crate::scene::{Pass, Placed, Presence};
+
+/// The point of a primitive that appears nearest to the pointer.
+#[derive(Clone, Copy)]
+struct Near<'a> {
+    placed: Placed<'a>,
+    hit: Hit,
+    /// The pixels from the pointer to where the primitive is drawn: the hit's, less half of its drawn size.
+    gap: f64,
+    /// Where it appears, and the ray through there.
+    pixel: Pixel,
+    ray: Ray,
+    /// How far rounding may have moved the point, on each world axis.
+    rounding: Vec3,
+}
+
+/// What a search looks for, and how far from the pointer.
+#[derive(Clone, Copy, PartialEq)]
+enum Quarry {
+    /// Lines and points, within the radius.
+    Marks,
+    /// Sprites under the pointer.
+    Sprites,
+    /// Surfaces and sprites, within the surface radius.
+    Surfaces,
+}
+
+impl Quarry {
+    fn includes(self, geometry: &Geometry) -> bool {
+        match geometry {
+            Geometry::Lines(_) | Geometry::Points(_) => self == Self::Marks,
+            Geometry::Sprites(_) => self != Self::Marks,
+            _ => self == Self::Surfaces,
+        }
+    }
+}
+
+impl<'a> Query<'a> {
+    /// Whether the pointer's ray alone gives the answer.
+    #[inline]
+    pub(super) fn is_exact(&self) -> bool {
+        self.scene.halos().is_empty() && self.reach(Quarry::Surfaces).is_none()
+    }
+
+    /// How many pixels a search reaches; `None` if it has nothing to find.
+    #[inline]
+    fn reach(&self, quarry: Quarry) -> Option<f64> {
+        match quarry {
+            Quarry::Marks => (!self.scene.halos().is_empty()).then_some(self.options.radius.max(0.0)),
+            Quarry::Sprites => self.scene.halos().has_sprites().then_some(0.0),
+            Quarry::Surfaces => Some(self.options.surface_radius).filter(|&radius| radius > 0.0),
+        }
+    }
+
+    /// [`pick`](Self::pick), where the ray is not enough.
+    #[inline(never)]
+    pub(super) fn pick_near(&self, camera: &Camera, pixel: Pixel, observer: &mut impl Observer) -> Option<Hit> {
+        let (ray, aim) = (self.options.limit(&pointer_ray(camera, pixel)?), &Aim::new(camera, pixel));
+        let found = |near: Near<'a>| (near.placed, near.hit);
+        let in_pass = |pass| {
+            if let Some(mark) = self.winner(pass, Quarry::Marks, aim, observer) {
+                return Some(found(mark));
+            }
+            let (surface, sprite) =
+                (self.nearest(pass, &ray, observer), self.winner(pass, Quarry::Sprites, aim, observer));
+            let sprite = sprite.filter(|sprite| surface.is_none_or(|surface| sprite.is_drawn_over(&surface, camera)));
+            sprite.map(found).or_else(|| surface.map(|contact| (contact.placed, contact.hit(&ray))))
+        };
+        let (placed, hit) = Pass::IN_ORDER.into_iter().find_map(in_pass).or_else(|| {
+            Pass::IN_ORDER.into_iter().find_map(|pass| self.winner(pass, Quarry::Surfaces, aim, observer)).map(found)
+        })?;
+        (placed.object.presence != Presence::Blocker).then_some(hit)
+    }
+
+    /// [`pick_all`](Self::pick_all), where the ray is not enough.
+    pub(super) fn pick_all_near(&self, camera: &Camera, pixel: Pixel) -> Vec<Hit> {
+        let (Some(first), Some(ray)) = (self.pick_near(camera, pixel, &mut ()), pointer_ray(camera, pixel)) else {
+            return Vec::new();
+        };
+        let (ray, aim, mut found) = (self.options.limit(&ray), &Aim::new(camera, pixel), Vec::new());
+        for pass in Pass::IN_ORDER {
+            // Segments that meet are often both nearest at the joint.
+            let mut joints = BTreeSet::new();
+            found.extend(self.ranked(pass, Quarry::Marks, aim).into_iter().filter(|(_, hit)| {
+                !matches!(hit.detail, Detail::Segment(_))
+                    || joints.insert((hit.object, (hit.point + Vec3::ZERO).to_array().map(f64::to_bits)))
+            }));
+            let mut under = self.ranked(pass, Quarry::Sprites, aim);
+            under.extend(self.all_contacts(pass, &ray).iter().map(|contact| (contact.placed, contact.hit(&ray))));
+            under.sort_by(|(_, a), (_, b)| a.distance.total_cmp(&b.distance));
+            found.extend(under);
+        }
+        if found.is_empty() {
+            let mut objects = BTreeSet::new();
+            let all = Pass::IN_ORDER.into_iter().flat_map(|pass| self.ranked(pass, Quarry::Surfaces, aim));
+            found.extend(all.filter(|(_, hit)| hit.object != first.object && objects.insert(hit.object)));
+        }
+        // A tie may have gone to one that the sorting did not put first.
+        let rest = found.into_iter().filter(|(_, hit)| *hit != first);
+        let open = rest.take_while(|(placed, _)| placed.object.presence != Presence::Blocker);
+        [first].into_iter().chain(open.map(|(_, hit)| hit)).collect()
+    }
+
+    /// All that a search finds, nearest on screen first. Sprites are listed even if hidden, as surfaces are.
+    fn ranked(&self, pass: Pass, quarry: Quarry, aim: &Aim) -> Vec<(Placed<'a>, Hit)> {
+        let mut found = Vec::new();
+        self.search(pass, quarry, aim, f64::INFINITY, &mut (), &mut |near, _| {
+            found.extend((quarry == Quarry::Sprites || self.is_seen(aim.camera, near, &mut ())).then_some(*near));
+            f64::INFINITY
+        });
+        found.sort_by(|a, b| {
+            let key = |near: &Near| (tie_rank(near.placed), near.hit.primitive());
+            let nearer = aim.depth(a.hit.point).total_cmp(&aim.depth(b.hit.point));
+            a.gap.total_cmp(&b.gap).then(nearer).then_with(|| key(a).cmp(&key(b)))
+        });
+        found.iter().map(|near| (near.placed, near.hit)).collect()
+    }
+}

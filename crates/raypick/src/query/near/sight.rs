@@ -1,0 +1,146 @@
+//! Whether a point can be seen: no surface or sprite is drawn in front of it at its own pixel.
+
+use std::cmp::Ordering;
+
+use super::{Near, Quarry};
+use crate::camera::{Aim, Camera, Pixel};
+use crate::geometry::Geometry;
+use crate::math::{F32_ROUNDING, Ray, Vec3};
+use crate::query::nearest::tie_rank;
+use crate::query::surface::Contact;
+use crate::query::{Observer, Query, Rejection};
+use crate::scene::{F64_NOISE, Handle, Pass, Placed, Presence};
+
+impl Placed<'_> {
+    /// How far rounding may have moved its part around `point`, on each world axis, if that part's stored coordinates
+    /// are no larger than `size`.
+    ///
+    /// One rounding of vertices v and matrix (L, T) to `f32` moves a point by `u(2|L||v| + |T|)`. A line that was placed
+    /// on a surface has been through a few, so this allows four. Those of T count only up to a share of the view that
+    /// no pixel shows, since a T in `f64` may be huge and exact.
+    fn rounding_at(&self, size: Vec3, point: Vec3, camera: &Camera) -> Vec3 {
+        let (world_from_local, eye) = (&self.placement.world_from_local, camera.position);
+        let limit = Vec3::splat(self.placement.tie_limit().max(128.0 * F32_ROUNDING * point.distance(eye)));
+        let moved = (world_from_local.translation.abs() * (4.0 * F32_ROUNDING)).min(limit);
+        let noise = Vec3::splat(F64_NOISE * (point.abs() + eye.abs()).max_element());
+        world_from_local.spread(size) * (8.0 * F32_ROUNDING) + moved + noise
+    }
+
+    /// The same, for its primitive with these stored corners.
+    pub(super) fn rounding(&self, corners: &[Vec3], point: Vec3, camera: &Camera) -> Vec3 {
+        self.rounding_at(corners.iter().fold(Vec3::ZERO, |size, corner| size.max(corner.abs())), point, camera)
+    }
+}
+
+impl Contact<'_> {
+    fn rounding(&self, ray: &Ray, camera: &Camera) -> Vec3 {
+        let corners = self.crossing.triangle.map_or([Vec3::splat(self.placed.placement.reach()); 3], |on| on.corners);
+        self.placed.rounding(&corners, ray.at(self.crossing.distance), camera)
+    }
+}
+
+/// A point on its own ray.
+struct Target<'a> {
+    placed: Placed<'a>,
+    ray: Ray,
+    distance: f64,
+    rounding: Vec3,
+}
+
+impl Target<'_> {
+    /// Whether a surface that the ray meets at `distance` is before the point, through it, or behind it. The point's
+    /// height above the surface decides, so a line on a surface stays on it at any slant.
+    fn order(&self, distance: f64, normal: Vec3, rounding: Vec3) -> Ordering {
+        let height = (distance - self.distance) * normal.dot(self.ray.direction).abs();
+        if height.abs() <= normal.abs().dot(rounding + self.rounding) {
+            Ordering::Equal
+        } else {
+            height.total_cmp(&0.0)
+        }
+    }
+}
+
+impl<'a> Near<'a> {
+    fn target(&self) -> Target<'a> {
+        Target { placed: self.placed, ray: self.ray, distance: self.hit.distance, rounding: self.rounding }
+    }
+
+    /// Whether it wins over a surface at its own pixel, as another surface would.
+    pub(super) fn is_drawn_over(&self, surface: &Contact, camera: &Camera) -> bool {
+        let order = self.target().order(surface.crossing.distance, surface.normal, surface.rounding(&self.ray, camera));
+        order.then_with(|| tie_rank(surface.placed).cmp(&tie_rank(self.placed))).is_gt()
+    }
+}
+
+impl<'a> Query<'a> {
+    /// An object that hides a point of `placed`, if any does. A surface that the point lies on does not, and nor does one
+    /// that is not drawn or that the options leave out. Whether the point itself is clipped is not asked.
+    #[expect(dead_code)]
+    pub(crate) fn hider(&self, camera: &Camera, placed: Placed<'a>, point: Vec3) -> Option<Handle> {
+        let pixel = camera.project(point)?.pixel();
+        let (ray, geometry) = (camera.ray(pixel).ok()?, &placed.object.geometry);
+        let bounds = Some(geometry.bounds().translated(-geometry.origin())).filter(|bounds| bounds.is_finite());
+        let rounding =
+            placed.rounding(&bounds.map_or([Vec3::ZERO; 2], |bounds| [bounds.min, bounds.max]), point, camera);
+        let target = Target { placed, ray, distance: (point - ray.origin).dot(ray.direction), rounding };
+        self.surface_before(camera, &target, None).or_else(|| self.sprite_before(camera, &target, pixel))
+    }
+
+    /// Whether nothing hides it. The observer hears the verdict.
+    pub(super) fn is_seen(&self, camera: &Camera, near: &Near<'a>, observer: &mut impl Observer) -> bool {
+        // The facets that stand for a curved shape lie just inside it.
+        let spared = matches!(near.placed.object.geometry, Geometry::Shape(_)).then_some(near.placed.handle);
+        let hider = self.surface_before(camera, &near.target(), spared);
+        let hider = hider.or_else(|| self.sprite_before(camera, &near.target(), near.pixel));
+        match hider {
+            Some(hider) => observer.rejected(&near.hit, Rejection::Behind(hider)),
+            None => observer.accepted(&near.hit),
+        }
+        hider.is_none()
+    }
+
+    fn surface_before(&self, camera: &Camera, target: &Target<'a>, spared: Option<Handle>) -> Option<Handle> {
+        passes_over(target.placed).find_map(|pass| {
+            let (mut ray, mut hider) = (self.options.limit(&target.ray), None);
+            let on_top = pass != target.placed.placement.pass;
+            if !on_top {
+                ray.end = ray.end.min(target.distance);
+            }
+            let onward = |hider: Option<Handle>| if hider.is_some() { f64::NEG_INFINITY } else { f64::INFINITY };
+            self.scene.along(pass, &ray, &mut |placed: Placed<'a>| {
+                if hider.is_none() && placed.object.presence != Presence::PickOnly && Some(placed.handle) != spared {
+                    self.contacts(placed, &ray, ray.end, &mut (), |contact| {
+                        let rounding = contact.rounding(&ray, camera);
+                        if on_top || target.order(contact.crossing.distance, contact.normal, rounding).is_lt() {
+                            hider = Some(placed.handle);
+                        }
+                        onward(hider)
+                    });
+                }
+                onward(hider)
+            });
+            hider
+        })
+    }
+
+    fn sprite_before(&self, camera: &Camera, target: &Target<'a>, pixel: Pixel) -> Option<Handle> {
+        self.reach(Quarry::Sprites)?;
+        let (aim, mut hider) = (Aim::new(camera, pixel), None);
+        for pass in passes_over(target.placed) {
+            self.search(pass, Quarry::Sprites, &aim, 0.0, &mut (), &mut |Near { placed, hit, rounding, .. }, _| {
+                let before =
+                    pass != target.placed.placement.pass || target.order(hit.distance, hit.normal, *rounding).is_lt();
+                if before && placed.object.presence != Presence::PickOnly {
+                    hider = Some(placed.handle);
+                }
+                if hider.is_some() { f64::NEG_INFINITY } else { 0.0 }
+            });
+        }
+        hider
+    }
+}
+
+/// An object's own pass, and those that are drawn over it.
+fn passes_over(placed: Placed) -> impl Iterator<Item = Pass> + use<> {
+    Pass::IN_ORDER.into_iter().take(placed.placement.pass as usize + 1)
+}
