@@ -1,0 +1,121 @@
+//! What a user can tell the doctor, and how well some faults account for it.
+
+mod landmarks;
+mod picks;
+mod rays;
+mod sightings;
+
+pub use landmarks::Landmark;
+pub(super) use landmarks::Landmarks;
+pub(super) use picks::Picks;
+pub use picks::TheirHit;
+pub(super) use rays::Rays;
+pub use sightings::Sighting;
+pub(super) use sightings::Sightings;
+
+use super::fault::{Fault, applied};
+use super::fit::sum_of_squares;
+use super::rig::Rig;
+use crate::camera::{Camera, Viewport};
+use crate::math::{F32_ROUNDING, Vec3};
+
+/// The residual of a measurement that a cause cannot predict at all.
+const HOPELESS: f64 = 1e9;
+
+/// A position in the window at which the doctor calls your function. Use the field that your window system gives you.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pointer {
+    /// In physical pixels, as from winit.
+    pub physical: [f64; 2],
+    /// In logical pixels, as from egui, Bevy or a browser.
+    pub logical: [f64; 2],
+}
+
+impl Pointer {
+    fn new(physical: [f64; 2], viewport: &Viewport) -> Self {
+        Self { physical, logical: physical.map(|value| value / viewport.scale()) }
+    }
+}
+
+pub(super) trait Evidence {
+    /// The set-up that faults are applied to.
+    fn rig(&self) -> &Rig;
+
+    /// The faults that could bear on it, in the order in which they apply.
+    fn faults(&self) -> Vec<Fault>;
+
+    /// The standard deviation of a measurement, in pixels.
+    fn noise(&self) -> f64;
+
+    /// How many independent numbers were measured.
+    fn measurements(&self) -> usize;
+
+    /// What the faults leave unexplained, in units of the noise. It is smooth in their unknowns.
+    fn residuals(&self, faults: &[Fault]) -> Vec<f64>;
+
+    /// Whether the faults also predict those parts of the evidence that are not smooth, such as which object was hit.
+    fn confirms(&self, _faults: &[Fault]) -> bool {
+        true
+    }
+
+    /// How it differs from a right picker's, given the error in pixels with no faults.
+    fn symptom(&self, error: f64) -> String;
+
+    /// Whether the user can add to it. The doctor has already called a function wherever it liked.
+    fn can_grow(&self) -> bool {
+        false
+    }
+
+    /// The error in pixels that `f32` could cause, if the answers are in `f32` and that is more than a pixel.
+    fn f32_error_bound(&self) -> Option<f64> {
+        None
+    }
+
+    /// A measure of the error that still means something when all of it is blurred by rounding.
+    fn rough_error(&self, faults: &[Fault]) -> f64 {
+        sum_of_squares(&self.residuals(faults)).sqrt()
+    }
+}
+
+/// The residuals of points that should lie on the rays of their pixels, each with its noise in pixels.
+fn off_their_rays(rig: &Rig, faults: &[Fault], points: impl Iterator<Item = ([f64; 2], Vec3, f64)>) -> Vec<f64> {
+    let unprojector = applied(*rig, faults).map(Rig::unprojector);
+    let offset = |(pixel, point, noise)| Some(unprojector.as_ref()?.offset(pixel, point)? / noise);
+    points.flat_map(|point| offset(point).unwrap_or(Vec3::splat(HOPELESS)).to_array()).collect()
+}
+
+/// Pixels all over a rectangle. They are staggered, so that none sits on a line of symmetry, which would hide mistakes.
+pub(super) fn grid(corner: [f64; 2], size: [f64; 2], [columns, rows]: [u32; 2]) -> impl Iterator<Item = [f64; 2]> {
+    (0..columns * rows).map(move |cell| {
+        let within = [0.754_877_666, 0.569_840_291].map(|step| (0.3 + f64::from(cell) * step).fract());
+        let share = [
+            (f64::from(cell % columns) + within[0]) / f64::from(columns),
+            (f64::from(cell / columns) + within[1]) / f64::from(rows),
+        ];
+        [0, 1].map(|axis| corner[axis] + share[axis] * size[axis])
+    })
+}
+
+/// The gap between neighbouring `f32` values near the camera, at most.
+pub(super) fn f32_spacing(camera: &Camera) -> f64 {
+    2.0 * F32_ROUNDING * camera.position().abs().max_element()
+}
+
+/// The width of a physical pixel at some distance along the middle ray.
+pub(super) fn footprint(camera: &Camera, distance: f64) -> f64 {
+    camera.pixel_size_at(camera.position() + camera.forward() * distance) / camera.viewport().scale()
+}
+
+/// The distance to the near plane; zero for an orthographic camera.
+pub(super) fn near(camera: &Camera) -> f64 {
+    camera.ray(camera.viewport().center()).map_or(0.0, |ray| ray.start)
+}
+
+/// [`Evidence::f32_error_bound`], for a function that gave these world points.
+fn f32_error_bound(camera: &Camera, mut points: impl Iterator<Item = Vec3>) -> Option<f64> {
+    // A recipe that subtracts the eye from a point on the near plane magnifies rounding the most.
+    let pixels = f32_spacing(camera) / footprint(camera, near(camera));
+    let in_f32 = points.all(|point| !point.is_finite() || Vec3::of(point.to::<[f32; 3], _>()) == point);
+    (in_f32 && pixels > 1.0).then_some(8.0 * pixels)
+}

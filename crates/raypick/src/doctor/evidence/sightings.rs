@@ -1,0 +1,137 @@
+//! "I see this object at this pixel."
+
+use super::{Evidence, HOPELESS};
+use crate::camera::Pixel;
+use crate::doctor::fault::{Effect, Fault, applied, repairs};
+use crate::doctor::naive::Flaw;
+use crate::doctor::rig::{Rig, Unprojector};
+use crate::doctor::{Doctor, Mistake};
+use crate::math::{Aabb, Matrix4, Ray, Vec3};
+use crate::query::{Faces, Options};
+use crate::scene::{Object, Scene};
+
+/// An object, and a pixel at which you see it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sighting {
+    /// The object's [`id`](crate::Object::id).
+    pub id: u64,
+    /// What you would pass to `pick` with the pointer on it.
+    pub pixel: Pixel,
+}
+
+/// One sighting's objects, by themselves.
+struct Alone {
+    scene: Scene,
+    bounds: Aabb,
+}
+
+pub(in crate::doctor) struct Sightings<'a> {
+    doctor: &'a Doctor,
+    rig: Rig,
+    /// The physical pixel; the objects as placed; and as they would be if their vertices were in world space already.
+    seen: Vec<([f64; 2], [Alone; 2])>,
+}
+
+impl Alone {
+    fn new(original: &Scene, id: u64, place: fn(Matrix4) -> Matrix4) -> Self {
+        let (mut scene, mut bounds) = (Scene::new(), Aabb::EMPTY);
+        scene.set_indexing(original.indexing());
+        for placed in original.all_placed().filter(|placed| placed.object.id == id) {
+            let matrix = place(placed.placement.world_from_local.to_matrix());
+            let inserted = scene.insert(Object::new(placed.object.geometry.clone()), matrix).ok();
+            bounds = bounds.union(inserted.and_then(|handle| scene.bounds(handle)).unwrap_or(Aabb::EMPTY));
+        }
+        Self { scene, bounds }
+    }
+
+    fn is_hit(&self, unprojector: &Unprojector, pixel: [f64; 2]) -> bool {
+        // Where the planes are is the detective's question: it can say that an object is clipped.
+        let ray = unprojector.line(pixel).map(|line| Ray {
+            origin: line.origin,
+            direction: line.direction,
+            start: line.eye.min(0.0),
+            end: f64::INFINITY,
+        });
+        ray.is_some_and(|ray| self.scene.query(Options::new().with_faces(Faces::Both)).hits_anything(&ray))
+    }
+
+    /// How far the ray passes from their middle, in units of their size.
+    fn offset(&self, unprojector: &Unprojector, pixel: [f64; 2]) -> Option<Vec3> {
+        if !self.bounds.is_finite() {
+            return Some(Vec3::ZERO);
+        }
+        let line = unprojector.line(pixel)?;
+        let to_middle = self.bounds.center() - line.origin;
+        Some(
+            (to_middle - line.direction * to_middle.dot(line.direction).max(0.0)) / (0.5 * self.bounds.size().length()),
+        )
+    }
+}
+
+impl<'a> Sightings<'a> {
+    pub fn new(doctor: &'a Doctor, scene: &Scene, sightings: &[Sighting]) -> Result<Self, String> {
+        let mut seen = Vec::new();
+        for &Sighting { id, pixel } in sightings {
+            let alone = [Alone::new(scene, id, |matrix| matrix), Alone::new(scene, id, |_| Matrix4::IDENTITY)];
+            if alone[0].bounds.is_empty() {
+                return Err(format!("nothing in the scene has id {id} and any geometry"));
+            }
+            seen.push((doctor.viewport.physical(pixel), alone));
+        }
+        let all = seen
+            .iter()
+            .map(|(_, alone)| alone[0].bounds)
+            .reduce(Aabb::union)
+            .ok_or("there are no sightings to go by")?;
+        let distance = doctor.view_from_world.transform_point(all.center()).length();
+        Ok(Self { doctor, rig: doctor.rig(if distance.is_normal() { distance } else { 1.0 }), seen })
+    }
+
+    fn each<T>(&self, faults: &[Fault], test: impl Fn(&Alone, &Unprojector, [f64; 2]) -> T) -> Option<Vec<T>> {
+        let unprojector = applied(self.rig, faults)?.unprojector();
+        let which = usize::from(faults.iter().any(|fault| fault.mistake == Mistake::TransformTwice));
+        Some(self.seen.iter().map(|(pixel, alone)| test(&alone[which], &unprojector, *pixel)).collect())
+    }
+}
+
+impl Evidence for Sightings<'_> {
+    fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    fn faults(&self) -> Vec<Fault> {
+        let already_in_world_space =
+            Fault { mistake: Mistake::TransformTwice, effect: Effect::Flaw(Flaw::Untransformed) };
+        repairs(self.doctor).into_iter().chain([already_in_world_space]).collect()
+    }
+
+    /// A cause either puts the pixel on the object or it does not, so it leaves no error in pixels.
+    fn noise(&self) -> f64 {
+        0.0
+    }
+
+    fn measurements(&self) -> usize {
+        2 * self.seen.len()
+    }
+
+    fn residuals(&self, faults: &[Fault]) -> Vec<f64> {
+        let offsets = self.each(faults, Alone::offset).unwrap_or_else(|| vec![None; self.seen.len()]);
+        offsets
+            .iter()
+            .flat_map(|offset| offset.filter(|it| it.is_finite()).unwrap_or(Vec3::splat(HOPELESS)).to_array())
+            .collect()
+    }
+
+    fn confirms(&self, faults: &[Fault]) -> bool {
+        self.each(faults, Alone::is_hit).is_some_and(|hits| !hits.contains(&false))
+    }
+
+    fn symptom(&self, _: f64) -> String {
+        let hits = self.each(&[], Alone::is_hit).unwrap_or_default().into_iter().filter(|&hit| hit).count();
+        format!("the ray meets the object in {hits} of {} sightings", self.seen.len())
+    }
+
+    fn can_grow(&self) -> bool {
+        true
+    }
+}

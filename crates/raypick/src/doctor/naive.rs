@@ -1,0 +1,142 @@
+//! What a picker with a flaw in its test of the objects would answer.
+
+use std::cell::OnceCell;
+
+use crate::geometry::Geometry;
+use crate::math::{Matrix4, Ray, Vec3};
+use crate::query::{Faces, Hit, Options};
+use crate::scene::{Object, Presence, Scene, Winding};
+
+/// Flaws in the plane test are tried by brute force, and so only on scenes of up to this many triangles.
+const MAX_TRIANGLES: usize = 50_000;
+
+/// A value in world space that goes through the model matrix again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stage {
+    Vertices,
+    PlanePoint,
+    TestedPoint,
+    ReportedPoint,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Flaw {
+    Twice(Stage),
+    Untransformed,
+    PlaneSign,
+    Winding,
+}
+
+/// Whether the picker skips faces that point away. Either is right.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Culling {
+    AsDrawn,
+    Always,
+}
+
+/// A hit, with its point still on the ray.
+#[derive(Clone, Copy)]
+pub(super) struct Answer {
+    pub id: u64,
+    pub distance: f64,
+    pub normal: Vec3,
+    pub smooth_normal: Option<Vec3>,
+}
+
+struct Face {
+    id: u64,
+    world_from_local: Matrix4,
+    corners: [Vec3; 3],
+    normal: Vec3,
+}
+
+/// A scene with its objects placed one way.
+struct Staging {
+    scene: Scene,
+    faces: OnceCell<Vec<Face>>,
+    place: fn(Matrix4) -> Matrix4,
+}
+
+/// The scene as each flawed picker sees it. Nothing is made before it is needed.
+pub(super) struct NaivePicker<'a> {
+    scene: &'a Scene,
+    /// With the model matrix applied once, twice and never.
+    stagings: [OnceCell<Staging>; 3],
+}
+
+impl<'a> NaivePicker<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        Self { scene, stagings: Default::default() }
+    }
+
+    pub fn cast(&self, ray: &Ray, flaws: &[Flaw], culling: Culling) -> Option<Answer> {
+        let has = |flaw| flaws.contains(&flaw);
+        let which = if has(Flaw::Untransformed) { 2 } else { usize::from(has(Flaw::Twice(Stage::Vertices))) };
+        let staging = self.stagings[which]
+            .get_or_init(|| Staging::new(self.scene, [|once| once, |once| once * once, |_| Matrix4::IDENTITY][which]));
+        let counts =
+            |front_face: bool| if has(Flaw::Winding) { !front_face } else { front_face || culling == Culling::AsDrawn };
+        if [Flaw::PlaneSign, Flaw::Twice(Stage::PlanePoint), Flaw::Twice(Stage::TestedPoint)].into_iter().any(has) {
+            let faces = staging.faces.get_or_init(|| staging.list_faces(self.scene));
+            let facing = faces.iter().filter(|face| counts(face.normal.dot(ray.direction) < 0.0));
+            return facing.filter_map(|face| face.cross(ray, flaws)).min_by(|a, b| a.distance.total_cmp(&b.distance));
+        }
+        let filter = |hit: &Hit| counts(hit.front_face);
+        let faces = if has(Flaw::Winding) { Faces::Both } else { Faces::Drawn };
+        let hit = staging.scene.query(Options::new().with_faces(faces).with_filter(&filter)).cast(ray)?;
+        let smooth_normal = hit.triangle().and_then(|triangle| triangle.smooth_normal);
+        Some(Answer { id: hit.id, distance: hit.distance, normal: hit.normal, smooth_normal })
+    }
+}
+
+impl Staging {
+    fn new(original: &Scene, place: fn(Matrix4) -> Matrix4) -> Self {
+        let mut scene = Scene::new();
+        scene.set_indexing(original.indexing());
+        scene.set_sections(original.sections().iter().copied());
+        let mut objects: Vec<_> = original.all_placed().collect();
+        objects.sort_by_key(|placed| placed.order);
+        for placed in objects {
+            // A product that overflows leaves an object that no picker would hit.
+            _ = scene.insert(placed.object.clone(), place(placed.placement.world_from_local.to_matrix()));
+        }
+        Self { scene, faces: OnceCell::new(), place }
+    }
+
+    fn list_faces(&self, original: &Scene) -> Vec<Face> {
+        let mut faces = Vec::new();
+        for placed in original.all_placed().filter(|placed| placed.object.presence != Presence::Hidden) {
+            let Object { geometry: Geometry::Mesh(mesh), id, winding, .. } = placed.object else { continue };
+            if faces.len() + mesh.triangle_count() > MAX_TRIANGLES {
+                return Vec::new();
+            }
+            let world_from_local = placed.placement.world_from_local.to_matrix();
+            let matrix = (self.place)(world_from_local);
+            let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| matrix.transform_vector(axis));
+            let is_reversed = (x.cross(y).dot(z) < 0.0) != (*winding == Winding::Clockwise);
+            faces.extend((0..mesh.triangle_count()).filter_map(|triangle| {
+                let [a, b, c] = mesh.triangle(triangle)?.map(|corner| matrix.transform_point(corner));
+                let corners @ [a, b, c] = if is_reversed { [a, c, b] } else { [a, b, c] };
+                Some(Face { id: *id, world_from_local, corners, normal: (b - a).cross(c - a).normalized()? })
+            }));
+        }
+        faces
+    }
+}
+
+impl Face {
+    /// The textbook test: meet the face's plane, then see whether the point is on the inner side of each edge.
+    fn cross(&self, ray: &Ray, flaws: &[Flaw]) -> Option<Answer> {
+        let again = |stage, point| {
+            if flaws.contains(&Flaw::Twice(stage)) { self.world_from_local.transform_point(point) } else { point }
+        };
+        let offset = -self.normal.dot(again(Stage::PlanePoint, self.corners[0]));
+        let offset = if flaws.contains(&Flaw::PlaneSign) { -offset } else { offset };
+        let distance = -(self.normal.dot(ray.origin) + offset) / self.normal.dot(ray.direction);
+        let point = again(Stage::TestedPoint, ray.range().contains(&distance).then(|| ray.at(distance))?);
+        let [a, b, c] = self.corners;
+        let inside =
+            [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).cross(point - from).dot(self.normal) >= 0.0);
+        inside.then_some(Answer { id: self.id, distance, normal: self.normal, smooth_normal: None })
+    }
+}
