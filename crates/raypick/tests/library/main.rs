@@ -5,6 +5,7 @@ mod support;
 mod camera_cases;
 mod cutouts;
 mod geometry_cases;
+mod interact;
 mod interop;
 mod odd_geometry;
 mod same_bits;
