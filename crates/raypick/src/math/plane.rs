@@ -44,6 +44,11 @@ impl Plane {
         self.normal.dot(Vec3::of(point) - self.point)
     }
 
+    /// The half-space that it keeps as a section, with what lies in the plane to within `rounding` on each axis.
+    pub(crate) fn keeping(&self, rounding: Vec3) -> Linear {
+        Linear::from(self) + Linear { gradient: Vec3::ZERO, constant: self.normal.abs().dot(rounding) }
+    }
+
     /// The distance at which `ray` crosses the plane, from either side, if it does so within its range.
     pub fn distance_along(&self, ray: &Ray) -> Option<f64> {
         let distance = -self.signed_distance(ray.origin()) / self.normal.dot(ray.direction());

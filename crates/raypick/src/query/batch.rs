@@ -23,20 +23,23 @@ impl<'a> Query<'a> {
 
     /// [`cast_batch`](Self::cast_batch), keeping only what `keep` takes from each hit, such as its distance.
     pub fn cast_batch_with<T: Send>(&self, rays: &[Ray], keep: impl Fn(Option<Hit>) -> T + Sync) -> Vec<T> {
-        if self.scene.indexing() != Indexing::Manual && rays.len() >= SCANS_PER_BUILD {
-            self.prepare_for(rays);
-        }
+        self.prepare_for(rays, |&ray| Some(ray));
         parallel::map(rays, 16, |ray| keep(self.cast(ray)))
     }
 
-    fn prepare_for(&self, rays: &[Ray]) {
+    /// Builds the indexes that casting the ray of each of these pays for.
+    pub(super) fn prepare_for<T>(&self, rays: &[T], ray_of: impl Fn(&T) -> Option<Ray>) {
+        if self.scene.indexing() == Indexing::Manual || rays.len() < SCANS_PER_BUILD {
+            return;
+        }
         self.scene.prepare_objects_for(rays.len());
         let (samples, mut visits) = (rays.len().min(SAMPLES), BTreeMap::new());
         for sample in 0..samples {
             // Golden-ratio steps, since a fixed stride could fall on one column of an image.
             let place = (sample as f64 * 0.618_033_988_749_895).fract() * rays.len() as f64;
+            let Some(ray) = ray_of(&rays[place as usize]) else { continue };
             for pass in Pass::IN_ORDER {
-                self.scene.along(pass, &self.options.limit(&rays[place as usize]), &mut |placed: Placed<'a>| {
+                self.scene.along(pass, &self.options.limit(&ray), &mut |placed: Placed<'a>| {
                     let geometry = &placed.object.geometry;
                     if let Some(identity) = geometry.identity().filter(|_| self.admit(placed).is_ok()) {
                         visits.entry(identity).or_insert((geometry, 0usize)).1 += 1;

@@ -2,20 +2,29 @@
 
 mod all_hits;
 mod batch;
+mod cycle;
 mod hit;
 mod near;
 mod nearest;
 mod observer;
 mod options;
+mod primitive;
+mod region;
 mod rules;
 mod sections;
+mod select;
 mod shortcuts;
+mod snap;
 mod surface;
 
+pub use cycle::Cycle;
 pub use hit::Hit;
 pub use observer::{Observer, TestedBox};
 pub use options::{Faces, Options};
+pub use region::{Coverage, Depth, Region};
 pub use rules::Rejection;
+pub use select::Selected;
+pub use snap::{Snap, SnapKind, Snapping};
 
 use crate::camera::{Camera, Pixel};
 use crate::math::Ray;

@@ -1,9 +1,9 @@
 //! A scene's queries, with the default options.
 
-use super::{Hit, Options, Query};
+use super::{Hit, Options, Query, Region, Selected, Snap, Snapping};
 use crate::camera::{Camera, Pixel};
 use crate::math::Ray;
-use crate::scene::Scene;
+use crate::scene::{Handle, Scene};
 
 impl Scene {
     /// The scene's queries, with options.
@@ -40,6 +40,31 @@ impl Scene {
     /// The nearest hit of each ray, on every core: [`Query::cast_batch`].
     pub fn cast_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
         self.query(Options::new()).cast_batch(rays)
+    }
+
+    /// The objects in a region: [`Query::select`].
+    pub fn select(&self, camera: &Camera, region: &Region) -> Vec<Handle> {
+        self.query(Options::new()).select(camera, region)
+    }
+
+    /// The ids of the objects in a region: [`Query::select_ids`].
+    pub fn select_ids(&self, camera: &Camera, region: &Region) -> Vec<u64> {
+        self.query(Options::new()).select_ids(camera, region)
+    }
+
+    /// The triangles, segments, points and sprites in a region: [`Query::select_primitives`].
+    pub fn select_primitives(&self, camera: &Camera, region: &Region) -> Vec<Selected> {
+        self.query(Options::new()).select_primitives(camera, region)
+    }
+
+    /// The vertices in a region: [`Query::select_vertices`].
+    pub fn select_vertices(&self, camera: &Camera, region: &Region) -> Vec<Selected> {
+        self.query(Options::new()).select_vertices(camera, region)
+    }
+
+    /// The vertex, midpoint, edge or face near a pixel: [`Query::snap`].
+    pub fn snap(&self, camera: &Camera, pixel: Pixel, snapping: Snapping) -> Option<Snap> {
+        self.query(Options::new()).snap(camera, pixel, snapping)
     }
 }
 

@@ -11,5 +11,6 @@ mod odd_geometry;
 mod same_bits;
 mod scenes;
 mod sections;
+mod selection;
 mod ties;
 mod watertight;

@@ -15,15 +15,24 @@ impl Mesh {
         indexing: Indexing,
         visit: &mut dyn FnMut(u32, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        self.visit_runs(volume, indexing, &mut |run, overlap| run.iter().try_for_each(|&id| visit(id, overlap)))
+    }
+
+    /// [`visit`](Self::visit), a few triangles at a time. Those that are [`Overlap::Inside`] are finite.
+    pub(crate) fn visit_runs(
+        &self,
+        volume: &Volume,
+        indexing: Indexing,
+        visit: &mut impl FnMut(&[u32], Overlap) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         if let Some(tree) = self.0.index.tree.get() {
-            return tree
-                .visit(volume, &mut |leaf, overlap| tree.ids(leaf).iter().try_for_each(|&id| visit(id, overlap)));
+            return tree.visit(volume, &mut |leaf, overlap| visit(tree.ids(leaf), overlap));
         }
         self.note_scan(indexing);
         let triangles = self.triangles();
         let mut keep = |shared_bits: &dyn Fn(usize) -> u8| {
             let mut kept = (0..triangles.len()).filter(|&triangle| shared_bits(triangle) == 0);
-            kept.try_for_each(|triangle| visit(triangle as u32, Overlap::Partial))
+            kept.try_for_each(|triangle| visit(&[triangle as u32], Overlap::Partial))
         };
         if self.0.reach > MAX_COORDINATE {
             keep(&|_| 0)

@@ -64,6 +64,15 @@ impl<'a> Query<'a> {
         nearest.map(|near| near.hit)
     }
 
+    /// The hit on the point of one primitive that appears nearest to the pointer, if the same rules let it count.
+    pub(crate) fn examine(&self, placed: Placed<'a>, aim: &Aim, index: u32, stored: &[Vec3]) -> Option<Hit> {
+        let (mut hit, [done, ring, reach]) = (None, [f64::NEG_INFINITY, f64::INFINITY, f64::INFINITY]);
+        let (observer, each) = (&mut (), &mut |near: &Near, _: &mut ()| hit.insert(near.hit).pixels);
+        Approach { query: self, placed, aim: *aim, half_size: 0.0, done, ring, reach, observer, each }
+            .primitive(index, stored);
+        hit
+    }
+
     fn approach<O: Observer>(
         &self,
         placed: Placed<'a>,

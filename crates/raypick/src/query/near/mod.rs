@@ -30,6 +30,12 @@ struct Near<'a> {
     rounding: Vec3,
 }
 
+impl<'a> Near<'a> {
+    fn found(self) -> (Placed<'a>, Hit) {
+        (self.placed, self.hit)
+    }
+}
+
 /// What a search looks for, and how far from the pointer.
 #[derive(Clone, Copy, PartialEq)]
 enum Quarry {
@@ -72,20 +78,38 @@ impl<'a> Query<'a> {
     #[inline(never)]
     pub(super) fn pick_near(&self, camera: &Camera, pixel: Pixel, observer: &mut impl Observer) -> Option<Hit> {
         let (ray, aim) = (self.options.limit(&pointer_ray(camera, pixel)?), &Aim::new(camera, pixel));
-        let found = |near: Near<'a>| (near.placed, near.hit);
         let in_pass = |pass| {
-            if let Some(mark) = self.winner(pass, Quarry::Marks, aim, observer) {
-                return Some(found(mark));
-            }
-            let (surface, sprite) =
-                (self.nearest(pass, &ray, observer), self.winner(pass, Quarry::Sprites, aim, observer));
-            let sprite = sprite.filter(|sprite| surface.is_none_or(|surface| sprite.is_drawn_over(&surface, camera)));
-            sprite.map(found).or_else(|| surface.map(|contact| (contact.placed, contact.hit(&ray))))
+            let mark = self.winner(pass, Quarry::Marks, aim, observer);
+            mark.map(Near::found).or_else(|| self.surface_under(pass, &ray, aim, observer))
         };
-        let (placed, hit) = Pass::IN_ORDER.into_iter().find_map(in_pass).or_else(|| {
-            Pass::IN_ORDER.into_iter().find_map(|pass| self.winner(pass, Quarry::Surfaces, aim, observer)).map(found)
-        })?;
+        let (placed, hit) =
+            Pass::IN_ORDER.into_iter().find_map(in_pass).or_else(|| self.surface_near(aim, observer))?;
         (placed.object.presence != Presence::Blocker).then_some(hit)
+    }
+
+    /// A pick with this surface radius that ignores lines and points, and may give a blocker.
+    pub(super) fn pick_surface(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<(Placed<'a>, Hit)> {
+        let (ray, aim) = (self.options.limit(&pointer_ray(camera, pixel)?), &Aim::new(camera, pixel));
+        let under = Pass::IN_ORDER.into_iter().find_map(|pass| self.surface_under(pass, &ray, aim, &mut ()));
+        under.or_else(|| self.scene.query(self.options.with_surface_radius(radius)).surface_near(aim, &mut ()))
+    }
+
+    /// The nearest surface or sprite of one pass under the pointer.
+    fn surface_under(
+        &self,
+        pass: Pass,
+        ray: &Ray,
+        aim: &Aim,
+        observer: &mut impl Observer,
+    ) -> Option<(Placed<'a>, Hit)> {
+        let (surface, sprite) = (self.nearest(pass, ray, observer), self.winner(pass, Quarry::Sprites, aim, observer));
+        let sprite = sprite.filter(|sprite| surface.is_none_or(|surface| sprite.is_drawn_over(&surface, aim.camera)));
+        sprite.map(Near::found).or_else(|| surface.map(|contact| (contact.placed, contact.hit(ray))))
+    }
+
+    /// The visible surface or sprite that appears nearest, within the surface radius.
+    fn surface_near(&self, aim: &Aim, observer: &mut impl Observer) -> Option<(Placed<'a>, Hit)> {
+        Pass::IN_ORDER.into_iter().find_map(|pass| self.winner(pass, Quarry::Surfaces, aim, observer)).map(Near::found)
     }
 
     /// [`pick_all`](Self::pick_all), where the ray is not enough.

@@ -27,7 +27,7 @@ impl Placed<'_> {
     }
 
     /// The same, for its primitive with these stored corners.
-    pub(super) fn rounding(&self, corners: &[Vec3], point: Vec3, camera: &Camera) -> Vec3 {
+    pub(crate) fn rounding(&self, corners: &[Vec3], point: Vec3, camera: &Camera) -> Vec3 {
         self.rounding_at(corners.iter().fold(Vec3::ZERO, |size, corner| size.max(corner.abs())), point, camera)
     }
 }
@@ -75,7 +75,6 @@ impl<'a> Near<'a> {
 impl<'a> Query<'a> {
     /// An object that hides a point of `placed`, if any does. A surface that the point lies on does not, and nor does one
     /// that is not drawn or that the options leave out. Whether the point itself is clipped is not asked.
-    #[expect(dead_code)]
     pub(crate) fn hider(&self, camera: &Camera, placed: Placed<'a>, point: Vec3) -> Option<Handle> {
         let pixel = camera.project(point)?.pixel();
         let (ray, geometry) = (camera.ray(pixel).ok()?, &placed.object.geometry);

@@ -1,0 +1,60 @@
+//! Reaching hidden objects by clicking again.
+
+use super::{Hit, Query};
+use crate::camera::{Camera, Pixel};
+use crate::scene::Handle;
+
+/// A click within this many logical pixels of the last one goes on from it.
+const SAME_PLACE: f64 = 4.0;
+
+/// Makes repeated clicks in one place step through the objects under the pointer, front to back and round again.
+///
+/// A click elsewhere starts from the front. Objects may come, go and move between clicks.
+///
+/// ```
+/// use raypick::{Angle, Camera, Cycle, Lens, Matrix4, Scene, Shape, Vec3, Viewport};
+///
+/// let mut scene = Scene::new();
+/// let near = scene.insert(Shape::sphere([0.0, 0.0, -3.0], 1.0), Matrix4::IDENTITY)?;
+/// let far = scene.insert(Shape::sphere([0.0, 0.0, -9.0], 1.0), Matrix4::IDENTITY)?;
+/// let lens = Lens::perspective(Angle::degrees(60.0));
+/// let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 600))?;
+///
+/// let mut cycle = Cycle::new();
+/// let mut click = || cycle.click(&scene, &camera, camera.viewport().center()).unwrap().object;
+/// assert_eq!([click(), click(), click()], [near, far, near]);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cycle {
+    /// The last click, in logical pixels.
+    place: [f64; 2],
+    /// The objects that have had their turn in this round.
+    given: Vec<Handle>,
+}
+
+impl Cycle {
+    /// A cycle that starts from the front.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The nearest hit on the next object under the pointer. It takes a `&Scene` or a [`Query`].
+    pub fn click<'a>(&mut self, query: impl Into<Query<'a>>, camera: &Camera, pixel: Pixel) -> Option<Hit> {
+        let (hits, [x, y]) = (query.into().pick_all(camera, pixel), camera.viewport().logical(pixel));
+        let stayed = libm::hypot(x - self.place[0], y - self.place[1]) <= SAME_PLACE;
+        let next = hits.iter().find(|hit| !self.given.contains(&hit.object)).filter(|_| stayed);
+        if next.is_none() {
+            self.reset();
+        }
+        let hit = next.or(hits.first()).copied();
+        self.place = [x, y];
+        self.given.extend(hit.map(|hit| hit.object));
+        hit
+    }
+
+    /// Makes the next click start from the front, as it should once the camera has moved.
+    pub fn reset(&mut self) {
+        self.given.clear();
+    }
+}

@@ -1,0 +1,129 @@
+//! One triangle, segment or point of an object, as selection and snapping see it.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+
+use super::Query;
+use crate::bvh::Overlap;
+use crate::camera::Camera;
+use crate::geometry::{Geometry, Shape};
+use crate::math::{Linear, Vec3, power_of_two};
+use crate::scene::{Placed, Winding};
+
+/// A face whose normal is this near to square with the line of sight is seen edge on.
+const EDGE_ON: f64 = power_of_two(-36);
+
+/// In pixels: far less than shows, and far more than rounding.
+const NUDGE: f64 = power_of_two(-20);
+
+#[derive(Clone)]
+pub(super) struct Primitive<'a> {
+    pub placed: Placed<'a>,
+    pub index: u32,
+    /// Measured from the geometry's origin.
+    pub stored: ArrayVec<Vec3, 3>,
+    /// In world space.
+    pub corners: ArrayVec<Vec3, 3>,
+}
+
+/// Hears of a primitive, and of how it lies to the volume that was searched.
+pub(super) type Each<'a, 'e> = dyn FnMut(&Primitive<'a>, Overlap) -> ControlFlow<()> + 'e;
+
+/// How a primitive is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Facing {
+    Drawn,
+    Culled,
+    /// It covers nothing, and shows neither side.
+    EdgeOn,
+}
+
+impl<'a> Primitive<'a> {
+    /// `None` unless it is finite.
+    #[inline]
+    pub fn new(placed: Placed<'a>, index: u32, stored: &[Vec3]) -> Option<Self> {
+        let corners = placed.world_corners(stored);
+        let finite = corners.iter().all(|corner| corner.is_finite());
+        finite.then(|| Self { placed, index, stored: stored.iter().copied().collect(), corners })
+    }
+
+    pub fn centroid(&self) -> Vec3 {
+        mean(&self.corners)
+    }
+
+    /// The numbers of its corners' vertices. A shape has none.
+    pub fn vertices(&self) -> ArrayVec<u32, 3> {
+        let (geometry, index) = (&self.placed.object.geometry, self.index as usize);
+        match geometry {
+            Geometry::Lines(lines) => lines.indices().primitive::<2>(index).into_iter().collect(),
+            Geometry::Points(points) => points.indices().primitive::<1>(index).into_iter().collect(),
+            Geometry::Sprites(_) => [self.index].into_iter().collect(),
+            _ => geometry.mesh().and_then(|mesh| mesh.triangle_vertices(index)).into_iter().flatten().collect(),
+        }
+    }
+
+    /// One of its points, moved a hair toward a triangle's middle. A ray at the point itself could slip past a surface
+    /// whose rim is exactly in line with it, as a cube's front face is with its back in an orthographic view.
+    pub fn just_inside(&self, point: Vec3, camera: &Camera) -> Vec3 {
+        if self.corners.len() < 3 {
+            return point;
+        }
+        let centroid = self.centroid();
+        point.lerp(centroid, (NUDGE * camera.pixel_size_at(point).abs() / point.distance(centroid)).min(1.0))
+    }
+}
+
+pub(super) fn mean(points: &[Vec3]) -> Vec3 {
+    points.iter().fold(Vec3::ZERO, |sum, &point| sum + point) / points.len() as f64
+}
+
+impl Placed<'_> {
+    /// Whether it has surfaces that its transform has shrunk to a line or a point, so that nothing of them is drawn.
+    pub(super) fn has_collapsed(&self) -> bool {
+        let [x, y, z] = self.placement.world_from_local.axes;
+        [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.cross(*b) == Vec3::ZERO) && self.object.geometry.halo().is_none()
+    }
+}
+
+impl<'a> Query<'a> {
+    /// Visits the finite primitives that may touch the world volume within `half_spaces`. A shape has none.
+    pub(super) fn primitives(
+        &self,
+        placed: Placed<'a>,
+        half_spaces: &[Linear],
+        each: &mut Each<'a, '_>,
+    ) -> ControlFlow<()> {
+        placed.object.geometry.visit(
+            &placed.volume(half_spaces),
+            self.scene.indexing(),
+            &mut |index, stored, overlap| {
+                Primitive::new(placed, index, stored)
+                    .map_or(ControlFlow::Continue(()), |primitive| each(&primitive, overlap))
+            },
+        )
+    }
+
+    pub(super) fn facing(&self, primitive: &Primitive, camera: &Camera) -> Facing {
+        let [a, b, c] = primitive.stored[..] else { return Facing::Drawn };
+        let object = primitive.placed.object;
+        // Winding is a matter of the caller's triangles, and not of those that stand in for a shape.
+        let is_own = object.geometry.mesh().is_some() || matches!(object.geometry, Geometry::Shape(Shape::Triangle(_)));
+        let turned = if is_own && object.winding == Winding::Clockwise { -1.0 } else { 1.0 };
+        self.facing_of(primitive.placed, (b - a).cross(c - a) * turned, primitive.corners[0], camera)
+    }
+
+    /// How a flat face through a world point is drawn, given its normal in the object's own space.
+    pub(super) fn facing_of(&self, placed: Placed, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
+        let sight = if camera.is_orthographic() { camera.forward() } else { point - camera.position };
+        let normal = placed.placement.world_from_local.normal(normal);
+        let slant = normal.dot(sight);
+        if slant.abs() <= EDGE_ON * normal.abs().max_element() * sight.abs().max_element() {
+            Facing::EdgeOn
+        } else if self.culls(placed.object, slant < 0.0) {
+            Facing::Culled
+        } else {
+            Facing::Drawn
+        }
+    }
+}

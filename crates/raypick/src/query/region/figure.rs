@@ -1,0 +1,78 @@
+//! A region's outline in logical pixels, and how convex polygons lie to it.
+
+use super::convex::{self, Bounds, Spot, TOUCH, distance_squared, grown, lerp, nearest_share};
+use super::lasso::Lasso;
+use crate::math::Angle;
+
+pub(crate) enum Figure {
+    Rectangle(Bounds),
+    Circle { center: Spot, radius: f64 },
+    Lasso(Lasso),
+}
+
+impl Figure {
+    /// A box around all that touches it.
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Self::Rectangle(bounds) => grown(*bounds, TOUCH),
+            Self::Circle { center, radius } => grown([*center; 2], radius + TOUCH),
+            Self::Lasso(lasso) => grown(lasso.bounds, TOUCH),
+        }
+    }
+
+    /// Whether it shares a point with a convex polygon.
+    pub fn touches(&self, polygon: &[Spot]) -> bool {
+        match self {
+            Self::Rectangle([min, max]) => {
+                let corners = [*min, [max[0], min[1]], *max, [min[0], max[1]]];
+                polygon.iter().any(|&spot| self.holds(spot))
+                    || convex::sides(&corners).any(|side| convex::meets(polygon, side, TOUCH))
+            }
+            Self::Circle { center, .. } => {
+                convex::sides(polygon).any(|side| self.holds(lerp(side, nearest_share(side, *center))))
+                    || convex::meets(polygon, [*center; 2], TOUCH)
+            }
+            Self::Lasso(lasso) => lasso.touches(polygon),
+        }
+    }
+
+    /// Whether all of a convex polygon lies in it.
+    pub fn contains(&self, polygon: &[Spot]) -> bool {
+        polygon.iter().all(|&spot| self.holds(spot))
+            && match self {
+                Self::Rectangle(_) | Self::Circle { .. } => true,
+                Self::Lasso(lasso) => lasso.has_no_gap_in(polygon),
+            }
+    }
+
+    /// Whether a spot lies in it.
+    #[inline]
+    pub fn holds(&self, spot: Spot) -> bool {
+        match self {
+            Self::Rectangle(bounds) => convex::overlap(grown(*bounds, TOUCH), [spot; 2]),
+            Self::Circle { center, radius } => distance_squared(*center, spot) <= (radius + TOUCH) * (radius + TOUCH),
+            Self::Lasso(lasso) => lasso.touches(&[spot]),
+        }
+    }
+
+    /// Some spots that lie in it, however thin it is.
+    pub fn anchors(&self) -> Vec<Spot> {
+        match self {
+            Self::Rectangle(bounds) => vec![lerp(*bounds, 0.5)],
+            Self::Circle { center, .. } => vec![*center],
+            Self::Lasso(_) => self.outline(),
+        }
+    }
+
+    /// A closed path around it.
+    pub fn outline(&self) -> Vec<Spot> {
+        match *self {
+            Self::Rectangle([min, max]) => vec![min, [max[0], min[1]], max, [min[0], max[1]]],
+            Self::Circle { center: [x, y], radius } => {
+                let turns = (0..48).map(|step| Angle::degrees(7.5 * f64::from(step)).sin_cos());
+                turns.map(|(sin, cos)| [x + radius * cos, y + radius * sin]).collect()
+            }
+            Self::Lasso(ref lasso) => lasso.path.clone(),
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The volume behind a region, and how polygons in the world lie to it.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+
+use super::clip::{Shell, clip};
+use crate::bvh::Overlap;
+use crate::camera::Camera;
+use crate::geometry::{Geometry, Halo};
+use crate::math::{Linear, Vec3, power_of_two};
+use crate::query::primitive::Primitive;
+use crate::query::region::convex::{self, Bounds, Spot};
+use crate::query::region::{Figure, Screen};
+use crate::query::{Query, Region};
+use crate::scene::{Pass, Placed, Presence};
+
+/// Where w is less than this share of its size at a polygon's corners, its place on screen is lost in rounding.
+const AT_THE_EYE: f64 = power_of_two(-40);
+
+/// A query, a camera and a region. All its pixels are logical.
+pub(super) struct Frustum<'a, 'c> {
+    pub query: Query<'a>,
+    pub camera: &'c Camera,
+    pub region: &'c Region,
+    pub figure: Figure,
+    /// The part of the figure's box that the viewport shows. It may be turned inside out.
+    pub window: Bounds,
+    /// The half-spaces of `window`: its four sides, then the near and far planes.
+    pub sides: [Linear; 6],
+    /// The same with a pixel to spare, so that rounding cannot clip a window of no size away.
+    loose_sides: [Linear; 6],
+    pub screen: Screen,
+    /// The options' range: as planes if the camera's rays are parallel, and otherwise as a shell.
+    range_planes: ArrayVec<Linear, 2>,
+    shell: Option<Shell>,
+}
+
+/// An object that may be selected.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate<'a> {
+    pub placed: Placed<'a>,
+    /// How its box lies to the window.
+    pub overlap: Overlap,
+}
+
+impl<'a, 'c> Frustum<'a, 'c> {
+    pub fn new(query: Query<'a>, camera: &'c Camera, region: &'c Region) -> Self {
+        let (figure, viewport) = (region.figure(camera), camera.viewport());
+        let shown = [-1.0, 1.0].map(|side| viewport.logical(viewport.pixel_at([side; 2])));
+        let [window, loose] = [0.0, 1.0].map(|spare| convex::common(convex::grown(figure.bounds(), spare), shown));
+        let range @ [least, most] = query.options.range;
+        let (mut range_planes, mut shell) = (ArrayVec::new(), None);
+        if camera.is_orthographic() {
+            let near = camera.rows.near.about(-camera.position);
+            let distance = near * near.gradient.dot(camera.forward()).recip();
+            let beyond = |limit: f64| Linear { constant: distance.constant - limit, ..distance };
+            range_planes.extend((least > 0.0).then(|| beyond(least)));
+            range_planes.extend((most < f64::INFINITY).then(|| beyond(most) * -1.0));
+        } else if least > 0.0 || most < f64::INFINITY {
+            shell = Some(Shell { eye: camera.position, range });
+        }
+        let [sides, loose_sides] = [window, loose].map(|[min, max]| camera.half_spaces(min, max));
+        Self {
+            query,
+            camera,
+            region,
+            figure,
+            window,
+            sides,
+            loose_sides,
+            screen: Screen::new(camera),
+            range_planes,
+            shell,
+        }
+    }
+
+    pub fn may_select(&self, placed: Placed) -> bool {
+        self.query.admit(placed).is_ok() && placed.object.presence != Presence::Blocker && !placed.has_collapsed()
+    }
+
+    /// The objects whose boxes may touch the window, in no set order.
+    pub fn candidates(&self) -> Vec<Candidate<'a>> {
+        self.candidates_that(|_| true)
+    }
+
+    pub fn candidates_that(&self, keep: impl Fn(&Candidate<'a>) -> bool) -> Vec<Candidate<'a>> {
+        let (scene, mut found) = (self.query.scene, Vec::new());
+        let halo = if scene.halos().has_sprites() { scene.halos().widest() } else { Halo::default() };
+        for pass in Pass::IN_ORDER.into_iter().filter(|_| convex::overlap(self.window, self.window)) {
+            _ = scene.within(pass, &self.sides_around(halo), &mut |placed, overlap| {
+                let candidate =
+                    Candidate { placed, overlap: if halo == Halo::default() { overlap } else { Overlap::Partial } };
+                found.extend((self.may_select(placed) && keep(&candidate)).then_some(candidate));
+                ControlFlow::Continue(())
+            });
+        }
+        found
+    }
+
+    /// The half-spaces around the positions of sprites of this size that may touch the window.
+    pub fn sides_around(&self, halo: Halo) -> [Linear; 6] {
+        if halo == Halo::default() {
+            return self.sides;
+        }
+        let [min, max] = convex::grown(self.window, halo.pixels);
+        let mut sides = self.camera.half_spaces(min, max);
+        sides.iter_mut().take(4).for_each(|side| side.constant += halo.world * side.gradient.length());
+        sides
+    }
+
+    /// Whether all of an object that is in the window is also in the region, and not cut away.
+    pub fn is_plain(&self, placed: Placed<'a>) -> bool {
+        matches!(self.figure, Figure::Rectangle(_))
+            && self.shell.is_none()
+            && self.range_planes.is_empty()
+            && self.query.sections_of(placed.object).next().is_none()
+            && !matches!(placed.object.geometry, Geometry::Sprites(_))
+    }
+
+    /// Whether an object's box alone shows that all of it lies in the region.
+    pub fn is_all_in(&self, candidate: &Candidate<'a>) -> bool {
+        candidate.overlap == Overlap::Inside && self.is_plain(candidate.placed)
+    }
+
+    /// Whether some of a polygon that stands for a primitive is in view and in the region, and passes the filter.
+    pub fn meets(&self, primitive: &Primitive<'a>, polygon: &[Vec3]) -> bool {
+        let touches = |part: &[Vec3]| self.on_screen(part, Figure::touches);
+        self.any_part(&self.in_view(primitive, polygon), &touches, &|part| self.passes_filter(primitive, part))
+    }
+
+    /// Whether some of such a polygon is neither clipped nor in the region.
+    pub fn leaves(&self, primitive: &Primitive<'a>, polygon: &[Vec3]) -> bool {
+        let leaves = |part: &[Vec3]| !self.on_screen(part, Figure::contains);
+        self.any_part(&self.clipped(primitive, polygon, &self.sides[4..]), &leaves, &|_| true)
+    }
+
+    /// The part of such a polygon that appears in the window or within a pixel of it.
+    pub fn in_view<'p>(&self, primitive: &Primitive<'a>, polygon: &'p [Vec3]) -> Cow<'p, [Vec3]> {
+        self.clipped(primitive, polygon, &self.loose_sides)
+    }
+
+    fn clipped<'p>(&self, primitive: &Primitive<'a>, polygon: &'p [Vec3], sides: &[Linear]) -> Cow<'p, [Vec3]> {
+        let mut polygon = clip(Cow::Borrowed(polygon), sides.iter().chain(&self.range_planes).copied());
+        if !polygon.is_empty() {
+            let rounding = || primitive.placed.rounding(&primitive.stored, primitive.corners[0], self.camera);
+            polygon =
+                clip(polygon, self.query.sections_of(primitive.placed.object).map(|plane| plane.keeping(rounding())));
+        }
+        // With no near plane, a polygon through the eye would touch every region there.
+        let least = AT_THE_EYE
+            * primitive.corners.iter().fold(f64::MIN_POSITIVE, |most, &corner| most.max(self.screen.w(corner).abs()));
+        if polygon.iter().any(|&corner| self.screen.w(corner) < least) {
+            polygon = clip(polygon, [self.screen.beyond(least)]);
+        }
+        polygon
+    }
+
+    #[inline]
+    fn any_part(&self, polygon: &[Vec3], test: &dyn Fn(&[Vec3]) -> bool, confirm: &dyn Fn(&[Vec3]) -> bool) -> bool {
+        !polygon.is_empty()
+            && self
+                .shell
+                .as_ref()
+                .map_or_else(|| test(polygon) && confirm(polygon), |shell| shell.any_part(polygon, test, confirm))
+    }
+
+    #[inline]
+    fn on_screen(&self, polygon: &[Vec3], test: impl Fn(&Figure, &[Spot]) -> bool) -> bool {
+        let spots = polygon.iter().map(|&corner| self.screen.project(corner));
+        if polygon.len() <= 8 {
+            test(&self.figure, &spots.collect::<ArrayVec<_, 8>>())
+        } else {
+            test(&self.figure, &spots.collect::<Vec<_>>())
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Selecting in a region of the window.
+//!
+//! [`through`] settles by exact geometry what lies in the region. What is visible is a part of that: [`pixels`] finds the
+//! surfaces that win a pixel, and [`probes`] looks at single points.
+
+mod bits;
+mod clip;
+mod frustum;
+mod outlines;
+mod pixels;
+mod probes;
+mod through;
+mod visible;
+
+use std::collections::BTreeSet;
+
+use self::bits::Bits;
+use self::frustum::{Candidate, Frustum};
+use super::{Coverage, Depth, Query, Region};
+use crate::camera::Camera;
+use crate::scene::Handle;
+
+/// The selected parts of one object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Selected {
+    /// The object.
+    pub object: Handle,
+    /// Your own [`id`](crate::Object::id) for it.
+    pub id: u64,
+    /// The numbers of its selected primitives or vertices, in your own order, from the lowest up. It is never empty.
+    pub indices: Vec<u32>,
+}
+
+impl Query<'_> {
+    /// The objects in a region, in the order of their insertion.
+    ///
+    /// A surface is visible if it wins one of the region's pixels; a line or point, if nothing hides it there.
+    ///
+    /// ```
+    /// use raypick::{Angle, Camera, Depth, Lens, Matrix4, Pixel, Region, Scene, Shape, Vec3, Viewport};
+    ///
+    /// let mut scene = Scene::new();
+    /// let near = scene.insert(Shape::sphere([0.0, 0.0, -3.0], 1.0), Matrix4::IDENTITY)?;
+    /// let hidden = scene.insert(Shape::sphere([0.0, 0.0, -9.0], 1.0), Matrix4::IDENTITY)?;
+    /// let lens = Lens::perspective(Angle::degrees(60.0));
+    /// let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 600))?;
+    ///
+    /// let region = Region::rectangle(Pixel::physical(380, 280), Pixel::physical(420, 320))?;
+    /// assert_eq!(scene.select(&camera, &region), [near]);
+    /// assert_eq!(scene.select(&camera, &region.with_depth(Depth::Through)), [near, hidden]);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn select(&self, camera: &Camera, region: &Region) -> Vec<Handle> {
+        let frustum = Frustum::new(*self, camera, region);
+        let mut selected: Vec<_> = frustum.objects().iter().map(|it| (it.placed.order, it.placed.handle)).collect();
+        selected.sort_unstable_by_key(|&(order, _)| order);
+        selected.into_iter().map(|(_, handle)| handle).collect()
+    }
+
+    /// The [`id`](crate::Object::id)s of the objects in a region, from the lowest up. Objects that share an id count as
+    /// one thing, such as a model of several materials: it is contained only if none of them sticks out.
+    pub fn select_ids(&self, camera: &Camera, region: &Region) -> Vec<u64> {
+        let frustum = Frustum::new(*self, camera, region);
+        let selected = frustum.objects();
+        let mut ids: BTreeSet<_> = selected.iter().map(|it| it.placed.object.id).collect();
+        if region.coverage == Coverage::Contained {
+            let inside: BTreeSet<_> = selected.iter().map(|it| it.placed.handle).collect();
+            for placed in self.scene.all_placed().filter(|&placed| frustum.may_select(placed)) {
+                if ids.contains(&placed.object.id) && !inside.contains(&placed.handle) && frustum.sticks_out(placed) {
+                    ids.remove(&placed.object.id);
+                }
+            }
+        }
+        ids.into_iter().collect()
+    }
+
+    /// The triangles, segments, points and sprites in a region, by object. Shapes have none.
+    ///
+    /// A triangle is visible if it wins one of the region's pixels, or if its centroid is in the region and not hidden.
+    /// So those smaller than a pixel are not left out.
+    pub fn select_primitives(&self, camera: &Camera, region: &Region) -> Vec<Selected> {
+        let frustum = Frustum::new(*self, camera, region);
+        let candidates = frustum.candidates();
+        let found = match region.depth {
+            Depth::Visible => frustum.visible_primitives(&candidates),
+            Depth::Through => candidates.iter().map(|candidate| frustum.primitives_through(candidate)).collect(),
+        };
+        by_object(&candidates, &found)
+    }
+
+    /// The vertices in a region, by object. Shapes have none, and one that only culled triangles use does not count.
+    ///
+    /// A vertex is visible if its own ray is clear. Coverage makes no difference.
+    pub fn select_vertices(&self, camera: &Camera, region: &Region) -> Vec<Selected> {
+        let frustum = Frustum::new(*self, camera, region);
+        let candidates = frustum.candidates();
+        by_object(&candidates, &frustum.vertices(&candidates))
+    }
+}
+
+impl<'a> Frustum<'a, '_> {
+    /// The selected objects, in no set order.
+    fn objects(&self) -> Vec<Candidate<'a>> {
+        let is_covered = |candidate: &Candidate<'a>| {
+            self.region.coverage == Coverage::Touching
+                || self.is_all_in(candidate)
+                || !self.sticks_out(candidate.placed)
+        };
+        match self.region.depth {
+            Depth::Visible => self.visible_objects(self.candidates_that(is_covered)),
+            Depth::Through => self.candidates_that(|candidate| self.touches(candidate) && is_covered(candidate)),
+        }
+    }
+}
+
+fn by_object(candidates: &[Candidate], found: &[Bits]) -> Vec<Selected> {
+    let mut parts: Vec<_> =
+        candidates.iter().map(|it| it.placed).zip(found).filter(|(_, bits)| !bits.is_empty()).collect();
+    parts.sort_unstable_by_key(|(placed, _)| placed.order);
+    parts
+        .iter()
+        .map(|(placed, bits)| Selected { object: placed.handle, id: placed.object.id, indices: bits.to_vec() })
+        .collect()
+}

@@ -1,0 +1,134 @@
+//! What lies in a region by exact geometry, whatever may hide it.
+
+use std::ops::ControlFlow;
+
+use super::bits::Bits;
+use super::frustum::{Candidate, Frustum};
+use crate::bvh::Overlap;
+use crate::camera::{Aim, Pixel};
+use crate::geometry::{Detail, Geometry, Shape};
+use crate::math::{Linear, Vec3};
+use crate::query::primitive::{Facing, Primitive, mean};
+use crate::query::region::Figure;
+use crate::query::{Coverage, pointer_ray};
+use crate::scene::{Object, Placed, Sides};
+
+impl<'a> Frustum<'a, '_> {
+    /// Whether some of an object is in view and in the region.
+    pub fn touches(&self, candidate: &Candidate<'a>) -> bool {
+        let Candidate { placed, .. } = *candidate;
+        let all_in = self.is_all_in(candidate);
+        if let (true, Geometry::Mesh(mesh)) = (all_in && self.takes_every_face(placed), &placed.object.geometry) {
+            return (0..mesh.triangle_count()).any(|triangle| mesh.triangles().item(triangle).is_some());
+        }
+        // A cap shows wherever a solid's inside would.
+        let is_solid = placed.object.capped && self.query.sections_of(placed.object).next().is_some();
+        let sides = self.sides_for(placed);
+        let touching = self.pieces(placed, if all_in { &[] } else { &sides }, &mut |piece, _| {
+            stop_if((is_solid || !self.is_culled(piece)) && self.meets(piece, &self.outline(piece)))
+        });
+        touching.is_break()
+            || (is_solid || !placed.object.geometry.bounds().is_finite()) && self.is_behind_an_anchor(placed)
+    }
+
+    /// Finds what has no triangles to clip: a cap that fills the region, or an endless custom shape.
+    fn is_behind_an_anchor(&self, placed: Placed<'a>) -> bool {
+        let mut found = false;
+        for ray in self.figure.anchors().into_iter().filter_map(|spot| pointer_ray(self.camera, Pixel::Logical(spot))) {
+            let ray = self.query.options.limit(&ray);
+            self.query.contacts(placed, &ray, ray.end, &mut (), |contact| {
+                found |= !matches!(contact.hit(&ray).detail, Detail::Triangle(_));
+                f64::INFINITY
+            });
+        }
+        found
+    }
+
+    /// Whether some of an object, culled or not, is neither clipped nor in the region.
+    pub fn sticks_out(&self, placed: Placed<'a>) -> bool {
+        let leaves_within = |half_spaces: &[Linear]| {
+            self.pieces(placed, half_spaces, &mut |piece, _| stop_if(self.leaves(piece, &self.outline(piece))))
+                .is_break()
+        };
+        let ([min, max], geometry) = (self.figure.bounds(), &placed.object.geometry);
+        let [left, right, top, bottom, near, far] = self.camera.half_spaces(min, max);
+        if geometry.index_memory() == 0 || matches!(geometry, Geometry::Sprites(_)) {
+            let has_no_triangles =
+                matches!(geometry, Geometry::Shape(Shape::Custom(_))) && !geometry.bounds().is_finite();
+            return has_no_triangles || leaves_within(&[near, far]);
+        }
+        // An index leads straight to what lies beyond each side.
+        [left, right, top, bottom].into_iter().any(|side| leaves_within(&[side * -1.0, near, far]))
+            || !matches!(self.figure, Figure::Rectangle(_)) && leaves_within(&[near, far])
+    }
+
+    /// The primitives of one object that the region selects.
+    pub fn primitives_through(&self, &Candidate { placed, .. }: &Candidate<'a>) -> Bits {
+        let mut found = Bits::default();
+        let selects = |primitive: &Primitive<'a>| {
+            !self.is_culled(primitive) && self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive)
+        };
+        _ = match &placed.object.geometry {
+            // What the index finds wholly inside needs no look at its vertices.
+            Geometry::Mesh(mesh) if self.is_plain(placed) && self.takes_every_face(placed) => {
+                mesh.visit_runs(&placed.volume(&self.sides), self.query.scene.indexing(), &mut |triangles, overlap| {
+                    let primitive = |index: u32| {
+                        Primitive::new(placed, index, &mesh.triangles().corners(index as usize).map(Vec3::of))
+                    };
+                    for &index in triangles {
+                        if overlap == Overlap::Inside || primitive(index).as_ref().is_some_and(selects) {
+                            found.insert(index);
+                        }
+                    }
+                    ControlFlow::Continue(())
+                })
+            }
+            _ => {
+                let takes_all_inside = self.is_plain(placed) && self.query.options.filter.is_none();
+                self.query.primitives(placed, &self.sides_for(placed), &mut |primitive, overlap| {
+                    let is_in = takes_all_inside && overlap == Overlap::Inside;
+                    if is_in && !self.is_culled(primitive) || !is_in && selects(primitive) {
+                        found.insert(primitive.index);
+                    }
+                    ControlFlow::Continue(())
+                })
+            }
+        };
+        found
+    }
+
+    /// Whether enough of a primitive that touches the region lies in it.
+    pub fn is_covered(&self, primitive: &Primitive<'a>) -> bool {
+        self.region.coverage == Coverage::Touching || !self.leaves(primitive, &self.outline(primitive))
+    }
+
+    /// Asks the filter about the middle of a part of a primitive.
+    pub fn passes_filter(&self, primitive: &Primitive<'a>, part: &[Vec3]) -> bool {
+        if self.query.options.filter.is_none() {
+            return true;
+        }
+        // Faces and cut-outs have had their say, where they have one.
+        let bare = Object { cutout: None, sides: Sides::Both, ..primitive.placed.object.clone() };
+        let (placed, aim) = (
+            Placed { object: &bare, ..primitive.placed },
+            Aim::new(self.camera, Pixel::Logical(self.screen.project(mean(part)))),
+        );
+        self.query.examine(placed, &aim, primitive.index, &primitive.stored).is_some()
+    }
+
+    pub fn is_culled(&self, primitive: &Primitive) -> bool {
+        self.culls_any(primitive.placed) && self.query.facing(primitive, self.camera) == Facing::Culled
+    }
+
+    fn culls_any(&self, placed: Placed) -> bool {
+        self.query.culls(placed.object, true) || self.query.culls(placed.object, false)
+    }
+
+    fn takes_every_face(&self, placed: Placed) -> bool {
+        !self.culls_any(placed) && self.query.options.filter.is_none()
+    }
+}
+
+fn stop_if(found: bool) -> ControlFlow<()> {
+    if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}

@@ -1,0 +1,111 @@
+//! The primitives of each kind of geometry that have something to snap to.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+
+use crate::camera::Camera;
+use crate::geometry::{Geometry, Shape};
+use crate::math::{Angle, Linear, Vec3};
+use crate::query::Query;
+use crate::query::primitive::{Facing, Primitive};
+use crate::scene::{Pass, Placed, Presence};
+
+/// A rim is searched as this many chords. The point that is found is then moved onto the circle.
+const CHORDS: u32 = 256;
+
+/// A circular edge of a shape, in the shape's own space.
+#[derive(Clone, Copy)]
+struct Rim {
+    center: Vec3,
+    axis: Vec3,
+    radius: f64,
+}
+
+fn rims(shape: &Shape) -> ArrayVec<Rim, 2> {
+    let rims = match *shape {
+        Shape::Disc { center, normal, radius } => [Some(Rim { center, axis: normal, radius }), None],
+        Shape::Cone { base, apex, radius } => [Some(Rim { center: base, axis: apex - base, radius }), None],
+        Shape::Cylinder { start, end, radius } => {
+            [start, end].map(|center| Some(Rim { center, axis: end - start, radius }))
+        }
+        _ => [None; 2],
+    };
+    rims.into_iter().flatten().collect()
+}
+
+impl Primitive<'_> {
+    /// The rim that it is a chord of.
+    fn rim(&self) -> Option<Rim> {
+        match &self.placed.object.geometry {
+            Geometry::Shape(shape) if self.corners.len() == 2 => rims(shape).get(self.index as usize).copied(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_chord(&self) -> bool {
+        self.rim().is_some()
+    }
+
+    /// The world point a share of the way along one of its edges, or along the arc over a chord.
+    pub(super) fn along(&self, [from, to]: [usize; 2], share: f64) -> Vec3 {
+        let Some(Rim { center, radius, .. }) = self.rim() else {
+            return self.corners[from].lerp(self.corners[to], share);
+        };
+        let outward = (self.stored[from].lerp(self.stored[to], share) - center).normalized().unwrap_or_default();
+        self.placed.placement.world_from_local.point(center + outward * radius)
+    }
+}
+
+impl<'a> Query<'a> {
+    /// Visits the primitives of drawn objects that may touch the volume within `half_spaces`, culled ones too.
+    pub(super) fn features(&self, camera: &Camera, half_spaces: &[Linear], each: &mut dyn FnMut(&Primitive<'a>)) {
+        let mut object = |placed: Placed<'a>| match &placed.object.geometry {
+            Geometry::Shape(shape) => self.shape_features(camera, placed, shape, each),
+            _ => {
+                _ = self.primitives(placed, half_spaces, &mut |primitive, _| {
+                    each(primitive);
+                    ControlFlow::Continue(())
+                });
+            }
+        };
+        for pass in Pass::IN_ORDER {
+            _ = self.scene.within(pass, half_spaces, &mut |placed, _| {
+                if self.admit(placed).is_ok() && placed.object.presence == Presence::Visible {
+                    object(placed);
+                }
+                ControlFlow::Continue(())
+            });
+        }
+    }
+
+    fn shape_features(&self, camera: &Camera, placed: Placed<'a>, shape: &Shape, each: &mut dyn FnMut(&Primitive<'a>)) {
+        let mut offer = |index, stored: &[Vec3]| Primitive::new(placed, index, stored).iter().for_each(&mut *each);
+        match *shape {
+            _ if placed.has_collapsed() => return,
+            Shape::Triangle(_) | Shape::Quad { .. } | Shape::Box(_) => {
+                shape.triangles(0).iter().for_each(|corners| offer(0, corners))
+            }
+            Shape::Cone { apex, .. } => offer(0, &[apex]),
+            Shape::Disc { center, normal, .. } => {
+                let center = placed.placement.world_from_local.point(center);
+                if self.facing_of(placed, normal, center, camera) != Facing::Drawn {
+                    return;
+                }
+            }
+            _ => {}
+        }
+        for (Rim { center, axis, radius }, index) in rims(shape).into_iter().zip(0..) {
+            let axis = axis.normalized().unwrap_or(Vec3::Z);
+            let across = axis.any_perpendicular() * radius;
+            let at = |step: u32| {
+                let (sin, cos) = Angle::degrees(360.0 * f64::from(step) / f64::from(CHORDS)).sin_cos();
+                center + across * cos + axis.cross(across) * sin
+            };
+            (1..=CHORDS).map(at).fold(at(0), |from, to| {
+                offer(index, &[from, to]);
+                to
+            });
+        }
+    }
+}

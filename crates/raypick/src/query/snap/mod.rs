@@ -1,0 +1,109 @@
+//! Snapping to what is near the pointer.
+
+mod edges;
+mod features;
+mod search;
+mod snapping;
+
+pub use self::snapping::{SnapKind, Snapping};
+use super::{Options, Query};
+use crate::camera::{Camera, Pixel};
+use crate::draw::{Color, Drawing};
+use crate::math::Vec3;
+use crate::scene::{Handle, Presence};
+
+/// Where the pointer snapped to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Snap {
+    /// What kind of thing it is.
+    pub kind: SnapKind,
+    /// The point, in world space.
+    pub point: Vec3,
+    /// The object.
+    pub object: Handle,
+    /// Your own [`id`](crate::Object::id) for it.
+    pub id: u64,
+    /// The number of a triangle, segment or point that it lies on; `None` on a shape.
+    pub primitive: Option<u32>,
+    /// How far it appears from the pointer, in logical pixels.
+    pub pixels: f64,
+    /// The world ends of its edge, for a midpoint or a point on a straight edge.
+    pub edge: Option<[Vec3; 2]>,
+    /// The unit normal on the side that the camera sees, for a point on a face.
+    pub normal: Option<Vec3>,
+}
+
+impl Query<'_> {
+    /// The visible vertex nearest to a pixel; failing that the midpoint of an edge, a point on an edge, or a point on a
+    /// face. The pointer may be just off the object. Leave out the one being dragged with [`Options::excluding`].
+    ///
+    /// ```
+    /// use raypick::{Angle, Camera, Lens, Matrix4, Pixel, Scene, Shape, SnapKind, Snapping, Vec3, Viewport};
+    ///
+    /// let mut scene = Scene::new();
+    /// scene.insert(Shape::cuboid([-1.0, -1.0, -4.0], [1.0, 1.0, -2.0]), Matrix4::IDENTITY)?;
+    /// let lens = Lens::perspective(Angle::degrees(90.0));
+    /// let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400))?;
+    ///
+    /// let snap = scene.snap(&camera, Pixel::physical(504, 97), Snapping::new()).unwrap();
+    /// assert_eq!((snap.kind, snap.point), (SnapKind::Vertex, Vec3::new(1.0, 1.0, -2.0)));
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn snap(&self, camera: &Camera, pixel: Pixel, snapping: Snapping) -> Option<Snap> {
+        if !camera.viewport().contains(pixel) {
+            return None;
+        }
+        let mut search = search::Search::new(*self, camera, pixel, snapping);
+        SnapKind::ALL.into_iter().filter(|&kind| snapping.takes(kind)).find_map(|kind| match kind {
+            SnapKind::Face => self.snap_to_face(camera, pixel, snapping.radius),
+            _ => search.nearest(kind),
+        })
+    }
+
+    fn snap_to_face(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<Snap> {
+        let (placed, hit) = self.pick_surface(camera, pixel, radius)?;
+        match placed.object.presence {
+            Presence::Blocker => None,
+            Presence::PickOnly => {
+                let exclude = &[self.options.exclude, &[hit.object]].concat();
+                self.scene.query(Options { exclude, ..self.options }).snap_to_face(camera, pixel, radius)
+            }
+            _ => Some(Snap {
+                kind: SnapKind::Face,
+                point: hit.point,
+                object: hit.object,
+                id: hit.id,
+                primitive: hit.primitive(),
+                pixels: hit.pixels,
+                edge: None,
+                normal: Some(hit.facing_normal()),
+            }),
+        }
+    }
+}
+
+impl Snap {
+    /// Its edge or normal, its name, and the marker that CAD tools use: a square for a vertex, a triangle for a midpoint,
+    /// an hourglass for an edge and a diamond for a face. Draw it on top of the scene.
+    pub fn draw(&self, camera: &Camera) -> Drawing {
+        let (mut drawing, size) = (Drawing::default(), 6.0 * camera.pixel_size_at(self.point));
+        if let Some([from, to]) = self.edge {
+            drawing.segment(from, to, Color::YELLOW);
+        }
+        if let Some(normal) = self.normal {
+            drawing.arrow(self.point, self.point + normal * (6.0 * size), Color::YELLOW);
+        }
+        let marker: &[[f64; 2]] = match self.kind {
+            SnapKind::Vertex => &[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]],
+            SnapKind::Midpoint => &[[-1.2, -0.7], [1.2, -0.7], [0.0, 1.4]],
+            SnapKind::Edge => &[[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]],
+            SnapKind::Face => &[[-1.2, 0.0], [0.0, -1.2], [1.2, 0.0], [0.0, 1.2]],
+        };
+        let corners = marker.iter().map(|&[right, up]| self.point + (camera.right() * right + camera.up() * up) * size);
+        drawing.outline(&corners.collect::<Vec<_>>(), Color::GREEN);
+        drawing.point(self.point, Color::GREEN);
+        drawing.label(self.point, self.kind.to_string(), Color::GREEN);
+        drawing
+    }
+}

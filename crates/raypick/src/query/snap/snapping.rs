@@ -1,0 +1,90 @@
+//! What may be snapped to.
+
+use std::fmt;
+
+use crate::math::Angle;
+
+/// What a [`Snap`](crate::Snap) is on, in the order of preference.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum SnapKind {
+    /// A vertex, the end of a segment, a point, or a corner of a shape.
+    Vertex,
+    /// The middle of a straight edge, in the world and not on screen.
+    Midpoint,
+    /// A segment, the rim of a round shape, or a real edge of a mesh: see [`Snapping::crease`].
+    Edge,
+    /// Any surface.
+    Face,
+}
+
+impl SnapKind {
+    /// Every kind, in the order of preference.
+    pub const ALL: [Self; 4] = [Self::Vertex, Self::Midpoint, Self::Edge, Self::Face];
+}
+
+impl fmt::Display for SnapKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Vertex => "vertex",
+            Self::Midpoint => "midpoint",
+            Self::Edge => "edge",
+            Self::Face => "face",
+        })
+    }
+}
+
+/// What [`Query::snap`](crate::Query::snap) looks for, and how far.
+///
+/// ```
+/// use raypick::{SnapKind, Snapping};
+///
+/// let corners_only = Snapping::new().with_kinds(&[SnapKind::Vertex]).with_radius(12);
+/// assert!(!corners_only.takes(SnapKind::Edge));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Snapping {
+    /// How far from the pointer it looks, in logical pixels. The default is 8.
+    pub radius: f64,
+    /// Two triangles that fold by more than this have a real edge between them; so do two with different face ids, and
+    /// one with no neighbour. The default is 20°.
+    pub crease: Angle,
+    /// By [`SnapKind`].
+    kinds: [bool; SnapKind::ALL.len()],
+}
+
+impl Snapping {
+    /// The defaults: every kind, within 8 pixels.
+    pub const fn new() -> Self {
+        Self { radius: 8.0, crease: Angle::degrees(20.0), kinds: [true; SnapKind::ALL.len()] }
+    }
+
+    /// Sets [`radius`](Self::radius).
+    #[must_use]
+    pub fn with_radius(self, radius: impl Into<f64>) -> Self {
+        Self { radius: radius.into(), ..self }
+    }
+
+    /// Sets [`crease`](Self::crease).
+    #[must_use]
+    pub fn with_crease(self, crease: Angle) -> Self {
+        Self { crease, ..self }
+    }
+
+    /// Snaps to these kinds only. Their order of preference stays.
+    #[must_use]
+    pub fn with_kinds(self, kinds: &[SnapKind]) -> Self {
+        Self { kinds: SnapKind::ALL.map(|kind| kinds.contains(&kind)), ..self }
+    }
+
+    /// Whether it snaps to a kind.
+    pub fn takes(&self, kind: SnapKind) -> bool {
+        self.kinds[kind as usize]
+    }
+}
+
+impl Default for Snapping {
+    fn default() -> Self {
+        Self::new()
+    }
+}
