@@ -22,6 +22,7 @@
 
 mod bvh;
 mod camera;
+pub mod detective;
 pub mod doctor;
 pub mod draw;
 mod error;

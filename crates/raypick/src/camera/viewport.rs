@@ -40,7 +40,7 @@ pub struct Viewport {
     resolution: [u32; 2],
     top_left: Pixel,
     /// Only for a picture that is stretched over a panel.
-    bottom_right: Option<Pixel>,
+    pub(crate) bottom_right: Option<Pixel>,
     scale: f64,
 }
 
@@ -139,7 +139,7 @@ impl Viewport {
         Pixel::Physical([0, 1].map(|axis| corner[axis] + (normalized[axis] + 1.0) * 0.5 * size[axis]))
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         require(!self.resolution.contains(&0), "the camera's viewport", "has no pixels", self.resolution)?;
         require_positive(self.scale, "the camera's display scale")?;
         let corner = self.corner();

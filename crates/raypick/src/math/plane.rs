@@ -16,8 +16,9 @@ use crate::Result;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
-    point: Vec3,
-    normal: Vec3,
+    pub(crate) point: Vec3,
+    /// Of unit length.
+    pub(crate) normal: Vec3,
 }
 
 impl Plane {

@@ -165,7 +165,7 @@ impl Scene {
 
     /// A world box around an object; `None` if it has been removed.
     pub fn bounds(&self, handle: Handle) -> Option<Aabb> {
-        self.placed(handle).map(|placed| placed.placement.world_from_local.bounds(placed.object.geometry.bounds()))
+        self.placed(handle).map(|placed| placed.bounds())
     }
 
     /// Every object, in no set order.

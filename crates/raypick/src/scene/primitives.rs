@@ -7,12 +7,16 @@ use arrayvec::ArrayVec;
 use super::Placed;
 use crate::bvh::{Indexing, Volume};
 use crate::geometry::Visit;
-use crate::math::{Affine, Linear, Vec3};
+use crate::math::{Aabb, Affine, Linear, Vec3};
 
 impl Placed<'_> {
+    /// A world box around it.
+    pub(crate) fn bounds(&self) -> Aabb {
+        self.placement.world_from_local.bounds(self.object.geometry.bounds())
+    }
+
     /// [`Geometry::visit`](crate::Geometry::visit) in world space: for the region where all of `half_spaces` are not
     /// negative, and with world corners.
-    #[expect(dead_code)]
     pub(crate) fn visit(&self, half_spaces: &[Linear], indexing: Indexing, visit: &mut Visit) -> ControlFlow<()> {
         self.object.geometry.visit(&self.volume(half_spaces), indexing, &mut |index, stored, overlap| {
             visit(index, &self.world_corners(stored), overlap)

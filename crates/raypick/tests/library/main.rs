@@ -4,6 +4,8 @@ mod support;
 
 mod camera_cases;
 mod cutouts;
+mod explain_agrees;
+mod frozen_drawing;
 mod geometry_cases;
 mod interact;
 mod interop;
@@ -13,4 +15,5 @@ mod scenes;
 mod sections;
 mod selection;
 mod ties;
+mod verdicts;
 mod watertight;

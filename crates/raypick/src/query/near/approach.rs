@@ -53,11 +53,16 @@ impl<'a> Query<'a> {
 
     /// The point of one object that appears nearest to the pointer, if that is within `radius`, which may be infinite.
     /// Clipping, culling, cut-outs, the range and the filter apply; its presence, its layers and other objects do not.
-    #[expect(dead_code)]
-    pub(crate) fn nearest_on_screen(&self, placed: Placed<'a>, aim: &Aim, radius: f64) -> Option<Hit> {
+    pub(crate) fn nearest_on_screen(
+        &self,
+        placed: Placed<'a>,
+        aim: &Aim,
+        radius: f64,
+        observer: &mut impl Observer,
+    ) -> Option<Hit> {
         let key = |near: &Near| (near.gap, near.hit.distance, near.hit.primitive());
         let mut nearest: Option<Near> = None;
-        self.approach(placed, aim, radius, &mut (), &mut |near, _| {
+        self.approach(placed, aim, radius, observer, &mut |near, _| {
             nearest = nearest.filter(|nearest| key(nearest) <= key(near)).or(Some(*near));
             near.gap
         });

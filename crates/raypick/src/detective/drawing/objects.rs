@@ -1,0 +1,76 @@
+//! Wireframes, face normals and the boxes tested.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+
+use super::Pen;
+use crate::detective::Verdict;
+use crate::detective::objects::{each_primitive, shape_outline};
+use crate::draw::Color;
+use crate::geometry::Geometry;
+use crate::math::{Linear, Matrix4, Vec3};
+use crate::scene::{Placed, Winding};
+
+/// The most primitives that are drawn of one object.
+const MOST_PRIMITIVES: usize = 20_000;
+
+impl Pen<'_> {
+    pub fn wireframe(&mut self, placed: Placed, color: Color) {
+        if let Geometry::Shape(shape) = &placed.object.geometry {
+            return shape_outline(placed, shape).for_each(|[from, to]| self.drawing.segment(from, to, color));
+        }
+        for corners in self.primitives(placed) {
+            match corners[..] {
+                [point] => self.drawing.point(point, color),
+                [from, to] => self.drawing.segment(from, to, color),
+                _ => self.drawing.outline(&corners, color),
+            }
+        }
+    }
+
+    pub fn face_normals(&mut self, placed: Placed) {
+        let (camera, axes) = (self.explanation.camera, placed.placement.world_from_local.axes);
+        let mirrored = axes[0].cross(axes[1]).dot(axes[2]) < 0.0;
+        let sign = if mirrored == (placed.object.winding == Winding::Clockwise) { 1.0 } else { -1.0 };
+        for corners in self.primitives(placed) {
+            let [a, b, c] = corners[..] else { return };
+            let (middle, area) = ((a + b + c) / 3.0, (b - a).cross(c - a) * sign);
+            let Some(normal) = area.normalized() else { continue };
+            let sight = if camera.is_orthographic() { camera.forward() } else { middle - camera.position() };
+            let color = if normal.dot(sight) < 0.0 { Color::BLUE } else { Color::RED };
+            self.drawing.segment(middle, middle + normal * (0.3 * area.length().sqrt()).min(0.06 * self.reach), color);
+        }
+    }
+
+    pub fn boxes(&mut self) {
+        for tested in self.explanation.boxes.iter().filter(|tested| tested.bounds.is_finite()) {
+            let world_from_box = tested.object.and_then(|object| self.explanation.box_spaces.get(&object));
+            let color = Color::ORANGE.with_alpha(if tested.met { 200 } else { 45 });
+            self.drawing.wire_box(tested.bounds, world_from_box.copied().unwrap_or(Matrix4::IDENTITY), color);
+        }
+    }
+
+    /// All of an object's primitives, or those in the largest square on screen that does not hold too many.
+    fn primitives(&self, placed: Placed) -> Vec<ArrayVec<Vec3, 3>> {
+        let explanation = self.explanation;
+        let camera = &explanation.camera;
+        let missed = explanation.finding(placed.handle).and_then(|finding| match finding.verdict {
+            Verdict::Missed(miss) => Some(camera.project(miss.point)?.logical),
+            _ => None,
+        });
+        let middle = missed.unwrap_or_else(|| camera.viewport().logical(explanation.pointer));
+        let square = |half: f64| camera.half_spaces(middle.map(|at| at - half), middle.map(|at| at + half));
+        let mut found = Vec::new();
+        let mut fits = |region: &[Linear]| {
+            found.clear();
+            let flow = each_primitive(placed, region, &mut |corners| {
+                found.extend(corners.iter().all(|at| at.is_finite()).then(|| corners.iter().copied().collect()));
+                if found.len() > MOST_PRIMITIVES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            flow.is_continue()
+        };
+        _ = fits(&[]) || [256.0, 96.0, 32.0, 8.0, 2.0].into_iter().any(|half| fits(&square(half)[..4]));
+        found
+    }
+}

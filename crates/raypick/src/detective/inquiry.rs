@@ -1,0 +1,186 @@
+//! Running the real query under watch, and gathering the verdicts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::explanation::{Exhibit, OwnWork};
+use super::judge::Judge;
+use super::question::Topic;
+use super::{Collision, Explanation, Finding, Question, Subject, Verdict};
+use crate::camera::Camera;
+use crate::math::Ray;
+use crate::query::{Hit, Observer, Options, Query, Rejection, TestedBox};
+use crate::scene::{Handle, Pass, Placed, Presence, Scene};
+
+impl Scene {
+    /// Why a pick finds what it does: [`Query::explain`].
+    pub fn explain<'q>(&self, camera: &Camera, question: impl Into<Question<'q>>) -> Explanation {
+        self.query(Options::new()).explain(camera, question)
+    }
+}
+
+impl Query<'_> {
+    /// Why [`pick`](Self::pick) finds what it does, at a [`Pixel`](crate::Pixel) or for a fuller [`Question`]. It looks
+    /// at every object's box, so call it for a click and not for every frame.
+    pub fn explain<'q>(&self, camera: &Camera, question: impl Into<Question<'q>>) -> Explanation {
+        self.inquire(camera, &question.into()).0
+    }
+
+    /// The explanation, and every object that had a bearing on it.
+    pub(super) fn inquire(&self, camera: &Camera, question: &Question) -> (Explanation, BTreeSet<Handle>) {
+        let mut watch = Watch::default();
+        let hit = self.pick_observed(camera, question.pointer, &mut watch);
+        let ray = camera.ray(question.pointer).ok();
+        let winner = hit.or_else(|| self.blocker(&watch.accepted));
+        let judge = ray.map(|ray| Judge::new(*self, camera, question, ray, winner));
+
+        let mut crossed = BTreeMap::new();
+        if let Some(judge) = &judge {
+            self.along_line(&judge.ray, |placed| _ = crossed.insert(placed.handle, judge.collisions(placed)));
+            crossed.retain(|_, collisions: &mut Vec<Collision>| !collisions.is_empty());
+        }
+        let obstacle = match &question.held_by {
+            Some(ui) => Some(Verdict::BlockedByUi { by: ui.clone() }),
+            None => (!camera.viewport().contains(question.pointer)).then_some(Verdict::OutsideViewport),
+        };
+        let finding = |placed: Placed| {
+            let collisions = crossed.get(&placed.handle).map_or(&[][..], Vec::as_slice);
+            match judge.as_ref().filter(|_| obstacle.is_none()) {
+                Some(judge) => judge.finding(placed, collisions),
+                None => Finding::bare(question.subject(placed), obstacle.clone().unwrap_or(Verdict::OutsideViewport)),
+            }
+        };
+
+        let (subjects, absent) = if question.topics.is_empty() {
+            let ahead = |collisions: &[Collision]| collisions.iter().any(|at| at.verdict != Verdict::BehindCamera);
+            let under = crossed.iter().filter(|(_, collisions)| ahead(collisions)).map(|(&handle, _)| handle);
+            let mut subjects: BTreeSet<_> = under.chain(winner.map(|hit| hit.object)).collect();
+            subjects.extend(judge.iter().flat_map(|judge| judge.nearest_others(&subjects)).collect::<Vec<_>>());
+            (subjects, Vec::new())
+        } else {
+            self.resolve(&question.topics)
+        };
+        let mut findings: Vec<_> =
+            subjects.iter().filter_map(|&handle| self.scene.placed(handle)).map(finding).collect();
+        findings.sort_by(|a, b| a.rank().partial_cmp(&b.rank()).unwrap_or(std::cmp::Ordering::Equal));
+        findings.extend(absent.into_iter().map(|subject| Finding::bare(subject, Verdict::NoGeometry)));
+
+        let mut shown = subjects;
+        shown.extend(crossed.keys().copied().chain(winner.map(|hit| hit.object)));
+        shown.extend(findings.iter().filter_map(|finding| finding.verdict.rival()?.handle));
+        let mut collisions: Vec<_> = crossed.into_values().flatten().collect();
+        collisions.sort_by(|a, b| a.hit.distance.total_cmp(&b.hit.distance));
+        for collision in collisions.iter_mut() {
+            collision.verdict = obstacle.clone().unwrap_or_else(|| collision.verdict.clone());
+        }
+        let world_from_box = |tested: &TestedBox| tested.object.and_then(|handle| self.scene.transform(handle));
+        let explanation = Explanation {
+            camera: *camera,
+            pointer: question.pointer,
+            ray,
+            held_by: question.held_by.clone(),
+            hit: hit.filter(|_| obstacle.is_none()),
+            findings,
+            collisions,
+            box_spaces: watch.boxes.iter().filter_map(|tested| tested.object.zip(world_from_box(tested))).collect(),
+            boxes: watch.boxes,
+            primitives_tested: watch.primitives,
+            exhibits: shown.iter().filter_map(|&handle| self.scene.placed(handle)).map(Exhibit::of).collect(),
+            own: OwnWork::default(),
+        };
+        shown.extend(watch.involved);
+        (explanation, shown)
+    }
+
+    /// The blocker that kept a pick from finding anything, among the hits that counted.
+    fn blocker(&self, accepted: &[Hit]) -> Option<Hit> {
+        let blocks = accepted.iter().filter_map(|hit| Some((self.scene.get(hit.object)?, hit)));
+        let blocks = blocks.filter(|(object, _)| object.presence == Presence::Blocker);
+        let first = blocks.min_by(|(a, a_hit), (b, b_hit)| {
+            b.overlay.cmp(&a.overlay).then(a_hit.distance.total_cmp(&b_hit.distance)).then(b.priority.cmp(&a.priority))
+        });
+        first.map(|(_, hit)| *hit)
+    }
+
+    fn along_line(&self, ray: &Ray, mut each: impl FnMut(Placed)) {
+        for pass in Pass::IN_ORDER {
+            self.scene.along(pass, &ray.whole_line(), &mut |placed: Placed| {
+                each(placed);
+                f64::INFINITY
+            });
+        }
+    }
+
+    /// The objects that were asked about, and those of the topics that name none.
+    fn resolve(&self, topics: &[Topic]) -> (BTreeSet<Handle>, Vec<Subject>) {
+        let (mut found, mut absent) = (BTreeSet::new(), Vec::new());
+        let ids: BTreeSet<_> = topics.iter().filter_map(Topic::id).collect();
+        let mut unused = ids.clone();
+        for (handle, object) in self.scene.iter().filter(|(_, object)| ids.contains(&object.id)) {
+            found.insert(handle);
+            unused.remove(&object.id);
+        }
+        for topic in topics {
+            match *topic {
+                Topic::Object(handle) if self.scene.get(handle).is_some() => _ = found.insert(handle),
+                Topic::Object(handle) => absent.push(Subject { handle: Some(handle), id: None, name: None }),
+                Topic::Id(id) if unused.remove(&id) => absent.push(Subject { handle: None, id: Some(id), name: None }),
+                Topic::Id(_) => {}
+            }
+        }
+        (found, absent)
+    }
+}
+
+impl Ray {
+    /// The same line, endless both ways.
+    pub(super) fn whole_line(&self) -> Self {
+        Self { start: f64::NEG_INFINITY, end: f64::INFINITY, ..*self }
+    }
+}
+
+impl Finding {
+    pub(super) fn bare(subject: Subject, verdict: Verdict) -> Self {
+        Self { subject, verdict, hit: None, inside_out: false }
+    }
+
+    /// Its place in the list.
+    fn rank(&self) -> (u8, f64) {
+        match (&self.verdict, self.hit) {
+            (Verdict::Picked, _) => (0, 0.0),
+            (Verdict::BehindCamera | Verdict::NoGeometry, _) => (4, 0.0),
+            (Verdict::Missed(miss), _) => (2, miss.pixels),
+            (_, Some(hit)) => (1, hit.distance),
+            (_, None) => (3, 0.0),
+        }
+    }
+}
+
+/// Keeps what the real query tells.
+#[derive(Default)]
+struct Watch {
+    boxes: Vec<TestedBox>,
+    primitives: usize,
+    accepted: Vec<Hit>,
+    involved: BTreeSet<Handle>,
+}
+
+impl Observer for Watch {
+    fn tested_box(&mut self, tested: TestedBox) {
+        self.boxes.push(tested);
+    }
+
+    fn tested_primitives(&mut self, _object: Handle, count: usize) {
+        self.primitives += count;
+    }
+
+    fn rejected(&mut self, _hit: &Hit, reason: Rejection) {
+        if let Rejection::Behind(hider) = reason {
+            self.involved.insert(hider);
+        }
+    }
+
+    fn accepted(&mut self, hit: &Hit) {
+        self.accepted.push(*hit);
+        self.involved.insert(hit.object);
+    }
+}

@@ -1,0 +1,101 @@
+//! The verdict on an object that the pointer is not over.
+
+use super::judge::Judge;
+use super::objects::{has_substance, triangle_of};
+use super::{NearMiss, TriangleMiss, Verdict};
+use crate::bvh::Indexing;
+use crate::camera::{Aim, Camera};
+use crate::geometry::{Geometry, Shape};
+use crate::math::{Aabb, Linear, Ray, Vec3};
+use crate::query::{Hit, Options, Rejection};
+use crate::scene::{Object, Placed, Scene, Sides};
+
+impl Judge<'_> {
+    pub fn miss(&self, placed: Placed) -> (Verdict, Option<Hit>) {
+        let reach = self.reach(placed);
+        let half_size = placed.object.geometry.halo().map_or(0.0, |halo| halo.pixels);
+        let in_reach = |hit: &Hit| reach.is_some_and(|reach| hit.pixels <= reach + half_size);
+        let (whole, to_box) = measurable(placed.object);
+        let drawn = Object { sections: self.query.sections_of(placed.object).copied().collect(), ..whole.clone() };
+
+        // Lines and points that were clipped leave no collision, but the pointer may well be over them.
+        let Some(nearest) = self.nearest_point(&self.unclipped_camera(), Placed { object: &whole, ..placed }) else {
+            return (if has_substance(placed) { Verdict::BehindCamera } else { Verdict::NoGeometry }, None);
+        };
+        let cut = drawn.sections.iter().find(|plane| plane.signed_distance(nearest.point) < 0.0);
+        let excuse = self.clipping(&nearest);
+        let excuse = excuse.or_else(|| Some(self.rejection(placed, &nearest, Rejection::Section(*cut?))));
+        let nearest = match excuse {
+            Some(verdict) if in_reach(&nearest) && !to_box => return (verdict, Some(nearest)),
+            Some(verdict) => match self.nearest_point(self.camera, Placed { object: &drawn, ..placed }) {
+                Some(visible) => visible,
+                None => return (verdict, None),
+            },
+            None => nearest,
+        };
+        // An outline's edge belongs to a front face and a back face, and the user is looking at the front one.
+        let fronts = Object { sides: Sides::Front, ..drawn };
+        let front = self.nearest_within(self.camera, Placed { object: &fronts, ..placed }, nearest.pixels + 1e-6);
+        let nearest = front.filter(|_| nearest.triangle().is_some()).unwrap_or(nearest);
+        let triangle = nearest
+            .triangle()
+            .and_then(|on| TriangleMiss::new(triangle_of(placed, on.index)?, on.barycentric, &self.ray));
+        let miss =
+            NearMiss { pixels: nearest.pixels, to_box, point: nearest.point, primitive: nearest.primitive(), triangle };
+        (Verdict::Missed(miss), None)
+    }
+
+    /// An object's nearest point on screen, or off it. The search widens in steps, so that it looks closely at little of
+    /// a large mesh.
+    pub fn nearest_point(&self, camera: &Camera, placed: Placed) -> Option<Hit> {
+        let least = Some(self.least_pixels(placed)).filter(|least| least.is_finite()).unwrap_or(0.0);
+        let steps = [4.0, 32.0, 256.0, 4096.0, f64::INFINITY];
+        steps.into_iter().find_map(|step| self.nearest_within(camera, placed, least + step))
+    }
+
+    /// No rule of the query or the scene applies: only the object's own.
+    fn nearest_within(&self, camera: &Camera, placed: Placed, radius: f64) -> Option<Hit> {
+        let mut nowhere = Scene::new();
+        nowhere.set_indexing(Indexing::Manual);
+        let aim = Aim::new(camera, self.question.pointer).widened(f64::INFINITY);
+        nowhere.query(Options::new()).nearest_on_screen(placed, &aim, radius, &mut ())
+    }
+
+    /// The camera, seeing all that is in front of its eye.
+    pub fn unclipped_camera(&self) -> Camera {
+        let near = Linear { gradient: self.camera.forward(), constant: self.camera.setback };
+        let far = Linear { gradient: Vec3::ZERO, constant: 1.0 };
+        let mut camera = *self.camera;
+        (camera.rows.near, camera.rows.far) = (near, far);
+        camera
+    }
+}
+
+/// An object with no part cut, culled or cut out; and whether a box had to stand in for it.
+pub(super) fn measurable(object: &Object) -> (Object, bool) {
+    let mut whole = Object { sections: Vec::new(), cutout: None, sides: Sides::Both, ..object.clone() };
+    let Geometry::Shape(Shape::Custom(shape)) = &object.geometry else { return (whole, false) };
+    let to_box = shape.triangles(4).is_empty();
+    if to_box {
+        // An endless box has no faces to measure to.
+        let (Aabb { min, max }, limit) = (shape.bounds(), Vec3::splat(1e12));
+        whole.geometry = Shape::cuboid(min.max(-limit), max.min(limit)).into();
+    }
+    (whole, to_box)
+}
+
+impl TriangleMiss {
+    /// `None` unless the nearest point, which has these weights, is on an edge; a clip may have cut the triangle.
+    fn new(corners: [Vec3; 3], nearest: [f64; 3], ray: &Ray) -> Option<Self> {
+        // The volumes that the ray spans with the edges are in the ratio of the weights.
+        let [a, b, c] = corners.map(|corner| corner - ray.origin);
+        let volumes = Vec3::from([b.cross(c), c.cross(a), a.cross(b)].map(|normal| normal.dot(ray.direction)));
+        let weights = volumes / (volumes.x + volumes.y + volumes.z);
+        let offset = a * weights.x + b * weights.y + c * weights.z;
+        let is_ahead = offset.is_finite() && offset.dot(ray.direction) > 0.0;
+        let candidates = (0..3).filter(|&corner| nearest[corner] == 0.0);
+        let opposite = candidates.min_by(|&first, &second| weights[first].total_cmp(&weights[second]))?;
+        let on_plane = is_ahead.then(|| (ray.origin + offset, weights.to_array()));
+        Some(Self { corners, edge: (opposite + 1) % 3, on_plane })
+    }
+}

@@ -1,0 +1,73 @@
+//! An object's parts in world space, whatever its kind of geometry.
+
+use std::ops::ControlFlow;
+
+use super::Collision;
+use crate::bvh::Indexing;
+use crate::doctor::check_mesh;
+use crate::geometry::{Geometry, Shape};
+use crate::math::{Linear, Vec3};
+use crate::scene::{Placed, Winding};
+
+/// How many straight pieces stand for a circle.
+const SEGMENTS: usize = 24;
+
+/// Checking the winding of a mesh with more triangles than this would keep a click waiting.
+const MOST_CHECKED: usize = 1_000_000;
+
+/// One of its triangles.
+pub(super) fn triangle_of(placed: Placed, index: u32) -> Option<[Vec3; 3]> {
+    let corners = match &placed.object.geometry {
+        Geometry::Mesh(mesh) => mesh.triangle(index as usize)?,
+        Geometry::Posed(posed) => posed.triangle(index as usize)?,
+        Geometry::Shape(Shape::Triangle(corners)) => *corners,
+        _ => return None,
+    };
+    Some(corners.map(|corner| placed.placement.world_from_local.point(corner)))
+}
+
+/// Visits the corners of each triangle, segment or point that may touch a region. A shape gives all its triangles.
+pub(super) fn each_primitive(
+    placed: Placed,
+    region: &[Linear],
+    visit: &mut dyn FnMut(&[Vec3]) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    match &placed.object.geometry {
+        Geometry::Shape(shape) => {
+            shape.triangles(SEGMENTS).iter().try_for_each(|corners| visit(&placed.world_corners(corners)))
+        }
+        _ => placed.visit(region, Indexing::Manual, &mut |_, corners, _| visit(corners)),
+    }
+}
+
+pub(super) fn shape_outline(placed: Placed, shape: &Shape) -> impl Iterator<Item = [Vec3; 2]> {
+    let world_from_local = placed.placement.world_from_local;
+    shape.outline(SEGMENTS).into_iter().map(move |ends| ends.map(|end| world_from_local.point(end)))
+}
+
+/// Whether some camera could pick it.
+pub(super) fn has_substance(placed: Placed) -> bool {
+    let spans_area = |a: Vec3, b: Vec3| a.cross(b).normalized().is_some();
+    if let Geometry::Shape(_) = placed.object.geometry {
+        let [x, y, z] = placed.placement.world_from_local.axes;
+        return spans_area(x, y) || spans_area(y, z) || spans_area(z, x);
+    }
+    let mut find = |corners: &[Vec3]| match *corners {
+        [a, b, c] if !spans_area(b - a, c - a) => ControlFlow::Continue(()),
+        _ if corners.iter().all(|corner| corner.is_finite()) => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
+    each_primitive(placed, &[], &mut find).is_break()
+}
+
+/// Whether a line with these collisions enters a mesh through a back face and leaves through a front face, and the
+/// mesh as a whole is inside out.
+pub(super) fn is_entered_inside_out(placed: Placed, collisions: &[Collision]) -> bool {
+    let mut faces = collisions.iter().filter(|at| at.hit.triangle().is_some()).map(|at| at.hit.front_face);
+    let suspect = faces.next() == Some(false) && faces.next_back() == Some(true);
+    let mesh = placed.object.geometry.mesh().filter(|mesh| suspect && mesh.triangle_count() <= MOST_CHECKED);
+    let mesh =
+        mesh.map(|rest| if let Geometry::Posed(posed) = &placed.object.geometry { posed.skinned() } else { rest });
+    let is_clockwise = placed.object.winding == Winding::Clockwise;
+    mesh.map(check_mesh).is_some_and(|report| report.closed && report.inside_out != is_clockwise)
+}
