@@ -1,3 +1,19 @@
 //! The readers, through the public API.
 
+mod animation;
+mod bad_files;
+mod exercise;
+mod gltf;
+#[cfg(target_os = "linux")]
+mod limits;
+mod lists;
+mod mutations;
+mod obj;
+mod ply;
+mod references;
+mod samples;
+mod save;
+mod scene;
 mod shared_models;
+mod support;
+mod variants;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-pub fn shared(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path)
-}
+use raypick_io::ModelScene;
+
+use crate::support::shared;
 
 fn models_under(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().expect("../shared is missing").map(|entry| entry.unwrap().path());
@@ -21,17 +21,9 @@ fn models_under(folder: &Path) -> Vec<PathBuf> {
 fn every_model_loads() {
     let paths = models_under(&shared("models"));
     assert_eq!(paths.len(), 107);
-    let failures: Vec<_> = paths
-        .iter()
-        .filter_map(|path| {
-            raypick_io::load(path)
-                .map(|m| {
-                    for w in m.warnings {
-                        println!("{path:?} {w}")
-                    }
-                })
-                .err()
-        })
-        .collect();
-    assert_eq!(failures, []);
+    for path in paths {
+        let model = raypick_io::load(&path).unwrap();
+        let placed = ModelScene::new(&model, &model.pose(None)).unwrap();
+        assert_eq!(placed.warnings, [""; 0]);
+    }
 }

@@ -1,0 +1,151 @@
+//! The stated limits, each tested in a process whose memory and processor time the system caps.
+
+use std::fmt::Write;
+use std::process::Command;
+
+use raypick_io::limits::{CONCAVE_CORNERS, DEPTH, IMAGE_SIDE, LIST_HEADINGS, LIST_LINE};
+use serde_json::{Value, json};
+
+use crate::exercise;
+use crate::samples::gltf::{Gltf, half_clear_png};
+use crate::samples::{PLY_FORMATS, binary_stl, ply};
+use crate::support::{assert_refused, load};
+
+/// Runs the calling test again, alone in such a process. Past either cap it is killed.
+fn capped(mebibytes: u32, test: impl FnOnce()) {
+    const INSIDE: &str = "RAYPICK_TEST_IS_CAPPED";
+    const SECONDS: u32 = 60;
+    if std::env::var_os(INSIDE).is_some() {
+        return test();
+    }
+    let script = format!("ulimit -d {} && ulimit -t {SECONDS} && exec \"$0\" --exact \"$1\"", mebibytes << 10);
+    let mut command = Command::new("sh");
+    command.args(["-c", &script]).arg(std::env::current_exe().unwrap()).arg(std::thread::current().name().unwrap());
+    let output = command.env(INSIDE, "1").output().unwrap();
+    let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(output.status.success() && out.contains("1 passed"), "{}\n{out}{errors}", output.status);
+}
+
+const EXPANDS: &str = "expands past the limit";
+
+#[test]
+fn counts_that_the_file_cannot_hold_are_refused_before_any_room_is_made() {
+    capped(64, || {
+        let mut stl = binary_stl("");
+        stl[80..84].copy_from_slice(&100_000_000_u32.to_le_bytes());
+        assert_refused("a.stl", stl, "byte 80: the header counts 100000000 triangles, but the file has room for 2");
+        for format in PLY_FORMATS {
+            assert_refused("a.ply", ply(format, "element vertex 4000000000\nproperty float x\n", ""), "cannot fit");
+            let long_list = "element vertex 0\nelement face 1\nproperty list int int vertex_indices\n";
+            assert!(exercise::model("a.ply", &ply(format, long_list, "2000000000i 0i\n")).is_err());
+        }
+        assert_refused("a.glb", Gltf::square().with("accessors/0/count", 4e9).binary(), "do not fit");
+    });
+}
+
+#[test]
+fn data_that_expands_without_bound_is_refused() {
+    capped(64, || {
+        assert_refused("a.glb", Gltf::sparse().with("accessors/0/count", 1e9).binary(), EXPANDS);
+        let count = "bufferViews/2/extensions/EXT_meshopt_compression/count";
+        assert_refused("a.glb", Gltf::meshopt().with(count, 4e9).binary(), EXPANDS);
+
+        // Byte 13 of the stream is its count of faces, here made 2^28 - 1.
+        let mut stream = Gltf::draco().buffer;
+        stream.splice(13..14, [0xff, 0xff, 0xff, 0x7f]);
+        let draco = Gltf::draco().with_view("primitive/extensions/KHR_draco_mesh_compression/bufferView", &stream);
+        assert_refused("a.glb", draco.binary(), "meshes[0]: primitives[0]: ");
+    });
+}
+
+#[test]
+fn an_image_that_expands_without_bound_is_refused() {
+    let crc = |bytes: &[u8]| {
+        let bit = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
+        !bytes.iter().fold(u32::MAX, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), bit))
+    };
+    capped(64, || {
+        for (size, message) in [([30_000, 30_000], EXPANDS), ([IMAGE_SIDE + 1, 1], "more texels along a side")] {
+            let mut png = half_clear_png();
+            png[16..24].copy_from_slice(size.map(u32::to_be_bytes).as_flattened());
+            let checksum = crc(&png[12..29]);
+            png[29..33].copy_from_slice(&checksum.to_be_bytes());
+            let file = Gltf::leaf().with_view("images/0/bufferView", &png).binary();
+            assert_refused("a.glb", &file, message);
+            assert!(load("a.glb", file).images[0].decode().unwrap_err().cause.contains(message));
+        }
+    });
+}
+
+#[test]
+fn reuse_that_multiplies_without_bound_is_refused() {
+    capped(512, || {
+        let part = Gltf::square().json["meshes"][0]["primitives"][0].clone();
+        let gltf = Gltf::square().with("meshes/0/primitives", vec![part; 5000]).with("nodes", vec![json!({"mesh": 0}); 5000]);
+        assert_refused("a.glb", gltf.binary(), EXPANDS);
+        let name = "x".repeat(1 << 20);
+        assert_refused("a.obj", format!("o {name}\nv 0 0 0\n{}", "g\np 1\ng a\np 1\n".repeat(10_000)), EXPANDS);
+    });
+}
+
+#[test]
+fn depth_costs_no_stack_and_has_a_limit() {
+    let chain = |depth: usize| {
+        let nodes: Value = (1..depth).map(|child| json!({"children": [child]})).chain([json!({"mesh": 0})]).collect();
+        let mut gltf = Gltf::square();
+        gltf.json["nodes"] = nodes;
+        gltf.binary()
+    };
+    capped(512, || {
+        exercise::model("a.glb", &chain(DEPTH)).unwrap();
+        assert_refused("a.glb", chain(100_000), "more levels of nodes than the limit of 10000");
+        let nested = format!(r#"{{"asset": {{"version": "2.0"}}, "extras": {}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
+        exercise::model("a.gltf", nested.as_bytes()).unwrap();
+    });
+}
+
+#[test]
+fn a_concave_polygon_has_a_limit() {
+    let saw = |corners: usize| {
+        let teeth: String = (2..corners).map(|x| format!("v {x} {} 0\n", x % 2)).collect();
+        let face: String = (1..=corners).map(|corner| format!(" {corner}")).collect();
+        format!("v 0 9 0\n{teeth}v {corners} 9 0\nf{face}\n")
+    };
+    capped(64, || {
+        assert_eq!(load("a.obj", saw(CONCAVE_CORNERS / 10)).parts_of(0)[0].primitive_count(), CONCAVE_CORNERS / 10 - 2);
+        assert_refused("a.obj", saw(CONCAVE_CORNERS + 1), "more corners in a concave polygon");
+    });
+}
+
+#[test]
+fn a_list_that_never_reaches_a_row_is_refused() {
+    capped(64, || {
+        let error = raypick_io::List::<2>::new("endless", std::io::repeat(b'1')).next_batch().unwrap_err();
+        assert!(error.cause.contains(&format!("longer than the limit of {LIST_LINE}")));
+        assert!(exercise::list::<2>("words\n".repeat(LIST_HEADINGS + 1).as_bytes()).is_err());
+    });
+}
+
+/// A cost that grew with the square of any of these counts would pass the caps many times over.
+#[test]
+fn many_of_anything_cost_in_step_with_the_file() {
+    const MANY: usize = 200_000;
+    let repeated = |text: &dyn Fn(usize) -> String| {
+        (0..MANY).fold(String::new(), |mut all, index| write!(all, "{}", text(index)).map(|()| all).unwrap())
+    };
+    capped(768, || {
+        let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+        for statement in ["o ", "usemtl ", "mtllib ", "unknown"] {
+            let model = load("a.obj", triangle.to_owned() + &repeated(&|index| format!("{statement}{index}\nf 1 2 3\n")));
+            assert_eq!(model.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.primitive_count()).sum::<usize>(), MANY);
+        }
+        assert_eq!(load("a.stl", repeated(&|index| format!("solid {index}\nendsolid\n"))).nodes.len(), MANY);
+        let header = format!("element vertex 1\n{}", repeated(&|index| format!("property uchar p{index}\n")));
+        let wide = ply("binary_big_endian", &(header + "property uchar x\nproperty uchar y\nproperty uchar z\n"), &"1b ".repeat(MANY + 3));
+        assert_eq!(load("a.ply", wide).parts_of(0)[0].positions[..], [[1.0; 3]]);
+
+        let nodes = repeated(&|index| format!(r#"{{"mesh": 0, "translation": [{index}, 0, 0]}},"#));
+        let text = String::from_utf8(Gltf::square().with("scenes", json!([])).text()).unwrap();
+        exercise::model("a.gltf", text.replace(r#""nodes":["#, &format!(r#""nodes":[{nodes}"#)).as_bytes()).unwrap();
+    });
+}

@@ -1,0 +1,79 @@
+//! Lists of pointers and rays.
+
+use crate::exercise::list;
+
+#[track_caller]
+fn assert_refused<const N: usize>(text: &str, message: &str) {
+    let error = list::<N>(text.as_bytes()).expect_err(text).to_string();
+    assert!(error.contains(message), "`{error}` lacks `{message}`");
+}
+
+#[test]
+fn pointers_read_the_same_however_they_are_written() {
+    for text in [
+        "1400.5,300\n-2,7\n",
+        "\u{feff}1400.5, 300\r\n\r\n-2 , 7",
+        "1400.5 300\r  -2    7  \r",
+        "1400.5\t300\n\t-2\t\t7\t\n",
+        "1400.5;300;\n;;\n-2;7;\n",
+        "1400,5;300\n−2;7,0\n",
+        "1400,5\t300\n-2\t7\n",
+        "1.400,5;300\n-2;+7\n",
+        "\"1,400.5\",\"300\"\n'-2','7'\n",
+        "\"1400,5\",300\n-2,7e0\n",
+        "\"1400.5,300\"\n\"-2,7\"\n",
+        "(1400.5, 300),\n[ -2 7 ]\n",
+        "1400.5,\u{a0}300\t# first\n#1,1\n-2,7 # last\n\x1a",
+        "sep=;\nClicks 2024\n3D export;;\n\nx;y\n1400,5;300\n-2;7\n",
+        "Run 7\nhorizontal,vertical\n1400.5,300\n-2,7\n",
+        "Y (px),X (px)\n300,1400.5\n7,-2\n",
+        ",x,y,note\n0,1400.5,300,\"a, b\"\n1,-2,7\n",
+    ] {
+        assert_eq!(list(text.as_bytes()), Ok(vec![[1400.5, 300.0], [-2.0, 7.0]]), "{text:?}");
+    }
+    let utf_16: Vec<u8> = "\u{feff}1\t2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(list(&utf_16), Ok(vec![[1.0, 2.0]]));
+}
+
+#[test]
+fn rays_may_be_written_as_two_vectors() {
+    for text in [
+        "1,2,3.5,0,0,-1",
+        "1,2,3.5 0,0,-1",
+        "1,2,3.5; 0,0,-1",
+        "1 2 3.5, 0 0 -1",
+        "1 2 3.5\t0 0 -1",
+        "(1, 2, 3.5) (0, 0, -1)",
+        "1;2;3,500;0;0;-1",
+        "dir_x,dir_y,dir_z,origin_x,origin_y,origin_z\n0,0,-1,1,2,3.5",
+    ] {
+        assert_eq!(list(text.as_bytes()), Ok(vec![[1.0, 2.0, 3.5, 0.0, 0.0, -1.0]]), "{text:?}");
+    }
+}
+
+#[test]
+fn what_is_ambiguous_names_its_line_and_cause() {
+    assert_refused::<2>("1,2\n400,5,300,5", "line 2: expected 2 numbers (x, y), found 4; beside decimal commas, use");
+    assert_refused::<2>("400,300 500,200", "line 1: expected 2 numbers");
+    assert_refused::<2>("\"1,400\",300", "line 1: `1,400` may have a decimal mark or one between thousands");
+    assert_refused::<2>("0.5;1\n1,400;3", "line 2: `1,400` may have");
+    assert_refused::<2>("0,5;1\n1.400;3", "line 2: `1.400` may have");
+    assert_refused::<2>("0,5;1\n400,5", "line 2: `400,5` may be one number");
+    assert_refused::<2>("400,5;", "line 1: expected 2 numbers");
+    assert_refused::<2>("(5),3", "line 1: ");
+    assert_refused::<6>("0,5;1;2;3;4", "line 1: expected 6 numbers (origin, then direction), found 5");
+    assert_refused::<6>("1,5 2,5 3,5", "line 1: expected 6 numbers");
+}
+
+#[test]
+fn no_row_is_dropped_in_silence() {
+    for first in ["1O,20", "x,20", "abc,20", "nan,1", "1e999,1", "400x300", "7", "1,,2", "#N/A,3", "#DIV/0!;3", "a,1,2"] {
+        assert_refused::<2>(&format!("{first}\n1,2\n"), "line 1: ");
+    }
+    assert_refused::<2>("1,2\nTotal\n", "line 2: ");
+    assert_refused::<2>("id,x,y\n1,2\n", "line 2: the header has 3 columns, and this row has 2");
+
+    let mut titled = raypick_io::List::<2>::new("a.csv", &b"\nMy clicks\nx,y\n1,2\n"[..]);
+    assert_eq!(titled.next_batch().unwrap()[0].line, 4);
+    assert_eq!(titled.take_warnings(), ["a.csv: line 2: `My clicks` is skipped as a heading"]);
+}

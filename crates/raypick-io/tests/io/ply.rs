@@ -1,0 +1,41 @@
+//! PLY and STL.
+
+use raypick::Vec3;
+use raypick_io::Topology;
+
+use crate::samples::{PLY_FORMATS, TEXT_STL, cluttered_ply, plain_ply, ply, strip_ply};
+use crate::support::{Staged, assert_square, contents, corners, load};
+
+#[test]
+fn every_encoding_gives_the_same_square() {
+    for format in PLY_FORMATS {
+        assert_square(&load("a.ply", plain_ply(format)));
+        assert_square(&load("a.ply", strip_ply(format)));
+        let model = load("a.ply", cluttered_ply(format));
+        assert_square(&model);
+        let [faces, edges] = model.parts_of(0) else { panic!("{model:?}") };
+        assert_eq!(faces.face_ids.as_deref().unwrap(), &[0, 0]);
+        assert_eq!(faces.colors.as_ref().unwrap()[1], [0.0, 1.0, 0.0, 1.0]);
+        assert_eq!(corners(edges), [Vec3::ZERO, Vec3::new(1.0, 1.0, 0.0)]);
+    }
+}
+
+#[test]
+fn a_large_cloud_of_doubles_keeps_its_order_and_precision() {
+    let header = "element vertex 5000\nproperty double x\nproperty uchar class\nproperty float y\nproperty int z\n";
+    let x = |index: i32| 6.4e6 + f64::from(index) * 1e-3;
+    let rows: String = (0..5000).map(|index| format!("{}d 1b 0.5f {}i\n", x(index), index % 3 - 1)).collect();
+    for format in PLY_FORMATS {
+        let [(_, Topology::Points, points)] = &contents(&load("a.ply", ply(format, header, &rows)))[..] else { panic!() };
+        let expected = (0..5000).map(|index| Vec3::new(x(index), 0.5, f64::from(index % 3 - 1)));
+        assert_eq!(expected.zip(points).filter(|(expected, found)| expected.distance(**found) < 1e-6).count(), 5000);
+    }
+}
+
+#[test]
+fn each_stl_solid_is_a_two_sided_object() {
+    let lower = TEXT_STL.replace("Square", "Lower part").replace(" 0\n", " -1\n");
+    let solids = Staged::new(load("a.stl", TEXT_STL.to_owned() + &lower));
+    let location = solids.locate(solids.cast([0.2, 0.7, -5.0], [0.0, 0.0, 1.0]));
+    assert_eq!((solids.model.nodes[location.node].name.as_str(), location.primitive), ("Lower part", Some(1)));
+}

@@ -1,0 +1,4 @@
+//! What the targets share with the seeded mutation tests.
+
+#[path = "../../crates/raypick-io/tests/io/exercise.rs"]
+pub mod exercise;

@@ -1,0 +1,5 @@
+//! glTF, as JSON or GLB.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = raypick_fuzz::exercise::model("model.gltf", bytes));

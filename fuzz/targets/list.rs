@@ -1,0 +1,7 @@
+//! Lists of pointers and of rays.
+
+#![no_main]
+
+use raypick_fuzz::exercise::list;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = (list::<2>(bytes), list::<6>(bytes)));

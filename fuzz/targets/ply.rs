@@ -1,0 +1,5 @@
+//! PLY, in any encoding.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = raypick_fuzz::exercise::model("model.ply", bytes));
