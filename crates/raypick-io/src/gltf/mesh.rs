@@ -54,7 +54,8 @@ fn part<'a>(primitive: &'a Primitive, data: &mut Data, vertex_sets: &mut VertexS
 
     let (count, corners) = (part.positions.len(), part.primitive_count() * topology.corners());
     // Shared data costs no memory again, but it does cost time, here and in a scene.
-    data.budget.spend(corners, 1 + part.morph_targets.len())?;
+    let influences = part.influences.as_ref().map_or(0, |influences| influences.per_vertex);
+    data.budget.spend(corners, 1 + part.morph_targets.len() + 2 * influences)?;
     let highest = part.indices.as_ref().and_then(|indices| indices.iter().copied().max());
     if let Some(index) = highest.filter(|&index| index as usize >= count) {
         return Err(format!("vertex {index} is out of range: there are {count}"));

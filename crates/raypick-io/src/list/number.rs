@@ -7,12 +7,14 @@ use crate::text::quoted;
 pub(super) struct Marks {
     point: bool,
     comma: bool,
+    /// A decimal comma beside another delimiter, where it needs no quotes.
+    bare_comma: bool,
 }
 
 impl Marks {
     /// Whether a whole line reads as one number in the way that earlier rows were written.
     pub(super) fn is_decimal_comma_in(&self, line: &str) -> bool {
-        self.comma && line.trim().replace(',', ".").parse::<f64>().is_ok()
+        self.bare_comma && line.trim().replace(',', ".").parse::<f64>().is_ok()
     }
 
     pub(super) fn parse(&mut self, cell: &str, delimiter: u8) -> Result<f64, String> {
@@ -40,8 +42,9 @@ impl Marks {
             if !self.comma && (self.point || delimiter != b';') {
                 return Err(ambiguous(cell));
             }
-        } else if is_comma && cell.ends_with(|last: char| last.is_ascii_digit()) {
-            self.comma |= !cell.contains(char::is_alphabetic);
+        } else if is_comma && !cell.contains(|c: char| c.is_alphabetic() && !matches!(c, 'e' | 'E')) {
+            self.comma = true;
+            self.bare_comma |= delimiter != b',';
         }
         Ok(if is_grouped(whole, between_thousands) {
             format!("{}.{fraction}", whole.replace(between_thousands, ""))

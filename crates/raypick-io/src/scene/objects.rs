@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use raypick::{Buffer, Geometry, Indices, Mesh, Object, Positions, Sides};
+use raypick::{Buffer, Geometry, Indices, Mesh, MorphTarget, Object, Positions, Rig, Sides, Skin};
 
 use super::Outcome;
 use super::cutout::Cutouts;
-use crate::{Format, Model, Part, Topology};
+use crate::{Format, Influences, Model, Part, Topology};
 
 pub(super) struct Objects<'a> {
     model: &'a Model,
     cutouts: Cutouts<'a>,
     /// By the addresses of the arrays that went into each.
-    made: HashMap<(Topology, [usize; 6]), Geometry>,
+    made: HashMap<(Topology, [usize; 7]), Geometry>,
 }
 
 type Shared<T> = Arc<Vec<T>>;
@@ -37,11 +37,21 @@ impl<'a> Objects<'a> {
         let uvs = part.uv_sets.get(material.and_then(|material| material.texture).map_or(0, |texture| texture.uv_set));
         let colors = part.colors.as_ref().filter(|_| cutout.is_some());
 
-        let own = if self.model.nodes[node].deforms(part) { node + 1 } else { 0 };
-        let arrays = [address(Some(&part.positions)), address(part.indices.as_ref()), address(part.normals.as_ref())];
-        let key = (part.topology, [arrays[0], arrays[1], arrays[2], address(uvs), address(colors), own]);
+        let node_deforms = self.model.nodes[node].deforms(part);
+        let influences = part.influences.as_ref().filter(|_| self.model.nodes[node].skin.is_some());
+        let arrays = [
+            address(Some(&part.positions)),
+            address(part.indices.as_ref()),
+            address(part.normals.as_ref()),
+            address(uvs),
+            address(colors),
+            address(influences.map(|influences| &influences.weights)),
+            if node_deforms { part.morph_targets.as_ptr().addr() } else { 0 },
+        ];
+        let key = (part.topology, arrays);
         let geometry = match self.made.get(&key) {
             Some(geometry) => geometry.clone(),
+            None if node_deforms => rig(mesh(part, uvs, colors)?, part, influences)?.into(),
             None => mesh(part, uvs, colors)?.into(),
         };
         self.made.insert(key, geometry.clone());
@@ -73,4 +83,19 @@ fn mesh(part: &Part, uvs: Option<&Shared<[f32; 2]>>, colors: Option<&Shared<[f32
         mesh = mesh.with_face_ids(face_ids.clone())?;
     }
     Ok(mesh)
+}
+
+fn rig(mesh: Mesh, part: &Part, influences: Option<&Influences>) -> raypick::Result<Rig> {
+    let targets = part.morph_targets.iter().map(|target| {
+        let offsets = MorphTarget::new(target.positions.clone());
+        match target.normals.clone().filter(|_| part.normals.is_some()) {
+            Some(normals) => offsets.with_normals(normals),
+            None => Ok(offsets),
+        }
+    });
+    let rig = Rig::new(mesh).with_morph_targets(targets.collect::<raypick::Result<Vec<_>>>()?)?;
+    match influences {
+        Some(Influences { per_vertex, joints, weights }) => rig.with_skin(Skin::new(*per_vertex, joints, weights)?),
+        None => Ok(rig),
+    }
 }

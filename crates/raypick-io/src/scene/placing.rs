@@ -36,7 +36,9 @@ impl<'a> Placing<'a> {
         if !node.deforms(part) {
             return Ok(());
         }
-        scene.set_positions(handle, self.pose.vertices(self.model, piece).collect::<Vec<_>>())?;
+        let joints = self.pose.piece_from_joints(self.model, piece).unwrap_or_default();
+        scene
+            .set_pose(handle, raypick::Pose::new(joints)?.with_morph_weights(&self.pose.morph_weights[piece.node])?)?;
         if node.skin_of(part).is_some() {
             let is_mirrored = self.pose.mirrors_skin(self.model, piece.node);
             let winding = if is_mirrored { Winding::Clockwise } else { Winding::CounterClockwise };

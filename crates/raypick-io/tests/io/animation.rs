@@ -54,7 +54,8 @@ fn a_rotation_takes_the_shorter_arc_at_a_steady_rate() {
 fn weights_come_from_the_clip_or_else_the_node_or_else_the_mesh() {
     let weight = |gltf: &Gltf, moment| load("a.glb", gltf.binary()).pose(moment).morph_weights[0][0];
     let of_mesh = Gltf::rigged().with("meshes/0/weights", [0.25]);
-    let of_node = of_mesh.clone().with("nodes/0/weights", [0.5]).with_keys((0, "weights"), &[0.0, 1.0], &[[0.0], [-2.0]]);
+    let of_node =
+        of_mesh.clone().with("nodes/0/weights", [0.5]).with_keys((0, "weights"), &[0.0, 1.0], &[[0.0], [-2.0]]);
     let halfway = Some(Moment { clip: 0, seconds: 0.5 });
     assert_eq!([weight(&of_mesh, None), weight(&of_node, None), weight(&of_node, halfway)], [0.25, 0.5, -1.0]);
 }

@@ -20,7 +20,9 @@ fn every_storage_gives_the_same_square() {
         .with_accessor("primitive/attributes/POSITION", (5122, "VEC3", 4), &shorts)
         .with("accessors/2/normalized", true);
     let written_as_floats = Gltf::square().with("accessors/0/count", 4.0);
-    for gltf in [Gltf::square(), Gltf::sparse(), Gltf::draco(), Gltf::meshopt(), interleaved, quantised, written_as_floats] {
+    for gltf in
+        [Gltf::square(), Gltf::sparse(), Gltf::draco(), Gltf::meshopt(), interleaved, quantised, written_as_floats]
+    {
         assert_square(&load("a.gltf", gltf.text()));
         assert_square(&load("a.glb", gltf.binary()));
     }
@@ -58,7 +60,8 @@ fn a_node_scales_then_turns_then_moves_within_its_parent() {
     let half = 0.5_f64.sqrt();
     let child = json!({"mesh": 0, "scale": [2, 1, 1], "rotation": [0, 0, half, half], "translation": [10, 0, 0]});
     let parent = json!({"children": [0], "matrix": [1, 0, 0, 0, 0, 3, 0, 0, 0, 0, 1, 0, 0, 0, -7, 1]});
-    let Staged { model, placed } = Staged::gltf(&Gltf::square().with("nodes", [child, parent]).with("scenes/0/nodes", [1]));
+    let Staged { model, placed } =
+        Staged::gltf(&Gltf::square().with("nodes", [child, parent]).with("scenes/0/nodes", [1]));
     let bounds = placed.bounds(&model, &model.pose(None))[0];
     assert_near(bounds.min, [9.0, 0.0, -7.0]);
     assert_near(bounds.max, [10.0, 6.0, -7.0]);

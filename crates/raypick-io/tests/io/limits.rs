@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::exercise;
 use crate::samples::gltf::{Gltf, half_clear_png};
 use crate::samples::{PLY_FORMATS, binary_stl, ply};
-use crate::support::{assert_refused, load};
+use crate::support::{assert_refused, corners, load};
 
 /// Runs the calling test again, alone in such a process. Past either cap it is killed.
 fn capped(mebibytes: u32, test: impl FnOnce()) {
@@ -81,7 +81,8 @@ fn an_image_that_expands_without_bound_is_refused() {
 fn reuse_that_multiplies_without_bound_is_refused() {
     capped(512, || {
         let part = Gltf::square().json["meshes"][0]["primitives"][0].clone();
-        let gltf = Gltf::square().with("meshes/0/primitives", vec![part; 5000]).with("nodes", vec![json!({"mesh": 0}); 5000]);
+        let gltf =
+            Gltf::square().with("meshes/0/primitives", vec![part; 5000]).with("nodes", vec![json!({"mesh": 0}); 5000]);
         assert_refused("a.glb", gltf.binary(), EXPANDS);
         let name = "x".repeat(1 << 20);
         assert_refused("a.obj", format!("o {name}\nv 0 0 0\n{}", "g\np 1\ng a\np 1\n".repeat(10_000)), EXPANDS);
@@ -99,7 +100,8 @@ fn depth_costs_no_stack_and_has_a_limit() {
     capped(512, || {
         exercise::model("a.glb", &chain(DEPTH)).unwrap();
         assert_refused("a.glb", chain(100_000), "more levels of nodes than the limit of 10000");
-        let nested = format!(r#"{{"asset": {{"version": "2.0"}}, "extras": {}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
+        let nested =
+            format!(r#"{{"asset": {{"version": "2.0"}}, "extras": {}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
         exercise::model("a.gltf", nested.as_bytes()).unwrap();
     });
 }
@@ -136,13 +138,21 @@ fn many_of_anything_cost_in_step_with_the_file() {
     capped(768, || {
         let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
         for statement in ["o ", "usemtl ", "mtllib ", "unknown"] {
-            let model = load("a.obj", triangle.to_owned() + &repeated(&|index| format!("{statement}{index}\nf 1 2 3\n")));
-            assert_eq!(model.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.primitive_count()).sum::<usize>(), MANY);
+            let model =
+                load("a.obj", triangle.to_owned() + &repeated(&|index| format!("{statement}{index}\nf 1 2 3\n")));
+            assert_eq!(
+                model.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.primitive_count()).sum::<usize>(),
+                MANY
+            );
         }
         assert_eq!(load("a.stl", repeated(&|index| format!("solid {index}\nendsolid\n"))).nodes.len(), MANY);
         let header = format!("element vertex 1\n{}", repeated(&|index| format!("property uchar p{index}\n")));
-        let wide = ply("binary_big_endian", &(header + "property uchar x\nproperty uchar y\nproperty uchar z\n"), &"1b ".repeat(MANY + 3));
-        assert_eq!(load("a.ply", wide).parts_of(0)[0].positions[..], [[1.0; 3]]);
+        let wide = ply(
+            "binary_big_endian",
+            &(header + "property uchar x\nproperty uchar y\nproperty uchar z\n"),
+            &"1b ".repeat(MANY + 3),
+        );
+        assert_eq!(corners(&load("a.ply", wide).parts_of(0)[0]), [[1.0; 3].into()]);
 
         let nodes = repeated(&|index| format!(r#"{{"mesh": 0, "translation": [{index}, 0, 0]}},"#));
         let text = String::from_utf8(Gltf::square().with("scenes", json!([])).text()).unwrap();

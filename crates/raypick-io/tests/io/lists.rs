@@ -67,7 +67,8 @@ fn what_is_ambiguous_names_its_line_and_cause() {
 
 #[test]
 fn no_row_is_dropped_in_silence() {
-    for first in ["1O,20", "x,20", "abc,20", "nan,1", "1e999,1", "400x300", "7", "1,,2", "#N/A,3", "#DIV/0!;3", "a,1,2"] {
+    for first in ["1O,20", "x,20", "abc,20", "nan,1", "1e999,1", "400x300", "7", "1,,2", "#N/A,3", "#DIV/0!;3", "a,1,2"]
+    {
         assert_refused::<2>(&format!("{first}\n1,2\n"), "line 1: ");
     }
     assert_refused::<2>("1,2\nTotal\n", "line 2: ");

@@ -34,7 +34,8 @@ fn change_a_value(value: &mut Value, random: &mut Rng) {
     if let Some(child) = random.choice(children).filter(|_| random.u8(0..16) > 0) {
         return change_a_value(child, random);
     }
-    let others = [json!(random.u8(0..9)), json!(5120 + random.u32(0..7)), json!(1e300), json!([]), json!({}), json!("VEC4")];
+    let others =
+        [json!(random.u8(0..9)), json!(5120 + random.u32(0..7)), json!(1e300), json!([]), json!({}), json!("VEC4")];
     *value = random.choice(others).filter(|_| random.bool()).unwrap_or(json!(random.u8(0..5)));
 }
 
@@ -72,6 +73,9 @@ fn damaged_lists_never_panic() {
     let random = &mut Rng::with_seed(4);
     for sound in LISTS {
         let lists = (0..5000).map(|_| damaged(sound.as_bytes(), random));
-        assert_mixed(sound, lists.map(|bytes| exercise::list::<2>(&bytes).is_ok() | exercise::list::<6>(&bytes).is_ok()));
+        assert_mixed(
+            sound,
+            lists.map(|bytes| exercise::list::<2>(&bytes).is_ok() | exercise::list::<6>(&bytes).is_ok()),
+        );
     }
 }

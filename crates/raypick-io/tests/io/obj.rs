@@ -9,7 +9,8 @@ use crate::support::{Staged, contents, corners, folder, load};
 
 #[test]
 fn objects_and_groups_hold_their_faces_lines_and_points() {
-    let found: Vec<_> = contents(&load("a.obj", OBJ)).into_iter().map(|(name, kind, all)| (name, kind, all.len())).collect();
+    let found: Vec<_> =
+        contents(&load("a.obj", OBJ)).into_iter().map(|(name, kind, all)| (name, kind, all.len())).collect();
     let expected = [
         ("Square", Topology::Triangles, 6),
         ("Arrow", Topology::Triangles, 6),
@@ -61,7 +62,8 @@ fn usual_lines_read_as_the_general_parser_reads_them() {
         text += &format!("v {} {} {}{}", number(), number(), number(), random.choice(["\n", "\r\n", " \n"]).unwrap());
         let size = random.usize(3..6);
         for _ in 0..random.usize(0..3) {
-            let mut corner = |_| format!(" {}{}", random.usize(1..=count), random.choice(["", "/2", "//1", "/1/1"]).unwrap());
+            let mut corner =
+                |_| format!(" {}{}", random.usize(1..=count), random.choice(["", "/2", "//1", "/1/1"]).unwrap());
             text += &format!("f{}\n", (0..size).map(&mut corner).collect::<String>());
         }
         text += random.choice(["", "", "", "g a\n", "g b\n", "usemtl a\n", "usemtl b\n"]).unwrap();

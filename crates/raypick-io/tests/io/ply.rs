@@ -26,7 +26,9 @@ fn a_large_cloud_of_doubles_keeps_its_order_and_precision() {
     let x = |index: i32| 6.4e6 + f64::from(index) * 1e-3;
     let rows: String = (0..5000).map(|index| format!("{}d 1b 0.5f {}i\n", x(index), index % 3 - 1)).collect();
     for format in PLY_FORMATS {
-        let [(_, Topology::Points, points)] = &contents(&load("a.ply", ply(format, header, &rows)))[..] else { panic!() };
+        let [(_, Topology::Points, points)] = &contents(&load("a.ply", ply(format, header, &rows)))[..] else {
+            panic!()
+        };
         let expected = (0..5000).map(|index| Vec3::new(x(index), 0.5, f64::from(index % 3 - 1)));
         assert_eq!(expected.zip(points).filter(|(expected, found)| expected.distance(**found) < 1e-6).count(), 5000);
     }

@@ -59,7 +59,11 @@ fn a_url_is_not_fetched() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     server.set_nonblocking(true).unwrap();
     for scheme in ["http:", ""] {
-        assert_out_of_reach(folder(&[]).path(), &format!("{scheme}//{}/a.bin", server.local_addr().unwrap()), "never a URL");
+        assert_out_of_reach(
+            folder(&[]).path(),
+            &format!("{scheme}//{}/a.bin", server.local_addr().unwrap()),
+            "never a URL",
+        );
     }
     assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 }

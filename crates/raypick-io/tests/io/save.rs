@@ -25,7 +25,12 @@ fn the_old_file_stays_whole_until_the_new_one_is() {
 #[test]
 fn no_file_of_a_model_may_be_an_output_under_any_name() {
     let gltf = Gltf::square().with("images/0/uri", "normals.png");
-    let folder = folder(&[("a.gltf", &gltf.text_with_uri("a.bin")), ("a.bin", &gltf.buffer), ("normals.png", b""), ("old/b.png", b"")]);
+    let folder = folder(&[
+        ("a.gltf", &gltf.text_with_uri("a.bin")),
+        ("a.bin", &gltf.buffer),
+        ("normals.png", b""),
+        ("old/b.png", b""),
+    ]);
     fs::hard_link(folder.path().join("a.bin"), folder.path().join("link")).unwrap();
     let model = raypick_io::load(folder.path().join("a.gltf")).unwrap();
     let is_refused = |name| refuse_to_overwrite(folder.path().join(name), &model.files).is_err();

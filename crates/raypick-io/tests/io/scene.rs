@@ -30,19 +30,26 @@ fn a_mask_is_the_product_of_texture_factor_and_vertex_alpha() {
 #[test]
 fn a_blend_lets_the_pick_through_only_where_it_is_clear() {
     let glass = |alpha: f64| {
-        Gltf::leaf().with("materials/0/alphaMode", "BLEND").with(&format!("{SURFACE}/baseColorFactor"), [1.0, 1.0, 1.0, alpha])
+        Gltf::leaf()
+            .with("materials/0/alphaMode", "BLEND")
+            .with(&format!("{SURFACE}/baseColorFactor"), [1.0, 1.0, 1.0, alpha])
     };
     assert_eq!([halves(&glass(0.001)), halves(&glass(0.0))], [[false, true], [false, false]]);
 }
 
 #[test]
 fn a_mask_follows_its_transform_wrap_and_set_of_coordinates() {
-    let moved = |transform| Gltf::leaf().with(&format!("{SURFACE}/baseColorTexture/extensions/KHR_texture_transform"), transform);
+    let moved = |transform| {
+        Gltf::leaf().with(&format!("{SURFACE}/baseColorTexture/extensions/KHR_texture_transform"), transform)
+    };
     assert_eq!(halves(&moved(json!({"offset": [0.5, 0]}))), [true, false]);
     assert_eq!(halves(&moved(json!({"offset": [1, 0]})).with("samplers/0/wrapS", 33071)), [true, true]);
     assert_eq!(halves(&moved(json!({"offset": [1, 0]})).with("samplers/0/wrapS", 33648)), [true, false]);
     let backward = SQUARE.map(|[x, y, _]| [1.0 - x, y]);
-    assert_eq!(halves(&moved(json!({"texCoord": 1})).with_floats("primitive/attributes/TEXCOORD_1", &backward)), [true, false]);
+    assert_eq!(
+        halves(&moved(json!({"texCoord": 1})).with_floats("primitive/attributes/TEXCOORD_1", &backward)),
+        [true, false]
+    );
 
     // The extension's matrix makes the new u of `cos u + sin v`, so after a quarter turn it runs along y.
     let turned = Staged::gltf(&moved(json!({"rotation": std::f64::consts::FRAC_PI_2})));
@@ -101,7 +108,10 @@ fn hits_name_their_instance_and_part() {
     let part = gltf.json["meshes"][0]["primitives"][0].clone();
     let copies = Staged::gltf(&gltf.with("meshes/0/primitives", [json!({"attributes": {}}), part]));
     let location = copies.locate(copies.under(6.5, 11.8));
-    assert_eq!((location.instance, location.part, location.primitive, location.face), (Some(1), Some(1), Some(1), None));
+    assert_eq!(
+        (location.instance, location.part, location.primitive, location.face),
+        (Some(1), Some(1), Some(1), None)
+    );
     assert_eq!(copies.placed.handles(0).count(), 2);
 }
 

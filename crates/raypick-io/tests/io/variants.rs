@@ -72,7 +72,10 @@ fn a_binary_ply_header_may_have_any_line_ends() {
         let file = plain_ply(format);
         let (header, body) = file.split_at(file.len() - 4 * 12 - 2 * 13);
         for end in ["\r\n", "\r"] {
-            assert_square(&load("a.ply", [String::from_utf8_lossy(header).replace('\n', end).as_bytes(), body].concat()));
+            assert_square(&load(
+                "a.ply",
+                [String::from_utf8_lossy(header).replace('\n', end).as_bytes(), body].concat(),
+            ));
         }
     }
 }

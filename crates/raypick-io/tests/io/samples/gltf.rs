@@ -82,7 +82,8 @@ impl Gltf {
     }
 
     pub fn binary(&self) -> Vec<u8> {
-        let mut json = self.clone().with("buffers/0", json!({"byteLength": self.buffer.len()})).json.to_string().into_bytes();
+        let mut json =
+            self.clone().with("buffers/0", json!({"byteLength": self.buffer.len()})).json.to_string().into_bytes();
         json.resize(json.len().next_multiple_of(4), b' ');
         let word = |number: usize| (number as u32).to_le_bytes();
         let header = [*b"glTF", word(2), word(28 + json.len() + self.buffer.len()), word(json.len()), *b"JSON"];
@@ -105,9 +106,11 @@ pub fn half_clear_png() -> Vec<u8> {
 /// Each of these is the unit square, stored in another way or with something added.
 impl Gltf {
     pub fn square() -> Self {
-        Self::new()
-            .with_floats("primitive/attributes/POSITION", &SQUARE)
-            .with_accessor("primitive/indices", (5121, "SCALAR", 6), &[0, 1, 2, 0, 2, 3])
+        Self::new().with_floats("primitive/attributes/POSITION", &SQUARE).with_accessor(
+            "primitive/indices",
+            (5121, "SCALAR", 6),
+            &[0, 1, 2, 0, 2, 3],
+        )
     }
 
     /// Zeros, three of which are replaced.
@@ -158,7 +161,8 @@ impl Gltf {
 
     /// The stream is what draco-core's encoder makes of the square, with eight bits for each coordinate.
     pub fn draco() -> Self {
-        let stream = "RFJBQ08CAgEBAAAABAIAAgAAAR//AREB/wAAAQAJAwAAAgEBAQADAwEwARADACiCmAAAAAAA/wAAAAAAAAAAAAAAAAAAAAAAgD8I";
+        let stream =
+            "RFJBQ08CAgEBAAAABAIAAgAAAR//AREB/wAAAQAJAwAAAgEBAQADAwEwARADACiCmAAAAAAA/wAAAAAAAAAAAAAAAAAAAAAAgD8I";
         let extension = "primitive/extensions/KHR_draco_mesh_compression";
         Self::new()
             .with("extensionsRequired/0", "KHR_draco_mesh_compression")

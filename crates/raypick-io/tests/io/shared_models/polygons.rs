@@ -1,0 +1,142 @@
+//! Polygons, against an even-odd test that triangulates nothing, on corners that these tests read for themselves.
+
+use raypick::{Aabb, Ray, Vec3};
+
+use super::{open, ply_body};
+use crate::support::shared;
+
+type Polygon = Vec<Vec3>;
+
+/// Along its normal, a polygon is hit exactly within its outline, on its front, and between its lowest and highest
+/// corners. That holds for every right triangulation, planar or not.
+#[track_caller]
+fn assert_covered(model: &str, polygons: &[Polygon]) {
+    let staged = open(model);
+    let mut first_faces = vec![0];
+    for node in 0..staged.model.nodes.len() {
+        let parts = staged.model.parts_of(node).iter();
+        let ids =
+            parts.clone().filter_map(|part| part.face_ids.as_ref()?.iter().max().map(|&id| id as usize + 1)).max();
+        first_faces.push(first_faces[node] + ids.unwrap_or(parts.map(|part| part.primitive_count()).sum()));
+    }
+    assert_eq!(first_faces.last(), Some(&polygons.len()), "{model}");
+
+    let (mut random, mut inside) = (fastrand::Rng::with_seed(5), 0);
+    for (face, polygon) in polygons.iter().enumerate() {
+        let about_first = || polygon.iter().map(|&corner| corner - polygon[0]);
+        let area = about_first().zip(about_first().skip(1)).fold(Vec3::ZERO, |sum, (a, b)| sum + a.cross(b));
+        let normal = area.normalized().unwrap();
+        let right = normal.any_perpendicular();
+        let up = normal.cross(right);
+        let flat: Polygon = about_first().map(|at| Vec3::new(at.dot(right), at.dot(up), at.dot(normal))).collect();
+        let bounds = Aabb::around(flat.iter().copied());
+        let (size, margin) = (bounds.size(), 1e-4 * bounds.size().length());
+        for _ in 0..20_000 / polygons.len() {
+            let at = Vec3::new(bounds.min.x + size.x * random.f64(), bounds.min.y + size.y * random.f64(), 0.0);
+            let Some(is_inside) = even_odd(&flat, at, margin) else { continue };
+            let origin = polygon[0] + right * at.x + up * at.y + normal * (bounds.max.z + margin);
+            let ray = Ray::between(origin, origin - normal * (size.z + 2.0 * margin)).unwrap();
+            let own = staged.placed.scene.cast_all(&ray).into_iter().filter(|&hit| {
+                let location = staged.locate(Some(hit));
+                first_faces[location.node] + location.face.or(location.primitive).unwrap() as usize == face
+            });
+            let fronts: Vec<_> = own.map(|hit| hit.front_face).collect();
+            assert_eq!(fronts, vec![true; usize::from(is_inside)], "{model}: face {face} at {origin}");
+            inside += usize::from(is_inside);
+        }
+    }
+    assert!(inside > 1000, "{model}: {inside}");
+}
+
+/// Whether a point is inside an outline, in x and y; nothing if it is too near an edge to say.
+fn even_odd(outline: &[Vec3], at: Vec3, margin: f64) -> Option<bool> {
+    let mut is_inside = false;
+    for (index, corner) in outline.iter().enumerate() {
+        let [a, b] =
+            [corner, &outline[(index + 1) % outline.len()]].map(|end| Vec3::new(end.x - at.x, end.y - at.y, 0.0));
+        if a.lerp(b, (a.dot(a - b) / (a - b).dot(a - b)).clamp(0.0, 1.0)).length() < margin {
+            return None;
+        }
+        is_inside ^= (a.y > 0.0) != (b.y > 0.0) && a.x + (b.x - a.x) * a.y / (a.y - b.y) > 0.0;
+    }
+    Some(is_inside)
+}
+
+fn text(model: &str) -> String {
+    std::fs::read_to_string(shared("models").join(model)).unwrap().replace('\r', "")
+}
+
+fn point(words: &[&str]) -> Vec3 {
+    [0, 1, 2].map(|axis| words[axis].parse::<f64>().unwrap()).into()
+}
+
+fn rows(text: &str) -> Vec<Vec<&str>> {
+    text.lines().map(|line| line.split_whitespace().collect()).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn concave_warped_and_distant_obj_polygons() {
+    let concave = ["concave_polygon", "issue-319-002", "wallhole"];
+    for name in
+        concave.into_iter().chain(["spot_control_mesh", "missing_material_file", "issue-295-trianguation-failure"])
+    {
+        let model = format!("obj/{name}.obj");
+        let (mut vertices, mut polygons) = (Vec::new(), Vec::new());
+        for row in rows(&text(&model).replace("\\\n", " ")) {
+            let corner = |word: &&str| {
+                let number: isize = word.split('/').next().unwrap().parse().unwrap();
+                vertices[if number < 0 { vertices.len() as isize + number } else { number - 1 } as usize]
+            };
+            match &row[..] {
+                ["f", corners @ ..] => polygons.push(corners.iter().map(corner).collect()),
+                ["v", numbers @ ..] => vertices.push(point(numbers)),
+                _ => {}
+            }
+        }
+        assert_covered(&model, &polygons);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn an_stl_with_keywords_in_upper_case() {
+    let text = text("stl/HalfDonut.stl").to_lowercase();
+    let vertices: Vec<_> = rows(&text).iter().filter_map(|row| row.strip_prefix(&["vertex"])).map(point).collect();
+    assert_covered("stl/HalfDonut.stl", &vertices.chunks(3).map(Vec::from).collect::<Vec<_>>());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn text_ply_polygons() {
+    for (model, count) in [("ply/suzanne.ply", 1966), ("ply/fuze_ascii.ply", 502)] {
+        let body = String::from_utf8(ply_body(model)).unwrap();
+        let rows = rows(body.trim());
+        let (vertices, faces) = rows.split_at(count);
+        let whole = |word: &str| word.parse::<usize>().unwrap();
+        let polygon =
+            |row: &Vec<&str>| row[1..=whole(row[0])].iter().map(|index| point(&vertices[whole(index)])).collect();
+        assert_covered(model, &faces.iter().map(polygon).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn binary_ply_polygons() {
+    // The layouts are those of their headers: the count and size of vertices, and of faces and their length field.
+    let (little, big) = (u32::from_le_bytes as fn([u8; 4]) -> u32, u32::from_be_bytes as fn([u8; 4]) -> u32);
+    for (model, decode, [vertices, stride], [faces, field]) in
+        [("ply/rhino_box.ply", little, [24, 27], [8, 1]), ("ply/big_endian_all_attributes.ply", big, [5, 48], [2, 4])]
+    {
+        let body = ply_body(model);
+        let word = |at: usize| decode(*body[at..].first_chunk().unwrap());
+        let vertex = |index: u32| Vec3::of([0, 4, 8].map(|axis| f32::from_bits(word(index as usize * stride + axis))));
+        let mut at = vertices * stride;
+        let polygons = (0..faces).map(|_| {
+            let first = at + field;
+            at = first + 4 * usize::from(body[first - 1]);
+            (first..at).step_by(4).map(|at| vertex(word(at))).collect()
+        });
+        assert_covered(model, &polygons.collect::<Vec<_>>());
+    }
+}
