@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use raypick::{Query, Ray};
-use raypick_io::Row;
+use raypick_io::{Row, Topology};
 
 use crate::failure::{Failure, Result};
 use crate::flags::{OutputFlags, PickFlags, PoseFlags};
 use crate::opened::Opened;
-use crate::output::{Answer, Found, Question};
+use crate::output::{Answer, Found, Question, warn};
 use crate::stream::Stream;
 
 #[derive(clap::Args)]
@@ -34,6 +34,9 @@ impl Cast {
     pub fn run(self) -> Result {
         let list = Stream::open(&self.rays)?;
         let opened = Opened::new(&self.file, &self.pose)?;
+        if opened.model.meshes.iter().flat_map(|mesh| &mesh.parts).any(|part| part.topology != Topology::Triangles) {
+            warn("a ray has no width, so it hits no line or point; `raypick pick` finds those");
+        }
         let query = opened.placed.scene.query(self.picking.options());
         list.for_each(|rows| {
             let mut rays = Vec::with_capacity(rows.len());

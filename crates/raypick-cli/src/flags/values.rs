@@ -15,6 +15,11 @@ pub fn positive(text: &str) -> Parsed<f64> {
     Some(number(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be above zero".into())
 }
 
+/// A finite number from zero up.
+pub fn not_negative(text: &str) -> Parsed<f64> {
+    Some(number(text)?).filter(|&number| number >= 0.0).ok_or_else(|| "it must not be negative".into())
+}
+
 /// Any count of numbers, with commas between them.
 pub fn list(text: &str) -> Parsed<Vec<f64>> {
     text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).split(',').map(number).collect()

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use raypick::{Hit, Vec3};
+use raypick::{Detail, Hit, Vec3};
 use raypick_io::printable;
 use serde::Serialize;
 
@@ -50,6 +50,9 @@ pub struct HitRecord<'a> {
     pub distance: f64,
     pub barycentric: Option<[f64; 3]>,
     pub front_face: bool,
+    /// How far from the pointer a segment or a point is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pixels: Option<f64>,
 }
 
 impl<'a> Found<'a> {
@@ -75,12 +78,18 @@ impl<'a> HitRecord<'a> {
             instance: location.and_then(|location| location.instance),
             primitive: location.and_then(|location| location.primitive),
             face: location.and_then(|location| location.face),
-            kind: "triangle",
+            kind: match hit.detail {
+                Detail::Triangle(_) => "triangle",
+                Detail::Segment(_) => "segment",
+                Detail::Point(_) => "point",
+                _ => "shape",
+            },
             point: without_minus_zero(hit.point),
             normal: without_minus_zero(hit.normal),
             distance: hit.distance + 0.0,
             barycentric: hit.triangle().map(|triangle| without_minus_zero(triangle.barycentric.into())),
             front_face: hit.front_face,
+            pixels: matches!(hit.detail, Detail::Segment(_) | Detail::Point(_)).then_some(hit.pixels),
         }
     }
 }
@@ -114,10 +123,11 @@ impl fmt::Display for HitRecord<'_> {
         for (label, number) in numbers {
             number.map_or(Ok(()), |number| write!(out, ", {label} {number}"))?;
         }
-        write!(out, ", point {}", Tuple(&self.point))?;
+        write!(out, ", at {}", Tuple(&self.point))?;
         if self.barycentric.is_some() {
             write!(out, ", normal {}", Tuple(&self.normal))?;
         }
+        self.pixels.map_or(Ok(()), |pixels| write!(out, ", {pixels:.1} pixels away"))?;
         write!(out, ", distance {}{}", Number(self.distance), if self.front_face { "" } else { ", back face" })
     }
 }

@@ -27,7 +27,7 @@ fn json_has_a_line_for_each_pointer() {
 #[test]
 fn text_names_the_object_triangle_point_and_normal() {
     let run = Folder::new().run(&format!("pick squares.obj --at 600,100 --at 900,0 {DOWN_Z}"));
-    let hit = "600,100: Wall (id 1), triangle 0, face 0, point (4, 2, -4), normal (0, 0, 1), distance 6";
+    let hit = "600,100: Wall (id 1), triangle 0, face 0, at (4, 2, -4), normal (0, 0, 1), distance 6";
     assert_eq!(run.out, format!("{hit}\n900,0: nothing\n"));
     assert!(run.errors.contains("outside the 800x400 picture") && run.status == Some(0));
 }
@@ -58,6 +58,22 @@ fn gltf_hides_back_faces_unless_asked() {
     assert_eq!(folder.run(from_inside_the_tower).json()[0]["hit"], Value::Null);
     let hit = &folder.run(&format!("{from_inside_the_tower} --faces both")).json()[0]["hit"];
     assert_eq!((&hit["object"], &hit["node"], &hit["front_face"]), (&json!("Tower"), &json!(1), &json!(false)));
+}
+
+#[test]
+fn lines_and_points_are_picked_within_the_radius() {
+    let folder = Folder::new().with("wire.obj", "v -1 0 -4\nv 1 0 -4\nv 4 2 -4\nl 1 2\np 3\n");
+    let pick = |flags: &str| folder.run(&format!("pick wire.obj --json {DOWN_Z} {flags}")).json()[0]["hit"].clone();
+    assert_eq!([pick("--at 400,206"), pick("--at 400,204 --radius 3")], [Value::Null, Value::Null]);
+    for (flags, kind, point, pixels) in [
+        ("--at 400,204", "segment", [0.0, 0.0, -4.0], 4.0),
+        ("--at 606,108 --radius 11", "point", [4.0, 2.0, -4.0], 10.0),
+    ] {
+        let hit = pick(flags);
+        assert_eq!((&hit["kind"], &hit["primitive"]), (&json!(kind), &json!(0)));
+        assert_near(&hit["point"], &point);
+        assert_near(&hit["pixels"], &[pixels]);
+    }
 }
 
 #[test]

@@ -33,16 +33,18 @@ impl Triangulator {
         }
 
         at_most(points.len(), CONCAVE_CORNERS, "corners in a concave polygon")?;
-        // Dropping an axis, unlike rotating, keeps the two sides of a bridge to a hole on one line.
+        // Seen along its normal, a warped polygon does not fold over. A shear, unlike a rotation, is exact for one that
+        // lies square to an axis, and keeps the two sides of a bridge to a hole on one line.
         let axis = normal.abs().max_position();
-        let flat = points.iter().map(|point| [point[(axis + 1) % 3], point[(axis + 2) % 3]]);
+        let sheared = points.iter().map(|&point| point - normal / normal[axis] * point[axis]);
+        let flat = sheared.map(|point| [point[(axis + 1) % 3], point[(axis + 2) % 3]]);
         earcut.earcut(flat, &[] as &[u32], triangles);
         let (each, _) = triangles.as_chunks_mut::<3>();
         let area = |triangle: &[u32; 3]| {
             let [a, b, c] = triangle.map(|corner| points[corner as usize]);
-            (b - a).cross(c - a)[axis]
+            (b - a).cross(c - a).dot(normal)
         };
-        if each.iter().map(area).sum::<f64>() * normal[axis] < 0.0 {
+        if each.iter().map(area).sum::<f64>() < 0.0 {
             each.iter_mut().for_each(|triangle| triangle.swap(1, 2));
         }
         Ok(triangles)

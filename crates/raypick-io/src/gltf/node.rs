@@ -5,7 +5,7 @@ use super::schema::{self, Attributes, Int};
 use super::{checked, each, item};
 use crate::limits::{DEPTH, ITEMS, at_most};
 use crate::pose::sample::unit_quaternion;
-use crate::{Camera, Error, Lens, LocalTransform, Matrix, Model, Node, Place};
+use crate::{Camera, Error, Lens, LocalTransform, Matrix, Model, Node, Place, Topology};
 
 /// About what a scene holds for each part that it places.
 const BYTES_PER_PLACEMENT: usize = 512;
@@ -52,6 +52,13 @@ fn node(index: usize, source: &schema::Node, data: &mut Data, model: &Model) -> 
         let placements = mesh.parts.len().saturating_mul(node.instances.len().max(1));
         let size = BYTES_PER_PLACEMENT + joints * size_of::<Matrix>() + targets * size_of::<f32>();
         data.budget.spend(placements, size)?;
+
+        // Lines and points that deform get vertices of their own.
+        let deformed = mesh.parts.iter().filter(|part| part.topology != Topology::Triangles && node.deforms(part));
+        for part in deformed {
+            data.budget
+                .spend(part.positions.len().saturating_mul(node.instances.len().max(1)), part.bytes_per_vertex())?;
+        }
 
         let weights = source.weights.as_ref().unwrap_or(&data.root.meshes[mesh_index].weights);
         node.morph_weights = weights.iter().copied().chain(std::iter::repeat(0.0)).take(targets).collect();

@@ -8,7 +8,7 @@ use super::Outcome;
 use crate::limits::Budget;
 use crate::model::Failure;
 use crate::text::quoted;
-use crate::{AlphaMode, Model, Part};
+use crate::{AlphaMode, Material, Model, Part};
 
 /// Decodes each image once.
 pub(super) struct Cutouts<'a> {
@@ -25,12 +25,7 @@ impl<'a> Cutouts<'a> {
 
     pub(super) fn of(&mut self, part: &Part) -> Outcome<Option<Cutout>> {
         let Some(material) = self.model.own_material(part) else { return Ok(None) };
-        let cutout = match material.alpha_mode {
-            AlphaMode::Opaque => return Ok(None),
-            AlphaMode::Mask { cutoff } => Cutout::below(cutoff),
-            AlphaMode::Blend => Cutout::transparent(),
-        };
-        let mut cutout = cutout.with_factor(material.base_color[3]);
+        let Some(mut cutout) = untextured(material) else { return Ok(None) };
         if let Some(texture) = material.texture.filter(|texture| texture.uv_set < part.uv_sets.len()) {
             cutout.mask = self.mask(texture.image)?;
             (cutout.wrap, cutout.filter, cutout.uv_transform) = (texture.wrap, texture.filter, texture.uv_transform);
@@ -55,4 +50,18 @@ impl<'a> Cutouts<'a> {
         self.masks.insert(index, mask.clone());
         Ok(mask)
     }
+}
+
+/// Whether a material's own alpha leaves nothing of it.
+pub(super) fn is_clear(material: &Material) -> bool {
+    untextured(material).is_some_and(|cutout| cutout.factor < cutout.cutoff)
+}
+
+fn untextured(material: &Material) -> Option<Cutout> {
+    let cutout = match material.alpha_mode {
+        AlphaMode::Opaque => return None,
+        AlphaMode::Mask { cutoff } => Cutout::below(cutoff),
+        AlphaMode::Blend => Cutout::transparent(),
+    };
+    Some(cutout.with_factor(material.base_color[3]))
 }

@@ -74,7 +74,8 @@ impl ModelScene {
         Ok(Self { scene, warnings: objects.into_warnings(), piece_of: pieces.iter().copied().collect(), pieces })
     }
 
-    /// Moves everything to another pose of the same model. The cost goes by objects and joints, not by vertices.
+    /// Moves everything to another pose of the same model. The cost goes by objects and joints, not by vertices, except for
+    /// skinned or morphed lines and points.
     pub fn set_pose(&mut self, model: &Model, pose: &Pose) -> Result<(), Error> {
         let mut placing = Placing::new(model, pose);
         for &(handle, piece) in &self.pieces {

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use raypick::{Buffer, Geometry, Indices, Mesh, MorphTarget, Object, Positions, Rig, Sides, Skin};
+use raypick::{Buffer, Geometry, Indices, Lines, Mesh, MorphTarget, Object, Points, Positions, Rig, Sides, Skin};
 
 use super::Outcome;
-use super::cutout::Cutouts;
+use super::cutout::{self, Cutouts};
 use crate::{Format, Influences, Model, Part, Topology};
 
 pub(super) struct Objects<'a> {
     model: &'a Model,
     cutouts: Cutouts<'a>,
     /// By the addresses of the arrays that went into each.
-    made: HashMap<(Topology, [usize; 7]), Geometry>,
+    made: HashMap<(Topology, [usize; 8]), Geometry>,
 }
 
 type Shared<T> = Arc<Vec<T>>;
@@ -29,11 +29,12 @@ impl<'a> Objects<'a> {
 
     /// Nothing for a part that draws nothing.
     pub(super) fn of(&mut self, node: usize, part: &Part) -> Outcome<Option<Object>> {
-        if part.primitive_count() == 0 || part.topology != Topology::Triangles {
+        let material = self.model.own_material(part);
+        let is_surface = part.topology == Topology::Triangles;
+        if part.primitive_count() == 0 || (!is_surface && material.is_some_and(cutout::is_clear)) {
             return Ok(None);
         }
-        let material = self.model.own_material(part);
-        let cutout = self.cutouts.of(part)?;
+        let cutout = if is_surface { self.cutouts.of(part)? } else { None };
         let uvs = part.uv_sets.get(material.and_then(|material| material.texture).map_or(0, |texture| texture.uv_set));
         let colors = part.colors.as_ref().filter(|_| cutout.is_some());
 
@@ -47,10 +48,14 @@ impl<'a> Objects<'a> {
             address(colors),
             address(influences.map(|influences| &influences.weights)),
             if node_deforms { part.morph_targets.as_ptr().addr() } else { 0 },
+            // Lines and points are posed by moving their vertices, which moves all who share them.
+            if node_deforms && !is_surface { node + 1 } else { 0 },
         ];
         let key = (part.topology, arrays);
         let geometry = match self.made.get(&key) {
             Some(geometry) => geometry.clone(),
+            None if part.topology == Topology::Lines => Lines::new(positions(part)?, indices(part))?.into(),
+            None if part.topology == Topology::Points => Points::indexed(positions(part)?, indices(part))?.into(),
             None if node_deforms => rig(mesh(part, uvs, colors)?, part, influences)?.into(),
             None => mesh(part, uvs, colors)?.into(),
         };
@@ -67,9 +72,16 @@ fn address<T>(array: Option<&Shared<T>>) -> usize {
     array.map_or(0, |array| Arc::as_ptr(array).addr())
 }
 
+fn positions(part: &Part) -> raypick::Result<Positions> {
+    Positions::around(part.origin, part.positions.clone())
+}
+
+fn indices(part: &Part) -> Indices {
+    part.indices.clone().map_or(Indices::None, Indices::from)
+}
+
 fn mesh(part: &Part, uvs: Option<&Shared<[f32; 2]>>, colors: Option<&Shared<[f32; 4]>>) -> raypick::Result<Mesh> {
-    let positions = Positions::around(part.origin, part.positions.clone())?;
-    let mut mesh = Mesh::new(positions, part.indices.clone().map_or(Indices::None, Indices::from))?;
+    let mut mesh = Mesh::new(positions(part)?, indices(part))?;
     if let Some(normals) = &part.normals {
         mesh = mesh.with_normals(normals.clone())?;
     }

@@ -3,7 +3,7 @@
 use raypick::{Handle, Matrix4, Object, Scene, Winding};
 
 use super::{Outcome, Piece};
-use crate::{Model, Pose};
+use crate::{Model, Pose, Topology};
 
 pub(super) struct Placing<'a> {
     model: &'a Model,
@@ -35,6 +35,8 @@ impl<'a> Placing<'a> {
         let (node, part) = (&self.model.nodes[piece.node], &self.model.parts_of(piece.node)[piece.part]);
         if !node.deforms(part) {
             return Ok(());
+        } else if part.topology != Topology::Triangles {
+            return Ok(scene.set_positions(handle, self.pose.vertices(self.model, piece).collect::<Vec<_>>())?);
         }
         let joints = self.pose.piece_from_joints(self.model, piece).unwrap_or_default();
         scene

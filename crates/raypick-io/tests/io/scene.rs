@@ -1,6 +1,6 @@
 //! A model is picked as it is drawn.
 
-use raypick::{Faces, Options, Ray};
+use raypick::{Angle, Camera, Faces, Lens, Options, Pixel, Ray, Vec3, Viewport};
 use serde_json::json;
 
 use crate::samples::SQUARE;
@@ -100,6 +100,20 @@ fn a_skin_under_a_mirrored_root_keeps_its_outside() {
 fn a_skin_far_from_the_origin_keeps_its_shape() {
     let figure = Staged::gltf(&Gltf::rigged().with("nodes/1/translation", [6_400_000.3, 0.0, 0.0]));
     assert!(figure.under(6_400_000.300_01, 0.5).is_some() && figure.under(6_400_000.299_99, 0.5).is_none());
+}
+
+#[test]
+fn points_are_posed_by_node_and_vanish_with_their_material() {
+    let twin = json!({"mesh": 0, "translation": [-5, 0, 0], "weights": [-1]});
+    let gltf = Gltf::rigged().with("primitive/mode", 0).with("nodes/3", twin).with("scenes/0/nodes/2", 3);
+    let scene = Staged::gltf(&gltf).at(1.0).placed.scene;
+    for point in [[5.0, 1.0, 0.0], [-4.0, 1.0, -1.0]] {
+        let lens = Lens::perspective(Angle::degrees(45.0));
+        let camera = Camera::look_at([0.0, 0.0, 9.0], point, Vec3::Y, lens, Viewport::new(800, 600)).unwrap();
+        assert_near(scene.pick(&camera, Pixel::physical(403, 300)).unwrap().point, point);
+    }
+    let clear = json!({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0]}});
+    assert!(Staged::gltf(&gltf.with("materials/0", clear).with("primitive/material", 0)).placed.scene.is_empty());
 }
 
 #[test]

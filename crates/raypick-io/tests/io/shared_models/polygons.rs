@@ -3,7 +3,7 @@
 use raypick::{Aabb, Ray, Vec3};
 
 use super::{open, ply_body};
-use crate::support::shared;
+use crate::support::{assert_near, shared};
 
 type Polygon = Vec<Vec3>;
 
@@ -122,21 +122,28 @@ fn text_ply_polygons() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn binary_ply_polygons() {
-    // The layouts are those of their headers: the count and size of vertices, and of faces and their length field.
-    let (little, big) = (u32::from_le_bytes as fn([u8; 4]) -> u32, u32::from_be_bytes as fn([u8; 4]) -> u32);
-    for (model, decode, [vertices, stride], [faces, field]) in
-        [("ply/rhino_box.ply", little, [24, 27], [8, 1]), ("ply/big_endian_all_attributes.ply", big, [5, 48], [2, 4])]
-    {
-        let body = ply_body(model);
-        let word = |at: usize| decode(*body[at..].first_chunk().unwrap());
-        let vertex = |index: u32| Vec3::of([0, 4, 8].map(|axis| f32::from_bits(word(index as usize * stride + axis))));
-        let mut at = vertices * stride;
-        let polygons = (0..faces).map(|_| {
-            let first = at + field;
-            at = first + 4 * usize::from(body[first - 1]);
-            (first..at).step_by(4).map(|at| vertex(word(at))).collect()
-        });
-        assert_covered(model, &polygons.collect::<Vec<_>>());
+fn a_binary_ply_with_lone_carriage_returns() {
+    // Its header declares 24 vertices of 27 bytes, then 8 faces.
+    let body = ply_body("ply/rhino_box.ply");
+    let word = |at: usize| u32::from_le_bytes(*body[at..].first_chunk().unwrap());
+    let vertex = |index: u32| Vec3::of([0, 4, 8].map(|axis| f32::from_bits(word(index as usize * 27 + axis))));
+    let mut at = 24 * 27;
+    let polygons = (0..8).map(|_| {
+        let first = at + 1;
+        at = first + 4 * usize::from(body[at]);
+        (first..at).step_by(4).map(|at| vertex(word(at))).collect()
+    });
+    assert_covered("ply/rhino_box.ply", &polygons.collect::<Vec<_>>());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_big_endian_ply() {
+    // A crossed quad at z = 2 with a side on x = 1, then the triangle (3, 1, 2), (3, 3, 2), (5, 3, 9).
+    let staged = open("ply/big_endian_all_attributes.ply");
+    for (point @ [x, y, _], face) in [([1.2, 2.0, 2.0], 0), ([4.0, 2.5, 5.5], 1)] {
+        assert_near(staged.under(x, y).unwrap().point, point);
+        assert_eq!(staged.locate(staged.under(x, y)).face, Some(face));
     }
+    assert_eq!(staged.under(4.0, 1.5), None);
 }
