@@ -32,14 +32,15 @@ fn a_concave_polygon_keeps_its_notch_from_any_first_corner() {
 #[test]
 fn a_warped_concave_polygon_does_not_fold_over() {
     // The last corner is a notch when seen along the normal, but not when seen along z, which is nearest to that.
-    const WARPED: [[f64; 3]; 4] = [[0.0, 0.0, 0.0], [4.0, 2.0, 1.0], [0.0, 4.0, 0.0], [-0.25, 2.0, 3.0]];
+    const WARPED: [[f64; 3]; 4] = [[0.0, 0.0, 0.0], [4.0, 2.0, 4.0], [0.0, 4.0, 0.0], [-0.25, 2.0, 2.0]];
     let [a, b, c, d]: [Vec3; 4] = WARPED.map(Vec3::from);
     let normal = (c - a).cross(d - b);
     let text: String = WARPED.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n")).collect();
-    let corners = corners(&load("a.obj", text + "f 1 2 3 4\n").parts_of(0)[0]);
-    let faces_forward: Vec<_> =
-        corners.as_chunks().0.iter().map(|&[a, b, c]| (b - a).cross(c - a).dot(normal) > 0.0).collect();
-    assert_eq!(faces_forward, [true; 2]);
+    for face in ["1 2 3 4", "3 4 1 2"] {
+        let corners = corners(&load("a.obj", format!("{text}f {face}\n")).parts_of(0)[0]);
+        let forward = corners.as_chunks().0.iter().filter(|&&[a, b, c]| (b - a).cross(c - a).dot(normal) > 0.0);
+        assert_eq!(forward.count(), 2);
+    }
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn ply_point_clouds() {
     let body = ply_body("ply/duplicated_pcloud.ply");
     let rows = body.as_chunks::<48>().0.iter().map(|row| row.as_chunks::<8>().0);
     let points: Vec<_> = rows.map(|row| [0, 1, 2].map(|axis| f64::from_le_bytes(row[axis]))).collect();
-    let rightmost = points.iter().map(|point| point[0]).fold(f64::MIN, f64::max);
-    let first = points.iter().position(|point| point[0] == rightmost).unwrap();
+    let outermost = points.iter().max_by(|a, b| a[0].total_cmp(&b[0]).then(a[2].total_cmp(&b[2])));
+    let first = points.iter().position(|point| Some(point) == outermost).unwrap();
     assert_mark("ply/duplicated_pcloud.ply", points[first], 0, first as u32);
 }

@@ -8,7 +8,7 @@ use crate::support::{assert_near, shared};
 type Polygon = Vec<Vec3>;
 
 /// Along its normal, a polygon is hit exactly within its outline, on its front, and between its lowest and highest
-/// corners. That holds for every right triangulation, planar or not.
+/// corners. That holds for every right triangulation, planar or not. One whose outline crosses itself has none.
 #[track_caller]
 fn assert_covered(model: &str, polygons: &[Polygon]) {
     let staged = open(model);
@@ -21,7 +21,7 @@ fn assert_covered(model: &str, polygons: &[Polygon]) {
     }
     assert_eq!(first_faces.last(), Some(&polygons.len()), "{model}");
 
-    let (mut random, mut inside) = (fastrand::Rng::with_seed(5), 0);
+    let (mut random, mut inside, mut crossed) = (fastrand::Rng::with_seed(5), 0, 0);
     for (face, polygon) in polygons.iter().enumerate() {
         let about_first = || polygon.iter().map(|&corner| corner - polygon[0]);
         let area = about_first().zip(about_first().skip(1)).fold(Vec3::ZERO, |sum, (a, b)| sum + a.cross(b));
@@ -31,6 +31,10 @@ fn assert_covered(model: &str, polygons: &[Polygon]) {
         let flat: Polygon = about_first().map(|at| Vec3::new(at.dot(right), at.dot(up), at.dot(normal))).collect();
         let bounds = Aabb::around(flat.iter().copied());
         let (size, margin) = (bounds.size(), 1e-4 * bounds.size().length());
+        if crosses_itself(&flat, margin) {
+            crossed += 1;
+            continue;
+        }
         for _ in 0..20_000 / polygons.len() {
             let at = Vec3::new(bounds.min.x + size.x * random.f64(), bounds.min.y + size.y * random.f64(), 0.0);
             let Some(is_inside) = even_odd(&flat, at, margin) else { continue };
@@ -45,7 +49,16 @@ fn assert_covered(model: &str, polygons: &[Polygon]) {
             inside += usize::from(is_inside);
         }
     }
-    assert!(inside > 1000, "{model}: {inside}");
+    assert!(inside > 1000 && crossed <= polygons.len() / 50, "{model}: {inside} inside, {crossed} crossed");
+}
+
+fn crosses_itself(outline: &[Vec3], margin: f64) -> bool {
+    let edges = || outline.iter().copied().zip(outline.iter().copied().cycle().skip(1));
+    let parts = |(a, b): (Vec3, Vec3), (c, d): (Vec3, Vec3)| {
+        let [c, d] = [c, d].map(|end| (b - a).cross(end - a).z / a.distance(b));
+        c.min(d) < -margin && c.max(d) > margin
+    };
+    edges().any(|one| edges().any(|other| parts(one, other) && parts(other, one)))
 }
 
 /// Whether a point is inside an outline, in x and y; nothing if it is too near an edge to say.
