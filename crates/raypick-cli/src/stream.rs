@@ -59,6 +59,7 @@ impl<const N: usize> Stream<N> {
     /// Calls `answer` with the rows as they come. Those before a bad row are answered before it is reported.
     pub fn for_each(&self, mut answer: impl FnMut(&[Row<N>]) -> Result) -> Result {
         let progress = Progress::of_answering(&self.name, self.length);
+        let mut is_empty = true;
         while let Ok(first) = self.batches.recv() {
             let (mut round, mut outcome) = (Vec::new(), Ok(()));
             for Batch { rows, warnings, offset } in std::iter::once(first).chain(self.batches.try_iter()) {
@@ -71,6 +72,10 @@ impl<const N: usize> Stream<N> {
             }
             answer(&round)?;
             outcome?;
+            is_empty &= round.is_empty();
+        }
+        if is_empty {
+            warn(&format!("{}: the list has no rows", self.name.display()));
         }
         Ok(())
     }

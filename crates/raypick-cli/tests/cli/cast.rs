@@ -24,6 +24,12 @@ fn all_lists_every_hit() {
 }
 
 #[test]
+fn an_empty_list_is_a_warning() {
+    let run = Folder::new().run("cast squares.obj --rays -");
+    assert_eq!((run.status, run.errors.as_str()), (Some(0), "warning: standard input: the list has no rows\n"));
+}
+
+#[test]
 fn many_rays_keep_their_order() {
     let rays: String = (0..40_000).map(|height| format!("9 0 {height} 0 0 -1\n")).collect();
     let run = Folder::new().with("rays.txt", rays).run("cast squares.obj --rays rays.txt");

@@ -1,5 +1,7 @@
 //! From a line of a list to its cells.
 
+use crate::text::quoted;
+
 const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
 const OPENING: [char; 2] = ['(', '['];
 const CLOSING: [char; 2] = [')', ']'];
@@ -73,7 +75,7 @@ pub(super) fn exactly<'a, const N: usize>(
             _ => "",
         };
         let hint = if delimiter == b',' && cells.len() > N { "; beside decimal commas, use semicolons" } else { "" };
-        format!("expected {N} numbers{meaning}, found {}{hint}", cells.len())
+        format!("expected {N} numbers{meaning}, found {} in {}{hint}", cells.len(), quoted(line))
     })
 }
 

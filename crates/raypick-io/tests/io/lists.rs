@@ -53,7 +53,10 @@ fn rays_may_be_written_as_two_vectors() {
 
 #[test]
 fn what_is_ambiguous_names_its_line_and_cause() {
-    assert_refused::<2>("1,2\n400,5,300,5", "line 2: expected 2 numbers (x, y), found 4; beside decimal commas, use");
+    assert_refused::<2>(
+        "1,2\n400,5,300,5",
+        "line 2: expected 2 numbers (x, y), found 4 in `400,5,300,5`; beside decimal commas, use",
+    );
     assert_refused::<2>("400,300 500,200", "line 1: expected 2 numbers");
     assert_refused::<2>("\"1,400\",300", "line 1: `1,400` may have a decimal mark or one between thousands");
     assert_refused::<2>("0.5;1\n1,400;3", "line 2: `1,400` may have");

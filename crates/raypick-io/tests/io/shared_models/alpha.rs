@@ -18,6 +18,7 @@ fn assert_answers(model: &str, answers: &[Answer]) {
 
 #[test]
 #[ignore = "needs ../shared"]
+#[expect(clippy::approx_constant, reason = "a height happens to resemble one")]
 fn each_alpha_mode_and_cutoff_shows_what_is_behind_it() {
     let behind = Some(("Bed", -0.467235));
     let answers = [
