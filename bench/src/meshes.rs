@@ -1,0 +1,100 @@
+//! The meshes that rows are run on.
+
+use std::f32::consts::TAU;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use crate::report::Case;
+use crate::{ARGUMENTS, is_chosen};
+
+pub const NAMES: [&str; 4] = ["bunny", "dragon", "shuffled", "large"];
+
+/// A mesh as a caller holds it.
+#[derive(Clone)]
+pub struct Arrays {
+    pub name: String,
+    pub positions: Arc<Vec<[f32; 3]>>,
+    pub indices: Arc<Vec<u32>>,
+}
+
+impl Arrays {
+    pub fn new(name: &str, mut positions: Vec<[f32; 3]>, indices: Vec<u32>) -> Self {
+        // Embree reads four bytes past the last vertex.
+        positions.reserve_exact(1);
+        Self { name: name.into(), positions: positions.into(), indices: indices.into() }
+    }
+
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        self.indices.as_chunks().0
+    }
+
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|vertex| self.positions[vertex as usize].into())
+    }
+
+    /// Its least and greatest coordinates.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        let grow = |[min, max]: [Vec3; 2], &point: &[f32; 3]| [min.min(point.into()), max.max(point.into())];
+        self.positions.iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow)
+    }
+
+    /// The same triangles, with each vertex moved.
+    pub fn map(&self, moved: impl Fn(Vec3) -> Vec3) -> Self {
+        let positions = self.positions.iter().map(|&point| moved(point.into()).into()).collect();
+        Self { indices: self.indices.clone(), ..Self::new(&self.name, positions, Vec::new()) }
+    }
+
+    /// The same vertices, with the triangles in random order.
+    pub fn shuffled(&self) -> Self {
+        let mut triangles = self.triangles().to_vec();
+        fastrand::Rng::with_seed(1).shuffle(&mut triangles);
+        Self { name: format!("{} shuffled", self.name), indices: triangles.into_flattened().into(), ..self.clone() }
+    }
+
+    /// How many rounds a job gets that takes as long as building a tree.
+    pub fn slow_rounds(&self) -> usize {
+        if self.triangles().len() > 2_000_000 { 3 } else { 7 }
+    }
+
+    fn read(name: &str, file: &str) -> Self {
+        let model = raypick_io::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(file)).unwrap();
+        let part = &model.meshes[0].parts[0];
+        Self::new(name, part.positions.to_vec(), part.indices.as_ref().unwrap().to_vec())
+    }
+
+    /// A closed, lumpy ring of about this many triangles, three units across.
+    pub fn ring(name: &str, triangles: usize) -> Self {
+        let across = (triangles as f64 / 5.0).sqrt().round() as u32;
+        let around = across * 5 / 2;
+        let cells = || (0..around).flat_map(|i| (0..across).map(move |j| (i, j)));
+        let point = |(i, j)| {
+            let (u, v) = (TAU * i as f32 / around as f32, TAU * j as f32 / across as f32);
+            let radius = 0.4 + 0.08 * (7.0 * u).sin() * (5.0 * v).cos() + 0.01 * (61.0 * u + 37.0 * v).sin();
+            let out = 1.0 + radius * v.cos();
+            [out * u.cos(), out * u.sin(), radius * v.sin() + 0.2 * (3.0 * u).sin()]
+        };
+        let vertex = |i: u32, j: u32| i % around * across + j % across;
+        let quad = |(i, j)| [(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)].map(|(di, dj)| vertex(i + di, j + dj));
+        Self::new(name, cells().map(point).collect(), cells().flat_map(quad).collect())
+    }
+}
+
+/// One of [`NAMES`].
+pub fn named(name: &str) -> &'static Arrays {
+    static MESHES: [OnceLock<Arrays>; 4] = [const { OnceLock::new() }; 4];
+    MESHES[NAMES.iter().position(|&known| known == name).unwrap()].get_or_init(|| match name {
+        "bunny" => Arrays::read(name, "bunny.obj"),
+        "dragon" => Arrays::read(name, "dragon.ply"),
+        "shuffled" => named("dragon").shuffled(),
+        _ => Arrays::ring("10M ring", 10_000_000),
+    })
+}
+
+/// A row about one mesh. Only those with over 500,000 triangles count toward its ratio.
+pub fn for_each<C: IntoIterator<Item = Case>>(cases: impl Fn(&Arrays) -> C) -> Vec<Case> {
+    let chosen = NAMES.into_iter().filter(|name| is_chosen(&ARGUMENTS.meshes, name)).map(named);
+    let rank = |mesh: &Arrays, case: Case| if mesh.triangles().len() > 500_000 { case } else { case.aside() };
+    chosen.flat_map(|mesh| cases(mesh).into_iter().map(move |case| rank(mesh, case))).collect()
+}

@@ -1,0 +1,7 @@
+//! The other libraries, each used as its own documentation advises.
+
+pub mod brute_force;
+pub mod embree;
+pub mod objects;
+pub mod obvhs;
+pub mod parry;

@@ -1,0 +1,79 @@
+//! The rays that every side is given.
+
+use glam::Vec3;
+use raypick::{Angle, Camera, Lens, Pixel, Viewport};
+
+use crate::meshes::Arrays;
+
+/// A ray as a caller holds it. The direction has unit length.
+#[derive(Clone, Copy)]
+pub struct Shot {
+    pub origin: Vec3,
+    pub direction: Vec3,
+}
+
+impl Shot {
+    pub fn toward(origin: Vec3, target: Vec3) -> Self {
+        Self { origin, direction: (target - origin).normalize() }
+    }
+
+    pub fn through(camera: &Camera, pixel: Pixel) -> Self {
+        let ray = camera.ray(pixel).unwrap();
+        Self { origin: ray.origin().to(), direction: ray.direction().to() }
+    }
+
+    #[inline]
+    pub fn to_ray(self) -> raypick::Ray {
+        raypick::Ray::new(self.origin, self.direction).unwrap()
+    }
+}
+
+/// A square view that a box fills, from this many of its diagonals away.
+pub fn camera([min, max]: [Vec3; 2], pixels: u32, diagonals: f64) -> Camera {
+    let (center, diagonal) = (min.midpoint(max).as_dvec3(), f64::from(min.distance(max)));
+    let eye = center + glam::dvec3(0.3, 0.25, 1.0).normalize() * diagonal * diagonals;
+    let lens = Lens::perspective(Angle::radians(2.0 * (0.33 / diagonals).atan())).with_near(diagonal * 1e-3);
+    Camera::look_at(eye, center, Vec3::Y, lens, Viewport::new(pixels, pixels)).unwrap()
+}
+
+/// The centres of a camera's pixels, row by row.
+pub fn pixels(camera: &Camera) -> impl Iterator<Item = Pixel> + use<> {
+    let [width, height] = camera.viewport().resolution();
+    (0..height).flat_map(move |y| (0..width).map(move |x| Pixel::physical(f64::from(x) + 0.5, f64::from(y) + 0.5)))
+}
+
+/// A ray for each pixel of a square view of a box, row by row.
+pub fn from_camera(bounds: [Vec3; 2], side: u32) -> Vec<Shot> {
+    let camera = camera(bounds, side, 1.2);
+    pixels(&camera).map(|pixel| Shot::through(&camera, pixel)).collect()
+}
+
+/// Rays from all around a box, at random points in it.
+pub fn incoherent([min, max]: [Vec3; 2], count: usize) -> Vec<Shot> {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut shot = || {
+        let origin = min.midpoint(max) + random_direction(&mut random) * min.distance(max);
+        Shot::toward(origin, min + (max - min) * random_point(&mut random))
+    };
+    (0..count).map(|_| shot()).collect()
+}
+
+/// Pixels at which a camera sees the mesh, in random order.
+pub fn pixels_on(mesh: &Arrays, camera: &Camera, count: usize) -> Vec<Pixel> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut pixel = || {
+        let [a, b, c] = mesh.corners(mesh.triangles()[random.usize(..mesh.triangles().len())]);
+        camera.project((a + b + c) / 3.0).map(|point| point.pixel()).filter(|&pixel| camera.viewport().contains(pixel))
+    };
+    std::iter::repeat_with(&mut pixel).flatten().take(count).collect()
+}
+
+/// A point in the unit cube.
+pub fn random_point(random: &mut fastrand::Rng) -> Vec3 {
+    Vec3::new(random.f32(), random.f32(), random.f32())
+}
+
+pub fn random_direction(random: &mut fastrand::Rng) -> Vec3 {
+    let mut in_cube = std::iter::repeat_with(|| random_point(random) * 2.0 - 1.0);
+    in_cube.find(|point| (0.01..1.0).contains(&point.length_squared())).unwrap().normalize()
+}

@@ -1,0 +1,38 @@
+//! The rows of the table. To add one, write a function that runs a [`Race`](crate::race::Race), and list it here.
+
+mod deform;
+mod first_pick;
+mod hover;
+mod load;
+mod moving;
+mod rays;
+
+use crate::report::Case;
+
+pub struct Row {
+    pub workload: &'static str,
+    /// The least ratio that is good enough.
+    pub floor: Option<f64>,
+    pub run: fn() -> Vec<Case>,
+}
+
+const fn row(workload: &'static str, floor: f64, run: fn() -> Vec<Case>) -> Row {
+    Row { workload, floor: Some(floor), run }
+}
+
+pub const ROWS: &[Row] = &[
+    row("first_pick", 30.0, first_pick::against_trees),
+    row("first_pick_brute", 3.0, first_pick::against_brute_force),
+    row("cold_hover", 20.0, hover::slowest_pick),
+    row("hover", 0.7, hover::settled_pick),
+    row("memory", 4.0, hover::settled_memory),
+    row("prepare", 1.75, rays::prepare),
+    row("ray", 1.0, rays::against_embree),
+    row("ray_rust", 2.5, rays::against_rust),
+    row("batch", 1.1, rays::batch),
+    row("move_one", 1.0, moving::one),
+    row("move_some", 1.5, moving::some),
+    row("move_all", 1.5, moving::all),
+    row("deform", 6.0, deform::against_refits),
+    row("load", 1.0, load::against_readers),
+];

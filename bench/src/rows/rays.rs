@@ -1,0 +1,73 @@
+//! The prepared tree: building it, and casting many rays at it.
+
+use obvhs::BvhBuildParams;
+use rayon::prelude::*;
+use raypick::Options;
+
+use super::first_pick::shots_at;
+use crate::caster::{Caster, first_lap, prepared_scene_of};
+use crate::meshes::{self, Arrays};
+use crate::peers::embree::{Device, Embree, PLAIN, Quality, ROBUST};
+use crate::peers::obvhs::Obvhs;
+use crate::peers::parry::Parry;
+use crate::race::{Lap, Race, on_threads};
+use crate::rays::{self, Shot};
+use crate::report::Case;
+
+pub fn prepare() -> Vec<Case> {
+    let race = |mesh: &Arrays, name: &str| {
+        let (device, shots) = (Device::new(), shots_at(mesh, mesh.slow_rounds()));
+        Race::new(|round| first_lap(|| prepared_scene_of(mesh), shots[round]))
+            .against("Embree MEDIUM", |round| {
+                first_lap(|| Embree::new(&device, mesh, Quality::Medium, PLAIN), shots[round])
+            })
+            .run(format!("{}, {name}", mesh.name), shots.len())
+    };
+    meshes::for_each(|mesh| [race(mesh, "one thread"), on_threads(2, || race(mesh, "two threads"))])
+}
+
+pub fn against_embree() -> Vec<Case> {
+    meshes::for_each(|mesh| {
+        let device = Device::new();
+        single_rays(mesh, &[("Embree ROBUST", &Embree::new(&device, mesh, Quality::Medium, ROBUST))], 15)
+    })
+}
+
+pub fn against_rust() -> Vec<Case> {
+    meshes::for_each(|mesh| {
+        let effort = BvhBuildParams::medium_build();
+        let (parry, binary, wide) = (Parry::new(mesh), Obvhs::binary(mesh, effort), Obvhs::wide(mesh, effort));
+        single_rays(mesh, &[("parry", &parry), ("obvhs binary", &binary), ("obvhs wide", &wide)], 5)
+    })
+}
+
+fn single_rays(mesh: &Arrays, peers: &[(&str, &dyn Caster)], rounds: usize) -> [Case; 2] {
+    let (scene, bounds) = (prepared_scene_of(mesh), mesh.bounds());
+    let race = |name: &str, shots: &[Shot]| {
+        let ours = Race::new(|_| scene.lap(shots));
+        let race = peers.iter().fold(ours, |race, &(name, peer)| race.against(name, |_| peer.lap(shots)));
+        race.run(format!("{}, {name}", mesh.name), rounds).per(shots.len())
+    };
+    [race("camera", &rays::from_camera(bounds, 400)), race("incoherent", &rays::incoherent(bounds, 100_000))]
+}
+
+/// A million camera rays in pixel order, on two threads. Each side is given them in its own form, and returns distances.
+pub fn batch() -> Vec<Case> {
+    let races = |mesh: &Arrays| {
+        let (device, shots) = (Device::new(), rays::from_camera(mesh.bounds(), 1024));
+        let (scene, embree) = (prepared_scene_of(mesh), Embree::new(&device, mesh, Quality::Medium, ROBUST));
+        let rays: Vec<_> = shots.iter().map(|shot| shot.to_ray()).collect();
+        let ours =
+            |_| Lap::of(|| scene.query(Options::new()).cast_batch_with(&rays, |hit| hit.map(|hit| hit.distance)));
+        let singly = |_| Lap::of(|| shots.par_iter().map(|&shot| embree.cast(shot)).collect());
+        let in_packets = |_| {
+            let packets = shots.as_chunks().0.par_iter();
+            Lap::of(|| packets.map(|packet| embree.cast_packet(packet)).collect::<Vec<_>>().into_flattened())
+        };
+        [
+            Race::new(ours).against("Embree ROBUST", singly).run(&mesh.name, 9),
+            Race::new(ours).against("Embree ROBUST, packets of 16", in_packets).run(&mesh.name, 3).aside(),
+        ]
+    };
+    on_threads(2, || meshes::for_each(races))
+}
