@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = raypick_fuzz::exercise::model("model.gltf", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(raypick_fuzz::exercise::model("model.gltf", bytes)));

@@ -4,4 +4,4 @@
 
 use raypick_fuzz::exercise::list;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = (list::<2>(bytes), list::<6>(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop((list::<2>(bytes), list::<6>(bytes))));
