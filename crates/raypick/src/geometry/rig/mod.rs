@@ -3,23 +3,35 @@
 //! A pose touches no vertex. Bounds on clusters of triangles, moved by the pose, say which few a pick has to skin.
 
 mod binding;
+mod clusters;
+mod envelope;
 mod morph;
 mod pose;
 mod posed;
 mod skin;
 mod skinning;
+mod survey;
 mod trace;
+mod walk;
 
 use std::fmt;
 use std::sync::Arc;
 
 use self::binding::Binding;
+use self::clusters::Clusters;
 pub use self::morph::MorphTarget;
 pub use self::pose::Pose;
 pub use self::posed::PosedMesh;
 pub use self::skin::{Influence, Skin};
 use super::{IntoPositions, Mesh};
+use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, Pace};
 use crate::error::{Result, require_length};
+
+/// A rig this small is quicker to skin whole than through clusters.
+const FEW_TRIANGLES: usize = 32;
+
+/// Skinning and scanning a mesh takes about this many times as long as scanning it.
+const SCAN_COST: usize = 4;
 
 /// A mesh with a skin, morph targets or both. Insert it like any geometry, and move it with
 /// [`Scene::set_pose`](crate::Scene::set_pose).
@@ -45,6 +57,7 @@ pub struct Rig(Arc<RigData>);
 
 struct RigData {
     binding: Binding,
+    clusters: Lazy<Clusters>,
 }
 
 impl Rig {
@@ -54,7 +67,7 @@ impl Rig {
     }
 
     fn of(binding: Binding) -> Self {
-        Self(Arc::new(RigData { binding }))
+        Self(Arc::new(RigData { binding, clusters: Lazy::default() }))
     }
 
     /// Sets the skin, which has as many vertices as the mesh.
@@ -93,12 +106,43 @@ impl Rig {
         &self.0.binding.targets
     }
 
-    /// Builds the index now. It serves every pose.
-    pub fn prepare(&self) {}
+    /// Builds the index now, rather than once picks have earned it. It serves every pose.
+    pub fn prepare(&self) {
+        if self.can_be_indexed() {
+            self.0.clusters.get_or_build(|| Pace::run(async |pace| Clusters::build(&self.0.binding, pace).await));
+        }
+    }
+
+    /// Whether picks have stopped skinning every vertex: its index is ready, or it is too small to need one.
+    pub fn is_indexed(&self) -> bool {
+        self.is_small() || self.0.clusters.get().is_some()
+    }
 
     /// The bytes that its index holds now, beyond your own buffers and the skin.
     pub fn index_memory(&self) -> usize {
-        0
+        self.0.clusters.get().map_or(0, Clusters::memory)
+    }
+
+    fn is_small(&self) -> bool {
+        self.mesh().triangle_count() <= FEW_TRIANGLES
+    }
+
+    fn can_be_indexed(&self) -> bool {
+        let Binding { joint_bounds, targets, .. } = &self.0.binding;
+        let mut boxes = joint_bounds.iter().chain(targets.iter().map(|target| &target.bounds));
+        !self.is_small() && boxes.all(|bounds| bounds.reach() <= MAX_COORDINATE)
+    }
+
+    /// Records that every triangle was looked at, for want of clusters.
+    fn note_scan(&self, indexing: Indexing) {
+        if self.can_be_indexed() {
+            let count = self.mesh().triangle_count();
+            self.0.clusters.note_scan(indexing, SCAN_COST * count, SCAN_COST * count, || {
+                // The build holds the buffers and not the rig, so that dropping the rig cancels it.
+                let binding = self.0.binding.clone();
+                async move { Clusters::build(&binding, &mut Pace::default()).await }
+            });
+        }
     }
 
     pub(crate) fn identity(&self) -> usize {

@@ -119,6 +119,18 @@ impl PosedMesh {
         })
     }
 
+    /// Skins every vertex and builds a tree for this one pose, which pays for thousands of rays. Batches do it by
+    /// themselves.
+    pub fn prepare(&self) {
+        self.skinned().prepare();
+    }
+
+    /// The skinned mesh, if it has been given a tree.
+    #[inline]
+    pub(super) fn prepared(&self) -> Option<&Mesh> {
+        self.0.skinned.get().filter(|mesh| mesh.is_indexed())
+    }
+
     #[inline]
     pub(crate) fn describe(&self, crossing: &Crossing, world_from_local: &Affine) -> Detail {
         let mut detail = self.rig().mesh().describe(crossing, world_from_local);

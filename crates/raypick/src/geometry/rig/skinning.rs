@@ -5,7 +5,9 @@
 
 use glam::Vec3A;
 
+use super::envelope::Span;
 use super::{Binding, Pose, Skin};
+use crate::bvh::MAX_COORDINATE;
 use crate::geometry::positions::origin_near;
 use crate::math::{Aabb, Affine, F32_ROUNDING, Vec3};
 
@@ -26,6 +28,24 @@ impl Joint {
     pub fn point(&self, p: Vec3A) -> Vec3A {
         self.vector(p) + self.translation
     }
+
+    /// How far an offset of up to `half` on each axis can reach.
+    #[inline(always)]
+    pub fn spread(&self, half: Vec3A) -> Vec3A {
+        self.axes[0].abs() * half.x + self.axes[1].abs() * half.y + self.axes[2].abs() * half.z
+    }
+
+    /// The box around a moved one.
+    #[inline(always)]
+    pub fn span(&self, span: Span) -> Span {
+        Span { center: self.point(span.center), half: self.spread(span.half) }
+    }
+
+    #[inline(always)]
+    pub fn minus(&self, other: &Self) -> Self {
+        let axes = [self.axes[0] - other.axes[0], self.axes[1] - other.axes[1], self.axes[2] - other.axes[2]];
+        Self { axes, translation: self.translation - other.translation }
+    }
 }
 
 /// A pose, made ready for one rig.
@@ -37,6 +57,10 @@ pub(super) struct Skinning {
     pub origin: Vec3,
     /// Around the posed offsets, and around the place where any one joint would put a vertex that it moves.
     pub bounds: Aabb,
+    /// The most by which rounding can put a vertex outside the box that its envelope gives.
+    pub margin: f32,
+    /// Whether envelopes stay within the range that boxes may have.
+    pub is_moderate: bool,
 }
 
 impl Skinning {
@@ -66,17 +90,20 @@ impl Skinning {
         let origin = origin_near(bounds);
         let bounds = bounds.translated(-origin);
 
-        // No partial result in a blend, or in a bound on one, is more than a few times this.
         let reach = used().map(|(_, rest)| morphed(rest).reach().max(rest.reach())).fold(0.0, f64::max);
-        let magnitude = stretch * (reach + (most - least).max_element()) + bounds.reach();
+        let reach = reach + (most - least).max_element();
+        // No partial result in a blend, or in a bound on one, is more than a few times this.
+        let magnitude = stretch * reach + bounds.reach();
+        let is_moderate = [magnitude, stretch, reach].iter().all(|size| 256.0 * size <= MAX_COORDINATE);
         // Each target and each joint adds a few roundings to a vertex, and the same again to a cluster's bound.
         let steps = 256 + 8 * (morphs.len() + binding.skin.as_ref().map_or(0, Skin::most_per_vertex));
-        let margin = Vec3::splat(steps as f64 * (F32_ROUNDING * magnitude + f64::from(f32::MIN_POSITIVE)));
+        let margin = steps as f64 * (F32_ROUNDING * magnitude + f64::from(f32::MIN_POSITIVE));
 
         let narrowed =
             |Affine { axes, translation }| Joint { axes: axes.map(Vec3::to), translation: (translation - origin).to() };
         let joints = (0..binding.joint_bounds.len()).map(local_from_pivot).map(narrowed).collect();
-        Self { joints, morphs, origin, bounds: Aabb { min: bounds.min - margin, max: bounds.max + margin } }
+        let bounds = Aabb { min: bounds.min - Vec3::splat(margin), max: bounds.max + Vec3::splat(margin) };
+        Self { joints, morphs, origin, bounds, margin: margin as f32, is_moderate }
     }
 
     /// A posed vertex, measured from the origin.

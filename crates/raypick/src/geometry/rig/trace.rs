@@ -1,14 +1,72 @@
-//! A ray or a region through a posed mesh.
+//! A ray or a region through a posed mesh, by the fastest route that exists so far.
+//!
+//! Every route skins a vertex by the same steps and ends in the same deciding test, so all give the same bits.
 
 use std::ops::ControlFlow;
 
-use super::PosedMesh;
-use crate::bvh::{Indexing, Overlap, Volume};
-use crate::geometry::{LocalCast, Receiver};
+use fearless_simd::{Level, Simd, dispatch, prelude::*};
+
+use super::clusters::Clusters;
+use super::walk::{Search, Walk};
+use super::{Mesh, PosedMesh};
+use crate::bvh::{Indexing, Node, Overlap, Probe, SlabTest, Volume, WIDTH};
+use crate::geometry::triangle::Decider;
+use crate::geometry::triangle_block::{EdgeTest, TriangleBlock};
+use crate::geometry::{LocalCast, Receiver, Work};
+use crate::math::Vec3;
+
+enum Route<'a> {
+    /// Each triangle is skinned and tested.
+    Few,
+    /// Every vertex has been skinned.
+    Skinned(&'a Mesh),
+    Clusters(&'a Clusters),
+}
 
 impl PosedMesh {
+    fn route(&self, indexing: Indexing) -> Route<'_> {
+        let rig = self.rig();
+        if rig.is_small() {
+            return Route::Few;
+        }
+        if let Some(mesh) = self.prepared() {
+            return Route::Skinned(mesh);
+        }
+        match rig.0.clusters.get() {
+            Some(clusters) if self.skinning().is_moderate => Route::Clusters(clusters),
+            _ => {
+                rig.note_scan(indexing);
+                Route::Skinned(self.skinned())
+            }
+        }
+    }
+
     pub(crate) fn trace(&self, cast: &LocalCast, receiver: &mut dyn Receiver) {
-        self.skinned().trace(cast, receiver);
+        let stored = cast.about(self.origin());
+        let Some(probe) = &Probe::new(stored.origin, stored.direction) else { return };
+        match self.route(cast.indexing) {
+            // Scans earn the rig its clusters, and not this one pose a tree.
+            Route::Skinned(mesh) => mesh.trace(&LocalCast { indexing: Indexing::Manual, ..*cast }, receiver),
+            Route::Few => {
+                let (mut decider, count) = (Decider::new(&stored, receiver), self.rig().mesh().triangle_count());
+                (0..count).for_each(|triangle| decider.offer(triangle as u32, self.corners(triangle).map(Vec3::of)));
+                if cast.watched {
+                    decider.report(Work::Primitives(count));
+                }
+            }
+            Route::Clusters(clusters) => dispatch!(Level::new(), simd => {
+                _ = Walk::new(self, clusters).run(&mut RaySearch {
+                    simd,
+                    posed: self,
+                    probe,
+                    slabs: SlabTest::new(simd, probe, cast.start),
+                    edges: EdgeTest::new(simd, probe, self.skinning().bounds.reach()),
+                    decider: Decider::new(&stored, receiver),
+                    limit: probe.depth_after(cast.end),
+                    watched: cast.watched,
+                });
+            }),
+        }
     }
 
     /// Visits each triangle that may touch `volume`, in no set order, until `visit` breaks. The volume is in the space of
@@ -19,6 +77,76 @@ impl PosedMesh {
         indexing: Indexing,
         visit: &mut dyn FnMut(u32, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.skinned().visit(volume, indexing, visit)
+        match self.route(indexing) {
+            Route::Skinned(mesh) => mesh.visit(volume, Indexing::Manual, visit),
+            Route::Few => (0..self.rig().mesh().triangle_count() as u32).try_for_each(|id| visit(id, Overlap::Partial)),
+            Route::Clusters(clusters) => Walk::new(self, clusters).run(&mut VolumeSearch { volume, visit }),
+        }
+    }
+}
+
+/// The walk is recursive, so it cannot be inlined into the SIMD dispatch: each step enters that again.
+struct RaySearch<'a, S: Simd> {
+    simd: S,
+    posed: &'a PosedMesh,
+    probe: &'a Probe,
+    slabs: SlabTest<S>,
+    edges: EdgeTest<S>,
+    decider: Decider<'a>,
+    limit: f32,
+    watched: bool,
+}
+
+impl<S: Simd> Search for RaySearch<'_, S> {
+    fn meet(&mut self, node: &Node) -> (u32, [f32; WIDTH]) {
+        let (met, depths) = self.simd.vectorize(
+            #[inline(always)]
+            || self.slabs.meet(node, self.limit),
+        );
+        if self.watched {
+            self.decider.report(Work::Boxes { node, met });
+        }
+        (met, *depths.as_array())
+    }
+
+    fn wants(&self, depth: f32) -> bool {
+        depth <= self.limit
+    }
+
+    fn triangles(&mut self, triangles: &[u32], _depth: f32) -> ControlFlow<()> {
+        let ids = std::array::from_fn(|lane| triangles.get(lane).copied().unwrap_or(u32::MAX));
+        let corners = |id: usize| if id == u32::MAX as usize { [[0.0; 3]; 3] } else { self.posed.corners(id) };
+        let block = TriangleBlock::gather(ids, corners);
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.edges.run(&block, (1 << triangles.len()) - 1, &mut self.decider),
+        );
+        if self.watched {
+            self.decider.report(Work::Primitives(triangles.len()));
+        }
+        self.limit = self.probe.depth_after(self.decider.end());
+        if self.decider.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+/// A box's depth is 1 if it is surely inside the volume, and otherwise 0.
+struct VolumeSearch<'a> {
+    volume: &'a Volume,
+    visit: &'a mut dyn FnMut(u32, Overlap) -> ControlFlow<()>,
+}
+
+impl Search for VolumeSearch<'_> {
+    fn meet(&mut self, node: &Node) -> (u32, [f32; WIDTH]) {
+        let (touching, inside) = dispatch!(Level::new(), simd => self.volume.classify(simd, node));
+        (touching, std::array::from_fn(|lane| (inside >> lane & 1) as f32))
+    }
+
+    fn wants(&self, _depth: f32) -> bool {
+        true
+    }
+
+    fn triangles(&mut self, triangles: &[u32], depth: f32) -> ControlFlow<()> {
+        let overlap = if depth == 1.0 { Overlap::Inside } else { Overlap::Partial };
+        triangles.iter().try_for_each(|&triangle| (self.visit)(triangle, overlap))
     }
 }
