@@ -150,6 +150,16 @@ impl Geometry {
         }
     }
 
+    /// As [`identity`](Self::identity), but telling the poses of one rig apart.
+    pub(crate) fn posed_identity(&self) -> Option<usize> {
+        if let Self::Posed(posed) = self { Some(posed.identity()) } else { self.identity() }
+    }
+
+    /// Builds the index that suits this many rays.
+    pub(crate) fn prepare_for(&self, rays: usize) {
+        if let Self::Posed(posed) = self { posed.prepare_for(rays) } else { self.prepare() }
+    }
+
     /// The bytes that its index holds now.
     pub(crate) fn index_memory(&self) -> usize {
         match self {

@@ -18,9 +18,18 @@ pub(crate) struct TriangleBlock {
 impl TriangleBlock {
     #[inline(always)]
     pub fn gather(primitives: [u32; WIDTH], corners_of: impl Fn(usize) -> [[f32; 3]; 3]) -> Self {
+        Self::from_lanes(
+            primitives,
+            #[inline(always)]
+            |lane| corners_of(primitives[lane] as usize),
+        )
+    }
+
+    #[inline(always)]
+    pub fn from_lanes(primitives: [u32; WIDTH], corners_in: impl Fn(usize) -> [[f32; 3]; 3]) -> Self {
         let mut coordinates = [[[0.0; WIDTH]; 3]; 3];
-        for (lane, &primitive) in primitives.iter().enumerate() {
-            for (corner, [x, y, z]) in corners_of(primitive as usize).into_iter().enumerate() {
+        for (lane, _) in primitives.iter().enumerate() {
+            for (corner, [x, y, z]) in corners_in(lane).into_iter().enumerate() {
                 (coordinates[0][corner][lane], coordinates[1][corner][lane], coordinates[2][corner][lane]) = (x, y, z);
             }
         }

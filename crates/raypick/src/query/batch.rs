@@ -41,7 +41,7 @@ impl<'a> Query<'a> {
             for pass in Pass::IN_ORDER {
                 self.scene.along(pass, &self.options.limit(&ray), &mut |placed: Placed<'a>| {
                     let geometry = &placed.object.geometry;
-                    if let Some(identity) = geometry.identity().filter(|_| self.admit(placed).is_ok()) {
+                    if let Some(identity) = geometry.posed_identity().filter(|_| self.admit(placed).is_ok()) {
                         visits.entry(identity).or_insert((geometry, 0usize)).1 += 1;
                     }
                     f64::INFINITY
@@ -50,6 +50,8 @@ impl<'a> Query<'a> {
         }
         let pays = |visits: usize| visits.saturating_mul(rays.len()) >= SCANS_PER_BUILD * samples;
         let busy: Vec<_> = visits.into_values().filter(|&(_, visits)| pays(visits)).collect();
-        parallel::map(&busy, 1, |(geometry, _)| geometry.prepare());
+        parallel::map(&busy, 1, |&(geometry, visits)| {
+            geometry.prepare_for(visits.saturating_mul(rays.len()) / samples)
+        });
     }
 }

@@ -1,6 +1,6 @@
 //! A new pose for one object.
 
-use super::{Handle, Scene};
+use super::{Entry, Handle, Placement, Scene};
 use crate::error::{Error, Result};
 use crate::geometry::{Geometry, Pose};
 
@@ -14,9 +14,12 @@ impl Scene {
             Geometry::Posed(old) => old.rig().posed(pose)?,
             other => return Err(Error::invalid("the object's geometry", "has no rig to pose", other)),
         };
-        if let Some(mut entry) = self.vacate(handle.slot) {
-            entry.object.geometry = posed.into();
-            self.fill(handle.slot, entry);
+        // The rig is the same, so the object stays among its sharers.
+        if let Some(Entry { object, .. }) = &mut self.entries[handle.slot as usize] {
+            object.geometry = posed.into();
+            let placement = &mut self.placements[handle.slot as usize];
+            *placement = Placement::new(object, placement.world_from_local, placement.generation);
+            self.top_levels[placement.pass as usize].set(handle.slot, placement.padded_bounds());
         }
         Ok(())
     }

@@ -228,3 +228,27 @@ fn picks_earn_the_clusters_and_then_skin_few_triangles() {
     assert!((0..100).any(|_| tested_in_a_frame() > 0 && rig.is_indexed()));
     assert!((0..20).all(|_| tested_in_a_frame() < rig.mesh().triangle_count() / 100));
 }
+
+#[test]
+fn batches_and_the_radius_see_the_pose() {
+    let (random, mut near_misses) = (&mut Rng::with_seed(8), 0);
+    for _ in 0..10 {
+        let character = Character::random(random, 10);
+        let posed = indexed(character.rig()).posed(character.random_pose(random)).unwrap();
+        let [lazy, eager] = [Geometry::from(posed.clone()), posed.to_mesh().into()].map(|geometry| {
+            let mut scene = Scene::new();
+            scene.insert(geometry, at(0.0, 0.0, -9.0)).unwrap();
+            scene
+        });
+        for _ in 0..30 {
+            let pointer = pixel(random.i32(350..450), random.i32(150..250));
+            let pick = |scene: &Scene| scene.query(Options::new().with_surface_radius(20.0)).pick(&camera(), pointer);
+            assert_eq!(pick(&lazy), pick(&eager));
+            near_misses += usize::from(pick(&lazy).is_some_and(|hit| hit.pixels > 0.0));
+        }
+        let rays: Vec<_> = (0..100).map(|_| ray(Vec3::ZERO, random_point(random, 1.0) - Vec3::Z * 9.0)).collect();
+        let batch = |scene: &Scene| scene.query(Options::new()).cast_batch(&rays);
+        assert_eq!(batch(&lazy), batch(&eager));
+    }
+    assert!(near_misses > 50, "{near_misses}");
+}

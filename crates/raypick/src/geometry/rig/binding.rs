@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3A;
 
 use super::{Influence, MorphTarget, Skin};
+use crate::bvh::prefetch;
 use crate::geometry::Mesh;
 use crate::geometry::positions::origin_near;
 use crate::math::{Aabb, Vec3};
@@ -43,6 +44,16 @@ impl Binding {
     #[inline(always)]
     pub fn influences(&self, vertex: u32) -> &[Influence] {
         self.skin.as_ref().map_or(&[Influence { joint: 0, weight: 1.0 }], |skin| skin.influences(vertex as usize))
+    }
+
+    /// Starts loading all that skinning these vertices will read, so that their waits for memory overlap.
+    #[inline(always)]
+    pub fn prefetch(&self, vertices: &[u32], morphs: &[(usize, f32)]) {
+        for &vertex in vertices {
+            prefetch(self.mesh.positions().offsets(), vertex as usize);
+            morphs.iter().for_each(|&(target, _)| prefetch(self.targets[target].positions(), vertex as usize));
+            prefetch(self.influences(vertex), 0);
+        }
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Binding;
 use super::envelope::{Envelope, Terms};
+use super::pool::{append, prefetch_all, slice};
 use super::survey::Surveyor;
 use crate::bvh::{Child, Item, Pace, Tree, WIDTH};
 
@@ -12,7 +13,10 @@ pub(super) struct Clusters {
     pub groups: Vec<Group>,
     /// The groups' roots come first, in the same order.
     pub clusters: Vec<Cluster>,
-    pub triangles: Vec<u32>,
+    pub triangles: Vec<Member>,
+    /// Each smallest cluster's distinct vertices, so that none is skinned twice in it.
+    pub vertices: Vec<u32>,
+    /// In the order of the clusters, so that siblings' terms lie together.
     pub terms: Terms,
 }
 
@@ -28,10 +32,18 @@ pub(super) struct Cluster {
     pub contents: Contents,
 }
 
-/// Up to [`WIDTH`] of either.
+/// A triangle of a cluster.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub triangle: u32,
+    /// Places among the cluster's vertices.
+    pub corners: [u8; 3],
+}
+
+/// Up to [`WIDTH`] clusters or triangles.
 pub(super) enum Contents {
     Clusters(Range<u32>),
-    Triangles(Range<u32>),
+    Triangles { members: Range<u32>, vertices: Range<u32> },
 }
 
 impl Clusters {
@@ -42,6 +54,7 @@ impl Clusters {
             surveyor: Surveyor::new(binding),
             clusters: Vec::new(),
             triangles: Vec::with_capacity(binding.mesh.triangle_count()),
+            cluster_vertices: Vec::new(),
             vertices: Vec::new(),
             marks: vec![0; binding.mesh.positions().len()],
             sets: 0,
@@ -56,17 +69,34 @@ impl Clusters {
             let has_strays = std::mem::take(&mut builder.has_strays);
             groups.push(Group { main, others: if has_strays { builder.surveyor.joints.clone() } else { Vec::new() } });
         }
-        let (mut clusters, mut terms) =
-            (Vec::from_iter(builder.clusters.into_iter().flatten()), builder.surveyor.terms);
-        clusters.shrink_to_fit();
-        terms.shrink_to_fit();
-        Self { groups, clusters, triangles: builder.triangles, terms }
+        let Builder { surveyor, triangles, cluster_vertices: mut vertices, clusters: built, .. } = builder;
+        let (mut clusters, mut terms) = (Vec::with_capacity(built.len()), Terms::sized_like(&surveyor.terms));
+        for mut cluster in built.into_iter().flatten() {
+            pace.spend(8).await;
+            terms.adopt(&mut cluster.envelope, &surveyor.terms);
+            clusters.push(cluster);
+        }
+        vertices.shrink_to_fit();
+        Self { groups, clusters, triangles, vertices, terms }
+    }
+
+    /// Starts loading what a cluster holds.
+    #[inline(always)]
+    pub fn prefetch(&self, cluster: usize) {
+        match &self.clusters[cluster].contents {
+            Contents::Clusters(children) => prefetch_all(slice(&self.clusters, children)),
+            Contents::Triangles { members, vertices } => {
+                prefetch_all(slice(&self.triangles, members));
+                prefetch_all(slice(&self.vertices, vertices));
+            }
+        }
     }
 
     /// The bytes that it holds on the heap.
     pub fn memory(&self) -> usize {
         let groups: usize = self.groups.iter().map(|group| size_of::<Group>() + size_of_val(&group.others[..])).sum();
-        groups + size_of_val(&self.clusters[..]) + size_of_val(&self.triangles[..]) + self.terms.memory()
+        let leaves = size_of_val(&self.triangles[..]) + size_of_val(&self.vertices[..]);
+        groups + size_of_val(&self.clusters[..]) + leaves + self.terms.memory()
     }
 }
 
@@ -91,7 +121,8 @@ struct Builder<'a> {
     surveyor: Surveyor<'a>,
     /// Siblings' places are reserved together, and filled one by one.
     clusters: Vec<Option<Cluster>>,
-    triangles: Vec<u32>,
+    triangles: Vec<Member>,
+    cluster_vertices: Vec<u32>,
     /// A stack of vertex sets: each finished cluster leaves its own on top, for its parent.
     vertices: Vec<u32>,
     /// For each vertex, the last set that it was seen in.
@@ -105,12 +136,7 @@ impl Builder<'_> {
     async fn cluster(&mut self, tree: &Tree, part: Child, main: u16, pace: &mut Pace) -> Cluster {
         let first_vertex = self.vertices.len();
         let contents = match part {
-            Child::Leaf(leaf) => {
-                let (first, triangles) = (self.triangles.len() as u32, tree.ids(leaf));
-                self.triangles.extend(triangles);
-                self.vertices.extend(triangles.iter().flat_map(|&triangle| self.binding.vertices(triangle as usize)));
-                Contents::Triangles(first..self.triangles.len() as u32)
-            }
+            Child::Leaf(leaf) => self.leaf(tree.ids(leaf)),
             Child::Node(index) => {
                 let node = &tree.nodes[index];
                 let lanes = (0..WIDTH).filter(|&lane| node.is_used(lane));
@@ -120,13 +146,28 @@ impl Builder<'_> {
                     let child = Box::pin(self.cluster(tree, Child::unpack(node.children[lane]), main, pace));
                     self.clusters[place] = Some(child.await);
                 }
+                self.drop_repeats(first_vertex, pace).await;
                 Contents::Clusters(places.start as u32..places.end as u32)
             }
         };
-        self.drop_repeats(first_vertex, pace).await;
         let envelope = self.surveyor.envelope(&self.vertices[first_vertex..], main, pace).await;
         self.has_strays |= envelope.stray_weight > 0.0;
         Cluster { envelope, contents }
+    }
+
+    fn leaf(&mut self, triangles: &[u32]) -> Contents {
+        let (first_member, first_vertex) = (self.triangles.len() as u32, self.vertices.len());
+        for &triangle in triangles {
+            let corners = self.binding.vertices(triangle as usize).map(|vertex| {
+                let count = self.vertices.len() - first_vertex;
+                let place = self.vertices[first_vertex..].iter().position(|&known| known == vertex);
+                self.vertices.extend(place.is_none().then_some(vertex));
+                place.unwrap_or(count) as u8
+            });
+            self.triangles.push(Member { triangle, corners });
+        }
+        let vertices = append(&mut self.cluster_vertices, &self.vertices[first_vertex..]);
+        Contents::Triangles { members: first_member..self.triangles.len() as u32, vertices }
     }
 
     /// Makes one set of the vertices from `first` on.

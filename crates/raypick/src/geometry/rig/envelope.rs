@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use glam::{Vec3A, Vec4};
 
+use super::pool::{append, prefetch_all, slice};
 use super::skinning::{Joint, Skinning};
 
 /// A box, by its middle and half its size.
@@ -38,6 +39,7 @@ pub(super) struct Envelope {
 }
 
 /// The box around one joint's `w · (v - center, 1)`.
+#[derive(Clone, Copy)]
 pub(super) struct Term {
     pub center: [f32; 4],
     pub half: [f32; 4],
@@ -45,6 +47,7 @@ pub(super) struct Term {
 }
 
 /// The box around one morph target's offsets.
+#[derive(Clone, Copy)]
 pub(super) struct MorphTerm {
     pub span: [[f32; 3]; 2],
     pub target: u32,
@@ -89,19 +92,26 @@ impl Terms {
         span
     }
 
-    /// Gives back spare capacity.
-    pub fn shrink_to_fit(&mut self) {
-        self.joints.shrink_to_fit();
-        self.morphs.shrink_to_fit();
+    /// Room for exactly the terms of `other`.
+    pub fn sized_like(other: &Self) -> Self {
+        Self { joints: Vec::with_capacity(other.joints.len()), morphs: Vec::with_capacity(other.morphs.len()) }
+    }
+
+    /// Copies an envelope's terms here from `old`, and points it at them.
+    pub fn adopt(&mut self, envelope: &mut Envelope, old: &Self) {
+        envelope.terms = append(&mut self.joints, slice(&old.joints, &envelope.terms));
+        envelope.morphs = append(&mut self.morphs, slice(&old.morphs, &envelope.morphs));
+    }
+
+    /// Starts loading the terms of a run of envelopes.
+    #[inline(always)]
+    pub fn prefetch(&self, first: &Envelope, last: &Envelope) {
+        prefetch_all(slice(&self.joints, &(first.terms.start..last.terms.end)));
+        prefetch_all(slice(&self.morphs, &(first.morphs.start..last.morphs.end)));
     }
 
     /// The bytes that it holds on the heap.
     pub fn memory(&self) -> usize {
         size_of_val(&self.joints[..]) + size_of_val(&self.morphs[..])
     }
-}
-
-#[inline(always)]
-fn slice<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
-    &items[range.start as usize..range.end as usize]
 }

@@ -6,6 +6,7 @@ mod binding;
 mod clusters;
 mod envelope;
 mod morph;
+mod pool;
 mod pose;
 mod posed;
 mod skin;

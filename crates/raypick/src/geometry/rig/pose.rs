@@ -19,7 +19,7 @@ use crate::math::{Affine, IntoMatrix, Matrix4};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pose {
-    pub(super) local_from_rest: Arc<[Affine]>,
+    pub(super) local_from_rest: Arc<Vec<Affine>>,
     morph_weights: Arc<[f32]>,
 }
 
@@ -34,8 +34,12 @@ impl Pose {
     /// The object's own transform is applied after them. So if they lead all the way to world space, as in glTF and
     /// Bevy, insert the object with the identity.
     pub fn new<M>(local_from_rest: impl IntoIterator<Item = impl IntoMatrix<M>>) -> Result<Self> {
-        let joints = local_from_rest.into_iter().map(|matrix| Affine::new(matrix.into_matrix(), "a joint's matrix"));
-        Ok(Self { local_from_rest: joints.collect::<Result<_>>()?, ..Self::rest() })
+        let matrices = local_from_rest.into_iter();
+        let mut joints = Vec::with_capacity(matrices.size_hint().0);
+        for matrix in matrices {
+            joints.push(Affine::new(matrix.into_matrix(), "a joint's matrix")?);
+        }
+        Ok(Self { local_from_rest: joints.into(), morph_weights: Arc::default() })
     }
 
     /// Sets a weight for each morph target. They may be negative, or above 1.

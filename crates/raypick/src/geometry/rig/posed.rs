@@ -125,6 +125,22 @@ impl PosedMesh {
         self.skinned().prepare();
     }
 
+    /// Builds whichever is quicker for this many rays: a tree for this pose, or the rig's clusters.
+    pub(crate) fn prepare_for(&self, rays: usize) {
+        /// A ray through clusters takes about as long as putting this many triangles in a tree.
+        const RAY_COST: usize = 64;
+        if rays.saturating_mul(RAY_COST) >= self.rig().mesh().triangle_count() {
+            self.prepare()
+        } else {
+            self.rig().prepare()
+        }
+    }
+
+    /// A number that is the same for its clones.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     /// The skinned mesh, if it has been given a tree.
     #[inline]
     pub(super) fn prepared(&self) -> Option<&Mesh> {

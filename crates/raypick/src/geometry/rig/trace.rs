@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
-use super::clusters::Clusters;
+use super::clusters::{Clusters, Member};
 use super::walk::{Search, Walk};
 use super::{Mesh, PosedMesh};
 use crate::bvh::{Indexing, Node, Overlap, Probe, SlabTest, Volume, WIDTH};
@@ -113,16 +113,23 @@ impl<S: Simd> Search for RaySearch<'_, S> {
         depth <= self.limit
     }
 
-    fn triangles(&mut self, triangles: &[u32], _depth: f32) -> ControlFlow<()> {
-        let ids = std::array::from_fn(|lane| triangles.get(lane).copied().unwrap_or(u32::MAX));
-        let corners = |id: usize| if id == u32::MAX as usize { [[0.0; 3]; 3] } else { self.posed.corners(id) };
-        let block = TriangleBlock::gather(ids, corners);
+    fn triangles(&mut self, members: &[Member], vertices: &[u32], _depth: f32) -> ControlFlow<()> {
+        let (binding, mut offsets) = (self.posed.binding(), [[0.0; 3]; 3 * WIDTH]);
+        binding.prefetch(vertices, &self.posed.skinning().morphs);
+        for (offset, &vertex) in offsets.iter_mut().zip(vertices) {
+            *offset = self.posed.skinning().position(binding, vertex);
+        }
+        let lanes: [Member; WIDTH] = std::array::from_fn(|lane| members[lane.min(members.len() - 1)]);
+        let block = TriangleBlock::from_lanes(lanes.map(|member| member.triangle), |lane| {
+            let [a, b, c] = lanes[lane].corners;
+            [offsets[usize::from(a)], offsets[usize::from(b)], offsets[usize::from(c)]]
+        });
         self.simd.vectorize(
             #[inline(always)]
-            || self.edges.run(&block, (1 << triangles.len()) - 1, &mut self.decider),
+            || self.edges.run(&block, (1 << members.len()) - 1, &mut self.decider),
         );
         if self.watched {
-            self.decider.report(Work::Primitives(triangles.len()));
+            self.decider.report(Work::Primitives(members.len()));
         }
         self.limit = self.probe.depth_after(self.decider.end());
         if self.decider.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -145,8 +152,8 @@ impl Search for VolumeSearch<'_> {
         true
     }
 
-    fn triangles(&mut self, triangles: &[u32], depth: f32) -> ControlFlow<()> {
+    fn triangles(&mut self, members: &[Member], _vertices: &[u32], depth: f32) -> ControlFlow<()> {
         let overlap = if depth == 1.0 { Overlap::Inside } else { Overlap::Partial };
-        triangles.iter().try_for_each(|&triangle| (self.visit)(triangle, overlap))
+        members.iter().try_for_each(|member| (self.visit)(member.triangle, overlap))
     }
 }

@@ -6,8 +6,9 @@ use arrayvec::ArrayVec;
 use glam::Vec3A;
 
 use super::PosedMesh;
-use super::clusters::{Clusters, Contents, Group};
+use super::clusters::{Clusters, Contents, Group, Member};
 use super::envelope::Span;
+use super::pool::slice;
 use super::skinning::{Joint, Skinning};
 use crate::bvh::{Node, WIDTH, set_bits};
 
@@ -23,7 +24,7 @@ pub(super) trait Search {
     fn wants(&self, depth: f32) -> bool;
 
     /// Looks at up to [`WIDTH`] triangles, whose box was met at `depth`.
-    fn triangles(&mut self, triangles: &[u32], depth: f32) -> ControlFlow<()>;
+    fn triangles(&mut self, members: &[Member], vertices: &[u32], depth: f32) -> ControlFlow<()>;
 }
 
 pub(super) struct Walk<'a> {
@@ -72,11 +73,14 @@ impl<'a> Walk<'a> {
     }
 
     fn enter<S: Search>(&self, cluster: usize, depth: f32, within: Within, search: &mut S) -> ControlFlow<()> {
-        let widen = |range: &Range<u32>| range.start as usize..range.end as usize;
         match &self.clusters.clusters[cluster].contents {
-            Contents::Triangles(range) => search.triangles(&self.clusters.triangles[widen(range)], depth),
+            Contents::Triangles { members, vertices } => search.triangles(
+                slice(&self.clusters.triangles, members),
+                slice(&self.clusters.vertices, vertices),
+                depth,
+            ),
             Contents::Clusters(range) => self.in_order(
-                widen(range),
+                range.start as usize..range.end as usize,
                 search,
                 |child| self.posed(child, self.morphed(child), within),
                 |child, depth, search| self.enter(child, depth, within, search),
@@ -96,13 +100,18 @@ impl<'a> Walk<'a> {
         let mut pending = ArrayVec::<(u32, f32), BATCH>::new();
         for first in clusters.clone().step_by(WIDTH) {
             let (mut node, end) = (Node::EMPTY, clusters.end.min(first + WIDTH));
+            let envelope = |cluster: usize| &self.clusters.clusters[cluster].envelope;
+            self.clusters.terms.prefetch(envelope(first), envelope(end - 1));
             for cluster in first..end {
                 let Span { center, half } = span(cluster);
                 let half = half + self.skinning.margin;
                 node.set(cluster - first, (center - half).into(), (center + half).into(), cluster as u32);
             }
             let (met, depths) = search.meet(&node);
-            pending.extend(set_bits(met & ((1 << (end - first)) - 1)).map(|lane| (node.children[lane], depths[lane])));
+            for lane in set_bits(met & ((1 << (end - first)) - 1)) {
+                self.clusters.prefetch(first + lane);
+                pending.push((node.children[lane], depths[lane]));
+            }
             if end == clusters.end || pending.remaining_capacity() < WIDTH {
                 pending.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
                 for (cluster, depth) in pending.drain(..) {
