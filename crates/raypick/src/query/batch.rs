@@ -48,10 +48,8 @@ impl<'a> Query<'a> {
                 });
             }
         }
-        let pays = |visits: usize| visits.saturating_mul(rays.len()) >= SCANS_PER_BUILD * samples;
-        let busy: Vec<_> = visits.into_values().filter(|&(_, visits)| pays(visits)).collect();
-        parallel::map(&busy, 1, |&(geometry, visits)| {
-            geometry.prepare_for(visits.saturating_mul(rays.len()) / samples)
-        });
+        let expected = |(geometry, visits): (_, usize)| (geometry, visits.saturating_mul(rays.len()) / samples);
+        let busy: Vec<_> = visits.into_values().map(expected).filter(|&(_, rays)| rays >= SCANS_PER_BUILD).collect();
+        parallel::map(&busy, 1, |&(geometry, rays)| geometry.prepare_for(rays));
     }
 }
