@@ -20,10 +20,11 @@ mod stl;
 mod text;
 
 pub use error::{Error, Place};
+pub use gltf::write::{Original, save_meshes};
 pub use list::{List, Row};
 pub use load::{Progress, load, load_bytes, load_with_progress};
 pub use model::*;
-pub use pose::{Moment, Pose};
+pub use pose::{Moment, Moves, Pose};
 pub use save::{refuse_to_overwrite, write_atomically};
 pub use scene::{Location, ModelScene, Piece};
 pub use text::{printable, steers_display};

@@ -46,7 +46,7 @@ pub fn load_bytes(name: impl AsRef<Path>, bytes: &[u8]) -> Result<Model, Error> 
     read(name.as_ref(), bytes, bytes.len() as u64, None, &|_| {})
 }
 
-fn open(path: &Path) -> io::Result<(File, u64)> {
+pub(crate) fn open(path: &Path) -> io::Result<(File, u64)> {
     // Asked before opening, which would wait for ever on a pipe.
     let metadata = path.metadata()?;
     if !metadata.is_file() {

@@ -38,13 +38,19 @@ const HARMLESS: [&str; 12] = [
     "MSFT_texture_dds",
 ];
 
-pub(super) fn read(reader: &mut dyn Read, length: u64) -> Result<(Root, Option<Bytes>), Error> {
+/// The document's text, and the binary chunk.
+pub(super) fn open(reader: &mut dyn Read, length: u64) -> Result<(String, Option<Bytes>), Error> {
     let file = Bytes::read(reader, length).map_err(|error| Place::File.error(error))?;
     let (json, binary) = if file.starts_with(b"glTF") { chunks(&file)? } else { (file, None) };
     let mut text = Vec::with_capacity(json.len());
     decoded(&json[..]).read_to_end(&mut text).map_err(|error| Place::File.error(error))?;
     // Some exporters pad the chunk with zeros where the specification asks for spaces.
-    let root = parse(String::from_utf8_lossy(&text).trim_end_matches('\0'))?;
+    Ok((String::from_utf8_lossy(&text).trim_end_matches('\0').to_owned(), binary))
+}
+
+pub(super) fn read(reader: &mut dyn Read, length: u64) -> Result<(Root, Option<Bytes>), Error> {
+    let (text, binary) = open(reader, length)?;
+    let root = parse(&text)?;
 
     let is_known =
         |name: &&String| IMPLEMENTED.contains(&name.as_str()) || HARMLESS.iter().any(|start| name.starts_with(start));
@@ -82,7 +88,7 @@ fn chunks(file: &Bytes) -> Result<(Bytes, Option<Bytes>), Error> {
     Ok((json.ok_or_else(|| Place::Byte(12).error("the JSON chunk is missing"))?, binary))
 }
 
-fn parse(text: &str) -> Result<Root, Error> {
+pub(super) fn parse(text: &str) -> Result<Root, Error> {
     #[derive(Deserialize)]
     struct Versioned {
         asset: Asset,

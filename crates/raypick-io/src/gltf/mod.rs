@@ -11,6 +11,7 @@ mod mesh;
 mod node;
 mod schema;
 mod skin;
+pub(crate) mod write;
 
 use std::io::Read;
 

@@ -3,6 +3,8 @@
 mod piece;
 pub(crate) mod sample;
 
+use std::collections::BTreeMap;
+
 use glam::DMat4;
 
 use crate::{IDENTITY, LocalTransform, Matrix, Model, Property, Skin};
@@ -15,6 +17,9 @@ pub struct Moment {
     /// The time. Before a channel's first key and after its last, that key holds.
     pub seconds: f64,
 }
+
+/// For each node that was moved, a matrix in its parent's space that acts after the node's own transform.
+pub type Moves = BTreeMap<usize, Matrix>;
 
 /// The place and shape of every node of a model.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +45,11 @@ impl Pose {
 impl Model {
     /// The pose at a moment of a clip. With no moment, or no such clip, the file's own pose.
     pub fn pose(&self, moment: Option<Moment>) -> Pose {
+        self.moved_pose(moment, &Moves::new())
+    }
+
+    /// Like [`pose`](Self::pose), with some nodes moved. Their descendants move with them.
+    pub fn moved_pose(&self, moment: Option<Moment>, moves: &Moves) -> Pose {
         let mut transforms: Vec<_> = self.nodes.iter().map(|node| node.transform).collect();
         let mut morph_weights: Vec<_> = self.nodes.iter().map(|node| node.morph_weights.clone()).collect();
 
@@ -59,6 +69,9 @@ impl Model {
         }
 
         let mut world_from_node: Vec<_> = transforms.iter().map(LocalTransform::matrix).collect();
+        for (&node, offset) in moves.range(..self.nodes.len()) {
+            world_from_node[node] = product(offset, &world_from_node[node]);
+        }
         for node in self.descend(self.tops()) {
             let parent = self.nodes[node].parent.and_then(|parent| world_from_node.get(parent));
             if let Some(world_from_parent) = parent {

@@ -13,6 +13,7 @@ mod ply;
 mod references;
 mod samples;
 mod save;
+mod save_glb;
 mod scene;
 mod shared_models;
 mod support;

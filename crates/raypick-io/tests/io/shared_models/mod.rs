@@ -21,7 +21,7 @@ fn ply_body(model: &str) -> Vec<u8> {
     bytes.split_off(end + "end_header\n".len())
 }
 
-fn models_under(folder: &Path) -> Vec<PathBuf> {
+pub fn models_under(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().expect("../shared is missing").map(|entry| entry.unwrap().path());
     let is_model = |path: &PathBuf| {
         let extension = path.extension().unwrap_or_default();

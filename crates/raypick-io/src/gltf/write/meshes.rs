@@ -1,0 +1,183 @@
+//! Any model as a GLB of named, coloured meshes.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use glam::{DMat4, DVec3, Vec3};
+use serde_json::{Value, json};
+
+use super::container::{Glb, append};
+use super::transform::factor;
+use crate::{AlphaMode, Error, Material, Matrix, Model, Part, Pose, Topology};
+
+/// Writes the objects of a model, as they stand in `pose`, to one GLB file, whole or not at all.
+///
+/// Names, colours and transforms are kept. Textures, the hierarchy, cameras and clips are left out, and a skinned or
+/// morphed mesh is frozen in its pose.
+pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result<(), Error> {
+    let document = json!({"asset": {"version": "2.0", "generator": "raypick"}, "scene": 0, "scenes": [{}]});
+    let mut writer = Writer { glb: Glb { document, binary: Vec::new() }, model, materials: HashMap::new() };
+    let mut shared = HashMap::new();
+    for index in model.objects() {
+        let node = &model.nodes[index];
+        let Some(mesh) = node.mesh else { continue };
+        let world_from_node = DMat4::from_cols_array_2d(&pose.world_from_node[index]);
+        let joints = node.skin.map(|skin| pose.joint_matrices(&model.skins[skin]));
+        let shape = Shape { weights: &pose.morph_weights[index], joints: joints.as_deref(), world_from_node };
+        let written = match joints.is_none() && shape.weights.is_empty() {
+            true => *shared.entry(mesh).or_insert_with(|| writer.mesh(mesh, &shape)),
+            false => writer.mesh(mesh, &shape),
+        };
+        let Some((mesh, origin)) = written else { continue };
+        let mut copies: Vec<_> =
+            node.instances.iter().map(|copy| world_from_node * DMat4::from_cols_array_2d(copy)).collect();
+        if copies.is_empty() || joints.is_some() {
+            copies = vec![if joints.is_some() { DMat4::IDENTITY } else { world_from_node }];
+        }
+        for world_from_mesh in copies {
+            writer.place(&node.name, mesh, world_from_mesh * DMat4::from_translation(origin));
+        }
+    }
+    writer.glb.save(path.as_ref())
+}
+
+/// How a node deforms its mesh.
+struct Shape<'a> {
+    weights: &'a [f32],
+    joints: Option<&'a [Matrix]>,
+    world_from_node: DMat4,
+}
+
+impl Shape<'_> {
+    /// A vertex and its normal: in the world if the node has a skin, and otherwise in the node's space.
+    fn vertex(&self, part: &Part, vertex: usize) -> (DVec3, Vec3) {
+        let mut position = DVec3::from(part.origin) + Vec3::from(part.positions[vertex]).as_dvec3();
+        let mut normal = part.normals.as_ref().map_or(Vec3::ZERO, |normals| normals[vertex].into());
+        for (target, &weight) in part.morph_targets.iter().zip(self.weights) {
+            position += (Vec3::from(target.positions[vertex]) * weight).as_dvec3();
+            normal += target.normals.as_ref().map_or(Vec3::ZERO, |normals| normals[vertex].into()) * weight;
+        }
+        let Some(joints) = self.joints else { return (position, normal) };
+        let matrix = part.influences.as_ref().map_or(self.world_from_node, |influences| {
+            let slots = vertex * influences.per_vertex..(vertex + 1) * influences.per_vertex;
+            let joint = |slot: usize| DMat4::from_cols_array_2d(&joints[usize::from(influences.joints[slot])]);
+            slots.map(|slot| joint(slot) * f64::from(influences.weights[slot])).sum()
+        });
+        let normal = glam::DMat3::from_mat4(matrix).try_inverse().unwrap_or_default().transpose() * normal.as_dvec3();
+        ((matrix * position.extend(1.0)).truncate(), normal.as_vec3())
+    }
+}
+
+struct Writer<'a> {
+    glb: Glb,
+    model: &'a Model,
+    materials: HashMap<Option<usize>, usize>,
+}
+
+impl Writer<'_> {
+    fn place(&mut self, name: &str, mesh: usize, world_from_mesh: DMat4) {
+        let (outer, inner) = factor(world_from_mesh);
+        let mut node = json!({"name": name, "mesh": mesh});
+        if let Some(inner) = inner {
+            inner.write(&mut node);
+            node = json!({"name": format!("{name} (moved)"), "children": [self.glb.add("nodes", node)]});
+        }
+        outer.write(&mut node);
+        let index = self.glb.add("nodes", node);
+        append(&mut self.glb.document["scenes"][0]["nodes"], index.into());
+    }
+
+    /// The index of the written mesh and the point that it is relative to; nothing for a mesh with nothing to draw.
+    fn mesh(&mut self, index: usize, shape: &Shape<'_>) -> Option<(usize, DVec3)> {
+        let mesh = &self.model.meshes[index];
+        let origin = match shape.joints.and_then(<[Matrix]>::first) {
+            Some(joint) => DVec3::from_slice(&joint[3]),
+            None => mesh.parts.first()?.origin.into(),
+        };
+        let primitives: Vec<_> = mesh.parts.iter().filter_map(|part| self.primitive(part, shape, origin)).collect();
+        (!primitives.is_empty())
+            .then(|| (self.glb.add("meshes", json!({"name": mesh.name, "primitives": primitives})), origin))
+    }
+
+    /// Takes only the vertices that the part uses, and no primitive with one that is not finite.
+    fn primitive(&mut self, part: &Part, shape: &Shape<'_>, origin: DVec3) -> Option<Value> {
+        let (mut positions, mut normals, mut colors, mut indices) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut renumbered = HashMap::new();
+        let corners = part.topology.corners();
+        for first in (0..part.primitive_count()).map(|primitive| primitive * corners) {
+            let vertices =
+                (first..first + corners).map(|at| part.indices.as_ref().map_or(at, |list| list[at] as usize));
+            let length = indices.len();
+            indices.extend(vertices.map_while(|vertex| {
+                *renumbered.entry(vertex).or_insert_with(|| {
+                    let (position, normal) = shape.vertex(part, vertex);
+                    positions.push(Some((position - origin).as_vec3()).filter(|position| position.is_finite())?);
+                    normals.extend(normal.try_normalize());
+                    colors.extend(part.colors.as_ref().map(|colors| colors[vertex]));
+                    Some(positions.len() as u32 - 1)
+                })
+            }));
+            if indices.len() < length + corners {
+                indices.truncate(length);
+            }
+        }
+        indices.first()?;
+
+        let mut attributes = json!({});
+        let mut attribute = |name: &str, shape, numbers: &mut dyn Iterator<Item = f32>| {
+            let accessor = self.accessor(numbers.flat_map(f32::to_le_bytes), FLOAT, shape, positions.len());
+            attributes[name] = accessor.into();
+            accessor
+        };
+        let position = attribute("POSITION", "VEC3", &mut positions.iter().flat_map(Vec3::to_array));
+        // glTF has no way to leave out one vertex's normal.
+        if normals.len() == positions.len() {
+            attribute("NORMAL", "VEC3", &mut normals.iter().flat_map(Vec3::to_array));
+        }
+        if !colors.is_empty() {
+            attribute("COLOR_0", "VEC4", &mut colors.into_iter().flatten().map(|channel| channel.clamp(0.0, 1.0)));
+        }
+        let accessor = &mut self.glb.document["accessors"][position];
+        accessor["min"] = json!(positions.iter().copied().reduce(Vec3::min)?.to_array());
+        accessor["max"] = json!(positions.iter().copied().reduce(Vec3::max)?.to_array());
+
+        let indices =
+            self.accessor(indices.iter().flat_map(|index| index.to_le_bytes()), UNSIGNED_INT, "SCALAR", indices.len());
+        let material = self.materials.entry(part.material);
+        let material = material.or_insert_with(|| self.glb.add("materials", plain(&self.model.material_of(part))));
+        let mode = match part.topology {
+            Topology::Points => 0,
+            Topology::Lines => 1,
+            Topology::Triangles => 4,
+        };
+        Some(json!({"attributes": attributes, "indices": indices, "material": material, "mode": mode}))
+    }
+
+    fn accessor(&mut self, bytes: impl Iterator<Item = u8>, component: u32, shape: &str, count: usize) -> usize {
+        let view = self.glb.add_view(bytes);
+        self.glb
+            .add("accessors", json!({"bufferView": view, "componentType": component, "type": shape, "count": count}))
+    }
+}
+
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+
+/// A material without its texture.
+fn plain(material: &Material) -> Value {
+    let mut written = json!({
+        "name": material.name,
+        "doubleSided": material.double_sided,
+        "pbrMetallicRoughness": {
+            "baseColorFactor": material.base_color.map(|channel| channel.clamp(0.0, 1.0)),
+            "metallicFactor": material.metallic.clamp(0.0, 1.0),
+            "roughnessFactor": material.roughness.clamp(0.0, 1.0),
+        },
+    });
+    match material.alpha_mode {
+        AlphaMode::Opaque => {}
+        AlphaMode::Blend => written["alphaMode"] = "BLEND".into(),
+        AlphaMode::Mask { cutoff } => (written["alphaMode"], written["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
+    }
+    written
+}

@@ -1,0 +1,10 @@
+//! Saving a moved layout as GLB.
+
+mod container;
+mod meshes;
+mod original;
+mod placed;
+mod transform;
+
+pub use meshes::save_meshes;
+pub use original::Original;

@@ -1,0 +1,221 @@
+//! A glTF file kept whole, so that it can be saved with nothing changed but where its nodes are.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::Value;
+
+use super::container::{Glb, append, items_mut, remove};
+use super::placed::write_moves;
+use crate::gltf::buffers::{Bytes, data_uri};
+use crate::gltf::schema::{Int, Root};
+use crate::gltf::{container, each};
+use crate::source::{Folder, Kind};
+use crate::text::quoted;
+use crate::{Error, Image, ImageSource, Model, Moves, Place, printable};
+
+/// A glTF or GLB file as it was when it was read, unknown extensions and all.
+///
+/// ```no_run
+/// use raypick_io::{IDENTITY, Moves, Original};
+///
+/// let (model, original) = (raypick_io::load("room.gltf")?, Original::read("room.gltf")?);
+/// let mut lifted = IDENTITY;
+/// lifted[3][1] = 0.5;
+/// let left_out = original.save("room-moved.glb", &model, &Moves::from([(3, lifted)]))?;
+/// # Ok::<(), raypick_io::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Original {
+    text: String,
+    folder: Folder,
+    buffers: Vec<Buffer>,
+    left_out: Vec<String>,
+}
+
+#[derive(Debug)]
+enum Buffer {
+    /// It was in the binary chunk, or in a file of its own.
+    Held(Vec<u8>),
+    /// A data URI.
+    Inline(Vec<u8>),
+    /// Room for decompressed data, which was never read.
+    Unread,
+}
+
+impl Original {
+    /// Reads a file and its buffers. Later changes to them, by a save too, make no difference.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::read_file(path).map_err(|error| error.in_file(path))
+    }
+
+    fn read_file(path: &Path) -> Result<Self, Error> {
+        let (mut file, length) = crate::load::open(path).map_err(|error| Place::File.error(error))?;
+        let (text, mut chunk) = container::open(&mut file, length)?;
+        let root = container::parse(&text)?;
+        let (folder, geometry, mut left_out) = (Folder::of(path), geometry_buffers(&root), Vec::new());
+        let buffers = each("buffers", &root.buffers, |index, buffer| {
+            let uri = match &buffer.uri {
+                _ if buffer.extensions.meshopt.fallback => return Ok(Buffer::Unread),
+                None => return Ok(chunk.take().map_or(Buffer::Unread, |chunk| Buffer::Held(chunk.to_vec()))),
+                Some(uri) => uri,
+            };
+            if let Some(bytes) = data_uri(uri) {
+                return bytes.map(Buffer::Inline);
+            }
+            let file = File::open(folder.find(uri, Kind::Buffer)?).map_err(|error| error.to_string())?;
+            let length = file.metadata().map_or(0, |metadata| metadata.len()).min(buffer.byte_length.0 as u64);
+            let bytes = Bytes::read(file, length).map_err(|error| error.to_string())?;
+            if geometry.contains(&index) {
+                return Ok(Buffer::Held(bytes.to_vec()));
+            }
+            let images = only_images(&root, index, &bytes);
+            if images != *bytes {
+                left_out
+                    .push(printable(&format!("{} holds no geometry; only images were copied from it", quoted(uri))));
+            }
+            Ok(Buffer::Held(images))
+        })?;
+        Ok(Self { text, folder, buffers, left_out })
+    }
+
+    /// Writes one GLB file, whole or not at all, with the nodes of `model` moved. `model` is this file, loaded.
+    ///
+    /// Only geometry and images that decode are copied in from other files. The result has a line for each that is not.
+    pub fn save(&self, path: impl AsRef<Path>, model: &Model, moves: &Moves) -> Result<Vec<String>, Error> {
+        let path = path.as_ref();
+        let refuse = |cause: String| Place::File.error(format!("cannot write it: {cause}")).in_file(path);
+        let document: Value = serde_json::from_str(&self.text).map_err(|error| refuse(error.to_string()))?;
+        // The reader also takes a list of values in place of an object, which cannot be edited by key.
+        let are_objects = |list| document[list].as_array().into_iter().flatten().all(Value::is_object);
+        if !document.is_object() || !["nodes", "buffers", "images"].into_iter().all(are_objects) {
+            return Err(refuse("the original has a list where glTF has an object".into()));
+        } else if document["nodes"].as_array().map_or(0, Vec::len) != model.nodes.len() {
+            return Err(refuse("the original changed while it was being opened".into()));
+        }
+        let mut glb = Glb { document, binary: Vec::new() };
+        write_moves(&mut glb, model, moves);
+        self.embed_buffers(&mut glb);
+        let left_out = [self.left_out.clone(), self.embed_images(&mut glb)].concat();
+        glb.save(path).map(|()| left_out)
+    }
+
+    /// Every buffer keeps its index, since an unknown extension may refer to it. GLB has room for the first alone.
+    fn embed_buffers(&self, glb: &mut Glb) {
+        let mut required = BTreeSet::new();
+        for (index, (entry, buffer)) in
+            items_mut(&mut glb.document, "buffers").iter_mut().zip(&self.buffers).enumerate()
+        {
+            match buffer {
+                Buffer::Held(bytes) | Buffer::Inline(bytes) if index == 0 => {
+                    glb.binary.clone_from(bytes);
+                    remove(entry, "uri");
+                }
+                Buffer::Held(bytes) => entry["uri"] = as_uri("application/octet-stream", bytes),
+                Buffer::Unread if entry.get("uri").is_some() => {
+                    remove(entry, "uri");
+                    let names = entry["extensions"].as_object().into_iter().flat_map(|all| all.keys());
+                    required.extend(names.filter(|name| name.ends_with("_meshopt_compression")).cloned());
+                }
+                Buffer::Inline(_) | Buffer::Unread => {}
+            }
+        }
+        // Without its uncompressed twin, compressed geometry is all that there is.
+        for name in required.into_iter().map(Value::from) {
+            if !items_mut(&mut glb.document, "extensionsRequired").contains(&name) {
+                append(&mut glb.document["extensionsRequired"], name);
+            }
+        }
+    }
+
+    fn embed_images(&self, glb: &mut Glb) -> Vec<String> {
+        let (mut views, mut left_out) = (HashMap::<PathBuf, (usize, &str)>::new(), Vec::new());
+        for index in 0..items_mut(&mut glb.document, "images").len() {
+            let uri = glb.document["images"][index]["uri"].as_str().map(str::to_owned);
+            let Some(uri) = uri.filter(|uri| data_uri(uri).is_none()) else { continue };
+            let embedded = self.folder.find(&uri, Kind::Image).and_then(|file| {
+                if let Some(&known) = views.get(&file) {
+                    return Ok(known);
+                }
+                let kind = image_kind(ImageSource::File(file.clone()))?;
+                let bytes = fs::read(&file).map_err(|error| error.to_string())?;
+                let view = match self.buffers.first() {
+                    Some(Buffer::Unread) => add_inline_view(glb, &bytes),
+                    _ => glb.add_view(bytes),
+                };
+                Ok(*views.entry(file).or_insert((view, kind)))
+            });
+            match embedded {
+                Ok((view, kind)) => {
+                    let image = &mut glb.document["images"][index];
+                    remove(image, "uri");
+                    (image["bufferView"], image["mimeType"]) = (view.into(), kind.into());
+                }
+                Err(why) => left_out.push(printable(&format!("{} is referred to, not copied: {why}", quoted(&uri)))),
+            }
+        }
+        left_out
+    }
+}
+
+fn as_uri(kind: &str, bytes: &[u8]) -> Value {
+    format!("data:{kind};base64,{}", STANDARD.encode(bytes)).into()
+}
+
+/// For a document whose first buffer cannot take more bytes.
+fn add_inline_view(glb: &mut Glb, bytes: &[u8]) -> usize {
+    let uri = as_uri("application/octet-stream", bytes);
+    let buffer = glb.add("buffers", serde_json::json!({"uri": uri, "byteLength": bytes.len()}));
+    glb.add("bufferViews", serde_json::json!({"buffer": buffer, "byteLength": bytes.len()}))
+}
+
+/// The media type of an image, once it has been seen to decode.
+fn image_kind(source: ImageSource) -> Result<&'static str, String> {
+    let image = Image { name: String::new(), source };
+    image.decode().map_err(|error| error.cause)?;
+    let format = match &image.source {
+        ImageSource::Bytes(bytes) => image::guess_format(bytes).ok(),
+        ImageSource::File(path) => image::ImageReader::open(path)
+            .and_then(image::ImageReader::with_guessed_format)
+            .ok()
+            .and_then(|reader| reader.format()),
+    };
+    format.map(|format| format.to_mime_type()).ok_or_else(|| "it is not an image".into())
+}
+
+/// A buffer with zeros in place of all but the images in it that decode.
+fn only_images(root: &Root, buffer: usize, bytes: &Bytes) -> Vec<u8> {
+    let mut kept = vec![0; bytes.len()];
+    let views = root.images.iter().filter_map(|image| root.buffer_views.get(image.buffer_view?.0));
+    for view in views.filter(|view| view.buffer.0 == buffer) {
+        if let Ok(image) = bytes.slice(view.byte_offset.0, view.byte_length.0)
+            && image_kind(ImageSource::Bytes(image[..].into())).is_ok()
+        {
+            kept[view.byte_offset.0..][..image.len()].copy_from_slice(&image);
+        }
+    }
+    kept
+}
+
+/// The buffers that meshes, skins, instances or clips are read from.
+fn geometry_buffers(root: &Root) -> BTreeSet<usize> {
+    let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let instancing = root.nodes.iter().filter_map(|node| Some(&node.extensions.instancing.as_ref()?.attributes));
+    let attributes = primitives().flat_map(|each| each.targets.iter().chain([&each.attributes])).chain(instancing);
+    let samplers = root.animations.iter().flat_map(|clip| &clip.samplers);
+    let accessors = (attributes.flat_map(|attributes| attributes.values().copied()))
+        .chain(primitives().filter_map(|primitive| primitive.indices))
+        .chain(root.skins.iter().filter_map(|skin| skin.inverse_bind_matrices))
+        .chain(samplers.flat_map(|sampler| [sampler.input, sampler.output]));
+    let views = accessors.filter_map(|Int(index)| root.accessors.get(index)).flat_map(|accessor| {
+        let sparse = accessor.sparse.iter().flat_map(|sparse| [sparse.indices.buffer_view, sparse.values.buffer_view]);
+        sparse.chain(accessor.buffer_view)
+    });
+    let compressed = primitives().filter_map(|primitive| Some(primitive.extensions.draco.as_ref()?.buffer_view));
+    let views = views.chain(compressed).filter_map(|Int(index)| root.buffer_views.get(index));
+    views.map(|view| view.extensions.meshopt.as_ref().map_or(view.buffer, |meshopt| meshopt.buffer).0).collect()
+}
