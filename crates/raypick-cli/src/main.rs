@@ -23,5 +23,9 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    Arguments::parse().command.run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    #[cfg(feature = "viewer")]
+    let command = if std::env::args_os().len() > 1 { Arguments::parse().command } else { Command::default() };
+    #[cfg(not(feature = "viewer"))]
+    let command = Arguments::parse().command;
+    command.run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,1 +1,20 @@
-//! The raypick viewer.
+//! The model viewer behind `raypick view`, and the renderer behind `raypick render`.
+//!
+//! [`run`] opens the viewer in a window. [`render`] draws a model with or without one. Both use only the public API of
+//! `raypick` and `raypick-io`.
+
+mod app;
+mod document;
+mod error;
+mod math;
+mod orbit;
+pub mod playground;
+pub mod render;
+mod tools;
+mod window;
+
+pub use app::App;
+pub use document::Document;
+pub use error::Error;
+pub use orbit::{Orbit, Projection, Up};
+pub use window::run;

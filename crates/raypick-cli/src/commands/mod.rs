@@ -4,27 +4,48 @@ mod cast;
 mod completions;
 mod info;
 mod pick;
+#[cfg(feature = "viewer")]
+pub mod render;
+#[cfg(feature = "viewer")]
+mod view;
 
 use crate::failure::Result;
 
 #[derive(clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Command {
+    /// Open models in a window, or a playground of cubes (the default command)
+    #[cfg(feature = "viewer")]
+    View(view::View),
     /// Say what is under each pixel
     Pick(pick::Pick),
     /// Say what each of a list of world rays hits
     Cast(cast::Cast),
+    /// Draw the picture that pixels refer to, with no window
+    #[cfg(feature = "viewer")]
+    Render(render::Render),
     /// List a model's objects, counts, bounds, cameras and animations
     Info(info::Info),
     /// Print a completion script for a shell
     Completions(completions::Completions),
 }
 
+#[cfg(feature = "viewer")]
+impl Default for Command {
+    fn default() -> Self {
+        Self::View(view::View::default())
+    }
+}
+
 impl Command {
     pub fn run(self) -> Result {
         match self {
+            #[cfg(feature = "viewer")]
+            Self::View(view) => view.run(),
             Self::Pick(pick) => pick.run(),
             Self::Cast(cast) => cast.run(),
+            #[cfg(feature = "viewer")]
+            Self::Render(render) => render.run(),
             Self::Info(info) => info.run(),
             Self::Completions(completions) => completions.run(),
         }

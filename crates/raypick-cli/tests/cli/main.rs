@@ -6,4 +6,8 @@ mod expected_picks;
 mod failures;
 mod info;
 mod pick;
+#[cfg(feature = "viewer")]
+mod render;
 mod support;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;

@@ -1,0 +1,68 @@
+//! `raypick render`.
+
+use std::path::{Path, PathBuf};
+
+use raypick::Faces;
+use raypick_viewer::render::{Gpu, GpuModel, Ground, Renderer, Shot, Style, View};
+
+use crate::failure::{Failure, Result};
+use crate::flags::{CameraFlags, PickFlags, PoseFlags};
+use crate::opened::Opened;
+use crate::output::warn;
+
+#[derive(clap::Args)]
+pub struct Render {
+    /// A glTF, GLB, OBJ, STL or PLY file
+    file: PathBuf,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// Draw the viewer's ground grid under the model
+    #[arg(long)]
+    grid: bool,
+    /// Draw the edges of every triangle
+    #[arg(long)]
+    wireframe: bool,
+    /// Draw a line out of the front of every triangle
+    #[arg(long)]
+    face_normals: bool,
+    /// Draw back faces in pink, hidden ones too
+    #[arg(long)]
+    back_face_tint: bool,
+    #[command(flatten)]
+    picking: PickFlags,
+    #[command(flatten)]
+    camera: CameraFlags,
+    #[command(flatten)]
+    pose: PoseFlags,
+}
+
+impl Render {
+    pub fn run(self) -> Result {
+        let opened = Opened::new(&self.file, &self.pose)?;
+        let (from, bounds) = (self.camera.shot(&opened)?, opened.bounds());
+        let mut shot = Shot::new(View::of(&from.camera()?, bounds));
+        shot.up = from.up.normalized().unwrap_or(shot.up);
+        shot.ground = Ground::under(bounds, shot.up, from.eye, from.target).filter(|_| self.grid);
+        shot.style = Style {
+            wireframe: self.wireframe,
+            face_normals: self.face_normals,
+            back_face_tint: self.back_face_tint,
+            both_faces: self.picking.options().faces == Faces::Both,
+            ..Style::default()
+        };
+        save_picture(&opened, &shot, &self.output)
+    }
+}
+
+/// Draws the model with no window, and writes a PNG file that is none of its own.
+pub fn save_picture(opened: &Opened, shot: &Shot<'_>, path: &Path) -> Result {
+    raypick_io::refuse_to_overwrite(path, &opened.model.files)?;
+    let draw = || {
+        let gpu = Gpu::headless()?;
+        let model = GpuModel::new(&gpu, &opened.model, &opened.pose)?;
+        model.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", opened.path.display())));
+        Renderer::new(&gpu).picture(&model, shot)?.save_png(path)
+    };
+    draw().map_err(Failure::unusable)
+}

@@ -1,0 +1,63 @@
+//! `raypick render`.
+
+use crate::support::{DOWN_Z, Folder, Run};
+
+fn picture(folder: &Folder, flags: &str) -> raypick_io::Pixels {
+    let run = folder.run(&format!("render -o out.png {flags}"));
+    assert_eq!(run.status, Some(0), "{}", run.errors);
+    let source = raypick_io::ImageSource::File(folder.path("out.png"));
+    raypick_io::Image { name: String::new(), source }.decode().unwrap()
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_picture_is_the_one_that_picked_pixels_refer_to() {
+    let folder = Folder::new();
+    for flags in ["", "--camera Front", "--animation Turn --time 0.4", "--ortho 9 --up 0,0,1 --faces both"] {
+        let flags = format!("windmill.gltf --size 120x90 {flags}");
+        let picture = picture(&folder, &flags);
+        assert_eq!((picture.width, picture.height), (120, 90));
+        let pointers: String = (0..120 * 90).map(|at| format!("{}.5 {}.5\n", at % 120, at / 120)).collect();
+        let picks = folder.run_with_input(&format!("pick {flags} --pointers - --json"), &pointers).json();
+
+        // Only a pixel whose neighbours all agree is clear of the smoothed edges.
+        let mut clear = [0, 0];
+        for at in 121..120 * 89 - 1 {
+            let is_hit = |at: usize| !picks[at]["hit"].is_null();
+            if [at - 121, at - 120, at - 119, at - 1, at + 1, at + 119, at + 120, at + 121].map(is_hit)
+                == [is_hit(at); 8]
+            {
+                let is_drawn = picture.rgba[4 * at..][..3] != [30, 33, 41];
+                clear[usize::from(is_hit(at))] += 1;
+                assert!(is_drawn || !is_hit(at), "{flags}: pixel {at} is picked and not drawn");
+                assert!(!is_drawn || is_hit(at), "{flags}: pixel {at} is drawn and not picked");
+            }
+        }
+        assert!(clear.iter().all(|&count| count > 100), "{flags}: {clear:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn clip_planes_and_each_style_change_the_picture() {
+    let folder = Folder::new();
+    let plain = picture(&folder, &format!("squares.obj {DOWN_Z} --far 3"));
+    assert_eq!(plain.rgba[..3], [30, 33, 41]);
+    for flag in ["--near 2.5", "--wireframe", "--face-normals", "--grid"] {
+        assert!(picture(&folder, &format!("squares.obj {DOWN_Z} --far 3 {flag}")) != plain, "{flag}");
+    }
+}
+
+#[test]
+fn the_output_never_replaces_the_model() {
+    Folder::new().run("render squares.obj -o ./squares.obj").assert_fails(1, "this file is an input");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_gpu_it_says_so_and_points_to_pick() {
+    let folder = Folder::new();
+    let run = Run::of(folder.command("render squares.obj -o out.png").env("WGPU_BACKEND", "metal"), "");
+    run.assert_fails(1, "no GPU");
+    assert!(run.errors.contains("`raypick pick`") && !folder.path("out.png").exists());
+}

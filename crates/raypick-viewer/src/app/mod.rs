@@ -1,0 +1,187 @@
+//! The window's contents.
+
+mod bars;
+mod command;
+mod dialogs;
+mod files;
+mod inspector;
+mod job;
+mod notice;
+mod outliner;
+mod screen;
+mod section;
+pub(crate) mod theme;
+mod timeline;
+mod view;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::mutex::RwLock;
+use egui::{CentralPanel, Context, Panel, ScrollArea, Ui, ViewportCommand};
+use raypick::{Aabb, Camera};
+
+use self::files::Files;
+use self::notice::Notice;
+use self::outliner::Outliner;
+use self::screen::Screen;
+use self::section::Section;
+use self::timeline::Timeline;
+use crate::document::Document;
+use crate::render::{Gpu, Picture, Style};
+use crate::tools::Tools;
+use crate::{Error, Orbit, playground};
+
+/// Both side panels start this wide, which puts the middle of the view at the middle of the window.
+const PANEL_WIDTH: f32 = 236.0;
+
+/// The whole viewer, in any egui context that paints with wgpu. [`run`](crate::run) gives it a window.
+pub struct App {
+    gpu: Gpu,
+    screen: Screen,
+    document: Document,
+    orbit: Orbit,
+    /// The camera of the last frame.
+    camera: Option<Camera>,
+    /// What to frame, once the view's shape is known.
+    framing: Option<Aabb>,
+    /// The box that the model had when it was opened. The ground lies under it.
+    footing: Aabb,
+    style: Style,
+    shows_grid: bool,
+    section: Option<Section>,
+    tools: Tools,
+    outliner: Outliner,
+    timeline: Timeline,
+    files: Files,
+    notice: Notice,
+    title: String,
+}
+
+impl App {
+    /// Starts on these files, or on the playground if there are none. `painter` is what paints `context`, on `gpu`.
+    pub fn new(
+        context: &Context,
+        gpu: Gpu,
+        painter: Arc<RwLock<egui_wgpu::Renderer>>,
+        files: Vec<PathBuf>,
+    ) -> Result<Self, Error> {
+        theme::apply(context);
+        let mut app = Self {
+            screen: Screen::new(&gpu, painter),
+            document: Document::new(&gpu, "Empty".to_owned(), Default::default())?,
+            gpu,
+            orbit: Orbit::default(),
+            camera: None,
+            framing: None,
+            footing: Aabb::EMPTY,
+            style: Style::default(),
+            shows_grid: true,
+            section: None,
+            tools: Tools::default(),
+            outliner: Outliner::default(),
+            timeline: Timeline::default(),
+            files: Files::default(),
+            notice: Notice::default(),
+            title: String::new(),
+        };
+        if files.is_empty() {
+            app.set_document(Document::playground(&app.gpu)?);
+        }
+        app.open(context, files);
+        Ok(app)
+    }
+
+    /// The work of a frame that goes on while the window is hidden. Call it before each [`ui`](Self::ui) too.
+    pub fn logic(&mut self, context: &Context) {
+        self.follow_files(context);
+    }
+
+    /// Lays out and draws one frame.
+    pub fn ui(&mut self, ui: &mut Ui) {
+        let context = ui.ctx().clone();
+        self.follow_keys(&context);
+        Panel::top("menus").show(ui, |ui| self.show_menus(ui));
+        Panel::bottom("status").show(ui, |ui| self.show_status(ui));
+        Panel::left("outliner").default_size(PANEL_WIDTH).show(ui, |ui| {
+            self.outliner.show(ui, &mut self.document, self.tools.hovered());
+            if self.outliner.wants_framing {
+                self.frame_selection();
+            }
+        });
+        Panel::right("inspector").default_size(PANEL_WIDTH).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.show_inspector(ui));
+        });
+        if !self.document.model().clips.is_empty() {
+            Panel::bottom("timeline").show(ui, |ui| self.timeline.show(ui, &mut self.document));
+        }
+        CentralPanel::no_frame().show(ui, |ui| {
+            if let Some(error) = self.show_view(ui).err().or(self.document.problem.take()) {
+                self.notice.fail(error);
+            }
+            self.notice.show(ui, ui.max_rect());
+        });
+        self.show_dialog(&context);
+
+        let unsaved = if self.document.layout().is_saved() { "" } else { "*" };
+        let title = format!("{}{unsaved} - raypick", self.document.name());
+        if title != std::mem::replace(&mut self.title, title.clone()) {
+            context.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+    }
+
+    /// The open model.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The camera of the last frame. Its pixels are the window's.
+    pub fn camera(&self) -> Option<&Camera> {
+        self.camera.as_ref()
+    }
+
+    /// The object under the pointer.
+    pub fn hovered(&self) -> Option<usize> {
+        self.tools.hovered()
+    }
+
+    /// Whether a file is being read or written.
+    pub fn is_working(&self) -> bool {
+        self.files.is_working()
+    }
+
+    /// The view as the last frame drew it, without labels.
+    pub fn picture(&self) -> Result<Picture, Error> {
+        self.screen.read()
+    }
+
+    fn show_inspector(&mut self, ui: &mut Ui) {
+        inspector::show_pick(ui, &self.document, self.tools.picked);
+        ui.separator();
+        if let Some(rows) = self.tools.measured() {
+            theme::heading(ui, "Measurement");
+            inspector::table(ui, "measurement", rows);
+            ui.separator();
+        }
+        section::show(ui, &mut self.section, &mut self.document);
+        inspector::show_selection(ui, &self.document);
+        inspector::show_keys(ui);
+    }
+
+    fn set_document(&mut self, document: Document) {
+        self.footing = document.tight_bounds(document.shown());
+        let Orbit { projection, up, .. } = self.orbit;
+        (self.orbit, self.framing) = match document.is_playground() {
+            true => (playground::orbit(), None),
+            false => (Orbit { projection, up, ..Orbit::default() }, Some(self.footing)),
+        };
+        self.notice.tell(String::new(), document.warnings());
+        self.tools.forget_scene();
+        (self.outliner, self.timeline, self.section) = Default::default();
+        self.document = document;
+    }
+
+    fn cancel_drag(&mut self) {
+        self.tools.cancel_drag(&mut self.document);
+    }
+}

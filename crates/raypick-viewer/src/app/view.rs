@@ -1,0 +1,111 @@
+//! The 3D view: input goes to the tools, and then the frame is drawn.
+
+use egui::emath::GuiRounding as _;
+use egui::{Pos2, Rect, Sense, Ui};
+use raypick::draw::Drawing;
+use raypick::{Camera, Depth, Matrix4, Pixel, Vec3, Viewport};
+
+use super::App;
+use crate::render::{Behind, Ground, Overlay, Shot, View};
+use crate::tools::{Stage, Tool, navigation};
+use crate::{Error, playground};
+
+/// The side panels are resized by this much of the view's edge, in logical pixels.
+const PANEL_GRIP: f32 = 4.0;
+/// How far the wheel turns, in logical pixels, to zoom by a factor of e.
+const WHEEL_TRAVEL: f32 = 250.0;
+const SECONDS_TO_GROW: f32 = 0.1;
+
+impl App {
+    pub(super) fn show_view(&mut self, ui: &mut Ui) -> Result<(), Error> {
+        let scale = ui.pixels_per_point();
+        let area = ui.max_rect().round_to_pixels(scale);
+        ui.allocate_rect(area, Sense::hover());
+        let size = (area.size() * scale).round().max(egui::Vec2::splat(1.0));
+        let corner = Pixel::physical((area.min.x * scale).round(), (area.min.y * scale).round());
+        let viewport = Viewport::new(size.x as u32, size.y as u32).at(corner).with_scale(scale);
+        if let Some(bounds) = self.framing.take() {
+            self.orbit.frame(bounds, viewport.aspect());
+        }
+
+        self.follow_pointer(ui, area, viewport)?;
+        let camera = *self.camera.insert(self.orbit.camera(viewport, self.document.bounds())?);
+        self.draw(ui, area, &camera)
+    }
+
+    fn follow_pointer(&mut self, ui: &Ui, area: Rect, viewport: Viewport) -> Result<(), Error> {
+        let context = ui.ctx();
+        let is_covered = self.files.is_asking() || egui::Popup::is_any_open(context);
+        let is_free = |at: Pos2| {
+            let is_on_top = context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
+            !is_covered && is_on_top && area.shrink2(egui::vec2(PANEL_GRIP, 0.0)).contains(at)
+        };
+        self.tools.feed(context, is_free);
+
+        let (pointer, modifiers) = ui.input(|input| (input.pointer.hover_pos(), input.modifiers));
+        let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / WHEEL_TRAVEL).exp());
+        let mut camera = self.orbit.camera(viewport, self.document.bounds())?;
+        if let Some(at) = pointer.filter(|&at| zoom != 1.0 && is_free(at)) {
+            navigation::zoom(&mut self.orbit, zoom.into(), Pixel::logical(at.x, at.y), &camera, &self.document)?;
+            camera = self.orbit.camera(viewport, self.document.bounds())?;
+        }
+
+        let selected = self.document.selection().first().copied();
+        let depth = if self.style.x_ray { Depth::Through } else { Depth::Visible };
+        let mut stage =
+            Stage { document: &mut self.document, orbit: &mut self.orbit, camera: &camera, modifiers, depth };
+        let events = self.tools.update(&mut stage);
+        if let Some(&first) = self.document.selection().first().filter(|&&first| Some(first) != selected) {
+            self.outliner.reveal(first);
+        }
+        // The panels were laid out before these events, and need another frame to show them.
+        if !events.is_empty() {
+            context.request_repaint();
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, ui: &Ui, area: Rect, camera: &Camera) -> Result<(), Error> {
+        let (document, up) = (&self.document, self.orbit.up.axes()[1]);
+        let eye = self.orbit.target - camera.forward() * self.orbit.distance;
+        let mut shot = Shot {
+            style: self.style,
+            section: document.scene().sections().first().copied(),
+            up,
+            ground: Ground::under(self.footing, up, eye, self.orbit.target).filter(|_| self.shows_grid),
+            hovered: self.tools.hovered().or(self.outliner.hovered).filter(|_| self.tools.tool != Tool::Measure),
+            ..Shot::new(View::of(camera, document.bounds()))
+        };
+
+        let (mut shadows, mut edges) = (Drawing::default(), Drawing::default());
+        if document.is_playground() {
+            // Only the picture grows. What is picked keeps its size, so growing cannot change what is hovered.
+            // Corners that are snapped to stay where they are.
+            let growing = shot.hovered.filter(|_| !self.tools.snaps);
+            for &cube in document.objects() {
+                let share = ui.ctx().animate_bool_with_time(
+                    egui::Id::unique(("growth", cube)),
+                    growing == Some(cube),
+                    SECONDS_TO_GROW,
+                );
+                shot.growth += if growing == Some(cube) { share * (playground::GROWTH - 1.0) } else { 0.0 };
+            }
+            if let Some(cube) = shot.hovered {
+                edges = playground::edges(Matrix4::from_columns(document.pose().world_from_node[cube]), shot.growth);
+            }
+            if shot.ground.is_some() && up == Vec3::Y && shot.section.is_none() && !self.style.x_ray {
+                shadows = playground::shadows(document.pose(), document.shown());
+            }
+        }
+        let tools = self.tools.drawing(camera);
+        shot.overlays = vec![
+            Overlay::new(&shadows, Behind::Hidden),
+            Overlay { line_width: 2.0, ..Overlay::new(&edges, Behind::Hidden) },
+            Overlay { line_width: 2.0, ..Overlay::new(&tools, Behind::Shown) },
+        ];
+        let painter = ui.painter().with_clip_rect(area);
+        self.screen.show(&painter, area, document.on_gpu(), &shot)?;
+        self.tools.paint(&painter);
+        Ok(())
+    }
+}

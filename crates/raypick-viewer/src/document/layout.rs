@@ -1,0 +1,170 @@
+//! The moves that were made to a model, and their undoing.
+
+use std::collections::BTreeSet;
+
+use glam::{DMat4, DVec4};
+use raypick_io::{Matrix, Model, Moves, Pose};
+
+/// Where the nodes have been moved to.
+#[derive(Default)]
+pub struct Layout {
+    moves: Moves,
+    /// The nodes of the move that is under way.
+    held: Option<Vec<Held>>,
+    done: Vec<Step>,
+    undone: Vec<Step>,
+    steps_made: u64,
+    /// The number of the last step that the saved file holds.
+    saved: Option<u64>,
+}
+
+struct Held {
+    node: usize,
+    before: Option<Matrix>,
+    world_from_parent: DMat4,
+    parent_from_world: DMat4,
+}
+
+/// The other state of some nodes. Undo and redo both swap it with the present one.
+struct Step {
+    number: u64,
+    other: Vec<(usize, Option<Matrix>)>,
+}
+
+impl Layout {
+    pub fn moves(&self) -> &Moves {
+        &self.moves
+    }
+
+    /// Starts a move of some objects, and gives every node that moves with them.
+    pub fn hold(&mut self, model: &Model, pose: &Pose, objects: &BTreeSet<usize>) -> Vec<usize> {
+        let carriers = carriers(model, objects);
+        let held = carriers.iter().filter_map(|&node| {
+            let parent = model.nodes[node].parent.map(|parent| &pose.world_from_node[parent]);
+            let world_from_parent = parent.map_or(DMat4::IDENTITY, DMat4::from_cols_array_2d);
+            let parent_from_world = world_from_parent.try_inverse()?;
+            Some(Held { node, before: self.moves.get(&node).copied(), world_from_parent, parent_from_world })
+        });
+        self.held = Some(held.collect());
+        carried(model, carriers)
+    }
+
+    pub fn is_holding(&self) -> bool {
+        self.held.is_some()
+    }
+
+    /// Puts the held objects where `change`, in world space, takes them from where they were first held.
+    pub fn carry(&mut self, change: DMat4) {
+        for held in self.held.iter().flatten() {
+            // Only the difference from the identity changes space, so a slide brings no rounding into a rotation.
+            let difference = held.parent_from_world * (change - DMat4::IDENTITY) * held.world_from_parent;
+            let before = held.before.as_ref().map_or(DMat4::IDENTITY, DMat4::from_cols_array_2d);
+            let mut after = (DMat4::IDENTITY + difference) * before;
+            after.w_axis = after.w_axis.truncate().extend(1.0);
+            if after.is_finite() && after.row(3) == DVec4::W {
+                put(&mut self.moves, held.node, (after != DMat4::IDENTITY).then(|| after.to_cols_array_2d()));
+            }
+        }
+    }
+
+    /// Ends the move, as one step to undo.
+    pub fn release(&mut self) {
+        let held = self.held.take().into_iter().flatten();
+        let mut other: Vec<_> = held.map(|held| (held.node, held.before)).collect();
+        other.retain(|(node, before)| self.moves.get(node) != before.as_ref());
+        if !other.is_empty() {
+            self.steps_made += 1;
+            self.done.push(Step { number: self.steps_made, other });
+            self.undone.clear();
+        }
+    }
+
+    /// Ends the move, with everything back where it was.
+    pub fn cancel(&mut self) {
+        for held in self.held.take().into_iter().flatten() {
+            put(&mut self.moves, held.node, held.before);
+        }
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.done.is_empty() && !self.is_holding()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty() && !self.is_holding()
+    }
+
+    pub fn undo(&mut self) {
+        if self.can_undo() {
+            self.undone.extend(self.done.pop().map(|step| step.swap(&mut self.moves)));
+        }
+    }
+
+    pub fn redo(&mut self) {
+        if self.can_redo() {
+            self.done.extend(self.undone.pop().map(|step| step.swap(&mut self.moves)));
+        }
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.saved == self.done.last().map(|step| step.number)
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved = self.done.last().map(|step| step.number);
+    }
+}
+
+impl Step {
+    fn swap(mut self, moves: &mut Moves) -> Self {
+        for (node, state) in &mut self.other {
+            *state = put(moves, *node, *state);
+        }
+        self
+    }
+}
+
+/// Sets or clears a node's move, and gives the old one.
+fn put(moves: &mut Moves, node: usize, offset: Option<Matrix>) -> Option<Matrix> {
+    match offset {
+        Some(offset) => moves.insert(node, offset),
+        None => moves.remove(&node),
+    }
+}
+
+/// The nodes to move so that each object moves once: a skinned one by its skeleton, and a child by a moving ancestor.
+fn carriers(model: &Model, objects: &BTreeSet<usize>) -> Vec<usize> {
+    let mut moving = vec![false; model.nodes.len()];
+    for &object in objects {
+        let node = &model.nodes[object];
+        for part in node.mesh.iter().flat_map(|&mesh| &model.meshes[mesh].parts) {
+            match node.skin.filter(|_| part.influences.is_some()) {
+                Some(skin) => model.skins[skin].joints.iter().for_each(|&joint| moving[joint] = true),
+                None => moving[object] = true,
+            }
+        }
+    }
+    let mut pending: Vec<_> = (0..model.nodes.len()).filter(|&node| model.nodes[node].parent.is_none()).collect();
+    let mut carriers = Vec::new();
+    while let Some(node) = pending.pop() {
+        if moving[node] {
+            carriers.push(node);
+        } else {
+            pending.extend(&model.nodes[node].children);
+        }
+    }
+    carriers
+}
+
+/// The carriers, their descendants, and the meshes that any of those deform.
+fn carried(model: &Model, mut pending: Vec<usize>) -> Vec<usize> {
+    let mut moves = vec![false; model.nodes.len()];
+    while let Some(node) = pending.pop() {
+        moves[node] = true;
+        pending.extend(&model.nodes[node].children);
+    }
+    let skins: Vec<_> = model.skins.iter().map(|skin| skin.joints.iter().any(|&joint| moves[joint])).collect();
+    (0..model.nodes.len())
+        .filter(|&node| moves[node] || model.nodes[node].skin.is_some_and(|skin| skins[skin]))
+        .collect()
+}

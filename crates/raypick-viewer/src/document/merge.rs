@@ -1,0 +1,39 @@
+//! Several models as one.
+
+use raypick_io::{Model, Part};
+
+/// Adds all of `other` to `model`. Its own indices move up past those that are taken.
+pub fn append(model: &mut Model, mut other: Model) {
+    let shift = |index: &mut usize, taken: usize| *index += taken;
+    let nodes = model.nodes.len();
+
+    // What a part with no material looks like depends on its own file's format.
+    let default = other.materials.len();
+    other.materials.push(other.material_of(&Part::default()));
+    for part in other.meshes.iter_mut().flat_map(|mesh| &mut mesh.parts) {
+        shift(part.material.get_or_insert(default), model.materials.len());
+    }
+    for texture in other.materials.iter_mut().flat_map(|material| &mut material.texture) {
+        shift(&mut texture.image, model.images.len());
+    }
+    for node in &mut other.nodes {
+        node.parent.iter_mut().chain(&mut node.children).for_each(|node| shift(node, nodes));
+        node.mesh.iter_mut().for_each(|mesh| shift(mesh, model.meshes.len()));
+        node.skin.iter_mut().for_each(|skin| shift(skin, model.skins.len()));
+        node.camera.iter_mut().for_each(|camera| shift(camera, model.cameras.len()));
+    }
+    let joints = other.skins.iter_mut().flat_map(|skin| &mut skin.joints);
+    let animated = other.clips.iter_mut().flat_map(|clip| &mut clip.channels).map(|channel| &mut channel.node);
+    joints.chain(animated).chain(&mut other.roots).for_each(|node| shift(node, nodes));
+
+    model.nodes.extend(other.nodes);
+    model.roots.extend(other.roots);
+    model.meshes.extend(other.meshes);
+    model.materials.extend(other.materials);
+    model.images.extend(other.images);
+    model.skins.extend(other.skins);
+    model.clips.extend(other.clips);
+    model.cameras.extend(other.cameras);
+    model.warnings.extend(other.warnings);
+    model.files.extend(other.files);
+}

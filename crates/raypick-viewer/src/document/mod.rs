@@ -1,0 +1,206 @@
+//! The open model, with all that the user has done to it.
+//!
+//! Every change goes through [`Document`], which keeps the scene that is picked and the model that is drawn in step.
+
+mod layout;
+mod merge;
+mod open;
+mod selection;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use raypick::{Aabb, Handle, Hit, Plane, Presence, Scene};
+use raypick_io::{Location, Model, ModelScene, Moment, Original, Pose, Topology};
+
+pub(crate) use self::layout::Layout;
+pub(crate) use self::selection::Combine;
+use crate::render::{Gpu, GpuModel};
+use crate::{Error, playground};
+
+/// The open model. An object is named by the index of its node, which is also the id of its hits.
+pub struct Document {
+    name: String,
+    model: Arc<Model>,
+    /// The file that a save patches, if the model is one glTF file.
+    original: Option<Arc<Original>>,
+    pub(crate) saved_as: Option<PathBuf>,
+    is_playground: bool,
+    objects: Vec<usize>,
+    triangles: usize,
+
+    layout: Layout,
+    moment: Option<Moment>,
+    hidden: BTreeSet<usize>,
+    selection: BTreeSet<usize>,
+
+    pose: Pose,
+    placed: ModelScene,
+    on_gpu: GpuModel,
+    bounds: Aabb,
+    /// Why the last pose could not be picked, until that has been shown.
+    pub(crate) problem: Option<Error>,
+}
+
+impl Document {
+    pub(crate) fn new(gpu: &Gpu, name: String, model: Model) -> Result<Self, Error> {
+        let (pose, objects) = (model.pose(None), model.objects());
+        let triangles_of = |&node: &usize| {
+            let parts = model.parts_of(node).iter().filter(|part| part.topology == Topology::Triangles);
+            parts.map(|part| part.primitive_count()).sum::<usize>() * model.nodes[node].instances.len().max(1)
+        };
+        let placed = ModelScene::new(&model, &pose)?;
+        Ok(Self {
+            name,
+            original: None,
+            saved_as: None,
+            is_playground: false,
+            triangles: objects.iter().map(triangles_of).sum(),
+            objects,
+            layout: Layout::default(),
+            moment: None,
+            hidden: BTreeSet::new(),
+            selection: BTreeSet::new(),
+            on_gpu: GpuModel::new(gpu, &model, &pose)?,
+            bounds: bounds_of(&placed.scene, placed.scene.iter().map(|(handle, _)| handle)),
+            placed,
+            pose,
+            model: Arc::new(model),
+            problem: None,
+        })
+    }
+
+    pub(crate) fn playground(gpu: &Gpu) -> Result<Self, Error> {
+        Ok(Self { is_playground: true, ..Self::new(gpu, "Playground".to_owned(), playground::model())? })
+    }
+
+    /// What the title bar calls it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it is the cube playground.
+    pub fn is_playground(&self) -> bool {
+        self.is_playground
+    }
+
+    /// The model as it was loaded.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// Where its nodes are now.
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// What is picked.
+    pub fn scene(&self) -> &Scene {
+        &self.placed.scene
+    }
+
+    /// The objects, in rising order.
+    pub fn objects(&self) -> &[usize] {
+        &self.objects
+    }
+
+    /// The selected objects.
+    pub fn selection(&self) -> &BTreeSet<usize> {
+        &self.selection
+    }
+
+    /// The objects that are neither drawn nor picked.
+    pub fn hidden(&self) -> &BTreeSet<usize> {
+        &self.hidden
+    }
+
+    /// The time in a clip that is shown; none for the file's own pose.
+    pub fn moment(&self) -> Option<Moment> {
+        self.moment
+    }
+
+    /// A box around everything, which may be loose.
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// The objects that are not hidden.
+    pub(crate) fn shown(&self) -> impl Iterator<Item = usize> {
+        self.objects.iter().copied().filter(|object| !self.hidden.contains(object))
+    }
+
+    pub(crate) fn name_of(&self, object: usize) -> &str {
+        &self.model.nodes[object].name
+    }
+
+    pub(crate) fn triangles(&self) -> usize {
+        self.triangles
+    }
+
+    pub(crate) fn on_gpu(&self) -> &GpuModel {
+        &self.on_gpu
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub(crate) fn locate(&self, hit: &Hit) -> Option<Location> {
+        self.placed.locate(&self.model, hit)
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        [&self.model.warnings, self.on_gpu.warnings()].concat()
+    }
+
+    /// The tight box around some objects, for which every vertex is visited.
+    pub(crate) fn tight_bounds(&self, objects: impl IntoIterator<Item = usize>) -> Aabb {
+        let bounds = self.placed.bounds(&self.model, &self.pose);
+        objects.into_iter().fold(Aabb::EMPTY, |all, object| all.union(bounds[object]))
+    }
+
+    pub(crate) fn set_section(&mut self, plane: Option<Plane>) {
+        self.placed.scene.set_sections(plane);
+    }
+
+    pub(crate) fn set_moment(&mut self, moment: Option<Moment>) {
+        if std::mem::replace(&mut self.moment, moment) != moment {
+            self.follow_layout();
+        }
+    }
+
+    /// Starts a move of the selection, which [`edit`](Self::edit) carries on. It gives all that will move.
+    pub(crate) fn hold_selection(&mut self) -> Vec<Handle> {
+        let carried = self.layout.hold(&self.model, &self.pose, &self.selection);
+        carried.into_iter().flat_map(|node| self.placed.handles(node)).collect()
+    }
+
+    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut Layout)) {
+        change(&mut self.layout);
+        self.follow_layout();
+    }
+
+    pub(crate) fn set_hidden(&mut self, hidden: BTreeSet<usize>) {
+        for &object in self.hidden.symmetric_difference(&hidden) {
+            let presence = if hidden.contains(&object) { Presence::Hidden } else { Presence::Visible };
+            for handle in self.placed.handles(object).collect::<Vec<_>>() {
+                let outcome = self.placed.scene.modify(handle, |object| object.presence = presence);
+                self.problem = outcome.err().map(Error::from).or(self.problem.take());
+            }
+        }
+        self.hidden = hidden;
+        self.on_gpu.set_pose(&self.model, &self.pose, &self.hidden);
+    }
+
+    fn follow_layout(&mut self) {
+        self.pose = self.model.moved_pose(self.moment, self.layout.moves());
+        self.problem = self.placed.set_pose(&self.model, &self.pose).err().map(Error::from);
+        self.on_gpu.set_pose(&self.model, &self.pose, &self.hidden);
+        self.bounds = bounds_of(self.scene(), self.scene().iter().map(|(handle, _)| handle));
+    }
+}
+
+fn bounds_of(scene: &Scene, handles: impl Iterator<Item = Handle>) -> Aabb {
+    handles.filter_map(|handle| scene.bounds(handle)).fold(Aabb::EMPTY, Aabb::union)
+}

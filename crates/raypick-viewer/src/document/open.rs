@@ -1,0 +1,74 @@
+//! From files to a document, and back.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use raypick_io::{Format, Model, Original, printable};
+
+use super::{Document, merge};
+use crate::Error;
+use crate::render::Gpu;
+
+/// The share of a load that goes to reading; the rest goes to textures and the GPU.
+const SHARE_OF_READING: f32 = 0.85;
+
+impl Document {
+    /// Reads files as one scene, and reports the share of the work that is done.
+    pub(crate) fn open(gpu: &Gpu, paths: &[PathBuf], report: impl Fn(f32)) -> Result<Self, Error> {
+        let mut models = paths.iter().enumerate().map(|(index, path)| {
+            let overall = |fraction| SHARE_OF_READING * (index as f32 + fraction) / paths.len() as f32;
+            raypick_io::load_with_progress(path, |progress| report(overall(progress.fraction)))
+        });
+        let mut model = models.next().transpose()?.unwrap_or_else(Model::default);
+        for other in models {
+            merge::append(&mut model, other?);
+        }
+        let original = match paths {
+            [path] if model.format == Format::Gltf => Some(Arc::new(Original::read(path)?)),
+            _ => None,
+        };
+        let first = paths.first().and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
+        let name = if paths.len() > 1 { format!("{first} and {} more", paths.len() - 1) } else { first.into_owned() };
+        Ok(Self { original, ..Self::new(gpu, printable(&name), model)? })
+    }
+
+    /// The file of the last save, or else a new name beside the model.
+    pub(crate) fn save_path(&self) -> PathBuf {
+        let beside = |file: &PathBuf| {
+            let mut name = file.file_stem().unwrap_or_default().to_owned();
+            name.push("-moved.glb");
+            file.with_file_name(name)
+        };
+        let path = self.saved_as.clone().or_else(|| self.model.files.first().map(beside));
+        let path = path.unwrap_or_else(|| "scene.glb".into());
+        std::path::absolute(&path).unwrap_or(path)
+    }
+
+    pub(crate) fn what_a_save_keeps(&self) -> &'static str {
+        if self.original.is_some() {
+            "Everything in the file is kept, with your moves. Its buffers and images go into the one new file."
+        } else {
+            "Each object is saved as a named, coloured mesh with its transform. This leaves out textures, the \
+             hierarchy, cameras and animation; a skinned or morphed mesh keeps its present pose."
+        }
+    }
+
+    /// The work of saving the present layout, for any thread to do. It gives what could not be copied.
+    pub(crate) fn saver(&self, path: PathBuf) -> impl FnOnce() -> Result<Vec<String>, Error> + Send + use<> {
+        let (model, original) = (self.model.clone(), self.original.clone());
+        let (moves, moment) = (self.layout.moves().clone(), self.moment);
+        move || {
+            Ok(match original {
+                Some(original) => original.save(path, &model, &moves)?,
+                None => {
+                    raypick_io::save_meshes(path, &model, &model.moved_pose(moment, &moves)).map(|()| Vec::new())?
+                }
+            })
+        }
+    }
+
+    pub(crate) fn mark_saved(&mut self, path: &Path) {
+        self.saved_as = Some(path.to_owned());
+        self.layout.mark_saved();
+    }
+}

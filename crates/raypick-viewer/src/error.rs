@@ -1,0 +1,25 @@
+//! Why the viewer could not do what was asked.
+
+/// A failure of the viewer. It displays as one line that names the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// No window could be opened.
+    #[error("no display to open a window on ({0}); `raypick pick` works without one")]
+    NoDisplay(String),
+    /// There is no graphics adapter, not even a software one.
+    #[error("no GPU with Vulkan, Metal or DX12 to draw on ({0}); `raypick pick` works without one")]
+    NoGpu(String),
+    /// The GPU cannot hold a model or a picture.
+    #[error("too large for this GPU: {0}")]
+    TooLarge(String),
+    /// The GPU failed while drawing.
+    #[error("the GPU failed: {0}")]
+    Gpu(String),
+    /// A file could not be read or written.
+    #[error(transparent)]
+    File(#[from] raypick_io::Error),
+    /// A camera or a transform makes no sense.
+    #[error(transparent)]
+    Invalid(#[from] raypick::Error),
+}

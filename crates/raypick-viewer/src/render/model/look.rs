@@ -1,0 +1,51 @@
+//! A part's material, as the shaders read it.
+
+use raypick_io::{AlphaMode, Material};
+
+use super::pack::Source;
+
+/// A model that names no colour gets this one, since pure white shows little shape.
+const CLAY: [f32; 4] = [0.56, 0.59, 0.65, 1.0];
+
+/// `Look` in `geometry.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Look {
+    color: [f32; 4],
+    metallic: f32,
+    roughness: f32,
+    cutoff: f32,
+    flags: u32,
+    influences: u32,
+    morph_targets: u32,
+    padding: [u32; 2],
+}
+
+impl Look {
+    pub fn new(source: &Source<'_>, material: &Material) -> Self {
+        let cutoff = match material.alpha_mode {
+            AlphaMode::Mask { cutoff } => Some(cutoff),
+            AlphaMode::Opaque | AlphaMode::Blend => None,
+        };
+        let is_bare = material.base_color == [1.0; 4] && source.texture.is_none() && source.part.colors.is_none();
+        let is_bare = is_bare && !material.unlit && material.name.is_empty();
+        Self {
+            color: if is_bare { CLAY } else { material.base_color },
+            metallic: material.metallic.clamp(0.0, 1.0),
+            roughness: material.roughness.clamp(0.0, 1.0),
+            cutoff: cutoff.unwrap_or(0.0),
+            flags: crate::render::bits([
+                source.part.normals.is_some(),
+                source.texture.is_some(),
+                source.part.colors.is_some(),
+                material.double_sided,
+                material.unlit,
+                cutoff.is_some(),
+                material.alpha_mode == AlphaMode::Blend,
+            ]),
+            influences: source.influences() as u32,
+            morph_targets: source.part.morph_targets.len() as u32,
+            padding: [0; 2],
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! What the pointer does in the view. raypick's [`Pointers`] turns input into events, and each goes to a tool.
+
+mod clicking;
+mod input;
+mod measure;
+mod moving;
+pub mod navigation;
+mod region;
+
+use std::time::{Duration, Instant};
+
+use egui::{Modifiers, Painter};
+use raypick::draw::Drawing;
+use raypick::interact::{Button, Event, EventKind, Grab, Input, PointerId, Pointers, Space, Target};
+use raypick::{Camera, Depth, Hit};
+
+use self::clicking::Clicking;
+use self::measure::Measure;
+use self::moving::Moving;
+use self::navigation::Navigation;
+use self::region::{Outline, Sweep};
+use crate::Orbit;
+use crate::document::{Combine, Document};
+
+/// What the primary button does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Move,
+    Rotate,
+    Scale,
+    Box,
+    Lasso,
+    Measure,
+}
+
+impl Tool {
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::Move | Self::Rotate | Self::Scale => {
+                "Click to select. Drag an object to move it, or the background to orbit."
+            }
+            Self::Box | Self::Lasso => {
+                "Drag around what to select. Shift adds, Ctrl takes away, X-ray reaches what is hidden."
+            }
+            Self::Measure => "Click two points. They snap to corners, midpoints and edges.",
+        }
+    }
+}
+
+/// The last pick under the pointer, and how long it took.
+#[derive(Clone, Copy)]
+pub struct Picked {
+    pub hit: Option<Hit>,
+    pub time: Duration,
+}
+
+/// What a frame's events act on.
+pub struct Stage<'a> {
+    pub document: &'a mut Document,
+    pub orbit: &'a mut Orbit,
+    pub camera: &'a Camera,
+    pub modifiers: Modifiers,
+    /// How deep a region selects.
+    pub depth: Depth,
+}
+
+#[derive(Default)]
+pub struct Tools {
+    pub tool: Tool,
+    pub snaps: bool,
+    pub uses_local_axes: bool,
+    pub picked: Option<Picked>,
+    pointers: Pointers,
+    clicking: Clicking,
+    moving: Moving,
+    measure: Measure,
+    navigation: Option<Navigation>,
+    sweep: Option<Sweep>,
+}
+
+impl Tools {
+    /// Acts on the input so far, and gives its events.
+    pub fn update(&mut self, stage: &mut Stage<'_>) -> Vec<Event> {
+        self.place_gizmo(stage);
+        let start = Instant::now();
+        let events = self.pointers.update_with(&self.moving.gizmo, stage.document.scene(), stage.camera);
+        let time = start.elapsed();
+        for event in &events {
+            if event.kind == EventKind::Move && !matches!(event.target, Target::Gizmo(_)) {
+                self.picked = Some(Picked { hit: event.hit, time });
+            }
+            self.respond(event, stage);
+        }
+        self.place_gizmo(stage);
+        events
+    }
+
+    fn place_gizmo(&mut self, stage: &Stage<'_>) {
+        self.moving.snaps = self.snaps;
+        self.moving.place_gizmo(stage, self.tool, if self.uses_local_axes { Space::Local } else { Space::World });
+    }
+
+    fn respond(&mut self, event: &Event, stage: &mut Stage<'_>) {
+        match event.kind {
+            EventKind::DragStart(grab) => self.start_drag(grab, stage),
+            EventKind::Drag(_) => {
+                self.navigation.iter_mut().for_each(|navigation| navigation.follow(event.pixel, stage));
+                self.sweep.iter_mut().for_each(|sweep| sweep.extend(stage.camera, event.pixel));
+            }
+            EventKind::DragEnd(_) => {
+                self.navigation = None;
+                self.sweep.take().into_iter().for_each(|sweep| sweep.select(stage));
+            }
+            EventKind::Cancel(_) => (self.navigation, self.sweep) = (None, None),
+            EventKind::Click(Button::Primary) if self.tool != Tool::Measure => self.clicking.select(event.pixel, stage),
+            _ => {}
+        }
+        if self.tool == Tool::Measure {
+            self.measure.respond(event, stage);
+        }
+        self.moving.respond(event, stage);
+    }
+
+    fn start_drag(&mut self, grab: Grab, stage: &mut Stage<'_>) {
+        match (grab.button, self.tool, grab.target) {
+            (Button::Primary, Tool::Box, _) => self.sweep = Some(Sweep::new(Outline::Box, stage.camera, grab.pixel)),
+            (Button::Primary, Tool::Lasso, _) => {
+                self.sweep = Some(Sweep::new(Outline::Lasso, stage.camera, grab.pixel))
+            }
+            (Button::Primary, Tool::Measure, _) | (Button::Primary, _, Target::Background) => {
+                self.navigation = Some(Navigation::new(grab, stage));
+            }
+            (Button::Primary, ..) => self.moving.take_object(grab, stage),
+            _ => self.navigation = Some(Navigation::new(grab, stage)),
+        }
+    }
+
+    /// The object under the pointer.
+    pub fn hovered(&self) -> Option<usize> {
+        match self.pointers.hovered(PointerId::Mouse)? {
+            Target::Object { id, .. } if self.navigation.is_none() && self.sweep.is_none() => Some(id as usize),
+            _ => None,
+        }
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.pointers.dragging(PointerId::Mouse).is_some()
+    }
+
+    /// Abandons a drag; or else a measurement; or else the selection.
+    pub fn step_back(&mut self, document: &mut Document) {
+        if self.is_dragging() {
+            self.cancel_drag(document);
+        } else if !std::mem::take(&mut self.measure).is_started() || self.tool != Tool::Measure {
+            document.select([], Combine::Replace);
+        }
+    }
+
+    /// Puts back at once what a drag has moved.
+    pub fn cancel_drag(&mut self, document: &mut Document) {
+        self.pointers.push(Input::CancelAll, Duration::ZERO);
+        if document.layout().is_holding() {
+            document.edit(|layout| layout.cancel());
+        }
+    }
+
+    /// Keeps the settings alone, for a new document.
+    pub fn forget_scene(&mut self) {
+        *self = Self { tool: self.tool, snaps: self.snaps, uses_local_axes: self.uses_local_axes, ..Self::default() };
+    }
+
+    /// The gizmo, snaps and measurements, to draw over everything.
+    pub fn drawing(&self, camera: &Camera) -> Drawing {
+        if self.tool == Tool::Measure { self.measure.drawing(camera) } else { self.moving.drawing(camera) }
+    }
+
+    /// The figures of the measurement, while there is one.
+    pub fn measured(&self) -> Option<Vec<(&'static str, String)>> {
+        self.measure.readout().filter(|_| self.tool == Tool::Measure)
+    }
+
+    /// Paints the box or lasso that is being dragged.
+    pub fn paint(&self, painter: &Painter) {
+        self.sweep.iter().for_each(|sweep| sweep.paint(painter));
+    }
+}

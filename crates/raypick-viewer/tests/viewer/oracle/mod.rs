@@ -1,0 +1,6 @@
+//! The renderer as an oracle: what the GPU draws is what `pick` finds.
+
+mod compare;
+mod conventions;
+pub mod shared_models;
+mod strokes;

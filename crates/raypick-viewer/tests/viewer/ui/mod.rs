@@ -1,0 +1,8 @@
+//! The real app, driven through egui's input.
+
+pub mod driver;
+mod files;
+mod navigation;
+mod panels;
+mod pointer;
+mod selecting;

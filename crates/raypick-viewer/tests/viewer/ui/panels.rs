@@ -1,0 +1,107 @@
+//! The outliner, the timeline, the section plane and the menus.
+
+use egui::accesskit::Role;
+use egui::{Event, Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable as _;
+
+use super::driver::Driver;
+use super::files::SAIL;
+
+/// A gltf document with one triangle, these nodes, and a clip that slides the first node 4 along x in a second.
+fn triangles(nodes: Vec<serde_json::Value>) -> String {
+    let numbers = [-1f32, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 4.0, 0.0, 0.0];
+    let bytes: String =
+        numbers.iter().flat_map(|number| number.to_le_bytes()).map(|byte| format!("%{byte:02x}")).collect();
+    let accessor = |offset, shape, count| serde_json::json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "type": shape, "count": count});
+    let document = serde_json::json!({
+        "asset": {"version": "2.0"},
+        "nodes": nodes,
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "animations": [{
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+            "samplers": [{"input": 1, "output": 2}],
+        }],
+        "accessors": [accessor(0, "VEC3", 3), accessor(24, "SCALAR", 2), accessor(36, "VEC3", 2)],
+        "bufferViews": [{"buffer": 0, "byteLength": 60}],
+        "buffers": [{"uri": format!("data:application/octet-stream,{bytes}"), "byteLength": 60}],
+    });
+    document.to_string()
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_outliner_lays_out_only_the_rows_in_view_of_100k() {
+    let node = |index: usize| serde_json::json!({"name": format!("Part {index}"), "mesh": 0, "translation": [index % 400 * 3, index / 400 * 3, 0]});
+    let mut driver = Driver::with_files(&[("many.gltf", &triangles((0..100_000).map(node).collect()))]);
+    assert!(driver.shows("100,000 objects"));
+    assert!((5..30).contains(&driver.harness.query_all_by_label_contains("Part ").count()));
+
+    driver.harness.get_by_role(Role::TextInput).click();
+    driver.settle();
+    driver.send(Event::Text("part 76543".to_owned()));
+    driver.choose("Part 76543");
+    assert_eq!(driver.selection(), [76_543]);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn hover_follows_a_clip_under_a_still_pointer() {
+    let mut driver = Driver::with_files(&[("slide.gltf", &triangles(vec![serde_json::json!({"mesh": 0})]))]);
+    driver.move_to(driver.over(0));
+    assert_eq!(driver.app().hovered(), Some(0));
+    driver.harness.key_press(Key::Space);
+    driver.harness.run_steps(8);
+    driver.key(Key::Space);
+    let seconds = driver.app().document().moment().unwrap().seconds;
+    assert!(seconds > 0.3 && (driver.place(0).x - 4.0 * seconds).abs() < 1e-9);
+    assert_eq!(driver.app().hovered(), None);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_child_that_is_selected_with_its_parent_moves_once() {
+    let parent = serde_json::json!({"mesh": 0, "children": [1], "scale": [2, 2, 2]});
+    let child = serde_json::json!({"mesh": 0, "translation": [3, 0, 0]});
+    let mut driver = Driver::with_files(&[("pair.gltf", &triangles(vec![parent, child]))]);
+    let apart = driver.place(1) - driver.place(0);
+    driver.chord(Modifiers::COMMAND, Key::A);
+    driver.drag(driver.over(0), vec2(0.0, -40.0));
+    assert!(driver.place(0).length() > 0.5 && (driver.place(1) - driver.place(0)).distance(apart) < 1e-12);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn what_is_hidden_or_cut_away_is_neither_drawn_nor_hovered() {
+    let mut driver = Driver::with_files(&[("sail.obj", SAIL)]);
+    let check = |driver: &mut Driver, expected: [bool; 2]| {
+        for (x, is_there) in [-0.6, 0.6].into_iter().zip(expected) {
+            let at = driver.on_screen([x, -0.8, 0.0]);
+            driver.move_to(at);
+            let [left, top] = driver.app().camera().unwrap().viewport().corner();
+            let pixel = driver.app().picture().unwrap().at(at.x as u32 - left as u32, at.y as u32 - top as u32);
+            assert_eq!([driver.app().hovered().is_some(), pixel[0] > 130], [is_there; 2]);
+        }
+    };
+    driver.choose("View");
+    driver.harness.get_by_role_and_label(Role::Button, "Section plane C").click();
+    driver.settle();
+    check(&mut driver, [true, false]);
+    driver.harness.get_by_label("Flip").click();
+    driver.settle();
+    check(&mut driver, [false, true]);
+    driver.key(Key::C);
+
+    driver.choose("Sail");
+    driver.key(Key::H);
+    check(&mut driver, [false, false]);
+    driver.chord(Modifiers::SHIFT, Key::H);
+    check(&mut driver, [true, true]);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn names_stay_text_and_the_keys_are_listed() {
+    let driver = Driver::with_files(&[("odd.obj", &SAIL.replace("Sail", "a\u{202e}b\u{1b}[2J"))]);
+    assert!(driver.shows(r"a\u{202e}b\u{1b}[2J"));
+    assert!(driver.shows("Frame selection") && driver.shows("Ctrl+Z") && driver.shows("Middle drag"));
+}
