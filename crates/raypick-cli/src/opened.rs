@@ -41,7 +41,7 @@ impl Opened {
         (self.model.format == Format::Gltf).then_some(id)
     }
 
-    /// The box around everything, as posed. It visits every vertex.
+    /// The box around everything, as posed. It may visit every vertex.
     pub fn bounds(&self) -> Aabb {
         self.placed.bounds(&self.model, &self.pose).into_iter().fold(Aabb::EMPTY, Aabb::union)
     }

@@ -1,6 +1,6 @@
 //! Boxes around posed objects.
 
-use raypick::{Aabb, Vec3};
+use raypick::{Aabb, Matrix4, Vec3};
 
 use super::{ModelScene, Piece};
 use crate::{Model, Pose};
@@ -19,18 +19,27 @@ impl ModelScene {
         let is_affordable = self.pieces.iter().map(|(_, piece)| work(piece)).sum::<usize>() <= MOST_VERTICES;
         let mut bounds = vec![Aabb::EMPTY; model.nodes.len()];
         for &(handle, piece) in &self.pieces {
-            let (Some(loose), Some(world_from_piece)) = (self.scene.bounds(handle), self.scene.transform(handle))
-            else {
+            let Some((object, world_from_piece)) = self.scene.get(handle).zip(self.scene.transform(handle)) else {
                 continue;
             };
-            let own = if is_affordable {
-                let vertices = pose.vertices(model, piece).map(|vertex| world_from_piece.transform_point(vertex));
-                Aabb::around(vertices.filter(|vertex: &Vec3| vertex.is_finite()))
+            let around = |points: &mut dyn Iterator<Item = Vec3>| {
+                Aabb::around(
+                    points.map(|point| world_from_piece.transform_point(point)).filter(|point| point.is_finite()),
+                )
+            };
+            let box_is_tight = keeps_axes(world_from_piece) && !model.nodes[piece.node].deforms(part_of(&piece));
+            let own = if box_is_tight || !is_affordable {
+                around(&mut object.geometry.bounds().corners().into_iter())
             } else {
-                loose
+                around(&mut pose.vertices(model, piece))
             };
             bounds[piece.node] = bounds[piece.node].union(own);
         }
         bounds
     }
+}
+
+/// Whether each world coordinate comes from at most one local one.
+fn keeps_axes(matrix: Matrix4) -> bool {
+    matrix.to_rows::<f64>().iter().all(|row| row[..3].iter().filter(|&&entry| entry != 0.0).count() <= 1)
 }

@@ -59,7 +59,7 @@ impl ModelScene {
     /// Places the objects of the model's shown scene. It decodes the images that cut holes in them, and builds no index.
     pub fn new(model: &Model, pose: &Pose) -> Result<Self, Error> {
         let mut objects = Objects::new(model);
-        let mut placing = Placing::new(model, pose);
+        let placing = Placing::new(model, pose)?;
         let (mut scene, mut pieces) = (Scene::new(), Vec::new());
         for node in model.objects() {
             let refuse = |cause| node_error(model, node, cause);
@@ -77,7 +77,7 @@ impl ModelScene {
     /// Moves everything to another pose of the same model. The cost goes by objects and joints, not by vertices, except for
     /// skinned or morphed lines and points.
     pub fn set_pose(&mut self, model: &Model, pose: &Pose) -> Result<(), Error> {
-        let mut placing = Placing::new(model, pose);
+        let placing = Placing::new(model, pose)?;
         for &(handle, piece) in &self.pieces {
             placing.update(&mut self.scene, handle, piece).map_err(|cause| node_error(model, piece.node, cause))?;
         }

@@ -1,9 +1,9 @@
 //! Putting objects where a pose has them.
 
-use raypick::{Handle, Matrix4, Object, Scene, Winding};
+use raypick::{Handle, Object, Scene, Winding};
 
 use super::{Outcome, Piece};
-use crate::{Model, Pose, Topology};
+use crate::{Error, Model, Place, Pose, Topology};
 
 pub(super) struct Placing<'a> {
     model: &'a Model,
@@ -11,27 +11,30 @@ pub(super) struct Placing<'a> {
 }
 
 impl<'a> Placing<'a> {
-    pub(super) fn new(model: &'a Model, pose: &'a Pose) -> Self {
-        Self { model, pose }
+    pub(super) fn new(model: &'a Model, pose: &'a Pose) -> Result<Self, Error> {
+        if [pose.world_from_node.len(), pose.morph_weights.len()] != [model.nodes.len(); 2] {
+            return Err(Place::File.error("the pose belongs to another model"));
+        }
+        Ok(Self { model, pose })
     }
 
-    pub(super) fn insert(&mut self, scene: &mut Scene, object: Object, piece: Piece) -> Outcome<Handle> {
+    pub(super) fn insert(&self, scene: &mut Scene, object: Object, piece: Piece) -> Outcome<Handle> {
         let handle = scene.insert(object, self.pose.world_from_piece(self.model, piece))?;
         self.deform(scene, handle, piece)?;
         Ok(handle)
     }
 
     /// Leaves what has not moved alone, so that the scene's tree over still objects stays in use.
-    pub(super) fn update(&mut self, scene: &mut Scene, handle: Handle, piece: Piece) -> Outcome<()> {
+    pub(super) fn update(&self, scene: &mut Scene, handle: Handle, piece: Piece) -> Outcome<()> {
         let Some(before) = scene.transform(handle) else { return Ok(()) };
-        let world_from_piece: Matrix4 = self.pose.world_from_piece(self.model, piece);
+        let world_from_piece = self.pose.world_from_piece(self.model, piece);
         if world_from_piece != before {
             scene.set_transform(handle, world_from_piece)?;
         }
         self.deform(scene, handle, piece)
     }
 
-    fn deform(&mut self, scene: &mut Scene, handle: Handle, piece: Piece) -> Outcome<()> {
+    fn deform(&self, scene: &mut Scene, handle: Handle, piece: Piece) -> Outcome<()> {
         let (node, part) = (&self.model.nodes[piece.node], &self.model.parts_of(piece.node)[piece.part]);
         if !node.deforms(part) {
             return Ok(());

@@ -117,6 +117,20 @@ fn points_are_posed_by_node_and_vanish_with_their_material() {
 }
 
 #[test]
+fn the_pose_of_another_model_is_refused() {
+    let Staged { model, mut placed } = Staged::gltf(&Gltf::rigged());
+    let other = Staged::gltf(&Gltf::square()).model.pose(None);
+    assert_eq!(placed.set_pose(&model, &other).unwrap_err().to_string(), "the pose belongs to another model");
+}
+
+#[test]
+fn bounds_are_tight_around_posed_vertices() {
+    let Staged { model, placed } = Staged::gltf(&Gltf::rigged().with("nodes/0/weights", [-2])).at(1.0);
+    let bounds = placed.bounds(&model, &model.pose(Some(raypick_io::Moment { clip: 0, seconds: 1.0 })))[0];
+    assert_eq!([bounds.min, bounds.max], [Vec3::new(4.0, 0.0, -2.0), Vec3::new(5.0, 1.0, -2.0)]);
+}
+
+#[test]
 fn hits_name_their_instance_and_part() {
     let gltf = Gltf::instanced().with("nodes/0/translation", [0, 10, 0]);
     let part = gltf.json["meshes"][0]["primitives"][0].clone();
