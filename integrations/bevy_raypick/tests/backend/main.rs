@@ -1,0 +1,10 @@
+//! A real `App` with no renderer, under Bevy's backend and ours.
+
+mod stage;
+
+mod beyond_bevy;
+mod changes;
+mod detective;
+mod like_bevy;
+mod poses;
+mod ray_cast;
