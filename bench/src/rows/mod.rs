@@ -1,5 +1,6 @@
 //! The rows of the table. To add one, write a function that runs a [`Race`](crate::race::Race), and list it here.
 
+mod bevy;
 mod deform;
 mod first_pick;
 mod hover;
@@ -35,4 +36,5 @@ pub const ROWS: &[Row] = &[
     row("move_all", 1.5, moving::all),
     row("deform", 6.0, deform::against_refits),
     row("load", 1.0, load::against_readers),
+    row("bevy", 100.0, bevy::frame),
 ];
