@@ -102,12 +102,13 @@ impl fmt::Display for Diagnosis {
                 }
             }
         }
-        if !self.cannot_show.is_empty() {
-            let clauses: Vec<_> = self.cannot_show.iter().map(Mistake::to_string).collect();
-            write!(f, "\nIt cannot show here if {}.", clauses.join(", or if "))?;
-        }
         if self.cannot_show.contains(&Mistake::TransformTwice) {
-            write!(f, " To rule out a doubled transform, move an object away from the origin.")?;
+            write!(f, "\nA doubled transform cannot show here; to rule one out, move an object away from the origin.")?;
+        }
+        let others = self.cannot_show.iter().filter(|mistake| mistake.family() != Mistake::TransformTwice);
+        let clauses: Vec<_> = others.map(Mistake::to_string).collect();
+        if !clauses.is_empty() {
+            write!(f, "\nThis evidence would be the same if {}.", clauses.join(", or if "))?;
         }
         Ok(())
     }

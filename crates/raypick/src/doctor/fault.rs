@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DMat4, DVec3, dvec3};
+use glam::{DMat4, DVec3, DVec4, dvec3};
 
 use super::naive::{Flaw, Stage};
 use super::rig::{Rig, Toward};
@@ -174,6 +174,15 @@ pub(super) fn applied(mut rig: Rig, faults: &[Fault]) -> Option<Rig> {
     Some(rig)
 }
 
+/// Whether these repairs leave a view matrix that could have drawn a frame.
+pub(super) fn is_sound_repair(rig: Rig, faults: &[Fault]) -> bool {
+    let Some(Rig { view, .. }) = applied(rig, faults) else { return false };
+    // An orthographic projection is affine too, but does not scale all axes alike.
+    let [x, z] = [view.row(0), view.row(2)].map(|row| row.truncate().length());
+    let is_swapped = faults.iter().any(|fault| fault.effect == Effect::Swap);
+    view.row(3).abs_diff_eq(DVec4::W, 1e-5) && (!is_swapped || (x / z - 1.0).abs() < 1e-3)
+}
+
 impl Effect {
     /// The numbers that are fitted.
     pub fn unknowns(&mut self) -> &mut [f64] {
@@ -187,6 +196,12 @@ impl Effect {
 
     pub fn unknown_count(mut self) -> usize {
         self.unknowns().len()
+    }
+
+    /// The same change, with its unknowns at a size that people get wrong.
+    pub fn typical(mut self) -> Self {
+        self.unknowns().fill(0.2);
+        self
     }
 
     /// Other guesses to start a fit from, for when the first one fails.

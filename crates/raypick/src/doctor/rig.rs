@@ -5,7 +5,7 @@
 use glam::{DMat4, DVec4, dvec4};
 
 use crate::camera::{ClipSpace, DepthRange, Viewport};
-use crate::math::{Matrix4, Vec3};
+use crate::math::{Matrix4, Ray, Vec3};
 
 /// Where a ray that wrongly starts at the eye is aimed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +51,12 @@ pub(super) struct Line {
     pub eye: f64,
     /// The distance to the far plane.
     pub far: f64,
+}
+
+impl Line {
+    pub fn ray(&self, start: f64, end: f64) -> Ray {
+        Ray { origin: self.origin, direction: self.direction, start, end }
+    }
 }
 
 /// A rig with its matrices inverted.
@@ -104,6 +110,13 @@ impl Unprojector {
         let low = if clip_space.depth == DepthRange::MinusOneToOne { -1.0 } else { 0.0 };
         let depths = if clip_space.reversed_depth { [1.0, low] } else { [low, 1.0] };
         let [mut near, mut far] = depths.map(|z| self.world_from_clip * dvec4(x, y, z, 1.0));
+        // In perspective the eye is where x, y and w vanish, even if the view matrix is folded into the projection.
+        let converges = (near.w - far.w).abs() > 1e-3 * near.w.abs();
+        let eye = if converges && recipe.from_eye.is_none() {
+            self.world_from_clip.z_axis
+        } else {
+            self.world_from_view.w_axis
+        };
         if !recipe.divides_by_w {
             (near.w, far.w) = (1.0, 1.0);
         }
@@ -112,7 +125,7 @@ impl Unprojector {
             return None;
         }
         let point = |point: DVec4| Vec3::of(point.truncate() / point.w);
-        let (mut origin, eye) = (point(near), Vec3::of(self.world_from_view.w_axis.truncate()));
+        let (mut origin, eye) = (point(near), point(eye));
         let (mut direction, mut length) = (point(far) - origin, point(far).distance(origin));
         if is_infinite(far, near) {
             (direction, length) = ((Vec3::of(far.truncate()) - origin * far.w) * near.w.signum(), f64::INFINITY);

@@ -9,7 +9,7 @@ use super::fit::{minimize, sum_of_squares};
 use super::{Cause, Diagnosis, Mistake, Outcome};
 use crate::camera::Pixel;
 
-const PRICE_OF_MISTAKE: f64 = 6.0;
+const PRICE_OF_MISTAKE: f64 = 12.0;
 const PRICE_OF_UNKNOWN: f64 = 3.0;
 /// Scores this close are within what noise and luck could have done.
 const TIE: f64 = 12.0;
@@ -103,9 +103,12 @@ pub(super) fn diagnose(evidence: &impl Evidence) -> Diagnosis {
     }
     let tied = best_trials(evidence, &faults);
     // Rounding can pass for a small error in a fitted number.
-    let may_be_rounding = |bound: f64| match tied.first() {
-        Some(leader) => unknown_count(&leader.faults) > 0 && plain.error(evidence) <= bound,
-        None => true,
+    let may_be_rounding = |bound: f64| {
+        tied.first().is_none_or(|leader| {
+            let fixed: Vec<_> =
+                leader.faults.iter().copied().filter(|fault| fault.effect.unknown_count() == 0).collect();
+            fixed.len() < leader.faults.len() && Trial::new(evidence, fixed).error(evidence) <= bound
+        })
     };
     if evidence.f32_error_bound().is_some_and(may_be_rounding) {
         let cause = beside_rounding(evidence, &faults, plain).cause(evidence, Some(Mistake::F32FarFromOrigin));
@@ -122,15 +125,17 @@ pub(super) fn diagnose(evidence: &impl Evidence) -> Diagnosis {
 /// The trial with the least score, and those that tie with it.
 fn best_trials(evidence: &impl Evidence, faults: &[Fault]) -> Vec<Trial> {
     let mut fitting: Vec<Trial> = Vec::new();
-    for candidate in candidates(faults).into_iter().filter(|faults| unknown_count(faults) <= evidence.measurements()) {
+    let is_testable = |faults: &Vec<Fault>| unknown_count(faults) <= evidence.measurements();
+    for candidate in candidates(faults).into_iter().filter(is_testable) {
         // No cause is expected to leave less than the noise, so a dearer one can only win back the excess over that.
         let reach =
             |trial: &Trial| price(&trial.faults) + (trial.misfit - evidence.measurements() as f64).max(0.0) + TIE;
-        if fitting.iter().any(|trial| price(&candidate) > reach(trial)) {
+        if fitting.iter().any(|trial| price(&candidate) >= reach(trial)) {
             break;
         }
         let unfitted = Trial { faults: candidate, misfit: 0.0 };
-        if fitting.iter().any(|trial| trial.is_repeated_by(&unfitted) && trial.score() <= unfitted.score()) {
+        let is_outdone = |trial: &Trial| trial.is_repeated_by(&unfitted) && trial.score() <= unfitted.score();
+        if fitting.iter().any(is_outdone) || !evidence.admits(&unfitted.faults) {
             continue;
         }
         fitting.extend(Some(Trial::fitted(evidence, unfitted.faults)).filter(|trial| trial.fits(evidence)));
@@ -139,7 +144,7 @@ fn best_trials(evidence: &impl Evidence, faults: &[Fault]) -> Vec<Trial> {
     fitting.sort_by_key(|trial| trial.score().round() as i64);
     let mut tied: Vec<Trial> = Vec::new();
     for trial in fitting {
-        if tied.first().is_none_or(|leader| trial.score() <= leader.score() + TIE)
+        if tied.first().is_none_or(|leader| trial.score() < leader.score() + TIE)
             && !tied.iter().any(|better| better.is_repeated_by(&trial))
         {
             tied.push(trial);
@@ -180,7 +185,7 @@ fn price(faults: &[Fault]) -> f64 {
 
 /// Rounding errors cannot be predicted, so a mistake beside them has to stand out: it must take away most of the error.
 fn beside_rounding(evidence: &impl Evidence, faults: &[Fault], plain: Trial) -> Trial {
-    let error = |trial: &Trial| evidence.rough_error(&trial.faults) * price(&trial.faults).max(PRICE_OF_MISTAKE / 3.0);
+    let error = |trial: &Trial| evidence.rough_error(&trial.faults) * price(&trial.faults).max(PRICE_OF_MISTAKE / 2.0);
     let singles = faults.iter().filter(|fault| fault.effect.unknown_count() < 2);
     let trials = [plain].into_iter().chain(singles.map(|&fault| Trial::fitted(evidence, vec![fault])));
     let best =
@@ -191,11 +196,10 @@ fn beside_rounding(evidence: &impl Evidence, faults: &[Fault], plain: Trial) -> 
 /// The mistakes that would fit as well beside the leader's, however they were made.
 fn invisible(evidence: &impl Evidence, faults: &[Fault], leader: &Trial) -> Vec<Mistake> {
     let fits_beside = |extra: &Fault| {
-        let fitted = |fault: &Fault| leader.faults.iter().find(|known| known.mistake == fault.mistake).copied();
-        let mut together: Vec<_> =
-            faults.iter().filter_map(|fault| (fault == extra).then_some(*extra).or(fitted(fault))).collect();
-        together.dedup();
-        extra.effect.unknown_count() == 0 && Trial::new(evidence, together).fits(evidence)
+        let mut together = leader.faults.clone();
+        together.push(Fault { effect: extra.effect.typical(), ..*extra });
+        together.sort_by_key(|fault| faults.iter().position(|listed| listed.mistake == fault.mistake));
+        Trial::new(evidence, together).fits(evidence)
     };
     let is_new = |mistake: Mistake| leader.faults.iter().all(|known| known.mistake.family() != mistake.family());
     let ways = faults.chunk_by(|a, b| a.mistake == b.mistake);

@@ -3,7 +3,7 @@
 use super::{Evidence, off_their_rays};
 use crate::camera::Pixel;
 use crate::doctor::Doctor;
-use crate::doctor::fault::{Fault, repairs};
+use crate::doctor::fault::{Fault, is_sound_repair, repairs};
 use crate::doctor::rig::Rig;
 use crate::math::{Aabb, Scalar, Vec3};
 
@@ -60,6 +60,10 @@ impl Evidence for Landmarks<'_> {
 
     fn measurements(&self) -> usize {
         2 * self.landmarks.len()
+    }
+
+    fn admits(&self, faults: &[Fault]) -> bool {
+        is_sound_repair(self.rig, faults)
     }
 
     fn residuals(&self, faults: &[Fault]) -> Vec<f64> {

@@ -51,6 +51,11 @@ pub(super) trait Evidence {
     /// How many independent numbers were measured.
     fn measurements(&self) -> usize;
 
+    /// Whether these faults are worth fitting.
+    fn admits(&self, _faults: &[Fault]) -> bool {
+        true
+    }
+
     /// What the faults leave unexplained, in units of the noise. It is smooth in their unknowns.
     fn residuals(&self, faults: &[Fault]) -> Vec<f64>;
 

@@ -100,11 +100,6 @@ impl<'a> Picks<'a> {
             Some(judge(&Replay { picks: self, unprojector: unprojector.as_ref()?, flaws: &flaws, culling, blur }))
         })
     }
-
-    fn disagreements(&self, faults: &[Fault], blur: f64) -> usize {
-        let count = |replay: &Replay| self.samples.iter().filter(|sample| !replay.allows(sample)).count();
-        self.replays(faults, blur, count).min().unwrap_or(self.samples.len())
-    }
 }
 
 /// A picker with some faults, asked what the user's was asked.
@@ -123,12 +118,13 @@ impl Replay<'_> {
         let beside = [[0.0, 0.0], [0.75, 0.75], [-0.75, 0.75], [0.75, -0.75], [-0.75, -0.75]];
         beside.iter().any(|[right, down]| {
             let Some(line) = self.unprojector.line([x + right, y + down]) else { return theirs.is_none() };
-            let ray = |(start, end)| Ray { origin: line.origin, direction: line.direction, start, end };
-            [(0.0, f64::INFINITY), (0.0, line.far), (line.eye, f64::INFINITY)]
-                .map(ray)
-                .iter()
-                .any(|ray| self.gives(ray, theirs))
+            let ranges = [(0.0, f64::INFINITY), (0.0, line.far), (line.eye, f64::INFINITY)];
+            ranges.iter().any(|&(start, end)| self.gives(&line.ray(start, end), theirs))
         })
+    }
+
+    fn gives_exactly(&self, &(pixel, theirs): &Sample) -> bool {
+        self.unprojector.line(pixel).map_or(theirs.is_none(), |line| self.gives(&line.ray(0.0, f64::INFINITY), theirs))
     }
 
     fn gives(&self, ray: &Ray, theirs: Option<TheirHit>) -> bool {
@@ -178,7 +174,9 @@ impl Evidence for Picks<'_> {
     }
 
     fn symptom(&self, _: f64) -> String {
-        format!("your picker differs from raypick at {} of {} pixels", self.disagreements(&[], 0.0), self.samples.len())
+        let count = |replay: &Replay| self.samples.iter().filter(|sample| !replay.allows(sample)).count();
+        let differences = self.replays(&[], 0.0, count).next().unwrap_or_default();
+        format!("your picker differs from raypick at {differences} of {} pixels", self.samples.len())
     }
 
     fn f32_error_bound(&self) -> Option<f64> {
@@ -186,7 +184,8 @@ impl Evidence for Picks<'_> {
     }
 
     fn rough_error(&self, faults: &[Fault]) -> f64 {
-        1.0 + self.disagreements(faults, 8.0 * f32_spacing(self.camera)) as f64
+        let count = |replay: &Replay| self.samples.iter().filter(|sample| !replay.gives_exactly(sample)).count();
+        1.0 + self.replays(faults, 8.0 * f32_spacing(self.camera), count).min().unwrap_or(self.samples.len()) as f64
     }
 }
 

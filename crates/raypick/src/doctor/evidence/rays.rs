@@ -1,7 +1,7 @@
 //! The rays that the user's own function makes.
 
 use super::{Evidence, HOPELESS, Pointer, f32_error_bound, f32_spacing, footprint, grid, near};
-use crate::camera::Camera;
+use crate::camera::{Camera, Pixel};
 use crate::doctor::Doctor;
 use crate::doctor::fault::{Fault, applied, ray_faults};
 use crate::doctor::rig::{Line, Rig};
@@ -18,6 +18,8 @@ pub(in crate::doctor) struct Rays<'a> {
     samples: Vec<([f64; 2], Option<[Vec3; 2]>)>,
     /// The error in a direction, and in an origin, that is worth one pixel.
     pixel: [f64; 2],
+    /// The distance to the far plane, in the corner of the picture.
+    far: f64,
 }
 
 impl<'a> Rays<'a> {
@@ -31,17 +33,19 @@ impl<'a> Rays<'a> {
         // With no scene to go by, what is picked is taken to be a picture's height away, or 30 times the near plane.
         let length = if camera.is_orthographic() { footprint(camera, 0.0) * viewport.size()[1] } else { 30.0 * near };
         let width = footprint(camera, length);
-        Self { doctor, camera, rig: doctor.rig(length), samples, pixel: [width / length, width] }
+        let far = camera.ray(Pixel::Physical(viewport.corner())).map_or(0.0, |ray| ray.end.max(0.0));
+        Self { doctor, camera, rig: doctor.rig(length), samples, pixel: [width / length, width], far }
     }
 
     fn errors(&self, [origin, direction]: [Vec3; 2], line: Line) -> [Vec3; 2] {
         let from_near = origin - line.origin;
         let from_eye = from_near - line.direction * line.eye;
-        // An origin that was unprojected far from the eye is rough along the ray, the more so in `f32`.
-        let along = from_near.dot(line.direction);
-        let from_near = from_near - line.direction * along.clamp(-0.02 * line.eye.abs(), 0.02 * line.eye.abs());
+        // An origin that was unprojected at the far plane is rough, the more so in `f32` and along the ray.
+        let depth = line.eye.abs().min(self.far);
+        let from_near = from_near - line.direction * from_near.dot(line.direction).clamp(-0.02 * depth, 0.02 * depth);
         let offset = if from_eye.length() < from_near.length() { from_eye } else { from_near };
-        let width = self.pixel[1].max(self.pixel[0] * line.eye.abs());
+        let width =
+            if self.camera.is_orthographic() { self.pixel[1] } else { self.pixel[1].max(self.pixel[0] * depth) };
         [(direction - line.direction) / self.pixel[0], offset / width]
     }
 }

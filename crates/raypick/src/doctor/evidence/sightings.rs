@@ -2,11 +2,11 @@
 
 use super::{Evidence, HOPELESS};
 use crate::camera::Pixel;
-use crate::doctor::fault::{Effect, Fault, applied, repairs};
+use crate::doctor::fault::{Effect, Fault, applied, is_sound_repair, repairs};
 use crate::doctor::naive::Flaw;
 use crate::doctor::rig::{Rig, Unprojector};
 use crate::doctor::{Doctor, Mistake};
-use crate::math::{Aabb, Matrix4, Ray, Vec3};
+use crate::math::{Aabb, Matrix4, Vec3};
 use crate::query::{Faces, Options};
 use crate::scene::{Object, Scene};
 
@@ -46,12 +46,7 @@ impl Alone {
 
     fn is_hit(&self, unprojector: &Unprojector, pixel: [f64; 2]) -> bool {
         // Where the planes are is the detective's question: it can say that an object is clipped.
-        let ray = unprojector.line(pixel).map(|line| Ray {
-            origin: line.origin,
-            direction: line.direction,
-            start: line.eye.min(0.0),
-            end: f64::INFINITY,
-        });
+        let ray = unprojector.line(pixel).map(|line| line.ray(line.eye.min(0.0), f64::INFINITY));
         ray.is_some_and(|ray| self.scene.query(Options::new().with_faces(Faces::Both)).hits_anything(&ray))
     }
 
@@ -102,7 +97,10 @@ impl Evidence for Sightings<'_> {
     fn faults(&self) -> Vec<Fault> {
         let already_in_world_space =
             Fault { mistake: Mistake::TransformTwice, effect: Effect::Flaw(Flaw::Untransformed) };
-        repairs(self.doctor).into_iter().chain([already_in_world_space]).collect()
+        // Vertices around their own origin were not baked.
+        let looks_baked = |bounds: Aabb| bounds.center().length() > 0.5 * bounds.size().length();
+        let any_baked = self.seen.iter().any(|(_, alone)| looks_baked(alone[1].bounds));
+        repairs(self.doctor).into_iter().chain(any_baked.then_some(already_in_world_space)).collect()
     }
 
     /// A cause either puts the pixel on the object or it does not, so it leaves no error in pixels.
@@ -112,6 +110,10 @@ impl Evidence for Sightings<'_> {
 
     fn measurements(&self) -> usize {
         2 * self.seen.len()
+    }
+
+    fn admits(&self, faults: &[Fault]) -> bool {
+        is_sound_repair(self.rig, faults)
     }
 
     fn residuals(&self, faults: &[Fault]) -> Vec<f64> {

@@ -1,0 +1,12 @@
+//! The doctor, against pickers with planted mistakes.
+
+#[path = "../library/support.rs"]
+#[allow(dead_code)]
+mod support;
+
+mod accuracy;
+mod cube_picker;
+mod meshes;
+mod planted;
+mod setups;
+mod world;
