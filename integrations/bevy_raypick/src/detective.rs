@@ -90,6 +90,9 @@ impl Detective<'_, '_> {
 
     /// A verdict on every mesh under or near the pointer, through the last drawn camera that hits any. `None` if the
     /// pointer is over no camera that picks.
+    ///
+    /// This is about geometry: the nearest mesh counts as picked, whether or not it blocks. For the full answer about one
+    /// entity, ask [`explain`](Self::explain).
     pub fn explain_pointer(&self, pointer: PointerId) -> Option<Explanation> {
         let views =
             self.views.iter().filter(|view| view.pointer == pointer && self.rules.check_camera(view.camera).is_ok());

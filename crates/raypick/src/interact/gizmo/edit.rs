@@ -1,7 +1,7 @@
 //! A drag of one handle.
 
-use super::Part;
 use super::layout::Layout;
+use super::{Mode, Part};
 use crate::camera::{Camera, Pixel};
 use crate::interact::drag::snap;
 use crate::interact::{Constraint, Drag, Motion, PointerId, Steps};
@@ -79,8 +79,7 @@ impl Held {
     }
 
     pub fn follow(&mut self, camera: &Camera, pixel: Pixel, steps: Steps) {
-        let scales = matches!(self.part, Part::Scale(_) | Part::ScaleEvenly);
-        self.drag.steps = if scales { Steps::NONE } else { steps };
+        self.drag.steps = if self.part.mode() == Mode::Scale { Steps::NONE } else { steps };
         let (motion, layout) = (self.drag.follow(camera, pixel), &self.layout);
         self.motion = match self.part {
             Part::Scale(axis) => {

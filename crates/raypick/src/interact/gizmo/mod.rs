@@ -47,7 +47,7 @@ use crate::math::{Affine, IntoMatrix};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Gizmo {
-    /// Whether it moves, turns or scales.
+    /// Whether it moves, turns or scales. A handle that has been pressed keeps its own mode until it is let go.
     pub mode: Mode,
     /// Whose axes it uses.
     pub space: Space,
@@ -103,7 +103,7 @@ impl Gizmo {
                 return None;
             }
             EventKind::DragStart(grab) if grab.button == Button::Primary && self.held.is_none() => {
-                let stand = (self.world_from_local?, self.layout(camera)?);
+                let stand = (self.world_from_local?, self.layout(part.mode(), camera)?);
                 let held = Held::new((event.pointer, part), stand, camera, (grab.pixel, grab.point?))?;
                 self.held.insert(held).edit(Phase::Start)
             }
@@ -122,8 +122,8 @@ impl Gizmo {
         Some(edit)
     }
 
-    fn layout(&self, camera: &Camera) -> Option<Layout> {
-        let space = if self.mode == Mode::Scale { Space::Local } else { self.space };
+    fn layout(&self, mode: Mode, camera: &Camera) -> Option<Layout> {
+        let space = if mode == Mode::Scale { Space::Local } else { self.space };
         Layout::new(self.world_from_local.as_ref()?, space, self.size, camera)
     }
 }

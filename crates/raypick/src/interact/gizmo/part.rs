@@ -76,6 +76,15 @@ impl Part {
         }
     }
 
+    /// The mode that it belongs to.
+    pub fn mode(self) -> Mode {
+        match self {
+            Self::Move(_) | Self::MoveAcross(_) | Self::MoveInView => Mode::Move,
+            Self::Rotate(_) | Self::RotateInView => Mode::Rotate,
+            Self::Scale(_) | Self::ScaleEvenly => Mode::Scale,
+        }
+    }
+
     pub(super) fn color(self) -> Color {
         self.axis().map_or(Color::WHITE, |axis| [Color::RED, Color::GREEN, Color::BLUE][axis as usize])
     }

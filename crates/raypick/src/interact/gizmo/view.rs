@@ -3,7 +3,7 @@
 use super::edit::Held;
 use super::layout::Layout;
 use super::outline::Pen;
-use super::{Gizmo, Part};
+use super::{Gizmo, Mode, Part};
 use crate::camera::{Camera, Pixel};
 use crate::draw::{Color, Drawing};
 use crate::geometry::Shape;
@@ -19,7 +19,8 @@ impl Gizmo {
     /// What to draw, after the scene: blended, in order, with no depth test and no culling.
     pub fn drawing(&self, camera: &Camera) -> Drawing {
         let mut drawing = Drawing::default();
-        let Some(layout) = self.layout(camera) else { return drawing };
+        let mode = self.held().map_or(self.mode, Part::mode);
+        let Some(layout) = self.layout(mode, camera) else { return drawing };
         let mut pen = Pen { layout: &layout, color: Color::YELLOW, margin: 0.0, drawing: &mut drawing };
         if let Some(held) = &self.held {
             draw_guides(held, &mut pen);
@@ -36,7 +37,8 @@ impl Gizmo {
 
     /// The handle at or near a pixel, and the point on it. While one is held, no other can be picked.
     pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<(Part, Vec3)> {
-        let (layout, ray) = (self.layout(camera).filter(|_| self.held.is_none())?, pointer_ray(camera, pixel)?);
+        let (layout, ray) =
+            (self.layout(self.mode, camera).filter(|_| self.held.is_none())?, pointer_ray(camera, pixel)?);
         let miss = (layout.pivot - ray.origin()).cross(ray.direction()).length();
         if miss > EXTENT * layout.reach + 2.0 * MARGINS[2] * layout.pixel {
             return None;
@@ -61,13 +63,13 @@ impl Gizmo {
 /// The track that a held handle is on, and how far it has come.
 fn draw_guides(held: &Held, pen: &mut Pen) {
     let &Layout { pivot, reach, screen: [right, up], .. } = pen.layout;
-    let amount = match held.part {
-        Part::Rotate(_) | Part::RotateInView => {
+    let amount = match held.part.mode() {
+        Mode::Rotate => {
             pen.sector(held.part, held.lever, held.motion.angle());
             format!("{:.1}°", held.motion.angle().to_degrees())
         }
-        Part::Scale(_) | Part::ScaleEvenly => format!("×{:.2}", held.motion.factor()),
-        Part::Move(_) | Part::MoveAcross(_) | Part::MoveInView => {
+        Mode::Scale => format!("×{:.2}", held.motion.factor()),
+        Mode::Move => {
             pen.drawing.segment(held.layout.pivot, pivot, Color::GRAY);
             // Enough decimals to show a move of one pixel.
             let decimals = (-libm::log10(held.layout.pixel)).ceil().clamp(0.0, 12.0) as usize;

@@ -100,6 +100,15 @@ fn scaling_uses_the_objects_own_axes_and_never_flattens_it() {
 }
 
 #[test]
+fn a_pressed_handle_keeps_its_axes_when_the_mode_changes() {
+    let mut app = app(Mode::Scale, quarter_turn());
+    app.play(&[to(400, 140), DOWN]);
+    app.gizmo.mode = Mode::Move;
+    app.play(&[to(400, 80)]);
+    assert_near(app.edits[1].world_from_local.transform_vector(Vec3::X), Vec3::Y * 2.0, 1e-9);
+}
+
+#[test]
 fn cancelling_or_detaching_puts_the_start_back_exactly() {
     let escape: fn(&mut App) = |app| app.pointers.push(Input::CancelAll, app.time);
     for abandon in [escape, |app| app.gizmo.detach()] {
