@@ -2,12 +2,14 @@
 
 mod cast;
 mod completions;
+mod explain;
 mod info;
 mod pick;
 #[cfg(feature = "viewer")]
 pub mod render;
 #[cfg(feature = "viewer")]
 mod view;
+mod replay;
 
 use crate::failure::Result;
 
@@ -24,6 +26,10 @@ pub enum Command {
     /// Draw the picture that pixels refer to, with no window
     #[cfg(feature = "viewer")]
     Render(render::Render),
+    /// Say why each nearby object was or was not picked
+    Explain(explain::Explain),
+    /// Run a captured pick again, and fail if its answer has changed
+    Replay(replay::Replay),
     /// List a model's objects, counts, bounds, cameras and animations
     Info(info::Info),
     /// Print a completion script for a shell
@@ -46,6 +52,8 @@ impl Command {
             Self::Cast(cast) => cast.run(),
             #[cfg(feature = "viewer")]
             Self::Render(render) => render.run(),
+            Self::Explain(explain) => explain.run(),
+            Self::Replay(replay) => replay.run(),
             Self::Info(info) => info.run(),
             Self::Completions(completions) => completions.run(),
         }

@@ -69,19 +69,31 @@ impl<'a> Found<'a> {
 impl<'a> HitRecord<'a> {
     pub fn of(opened: &'a Opened, hit: &Hit) -> Self {
         let location = opened.placed.locate(&opened.model, hit);
-        let without_minus_zero = |vector: Vec3| (vector + Vec3::ZERO).to_array();
         Self {
-            id: hit.id,
-            object: opened.name(hit.id),
-            node: opened.node(hit.id),
             part: location.and_then(|location| location.part),
             instance: location.and_then(|location| location.instance),
             primitive: location.and_then(|location| location.primitive),
             face: location.and_then(|location| location.face),
+            ..Self::new(hit, opened.name(hit.id), opened.node(hit.id))
+        }
+    }
+
+    /// In the scene's own numbering.
+    pub fn new(hit: &Hit, object: &'a str, node: Option<u64>) -> Self {
+        let without_minus_zero = |vector: Vec3| (vector + Vec3::ZERO).to_array();
+        Self {
+            id: hit.id,
+            object,
+            node,
+            part: None,
+            instance: None,
+            primitive: hit.primitive(),
+            face: hit.triangle().and_then(|triangle| triangle.face),
             kind: match hit.detail {
                 Detail::Triangle(_) => "triangle",
                 Detail::Segment(_) => "segment",
                 Detail::Point(_) => "point",
+                Detail::Sprite(_) => "sprite",
                 _ => "shape",
             },
             point: without_minus_zero(hit.point),

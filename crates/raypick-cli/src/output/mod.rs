@@ -4,16 +4,18 @@ mod answer;
 mod json;
 mod numbers;
 mod progress;
+mod verdicts;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 
-pub use answer::{Answer, Found, Question};
+pub use answer::{Answer, Found, HitRecord, Question};
 pub use numbers::{Number, Tuple};
 pub use progress::Progress;
 use rayon::prelude::*;
 use raypick_io::printable;
 use serde::Serialize;
+pub use verdicts::{Explained, Tested, VerdictRecord};
 
 use crate::failure::{Failure, Result};
 

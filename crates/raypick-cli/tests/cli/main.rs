@@ -3,6 +3,7 @@
 mod camera;
 mod cast;
 mod expected_picks;
+mod explain;
 mod failures;
 mod info;
 mod pick;

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod cutout;
+mod findings;
 mod location;
 mod objects;
 mod placing;

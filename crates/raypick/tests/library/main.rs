@@ -3,6 +3,8 @@
 mod support;
 
 mod camera_cases;
+#[cfg(feature = "serde")]
+mod captures;
 mod cutouts;
 mod explain_agrees;
 mod frozen_drawing;

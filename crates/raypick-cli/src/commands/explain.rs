@@ -1,0 +1,125 @@
+//! `raypick explain`.
+
+use std::path::{Path, PathBuf};
+
+use raypick::detective::{Explanation, Question};
+use raypick::{Camera, Pixel};
+use raypick_io::printable;
+
+use super::replay::Numbering;
+use crate::failure::{Failure, Result};
+use crate::flags::{CameraFlags, OutputFlags, PickFlags, PoseFlags, values};
+use crate::opened::Opened;
+use crate::output::{self, Answer, Explained, Found, Tested, VerdictRecord};
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// A glTF, GLB, OBJ, STL or PLY file
+    file: PathBuf,
+    /// A pixel, from the top left corner, with centres at +0.5. May be repeated
+    #[arg(long, required = true, value_name = "X,Y", value_parser = values::numbers::<2>, allow_hyphen_values = true)]
+    at: Vec<[f64; 2]>,
+    /// Ask about this object, wherever it is, and not about the nearby ones. May be repeated
+    #[arg(long, value_name = "NAME_OR_ID")]
+    object: Vec<String>,
+    /// Draw the pick from the side, with a close-up of what the pointer was over
+    #[arg(long, value_name = "OUT.png")]
+    png: Option<PathBuf>,
+    /// Save the pick, for `raypick replay` and `raypick view`
+    #[arg(long, value_name = "OUT.raypick")]
+    capture: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    picking: PickFlags,
+    #[command(flatten)]
+    camera: CameraFlags,
+    #[command(flatten)]
+    pose: PoseFlags,
+}
+
+impl Explain {
+    pub fn run(self) -> Result {
+        let outputs: Vec<_> = self.png.iter().chain(&self.capture).collect();
+        if self.at.len() > 1 && !outputs.is_empty() {
+            return Err(Failure::usage("--png and --capture hold one pick, so give --at once"));
+        } else if matches!(outputs[..], [png, capture] if std::path::absolute(png).ok() == std::path::absolute(capture).ok())
+        {
+            return Err(Failure::usage("--png and --capture name the same file"));
+        }
+        let opened = Opened::new(&self.file, &self.pose)?;
+        outputs.iter().try_for_each(|output| raypick_io::refuse_to_overwrite(output, &opened.model.files))?;
+        let camera = self.camera.shot(&opened)?.camera()?;
+        self.at.iter().try_for_each(|&at| self.explain(&opened, &camera, at))
+    }
+
+    fn explain(&self, opened: &Opened, camera: &Camera, at: [f64; 2]) -> Result {
+        let query = opened.placed.scene.query(self.picking.options());
+        let names = |_, id| Some(opened.name(id).to_owned());
+        let (mut question, mut unknown) = (Question::at(Pixel::Physical(at)).with_names(&names), Vec::new());
+        for wanted in &self.object {
+            let ids = ids_of(opened, wanted);
+            if ids.is_empty() {
+                let sentence = format!("nothing in the file has the name or id {}", printable(wanted));
+                unknown.push(VerdictRecord::absent(None, wanted, None, sentence));
+                // No node has this id, and asking about it keeps the nearby objects out.
+                question = question.about_id(u64::MAX);
+            }
+            question = ids.into_iter().fold(question, Question::about_id);
+        }
+        let explanation = query.explain(camera, question.clone());
+
+        // The files come first, so that they are written even if nobody reads the output.
+        if let Some(path) = &self.capture {
+            let save = || {
+                query
+                    .capture(camera, question)
+                    .and_then(|capture| Numbering::note(capture, opened, explanation.hit).save(path))
+            };
+            save().map_err(|error| Failure::unusable(format!("{}: cannot write it: {error}", path.display())))?;
+        }
+        if let Some(path) = &self.png {
+            self.draw(opened, &explanation, path)?;
+        }
+        let findings = opened.placed.findings(&opened.model, &explanation);
+        let records = findings.iter().filter_map(|(_, finding)| {
+            let id = finding.subject.id.filter(|&id| id != u64::MAX)?;
+            let (name, node) = (opened.name(id), opened.node(id));
+            Some(match finding.subject.handle {
+                Some(_) => VerdictRecord::of(finding, node),
+                None => {
+                    let sentence = format!("{} holds no mesh that the scene shows", printable(name));
+                    VerdictRecord::absent(Some(id), name, node, sentence)
+                }
+            })
+        });
+        self.output.print(&Explained {
+            answer: Answer { question: output::Question::At(at), found: Found::nearest(opened, explanation.hit) },
+            objects: records.chain(unknown).collect(),
+            tested: Tested::of(&explanation),
+        })
+    }
+
+    #[cfg(feature = "viewer")]
+    fn draw(&self, opened: &Opened, explanation: &Explanation, path: &Path) -> Result {
+        let both_faces = self.picking.options().faces == raypick::Faces::Both;
+        let style = raypick_viewer::render::Style { both_faces, ..Default::default() };
+        super::render::save_picture(opened, path, |renderer, model| {
+            raypick_viewer::picture_of_pick(renderer, model, opened.bounds(), style, explanation)
+        })
+    }
+
+    #[cfg(not(feature = "viewer"))]
+    fn draw(&self, _: &Opened, _: &Explanation, _: &Path) -> Result {
+        Err(Failure::usage("--png needs the `viewer` feature, which this raypick was built without"))
+    }
+}
+
+/// The object with this id, or else all that have this name.
+fn ids_of(opened: &Opened, wanted: &str) -> Vec<u64> {
+    let all = 0..opened.model.nodes.len() as u64;
+    match wanted.parse() {
+        Ok(id) if all.contains(&id) => vec![id],
+        _ => all.filter(|&id| opened.name(id) == wanted).collect(),
+    }
+}

@@ -1,0 +1,108 @@
+//! What `explain` prints for one pointer.
+
+use std::fmt;
+
+use raypick::detective::{Explanation, Finding, TieRule, Verdict};
+use serde::Serialize;
+
+use super::Answer;
+
+#[derive(Serialize)]
+pub struct Explained<'a> {
+    #[serde(flatten)]
+    pub answer: Answer<'a>,
+    pub objects: Vec<VerdictRecord>,
+    pub tested: Tested,
+}
+
+#[derive(Serialize)]
+pub struct Tested {
+    boxes: usize,
+    primitives: usize,
+}
+
+/// The verdict on one of the file's objects.
+#[derive(Default, Serialize)]
+pub struct VerdictRecord {
+    id: Option<u64>,
+    object: Option<String>,
+    node: Option<u64>,
+    verdict: &'static str,
+    #[serde(flatten)]
+    figures: serde_json::Map<String, serde_json::Value>,
+    sentence: String,
+}
+
+impl Tested {
+    pub fn of(explanation: &Explanation) -> Self {
+        Self { boxes: explanation.boxes.len(), primitives: explanation.primitives_tested }
+    }
+}
+
+impl VerdictRecord {
+    pub fn of(finding: &Finding, node: Option<u64>) -> Self {
+        let mut figures = serde_json::Map::new();
+        let mut add = |name: &str, value: serde_json::Value| _ = figures.insert(name.to_owned(), value);
+        if let Some(rival) = finding.verdict.rival() {
+            add("by", rival.name.clone().into());
+            add("by_id", rival.id.into());
+        }
+        match finding.verdict {
+            Verdict::Occluded { gap, .. }
+            | Verdict::NearClipped { gap }
+            | Verdict::FarClipped { gap }
+            | Verdict::SectionClipped { gap, .. } => add("gap", gap.into()),
+            Verdict::LostTie { rule, .. } => add("rule", rule_name(rule).into()),
+            Verdict::Missed(miss) => {
+                add("pixels", miss.pixels.into());
+                add("point", miss.point.to_array().to_vec().into());
+                add("primitive", miss.primitive.into());
+                miss.triangle.into_iter().for_each(|triangle| add("edge", triangle.edge.into()));
+            }
+            Verdict::CutOut { alpha, cutoff } => {
+                add("alpha", alpha.into());
+                add("cutoff", cutoff.into());
+            }
+            Verdict::Filtered { by } => add("by", by.name().into()),
+            _ => {}
+        }
+        if let Some(hit) = finding.hit {
+            add("point", hit.point.to_array().to_vec().into());
+            add("distance", hit.distance.into());
+        }
+        if finding.inside_out {
+            add("inside_out", true.into());
+        }
+        let (id, object) = (finding.subject.id, finding.subject.name.clone());
+        Self { id, object, node, verdict: finding.verdict.name(), figures, sentence: finding.to_string() }
+    }
+
+    /// For something that was asked about, and that the scene does not hold.
+    pub fn absent(id: Option<u64>, object: &str, node: Option<u64>, sentence: String) -> Self {
+        Self {
+            id,
+            object: Some(object.to_owned()),
+            node,
+            verdict: Verdict::NoGeometry.name(),
+            sentence,
+            ..Self::default()
+        }
+    }
+}
+
+fn rule_name(rule: TieRule) -> &'static str {
+    match rule {
+        TieRule::Priority => "priority",
+        TieRule::NearerOnScreen => "nearer_on_screen",
+        TieRule::LineOrPoint => "line_or_point",
+        _ => "order",
+    }
+}
+
+impl fmt::Display for Explained<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "{}", self.answer)?;
+        self.objects.iter().try_for_each(|object| writeln!(out, "  {}", object.sentence))?;
+        write!(out, "  boxes tested: {}, primitives tested: {}", self.tested.boxes, self.tested.primitives)
+    }
+}
