@@ -19,6 +19,14 @@ pub enum Error {
     /// A file could not be read or written.
     #[error(transparent)]
     File(#[from] raypick_io::Error),
+    /// A capture could not be opened.
+    #[error("{file}: {cause}")]
+    Capture {
+        /// The file's name.
+        file: String,
+        /// What is wrong with it.
+        cause: raypick::detective::CaptureError,
+    },
     /// A camera or a transform makes no sense.
     #[error(transparent)]
     Invalid(#[from] raypick::Error),

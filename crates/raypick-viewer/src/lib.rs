@@ -4,6 +4,7 @@
 //! `raypick` and `raypick-io`.
 
 mod app;
+mod detective;
 mod document;
 mod error;
 mod math;
@@ -14,6 +15,7 @@ mod tools;
 mod window;
 
 pub use app::App;
+pub use detective::picture_of_pick;
 pub use document::Document;
 pub use error::Error;
 pub use orbit::{Orbit, Projection, Up};

@@ -114,6 +114,15 @@ impl Orbit {
         self.distance = distance;
     }
 
+    /// Puts the eye at one point, looking at another.
+    pub fn look(&mut self, eye: Vec3, target: Vec3) {
+        let [x, y, z] = self.up.axes().map(|axis| (eye - target).dot(axis));
+        if eye.distance(target).is_normal() {
+            (self.target, self.distance) = (target, eye.distance(target));
+            (self.yaw, self.pitch) = (x.atan2(z), y.atan2(x.hypot(z)));
+        }
+    }
+
     /// Keeps the direction, and shows all of `bounds` in a picture of this width over height.
     pub fn frame(&mut self, bounds: Aabb, aspect: f64) {
         if !bounds.is_finite() {

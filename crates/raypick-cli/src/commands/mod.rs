@@ -7,9 +7,9 @@ mod info;
 mod pick;
 #[cfg(feature = "viewer")]
 pub mod render;
+mod replay;
 #[cfg(feature = "viewer")]
 mod view;
-mod replay;
 
 use crate::failure::Result;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use raypick::Faces;
-use raypick_viewer::render::{Gpu, GpuModel, Ground, Renderer, Shot, Style, View};
+use raypick_viewer::render::{Gpu, GpuModel, Ground, Picture, Renderer, Shot, Style, View};
 
 use crate::failure::{Failure, Result};
 use crate::flags::{CameraFlags, PickFlags, PoseFlags};
@@ -51,18 +51,22 @@ impl Render {
             both_faces: self.picking.options().faces == Faces::Both,
             ..Style::default()
         };
-        save_picture(&opened, &shot, &self.output)
+        save_picture(&opened, &self.output, |renderer, model| renderer.picture(model, &shot))
     }
 }
 
 /// Draws the model with no window, and writes a PNG file that is none of its own.
-pub fn save_picture(opened: &Opened, shot: &Shot<'_>, path: &Path) -> Result {
+pub fn save_picture(
+    opened: &Opened,
+    path: &Path,
+    picture: impl FnOnce(&mut Renderer, &GpuModel) -> std::result::Result<Picture, raypick_viewer::Error>,
+) -> Result {
     raypick_io::refuse_to_overwrite(path, &opened.model.files)?;
     let draw = || {
         let gpu = Gpu::headless()?;
         let model = GpuModel::new(&gpu, &opened.model, &opened.pose)?;
         model.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", opened.path.display())));
-        Renderer::new(&gpu).picture(&model, shot)?.save_png(path)
+        picture(&mut Renderer::new(&gpu), &model)?.save_png(path)
     };
     draw().map_err(Failure::unusable)
 }

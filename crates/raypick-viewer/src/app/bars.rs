@@ -38,6 +38,9 @@ impl App {
                     }
                 });
             }
+            if self.document.is_playground() {
+                self.detective.mistakes.show_menu(ui, &mut self.orbit);
+            }
             ui.separator();
             for tool in [Tool::Move, Tool::Rotate, Tool::Scale, Tool::Box, Tool::Lasso, Tool::Measure] {
                 self.tool_button(ui, Command::Use(tool));

@@ -25,6 +25,7 @@ pub enum Command {
     FrameSelection,
     FrameAll,
     Play,
+    Freeze,
     Use(Tool),
     Toggle(Switch),
 }
@@ -65,6 +66,7 @@ pub const COMMANDS: &[(Command, &str, Modifiers, Key)] = &[
     (Command::FrameSelection, "Frame selection", NONE, Key::F),
     (Command::FrameAll, "Frame all", NONE, Key::A),
     (Command::Play, "Play or pause", NONE, Key::Space),
+    (Command::Freeze, "Freeze the pick", NONE, Key::D),
     (Command::Use(Tool::Move), "Move", NONE, Key::W),
     (Command::Use(Tool::Rotate), "Rotate", NONE, Key::E),
     (Command::Use(Tool::Scale), "Scale", NONE, Key::R),
@@ -175,6 +177,8 @@ impl App {
             Command::Undo => document.edit(|layout| layout.undo()),
             Command::Redo => document.edit(|layout| layout.redo()),
             Command::SelectAll => document.select(document.shown().collect::<Vec<_>>(), Combine::Replace),
+            Command::Freeze => self.detective.wants_freezing = true,
+            Command::Cancel if !self.tools.is_dragging() && self.detective.clear() => {}
             Command::Cancel => self.tools.step_back(document),
             Command::Hide => {
                 document.set_hidden(document.hidden() | document.selection());

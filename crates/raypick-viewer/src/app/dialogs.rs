@@ -87,7 +87,7 @@ impl PathField {
         }
         // macOS wants the dialog made on this thread; only the waiting is done elsewhere.
         if purpose == Purpose::Open {
-            let kinds = ["glb", "gltf", "obj", "stl", "ply", "GLB", "GLTF", "OBJ", "STL", "PLY"];
+            let kinds = ["glb", "gltf", "obj", "stl", "ply", "raypick", "GLB", "GLTF", "OBJ", "STL", "PLY"];
             let chosen = dialog.add_filter("Models", &kinds).add_filter("All files", &["*"]).pick_files();
             Job::start(context, || pollster::block_on(chosen).into_iter().flatten().map(Into::into).collect())
         } else {

@@ -9,7 +9,7 @@ use super::theme::{self, number};
 use crate::document::Document;
 use crate::tools::Picked;
 
-const POINTER: [(&str, &str); 8] = [
+const POINTER: [(&str, &str); 9] = [
     ("Select", "Click"),
     ("The one behind", "Click again"),
     ("Add, take away", "Shift, Ctrl"),
@@ -18,6 +18,7 @@ const POINTER: [(&str, &str); 8] = [
     ("Orbit", "Right drag"),
     ("Pan", "Middle drag"),
     ("Zoom", "Wheel"),
+    ("Explain a pick", "Middle click"),
 ];
 
 type Row = (&'static str, String);

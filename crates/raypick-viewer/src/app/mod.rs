@@ -19,14 +19,18 @@ use std::sync::Arc;
 
 use egui::mutex::RwLock;
 use egui::{CentralPanel, Context, Panel, ScrollArea, Ui, ViewportCommand};
+use raypick::detective::Explanation;
+use raypick::doctor::Diagnosis;
 use raypick::{Aabb, Camera};
 
 use self::files::Files;
+pub(crate) use self::job::Job;
 use self::notice::Notice;
 use self::outliner::Outliner;
 use self::screen::Screen;
 use self::section::Section;
 use self::timeline::Timeline;
+use crate::detective::Detective;
 use crate::document::Document;
 use crate::render::{Gpu, Picture, Style};
 use crate::tools::Tools;
@@ -51,6 +55,7 @@ pub struct App {
     shows_grid: bool,
     section: Option<Section>,
     tools: Tools,
+    detective: Detective,
     outliner: Outliner,
     timeline: Timeline,
     files: Files,
@@ -79,6 +84,7 @@ impl App {
             shows_grid: true,
             section: None,
             tools: Tools::default(),
+            detective: Detective::default(),
             outliner: Outliner::default(),
             timeline: Timeline::default(),
             files: Files::default(),
@@ -145,9 +151,19 @@ impl App {
         self.tools.hovered()
     }
 
-    /// Whether a file is being read or written.
+    /// The frozen pick.
+    pub fn frozen(&self) -> Option<&Explanation> {
+        self.detective.frozen()
+    }
+
+    /// What the doctor makes of the playground's wrong picker.
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        self.detective.mistakes.diagnosis()
+    }
+
+    /// Whether a file is being read or written, or the doctor is at work.
     pub fn is_working(&self) -> bool {
-        self.files.is_working()
+        self.files.is_working() || self.detective.mistakes.is_examining()
     }
 
     /// The view as the last frame drew it, without labels.
@@ -156,8 +172,11 @@ impl App {
     }
 
     fn show_inspector(&mut self, ui: &mut Ui) {
-        inspector::show_pick(ui, &self.document, self.tools.picked);
-        ui.separator();
+        self.detective.show_panel(ui, &mut self.orbit);
+        if !self.detective.misleads() {
+            inspector::show_pick(ui, &self.document, self.tools.picked);
+            ui.separator();
+        }
         if let Some(rows) = self.tools.measured() {
             theme::heading(ui, "Measurement");
             inspector::table(ui, "measurement", rows);
@@ -168,13 +187,16 @@ impl App {
         inspector::show_keys(ui);
     }
 
-    fn set_document(&mut self, document: Document) {
+    fn set_document(&mut self, mut document: Document) {
         self.footing = document.tight_bounds(document.shown());
         let Orbit { projection, up, .. } = self.orbit;
         (self.orbit, self.framing) = match document.is_playground() {
             true => (playground::orbit(), None),
             false => (Orbit { projection, up, ..Orbit::default() }, Some(self.footing)),
         };
+        if self.detective.open(&mut document, &mut self.orbit) {
+            self.framing = None;
+        }
         self.notice.tell(String::new(), document.warnings());
         self.tools.forget_scene();
         (self.outliner, self.timeline, self.section) = Default::default();

@@ -3,6 +3,7 @@
 use egui::emath::GuiRounding as _;
 use egui::{Pos2, Rect, Sense, Ui};
 use raypick::draw::Drawing;
+use raypick::interact::{Button, EventKind};
 use raypick::{Camera, Depth, Matrix4, Pixel, Vec3, Viewport};
 
 use super::App;
@@ -52,9 +53,15 @@ impl App {
 
         let selected = self.document.selection().first().copied();
         let depth = if self.style.x_ray { Depth::Through } else { Depth::Visible };
+        let decoys = self.detective.prepare(context, &self.document, &camera, &self.orbit);
         let mut stage =
-            Stage { document: &mut self.document, orbit: &mut self.orbit, camera: &camera, modifiers, depth };
+            Stage { document: &mut self.document, orbit: &mut self.orbit, camera: &camera, modifiers, depth, decoys };
         let events = self.tools.update(&mut stage);
+        if let Some(click) = events.iter().rfind(|event| event.kind == EventKind::Click(Button::Middle)) {
+            self.detective.freeze(click.pixel, None, &self.document, &camera);
+        }
+        let pointer = pointer.map(|at| (Pixel::logical(at.x, at.y), is_free(at)));
+        self.detective.follow(context, pointer, &self.document, &camera);
         if let Some(&first) = self.document.selection().first().filter(|&&first| Some(first) != selected) {
             self.outliner.reveal(first);
         }
@@ -103,6 +110,7 @@ impl App {
             Overlay { line_width: 2.0, ..Overlay::new(&edges, Behind::Hidden) },
             Overlay { line_width: 2.0, ..Overlay::new(&tools, Behind::Shown) },
         ];
+        shot.overlays.extend(self.detective.overlays());
         let painter = ui.painter().with_clip_rect(area);
         self.screen.show(&painter, area, document.on_gpu(), &shot)?;
         self.tools.paint(&painter);

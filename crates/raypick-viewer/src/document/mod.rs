@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use raypick::detective::Replay;
 use raypick::{Aabb, Handle, Hit, Plane, Presence, Scene};
 use raypick_io::{Location, Model, ModelScene, Moment, Original, Pose, Topology};
 
@@ -27,6 +28,8 @@ pub struct Document {
     original: Option<Arc<Original>>,
     pub(crate) saved_as: Option<PathBuf>,
     is_playground: bool,
+    /// The pick of a capture, until the detective takes it.
+    pub(crate) replay: Option<Replay>,
     objects: Vec<usize>,
     triangles: usize,
 
@@ -56,6 +59,7 @@ impl Document {
             original: None,
             saved_as: None,
             is_playground: false,
+            replay: None,
             triangles: objects.iter().map(triangles_of).sum(),
             objects,
             layout: Layout::default(),
@@ -136,6 +140,10 @@ impl Document {
 
     pub(crate) fn triangles(&self) -> usize {
         self.triangles
+    }
+
+    pub(crate) fn placed(&self) -> &ModelScene {
+        &self.placed
     }
 
     pub(crate) fn on_gpu(&self) -> &GpuModel {

@@ -7,6 +7,7 @@ use raypick_io::{Format, Model, Original, printable};
 
 use super::{Document, merge};
 use crate::Error;
+use crate::detective::captured;
 use crate::render::Gpu;
 
 /// The share of a load that goes to reading; the rest goes to textures and the GPU.
@@ -15,6 +16,11 @@ const SHARE_OF_READING: f32 = 0.85;
 impl Document {
     /// Reads files as one scene, and reports the share of the work that is done.
     pub(crate) fn open(gpu: &Gpu, paths: &[PathBuf], report: impl Fn(f32)) -> Result<Self, Error> {
+        if let [path] = paths
+            && let Some(capture) = captured::open(gpu, path)
+        {
+            return capture;
+        }
         let mut models = paths.iter().enumerate().map(|(index, path)| {
             let overall = |fraction| SHARE_OF_READING * (index as f32 + fraction) / paths.len() as f32;
             raypick_io::load_with_progress(path, |progress| report(overall(progress.fraction)))

@@ -14,19 +14,19 @@ pub struct Clicking {
 
 impl Clicking {
     pub fn select(&mut self, pixel: Pixel, stage: &mut Stage<'_>) {
-        let (combine, document, camera) = (Combine::of_click(stage.modifiers), &mut *stage.document, stage.camera);
+        let (combine, document, camera) = (Combine::of_click(stage.modifiers), &*stage.document, stage.camera);
         let is_unchanged =
             |(seen, object): (Camera, usize)| seen == *camera && document.selection().iter().eq([&object]);
         if combine != Combine::Replace || !self.last.is_some_and(is_unchanged) {
             self.cycle.reset();
         }
         // An object of several materials or instances is several in the scene. Only its nearest has a turn.
-        let hits = document.scene().query(Options::new()).pick_all(camera, pixel);
+        let hits = stage.picked_scene().query(Options::new()).pick_all(camera, pixel);
         let is_nearest =
             |hit: &Hit| hits.iter().find(|first| first.id == hit.id).is_none_or(|first| first.object == hit.object);
-        let query = document.scene().query(Options::new().with_filter(&is_nearest));
+        let query = stage.picked_scene().query(Options::new().with_filter(&is_nearest));
         let object = self.cycle.click(query, camera, pixel).map(|hit| hit.id as usize);
         self.last = object.map(|object| (*camera, object));
-        document.select(object, combine);
+        stage.document.select(object, combine);
     }
 }

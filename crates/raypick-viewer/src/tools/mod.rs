@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use egui::{Modifiers, Painter};
 use raypick::draw::Drawing;
 use raypick::interact::{Button, Event, EventKind, Grab, Input, PointerId, Pointers, Space, Target};
-use raypick::{Camera, Depth, Hit};
+use raypick::{Camera, Depth, Hit, Scene};
 
 use self::clicking::Clicking;
 use self::measure::Measure;
@@ -63,6 +63,15 @@ pub struct Stage<'a> {
     pub modifiers: Modifiers,
     /// How deep a region selects.
     pub depth: Depth,
+    /// What the pointer picks in place of the document's scene, while the playground has a wrong picker.
+    pub decoys: Option<Scene>,
+}
+
+impl Stage<'_> {
+    /// The scene that hovering, clicking and dragging pick in.
+    fn picked_scene(&self) -> &Scene {
+        self.decoys.as_ref().unwrap_or(self.document.scene())
+    }
 }
 
 #[derive(Default)]
@@ -84,7 +93,7 @@ impl Tools {
     pub fn update(&mut self, stage: &mut Stage<'_>) -> Vec<Event> {
         self.place_gizmo(stage);
         let start = Instant::now();
-        let events = self.pointers.update_with(&self.moving.gizmo, stage.document.scene(), stage.camera);
+        let events = self.pointers.update_with(&self.moving.gizmo, stage.picked_scene(), stage.camera);
         let time = start.elapsed();
         for event in &events {
             if event.kind == EventKind::Move && !matches!(event.target, Target::Gizmo(_)) {

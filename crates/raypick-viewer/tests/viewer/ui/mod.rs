@@ -1,5 +1,6 @@
 //! The real app, driven through egui's input.
 
+mod detective;
 pub mod driver;
 mod files;
 mod navigation;

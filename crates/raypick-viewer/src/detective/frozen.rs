@@ -1,0 +1,91 @@
+//! A frozen pick: its drawing, and the panel of its verdicts.
+
+use egui::{Button, CollapsingHeader, ScrollArea, Ui};
+use raypick::detective::{Explanation, Finding, Part, Parts};
+use raypick::draw::Drawing;
+
+use crate::Orbit;
+use crate::app::theme;
+
+/// More verdicts than this could not be read.
+const MOST_LISTED: usize = 100;
+
+pub struct Frozen {
+    pub explanation: Explanation,
+    /// Each with its place in the explanation's own list.
+    findings: Vec<(usize, Finding)>,
+    /// What the wrong picker said, if it was in use.
+    pub dissent: Option<String>,
+    chosen: Option<usize>,
+    /// With the parts that it shows.
+    drawing: Option<(Parts, Drawing)>,
+    highlight: Drawing,
+}
+
+impl Frozen {
+    pub fn new(explanation: Explanation, findings: Vec<(usize, Finding)>) -> Self {
+        Self { explanation, findings, dissent: None, chosen: None, drawing: None, highlight: Drawing::default() }
+    }
+
+    pub fn redraw(&mut self, parts: Parts) {
+        if self.drawing.as_ref().is_none_or(|(drawn, _)| *drawn != parts) {
+            self.drawing = Some((parts, self.explanation.draw(parts)));
+        }
+    }
+
+    /// The pick, and then the highlight of the chosen verdict.
+    pub fn drawings(&self) -> impl Iterator<Item = &Drawing> {
+        self.drawing.iter().map(|(_, drawing)| drawing).chain([&self.highlight])
+    }
+
+    /// Moves the view to where all of the drawing can be seen.
+    pub fn step_aside(&self, orbit: &mut Orbit) {
+        let (eye, target) = self.explanation.side_view();
+        orbit.look(eye, target);
+    }
+
+    /// Returns whether it is to stay.
+    pub fn show(&mut self, ui: &mut Ui, parts: &mut Parts, orbit: &mut Orbit) -> bool {
+        theme::heading(ui, "Frozen pick");
+        let mut stays = true;
+        ui.horizontal(|ui| {
+            if ui.button("Look from the side").clicked() {
+                self.step_aside(orbit);
+            }
+            stays = !ui.button("Clear").clicked();
+        });
+        if let Some(dissent) = &self.dissent {
+            ui.colored_label(super::WRONG, dissent);
+        }
+        if self.findings.is_empty() {
+            ui.label(self.explanation.summary());
+        }
+        ScrollArea::vertical().id_salt("verdicts").max_height(240.0).show(ui, |ui| self.show_verdicts(ui));
+        let (boxes, primitives) = (self.explanation.boxes.len(), self.explanation.primitives_tested);
+        ui.weak(format!("Tested: {}, boxes {boxes}", theme::count(primitives, "primitive")));
+        CollapsingHeader::new("What to draw").show_unindented(ui, |ui| {
+            for &part in Part::ALL {
+                let caption = if part == Part::Own { "The wrong picker" } else { part.caption() };
+                if ui.checkbox(&mut parts.contains(part), caption).changed() {
+                    *parts = parts.toggled(part);
+                }
+            }
+        });
+        ui.separator();
+        stays
+    }
+
+    fn show_verdicts(&mut self, ui: &mut Ui) {
+        for &(place, ref finding) in self.findings.iter().take(MOST_LISTED) {
+            let row = Button::selectable(self.chosen == Some(place), finding.to_string()).wrap();
+            if ui.add(row.min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
+                self.chosen = Some(place).filter(|&place| self.chosen != Some(place));
+                let finding = self.chosen.map(|place| &self.explanation.findings[place]);
+                self.highlight = finding.map(|finding| self.explanation.draw_finding(finding)).unwrap_or_default();
+            }
+        }
+        if self.findings.len() > MOST_LISTED {
+            ui.weak(format!("and {} more", self.findings.len() - MOST_LISTED));
+        }
+    }
+}
