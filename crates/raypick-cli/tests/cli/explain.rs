@@ -119,7 +119,7 @@ fn no_output_takes_the_place_of_an_input_or_of_the_other_output() {
 
 #[test]
 #[cfg(feature = "viewer")]
-#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+#[ignore = "needs a GPU"]
 fn the_picture_has_the_size_that_was_asked_for() {
     let folder = Folder::new();
     let run = folder.run("explain windmill.gltf --size 320x200 --at 160,100 --png why.png");

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{DMat4, DVec3};
-use raypick::doctor::{Diagnosis, Doctor, Mistake, Outcome, Pointer, TheirHit};
+use raypick::doctor::{Diagnosis, Doctor, Mistake, Outcome, TheirHit};
 use raypick::{Aabb, Camera, ClipSpace, CustomShape, Geometry, Indices, Matrix4, Mesh, Object, Pixel, Presence};
 use raypick::{Ray, Scene, Shape, Vec3, Viewport};
 
@@ -63,18 +63,13 @@ impl Lab {
         }
     }
 
-    fn pointer(&self, pixel: Pixel) -> Pointer {
-        let physical = self.camera.viewport().physical(pixel);
-        Pointer { physical, logical: physical.map(|at| at / self.picker.frame.scale) }
-    }
-
     pub fn ray(&self, pixel: Pixel) -> Option<Ray> {
-        let [origin, direction] = self.picker.ray(self.pointer(pixel))?;
+        let [origin, direction] = self.picker.ray(self.camera.viewport().physical(pixel))?;
         Ray::new(origin - self.shift, direction).ok()
     }
 
     pub fn pick(&self, pixel: Pixel) -> Option<TheirHit> {
-        let mut hit = self.picker.pick(self.pointer(pixel))?;
+        let mut hit = self.picker.pick(self.camera.viewport().physical(pixel))?;
         hit.point -= Vec3::of(self.shift);
         Some(hit)
     }
@@ -102,12 +97,13 @@ impl Lab {
         let viewport = Viewport::new(width as u32, height as u32).at(Pixel::Physical(corner)).with_scale(frame.scale);
         let projection = matrix(frame.projection(frame.opening, width / height));
         let doctor = Doctor::new(matrix(frame.view_from_world), projection, ClipSpace::WEBGPU, viewport);
-        let by_picks = doctor.check_picks(&scene, |pointer| picker.pick(pointer));
+        let by_picks = doctor.check_picks(&scene, |pointer| picker.pick(pointer.physical));
         if by_picks.outcome == Outcome::Healthy || by_picks.causes.len() == 1 {
             return Ok(by_picks);
         }
         // A picker that hits nothing still has rays to show.
-        let by_rays = doctor.check_rays(|pointer| <(_, _)>::from(picker.ray(pointer).unwrap_or([DVec3::NAN; 2])));
+        let by_rays =
+            doctor.check_rays(|pointer| <(_, _)>::from(picker.ray(pointer.physical).unwrap_or([DVec3::NAN; 2])));
         let is_sharper = by_picks.causes.is_empty() || by_rays.causes.len() < by_picks.causes.len();
         Ok(if by_rays.outcome == Outcome::Explained && is_sharper { by_rays } else { by_picks })
     }

@@ -10,7 +10,7 @@ use crate::render::{Behind, GpuModel, Overlay, Picture, Renderer, Shot, Style, V
 /// How many times larger the close-up is than the camera's own picture.
 const ZOOM: i64 = 3;
 
-/// A pick seen from the side, at the size of its camera's picture. In the top right corner is a close-up of what that
+/// A pick seen from the side, at the size of its camera's picture. In the top left corner is a close-up of what that
 /// camera saw around the pointer. `bounds` holds the model.
 pub fn picture_of_pick(
     renderer: &mut Renderer,
@@ -42,7 +42,7 @@ pub fn picture_of_pick(
 fn inset(picture: &mut Picture, seen: &Picture, pointer: [f64; 2]) {
     let [width, height] = picture.size.map(i64::from);
     let (half, margin) = (width.min(height) * 3 / 20, width.min(height) / 50);
-    let middle = [width - 1 - margin - half, margin + half];
+    let middle = [margin + half; 2];
     for (across, down) in (-half..=half).flat_map(|down| (-half..=half).map(move |across| (across, down))) {
         let [x, y] =
             [(0, across), (1, down)].map(|(axis, step)| (pointer[axis] + step as f64 / ZOOM as f64).floor() as i64);

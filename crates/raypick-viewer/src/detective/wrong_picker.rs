@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use glam::{DMat4, DVec3, DVec4, dvec3};
 use raypick::doctor::Mistake::{self, *};
-use raypick::doctor::{Pointer, TheirHit};
+use raypick::doctor::TheirHit;
 
 /// What the frame was drawn with.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,10 +64,10 @@ impl WrongPicker {
         self.unless(F32FarFromOrigin, point, point.as_vec3().as_dvec3())
     }
 
-    /// The pointer from -1 to 1 across the picture, y up.
-    fn device(&self, pointer: Pointer) -> [f64; 2] {
+    /// A physical pixel, from -1 to 1 across the picture, y up.
+    fn device(&self, pointer: [f64; 2]) -> [f64; 2] {
         let Frame { corner, size, scale, .. } = self.frame;
-        let position = self.unless(LogicalForPhysical, pointer.physical, pointer.logical);
+        let position = self.unless(LogicalForPhysical, pointer, pointer.map(|at| at / scale));
         let position = self.unless(PhysicalForLogical, position, position.map(|at| at * scale));
         let corners = self.unless(CornerLeftOut, 1.0, 0.0) + self.unless(CornerTakenOffTwice, 0.0, 1.0);
         let [x, y] = [0, 1].map(|axis| 2.0 * (position[axis] - corners * corner[axis]) / size[axis] - 1.0);
@@ -85,7 +85,7 @@ impl WrongPicker {
     }
 
     /// The origin and the unit direction; `None` if its mistakes leave it without a ray.
-    pub fn ray(&self, pointer: Pointer) -> Option<[DVec3; 2]> {
+    pub fn ray(&self, pointer: [f64; 2]) -> Option<[DVec3; 2]> {
         let ([x, y], [view, projection]) = (self.device(pointer), self.matrices());
         let world_from_clip = self.unless(WrongOrder, projection * view, view * projection).inverse();
         let [near, far] = self.unless(WrongDepthConvention, [0.0, 1.0], [1.0, 0.0]).map(|depth| {
@@ -97,7 +97,7 @@ impl WrongPicker {
         origin.is_finite().then_some([origin, (far - origin).try_normalize()?])
     }
 
-    pub fn pick(&self, pointer: Pointer) -> Option<TheirHit> {
+    pub fn pick(&self, pointer: [f64; 2]) -> Option<TheirHit> {
         let [origin, direction] = self.ray(pointer)?;
         let faces = self.cubes.iter().flat_map(|cube| cube.triangles.iter().map(move |corners| (cube, corners)));
         let hits = faces.filter_map(|(cube, corners)| Some((cube.id, self.cross(cube, corners, origin, direction)?)));

@@ -36,7 +36,7 @@ fn toggle_mistakes(driver: &mut Driver, captions: &[&str]) {
 }
 
 #[test]
-#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+#[ignore = "needs a GPU"]
 fn a_middle_click_freezes_a_pick_that_stays_while_the_view_moves() {
     let mut driver = Driver::playground();
     let at = driver.over(CORAL);
@@ -57,7 +57,7 @@ fn a_middle_click_freezes_a_pick_that_stays_while_the_view_moves() {
 }
 
 #[test]
-#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+#[ignore = "needs a GPU"]
 fn a_key_freezes_and_choosing_a_verdict_highlights_its_object() {
     let mut driver = Driver::playground();
     driver.move_to(driver.over(SKY_CUBE));
@@ -76,7 +76,7 @@ fn a_key_freezes_and_choosing_a_verdict_highlights_its_object() {
 }
 
 #[test]
-#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+#[ignore = "needs a GPU"]
 fn two_mistakes_hide_each_other_at_the_origin_and_the_doctor_names_both() {
     let mut driver = Driver::playground();
     toggle_mistakes(&mut driver, &["Transform applied twice", "Plane offset's sign"]);
@@ -101,7 +101,7 @@ fn two_mistakes_hide_each_other_at_the_origin_and_the_doctor_names_both() {
 }
 
 #[test]
-#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+#[ignore = "needs a GPU"]
 fn the_doctor_names_each_mistake_of_the_menu() {
     let menu: [(&str, Mistake); 20] = [
         ("Corner left out", CornerLeftOut),
@@ -137,7 +137,7 @@ fn the_doctor_names_each_mistake_of_the_menu() {
 }
 
 #[test]
-#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+#[ignore = "needs a GPU"]
 fn a_capture_opens_frozen_and_a_damaged_one_keeps_the_scene() {
     let mut scene = Scene::new();
     scene.insert(Object::new(Shape::sphere([0.0, 0.0, -3.0], 1.0)).with_id(7), Matrix4::IDENTITY).unwrap();
@@ -158,7 +158,7 @@ fn a_capture_opens_frozen_and_a_damaged_one_keeps_the_scene() {
 }
 
 #[test]
-#[ignore = "needs a GPU, or Mesa's software Vulkan"]
+#[ignore = "needs a GPU"]
 fn a_capture_of_every_kind_of_geometry_opens() {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../raypick/tests/library/version_1.raypick");
     let driver = Driver::start(vec![sample.into()], 1.0);
