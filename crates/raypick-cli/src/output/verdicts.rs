@@ -19,6 +19,8 @@ pub struct Explained<'a> {
 pub struct Tested {
     boxes: usize,
     primitives: usize,
+    #[serde(skip)]
+    sentence: String,
 }
 
 /// The verdict on one of the file's objects.
@@ -35,7 +37,11 @@ pub struct VerdictRecord {
 
 impl Tested {
     pub fn of(explanation: &Explanation) -> Self {
-        Self { boxes: explanation.boxes.len(), primitives: explanation.primitives_tested }
+        Self {
+            boxes: explanation.boxes.len(),
+            primitives: explanation.primitives_tested,
+            sentence: explanation.work_done(),
+        }
     }
 }
 
@@ -103,6 +109,6 @@ impl fmt::Display for Explained<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         writeln!(out, "{}", self.answer)?;
         self.objects.iter().try_for_each(|object| writeln!(out, "  {}", object.sentence))?;
-        write!(out, "  boxes tested: {}, primitives tested: {}", self.tested.boxes, self.tested.primitives)
+        write!(out, "  {}", self.tested.sentence)
     }
 }

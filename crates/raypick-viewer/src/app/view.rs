@@ -87,8 +87,8 @@ impl App {
         let (mut shadows, mut edges) = (Drawing::default(), Drawing::default());
         if document.is_playground() {
             // Only the picture grows. What is picked keeps its size, so growing cannot change what is hovered.
-            // Corners that are snapped to stay where they are.
-            let growing = shot.hovered.filter(|_| !self.tools.snaps);
+            // Corners that are snapped to, and faces that a frozen pick lies on, stay where they are.
+            let growing = shot.hovered.filter(|_| !self.tools.snaps && self.detective.frozen().is_none());
             for &cube in document.objects() {
                 let share = ui.ctx().animate_bool_with_time(
                     egui::Id::unique(("growth", cube)),

@@ -1,11 +1,13 @@
 //! A frozen pick: its drawing, and the panel of its verdicts.
 
 use egui::{Button, CollapsingHeader, ScrollArea, Ui};
+use raypick::Camera;
 use raypick::detective::{Explanation, Finding, Part, Parts};
 use raypick::draw::Drawing;
 
 use crate::Orbit;
 use crate::app::theme;
+use crate::render::{Behind, Overlay};
 
 /// More verdicts than this could not be read.
 const MOST_LISTED: usize = 100;
@@ -17,25 +19,36 @@ pub struct Frozen {
     /// What the wrong picker said, if it was in use.
     pub dissent: Option<String>,
     chosen: Option<usize>,
-    /// With the parts that it shows.
-    drawing: Option<(Parts, Drawing)>,
+    /// The parts that `right` and `wrong` show.
+    drawn: Option<Parts>,
+    right: Drawing,
+    wrong: Drawing,
     highlight: Drawing,
 }
 
 impl Frozen {
     pub fn new(explanation: Explanation, findings: Vec<(usize, Finding)>) -> Self {
-        Self { explanation, findings, dissent: None, chosen: None, drawing: None, highlight: Drawing::default() }
+        let (right, wrong, highlight) = Default::default();
+        Self { explanation, findings, dissent: None, chosen: None, drawn: None, right, wrong, highlight }
     }
 
-    pub fn redraw(&mut self, parts: Parts) {
-        if self.drawing.as_ref().is_none_or(|(drawn, _)| *drawn != parts) {
-            self.drawing = Some((parts, self.explanation.draw(parts)));
+    /// Keeps the drawings true to the switches, for a frame that is seen through `camera`.
+    pub fn redraw(&mut self, parts: Parts, camera: &Camera) {
+        // From the pick's own eye, its forward axis is a tangle in the middle of the view.
+        let own = &self.explanation.camera;
+        let is_behind_it = own.forward().dot(camera.forward()) > 0.999;
+        let parts = if is_behind_it { parts.without(Part::Axes) } else { parts };
+        if self.drawn.replace(parts) != Some(parts) {
+            let kept = [Part::Own, Part::Labels].into_iter().filter(|&part| parts.contains(part));
+            self.wrong = self.explanation.draw(kept.fold(Parts::NONE, Parts::with));
+            self.right = self.explanation.draw(parts.without(Part::Own));
         }
     }
 
-    /// The pick, and then the highlight of the chosen verdict.
-    pub fn drawings(&self) -> impl Iterator<Item = &Drawing> {
-        self.drawing.iter().map(|(_, drawing)| drawing).chain([&self.highlight])
+    /// A wrong normal often points into its cube, so it is not dimmed there.
+    pub fn overlays(&self) -> [Overlay<'_>; 3] {
+        let [right, highlight] = [&self.right, &self.highlight].map(|drawing| Overlay::new(drawing, Behind::Faint));
+        [Overlay::new(&self.wrong, Behind::Shown), right, highlight]
     }
 
     /// Moves the view to where all of the drawing can be seen.
@@ -61,8 +74,7 @@ impl Frozen {
             ui.label(self.explanation.summary());
         }
         ScrollArea::vertical().id_salt("verdicts").max_height(240.0).show(ui, |ui| self.show_verdicts(ui));
-        let (boxes, primitives) = (self.explanation.boxes.len(), self.explanation.primitives_tested);
-        ui.weak(format!("Tested: {}, boxes {boxes}", theme::count(primitives, "primitive")));
+        ui.weak(self.explanation.work_done());
         CollapsingHeader::new("What to draw").show_unindented(ui, |ui| {
             for &part in Part::ALL {
                 let caption = if part == Part::Own { "The wrong picker" } else { part.caption() };

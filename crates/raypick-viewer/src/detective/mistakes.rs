@@ -72,6 +72,7 @@ impl Mistakes {
                         theme::heading(ui, title);
                         mistakes.iter().for_each(|&(mistake, caption)| self.switch(ui, mistake, caption, orbit));
                     });
+                    ui.add_space(10.0);
                 }
             });
             if ui.add_enabled(!self.chosen.is_empty(), egui::Button::new("Mend them all")).clicked() {
@@ -127,7 +128,7 @@ impl Mistakes {
         ui.weak("It sees the wrong picker's answers, and not the menu.");
         match &self.diagnosis {
             Some(Ok(diagnosis)) => diagnosis.to_string().lines().for_each(|line| match line.strip_prefix("- ") {
-                Some(cause) => drop(ui.colored_label(theme::ACCENT, cause)),
+                Some(cause) => drop(ui.colored_label(theme::ACCENT, format!("• {cause}"))),
                 None => drop(ui.label(line)),
             }),
             Some(Err(error)) => drop(ui.colored_label(ui.visuals().error_fg_color, error)),

@@ -59,7 +59,7 @@ impl Detective {
             self.live.point(hit.point, Color::MAGENTA);
             self.live.arrow(hit.point, hit.point + normal, Color::MAGENTA);
         }
-        self.frozen.iter_mut().for_each(|frozen| frozen.redraw(self.parts));
+        self.frozen.iter_mut().for_each(|frozen| frozen.redraw(self.parts, camera));
     }
 
     pub fn freeze(&mut self, pixel: Pixel, held_by: Option<&str>, document: &Document, camera: &Camera) {
@@ -121,7 +121,7 @@ impl Detective {
     }
 
     pub fn overlays(&self) -> impl Iterator<Item = Overlay<'_>> {
-        let frozen = self.frozen.iter().flat_map(Frozen::drawings).map(|drawing| Overlay::new(drawing, Behind::Faint));
+        let frozen = self.frozen.iter().flat_map(Frozen::overlays);
         frozen.chain([Overlay::new(&self.live, Behind::Shown)]).map(|overlay| Overlay { line_width: 2.0, ..overlay })
     }
 }

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::explanation::{Exhibit, OwnWork};
 use super::judge::Judge;
+use super::observers::Watch;
 use super::question::Topic;
 use super::{Collision, Explanation, Finding, Question, Subject, Verdict};
 use crate::camera::Camera;
 use crate::math::Ray;
-use crate::query::{Hit, Observer, Options, Query, Rejection, TestedBox};
+use crate::query::{Hit, Options, Query, TestedBox};
 use crate::scene::{Handle, Pass, Placed, Presence, Scene};
 
 impl Scene {
@@ -152,35 +153,5 @@ impl Finding {
             (_, Some(hit)) => (1, hit.distance),
             (_, None) => (3, 0.0),
         }
-    }
-}
-
-/// Keeps what the real query tells.
-#[derive(Default)]
-struct Watch {
-    boxes: Vec<TestedBox>,
-    primitives: usize,
-    accepted: Vec<Hit>,
-    involved: BTreeSet<Handle>,
-}
-
-impl Observer for Watch {
-    fn tested_box(&mut self, tested: TestedBox) {
-        self.boxes.push(tested);
-    }
-
-    fn tested_primitives(&mut self, _object: Handle, count: usize) {
-        self.primitives += count;
-    }
-
-    fn rejected(&mut self, _hit: &Hit, reason: Rejection) {
-        if let Rejection::Behind(hider) = reason {
-            self.involved.insert(hider);
-        }
-    }
-
-    fn accepted(&mut self, hit: &Hit) {
-        self.accepted.push(*hit);
-        self.involved.insert(hit.object);
     }
 }

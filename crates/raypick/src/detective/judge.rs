@@ -1,14 +1,13 @@
 //! The verdict on one object, from the query's own rules.
 
-use super::{Collision, Filter, Finding, Question, Subject, TieRule, Verdict};
+use super::objects::is_entered_inside_out;
+use super::observers::Heard;
+use super::{Collision, Filter, Finding, Question, Verdict};
 use crate::camera::{Aim, Camera};
 use crate::geometry::Geometry;
 use crate::math::Ray;
-use crate::query::{Hit, Observer, Options, Query, Rejection, Want};
-use crate::scene::{Handle, Object, Placed, Presence};
-
-/// The most collisions that are kept with one object: those nearest to the camera.
-const MOST_COLLISIONS: usize = 64;
+use crate::query::{Hit, Options, Query, Rejection, Want};
+use crate::scene::{Object, Placed, Presence};
 
 pub(super) struct Judge<'a> {
     pub query: Query<'a>,
@@ -17,7 +16,7 @@ pub(super) struct Judge<'a> {
     /// From the near plane to the far plane, whatever the query's range.
     pub ray: Ray,
     /// What the pick found, or the blocker that it stopped at.
-    winner: Option<(Placed<'a>, Hit)>,
+    pub winner: Option<(Placed<'a>, Hit)>,
 }
 
 impl<'a> Judge<'a> {
@@ -49,7 +48,7 @@ impl<'a> Judge<'a> {
 
     pub fn finding(&self, placed: Placed<'a>, collisions: &[Collision]) -> Finding {
         let (verdict, hit) = self.verdict(placed, collisions);
-        let inside_out = hit.is_some() && super::objects::is_entered_inside_out(placed, collisions);
+        let inside_out = hit.is_some() && is_entered_inside_out(placed, collisions);
         Finding { subject: self.question.subject(placed), verdict, hit, inside_out }
     }
 
@@ -100,11 +99,7 @@ impl<'a> Judge<'a> {
 
     /// Why an object takes no part, if it does not.
     fn exclusion(&self, placed: Placed) -> Option<Verdict> {
-        Some(match self.query.admit(placed).err()? {
-            Rejection::Hidden => Verdict::Hidden,
-            Rejection::Layer => Verdict::Filtered { by: Filter::Layer },
-            _ => Verdict::Filtered { by: Filter::Exclusion },
-        })
+        self.query.admit(placed).err().map(exclusion)
     }
 
     /// Why a hit's distance rules it out, if it does.
@@ -125,9 +120,7 @@ impl<'a> Judge<'a> {
 
     pub fn rejection(&self, placed: Placed, hit: &Hit, reason: Rejection) -> Verdict {
         match reason {
-            Rejection::Hidden => Verdict::Hidden,
-            Rejection::Layer => Verdict::Filtered { by: Filter::Layer },
-            Rejection::Excluded => Verdict::Filtered { by: Filter::Exclusion },
+            Rejection::Hidden | Rejection::Layer | Rejection::Excluded => exclusion(reason),
             Rejection::Filter => Verdict::Filtered { by: Filter::Callback },
             Rejection::CulledFace => Verdict::BackFace,
             Rejection::Section(plane) => Verdict::SectionClipped { plane, gap: -plane.signed_distance(hit.point) },
@@ -137,112 +130,13 @@ impl<'a> Judge<'a> {
             Rejection::Behind(hider) => self.behind(hider, hit),
         }
     }
-
-    /// The verdict on a hit that counts, and lies on the pointer's ray or is the winner.
-    fn against_winner(&self, placed: Placed, hit: &Hit) -> Verdict {
-        let Some((winner, won)) = self.winner.filter(|_| placed.object.presence != Presence::Blocker) else {
-            return Verdict::Filtered { by: Filter::Blocker };
-        };
-        let (rival, gap) = (self.question.subject(winner), hit.distance - won.distance);
-        if won == *hit {
-            Verdict::Picked
-        } else if winner.placement.pass != placed.placement.pass
-            || gap > self.slack(placed, hit) + self.slack(winner, &won)
-        {
-            Verdict::Occluded { by: rival, gap }
-        } else if is_mark(winner) {
-            Verdict::LostTie { to: rival, rule: TieRule::LineOrPoint }
-        } else {
-            Verdict::LostTie { to: rival, rule: tie_rule(winner, placed) }
-        }
-    }
-
-    /// The verdict on a hit that counts and was measured on screen, for an object that is not the winner.
-    fn within_reach(&self, placed: Placed<'a>, hit: &Hit) -> Verdict {
-        if placed.object.presence == Presence::Blocker {
-            return Verdict::Filtered { by: Filter::Blocker };
-        }
-        let hider = self.query.hider(self.camera, placed, hit.point);
-        let (winner, won) = match (hider.filter(|&hider| hider != placed.handle), self.winner) {
-            (None, Some(winner)) => winner,
-            (other, _) => return self.behind(other.unwrap_or(placed.handle), hit),
-        };
-        let gap_on_screen = |placed: Placed, hit: &Hit| {
-            let halo = placed.object.geometry.halo().filter(|_| is_mark(placed)).unwrap_or_default();
-            (hit.pixels - halo.pixels).max(0.0)
-        };
-        let rule = if winner.placement.pass != placed.placement.pass && winner.object.overlay {
-            return self.against_winner(placed, hit);
-        } else if is_mark(winner) && !is_mark(placed) {
-            TieRule::LineOrPoint
-        } else if gap_on_screen(placed, hit) - gap_on_screen(winner, &won) > SAME_PIXEL {
-            TieRule::NearerOnScreen
-        } else if hit.distance - won.distance > self.slack(placed, hit) + self.slack(winner, &won) {
-            return self.against_winner(placed, hit);
-        } else {
-            tie_rule(winner, placed)
-        };
-        Verdict::LostTie { to: self.question.subject(winner), rule }
-    }
-
-    /// A hit is hidden at its own pixel.
-    fn behind(&self, hider: Handle, hit: &Hit) -> Verdict {
-        let unknown = Subject { handle: Some(hider), id: None, name: None };
-        let Some(hider) = self.query.scene.placed(hider) else { return Verdict::Occluded { by: unknown, gap: 0.0 } };
-        let front = self.camera.project(hit.point).and_then(|at| {
-            let ray = self.query.options.limit(&self.camera.ray(at.pixel()).ok()?);
-            let surface = self.query.nearest_on(hider, &ray, ray.end, Want::Nearest, &mut ());
-            let sprite = || self.query.nearest_on_screen(hider, &Aim::new(self.camera, at.pixel()), 1.0, &mut ());
-            surface.map(|contact| contact.hit(&ray)).or_else(sprite)
-        });
-        let gap = front.map_or(0.0, |front| hit.distance - front.distance);
-        Verdict::Occluded { by: self.question.subject(hider), gap }
-    }
-
-    /// How far rounding may have moved a hit along the ray, as the query reckons it.
-    fn slack(&self, placed: Placed, hit: &Hit) -> f64 {
-        let around = Ray { start: hit.distance, end: hit.distance, ..self.ray };
-        let contact = self.query.nearest_on(placed, &around, around.end, Want::Nearest, &mut ());
-        contact.map_or_else(|| placed.placement.tie_limit(), |contact| contact.slack(&self.ray))
-    }
 }
 
-/// Distances on screen that differ by less than this many pixels differ by rounding alone.
-const SAME_PIXEL: f64 = 1e-6;
-
-fn is_mark(placed: Placed) -> bool {
-    matches!(placed.object.geometry, Geometry::Lines(_) | Geometry::Points(_))
-}
-
-fn tie_rule(winner: Placed, loser: Placed) -> TieRule {
-    if winner.object.priority > loser.object.priority { TieRule::Priority } else { TieRule::InsertedFirst }
-}
-
-/// The hits on one object, each with the reason if it was rejected.
-#[derive(Default)]
-struct Heard(Vec<(Hit, Option<Rejection>)>);
-
-impl Heard {
-    fn push(&mut self, hit: &Hit, reason: Option<Rejection>) {
-        self.0.push((*hit, reason));
-        if self.0.len() >= 4 * MOST_COLLISIONS {
-            self.trim();
-        }
-    }
-
-    fn trim(&mut self) {
-        let key = |hit: &Hit| (hit.distance < 0.0, hit.pixels, hit.distance.abs(), hit.primitive());
-        self.0.sort_by(|(a, _), (b, _)| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
-        self.0.truncate(MOST_COLLISIONS);
-    }
-}
-
-impl Observer for Heard {
-    fn rejected(&mut self, hit: &Hit, reason: Rejection) {
-        self.push(hit, Some(reason));
-    }
-
-    fn accepted(&mut self, hit: &Hit) {
-        self.push(hit, None);
+/// For the reasons that leave a whole object out.
+fn exclusion(reason: Rejection) -> Verdict {
+    match reason {
+        Rejection::Hidden => Verdict::Hidden,
+        Rejection::Layer => Verdict::Filtered { by: Filter::Layer },
+        _ => Verdict::Filtered { by: Filter::Exclusion },
     }
 }

@@ -33,7 +33,9 @@ mod judge;
 mod near_miss;
 mod nearby;
 mod objects;
+mod observers;
 mod question;
+mod rivalry;
 mod sentence;
 mod verdict;
 

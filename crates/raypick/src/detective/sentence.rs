@@ -121,6 +121,13 @@ impl Explanation {
             .unwrap_or_else(|| "the scene is empty".to_owned())
     }
 
+    /// How much the pick tested, such as "tested 24 boxes and 12 primitives".
+    pub fn work_done(&self) -> String {
+        let count = |count: usize, one, many| format!("{count} {}", if count == 1 { one } else { many });
+        let boxes = count(self.boxes.len(), "box", "boxes");
+        format!("tested {boxes} and {}", count(self.primitives_tested, "primitive", "primitives"))
+    }
+
     /// Why the pointer never reached the scene.
     fn obstacle(&self) -> Option<String> {
         let viewport = self.camera.viewport();
@@ -148,8 +155,6 @@ impl Display for Explanation {
             writeln!(f, "{}", self.summary())?;
         }
         self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
-        let count = |count: usize, one, many| format!("{count} {}", if count == 1 { one } else { many });
-        let boxes = count(self.boxes.len(), "box", "boxes");
-        write!(f, "tested {boxes} and {}", count(self.primitives_tested, "primitive", "primitives"))
+        f.write_str(&self.work_done())
     }
 }
