@@ -52,13 +52,14 @@ pub struct Orbit {
     pub up: Up,
 }
 
+/// From the direction that the command line frames a model from.
 impl Default for Orbit {
     fn default() -> Self {
         Self {
             target: Vec3::ZERO,
             distance: 10.0,
-            yaw: 0.55,
-            pitch: 0.42,
+            yaw: 0.5f64.atan(),
+            pitch: 0.4f64.atan2(0.5f64.hypot(1.0)),
             projection: Projection::Perspective,
             up: Up::Y,
         }
@@ -131,7 +132,7 @@ impl Orbit {
         let ([right, up, back], slope) = (self.axes(), 0.5 * self.height() / self.distance);
         let needed = bounds.corners().map(|corner| {
             let offset = corner - bounds.center();
-            1.12 * (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / slope + offset.dot(back).max(0.0)
+            1.1 * (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / slope + offset.dot(back).max(0.0)
         });
         self.target = bounds.center();
         let distance = needed.into_iter().fold(0.0, f64::max);

@@ -67,7 +67,7 @@ pub fn model() -> Model {
 
 /// A view with the first cube in its middle.
 pub(crate) fn orbit() -> Orbit {
-    Orbit { distance: 13.5, ..Orbit::default() }
+    Orbit { distance: 13.5, yaw: 0.55, pitch: 0.42, ..Orbit::default() }
 }
 
 /// The edges of a cube, as it is drawn when it has grown by a factor.

@@ -20,6 +20,11 @@ impl Drop for Running {
     }
 }
 
+/// The colour of the playground's middle cube, in any light.
+fn is_coral([red, green, blue]: [u8; 3]) -> bool {
+    red.saturating_sub(green) > 50 && green.abs_diff(blue) < 15
+}
+
 struct Desktop {
     _server: Running,
     display: String,
@@ -73,9 +78,7 @@ impl Desktop {
     }
 
     fn is_coral_at(&self, [x, y]: [usize; 2]) -> bool {
-        self.pixels([x, y], [x + 1, y + 1])
-            .iter()
-            .all(|[red, green, blue]| *red > 110 && *green < red / 4 * 3 && blue < red)
+        self.pixels([x, y], [x + 1, y + 1]).into_iter().all(is_coral)
     }
 
     /// Whether a line's worth of the view has this colour.
@@ -113,7 +116,7 @@ fn hover_click_drag_undo_save_and_reopen(scale: usize) {
     desktop.xdotool("click 1");
     desktop.wait_for("neither", || !desktop.shows(edges) && !desktop.shows(outline));
 
-    // Beside the gizmo that a moved cube has at its middle.
+    // Beside the gizmo that a selected cube has at its middle.
     let [start, end] = [400, 180].map(|y| [CENTRE[0] - 40, y + 20]);
     desktop.move_to(start);
     desktop.xdotool("mousedown 1");
@@ -146,7 +149,15 @@ fn hover_click_drag_undo_save_and_reopen(scale: usize) {
     assert!(gap(&cube["bounds"]["min"], &[-1.64, 1.75, -2.05]) < 0.15, "{cube}");
 
     let _viewer = desktop.open("view moved.glb", "moved.glb - raypick");
-    let coral = || (60..400).step_by(10).map(|y| [CENTRE[0] + 20, y]).find(|&at| desktop.is_coral_at(at));
+    // The view now frames all the cubes, and that one is the highest.
+    let (corner, width) = ([260, 50], 760);
+    let coral = || {
+        let upper = desktop.pixels(corner, [corner[0] + width, CENTRE[1]]);
+        let found: Vec<_> = (0..upper.len()).filter(|&at| is_coral(upper[at])).collect();
+        let mean = |of: &dyn Fn(usize) -> usize| found.iter().map(|&at| of(at)).sum::<usize>() / found.len() / scale;
+        let row = width * scale;
+        (found.len() > 2000).then(|| [corner[0] + mean(&|at| at % row), corner[1] + mean(&|at| at / row)])
+    };
     desktop.wait_for("the cube above the centre", || coral().is_some());
     desktop.move_to(coral().unwrap());
     desktop.xdotool("click 1");

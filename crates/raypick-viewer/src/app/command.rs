@@ -61,6 +61,7 @@ pub const COMMANDS: &[(Command, &str, Modifiers, Key)] = &[
     (Command::Undo, "Undo", CONTROL, Key::Z),
     (Command::SelectAll, "Select all", CONTROL, Key::A),
     (Command::Cancel, "Cancel or deselect", NONE, Key::Escape),
+    (Command::Cancel, "Cancel or deselect", CONTROL, Key::Escape),
     (Command::ShowAll, "Show all", SHIFT, Key::H),
     (Command::Hide, "Hide selection", NONE, Key::H),
     (Command::FrameSelection, "Frame selection", NONE, Key::F),

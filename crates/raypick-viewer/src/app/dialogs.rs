@@ -37,12 +37,13 @@ pub fn buttons(ui: &mut Ui, choices: &[(&str, Answer)]) -> Option<Answer> {
 pub struct PathField {
     text: String,
     has_had_focus: bool,
+    has_browsed: bool,
     browsing: Option<Job<Vec<PathBuf>>>,
 }
 
 impl PathField {
     pub fn new(path: &Path) -> Self {
-        Self { text: path.display().to_string(), has_had_focus: false, browsing: None }
+        Self { text: path.display().to_string(), has_had_focus: false, has_browsed: false, browsing: None }
     }
 
     /// The typed path, without the quotes that file managers put around one, and with `~` as the home folder.
@@ -64,8 +65,11 @@ impl PathField {
             response.request_focus();
         }
         if let Some(std::task::Poll::Ready(chosen)) = self.browsing.as_ref().map(Job::poll) {
-            self.browsing = None;
+            (self.browsing, self.has_browsed) = (None, true);
             return chosen.filter(|paths| !paths.is_empty()).map(|paths| (Answer::Yes, paths));
+        }
+        if self.has_browsed {
+            ui.weak("No file was chosen. If no dialog opened, this desktop has none: type the path.");
         }
         let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         let verb = if purpose == Purpose::Open { "Open" } else { "Save" };

@@ -37,7 +37,9 @@ impl Section {
             ui.checkbox(&mut self.keeps_above, "Flip");
         });
         let range = self.bounds.min[self.axis]..=self.bounds.max[self.axis];
-        ui.add(Slider::new(&mut self.position, range).clamping(egui::SliderClamping::Never).smart_aim(false));
+        ui.add(
+            Slider::new(&mut self.position, range).clamping(egui::SliderClamping::Never).smart_aim(false).text("at"),
+        );
     }
 }
 

@@ -31,19 +31,23 @@ impl Timeline {
                 self.toggle();
             }
             let mut clip = moment.map(|moment| moment.clip);
+            let label = ui.weak("Clip");
             let choice = ComboBox::new("clip", "").truncate().width(140.0).selected_text(name(model, clip));
-            choice.show_ui(ui, |ui| {
-                for choice in [None].into_iter().chain((0..model.clips.len()).map(Some)) {
-                    if ui.selectable_value(&mut clip, choice, name(model, choice)).changed() {
-                        moment = clip.map(|clip| Moment { clip, seconds: 0.0 });
-                        self.playing &= clip.is_some();
+            choice
+                .show_ui(ui, |ui| {
+                    for choice in [None].into_iter().chain((0..model.clips.len()).map(Some)) {
+                        if ui.selectable_value(&mut clip, choice, name(model, choice)).changed() {
+                            moment = clip.map(|clip| Moment { clip, seconds: 0.0 });
+                            self.playing &= clip.is_some();
+                        }
                     }
-                }
-            });
+                })
+                .response
+                .labelled_by(label.id);
             if let Some(Moment { clip, seconds }) = &mut moment {
                 ui.spacing_mut().slider_width = (ui.available_width() - 80.0).max(40.0);
                 let slider = Slider::new(seconds, 0.0..=model.clips[*clip].duration()).trailing_fill(true);
-                let slider = slider.custom_formatter(|seconds, _| format!("{seconds:.2}")).suffix(" s");
+                let slider = slider.custom_formatter(|seconds, _| format!("{seconds:.2}")).text("s");
                 self.playing &= !ui.add(slider.smart_aim(false)).dragged();
             }
         });

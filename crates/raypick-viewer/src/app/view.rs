@@ -11,8 +11,6 @@ use crate::render::{Behind, Ground, Overlay, Shot, View};
 use crate::tools::{Stage, Tool, navigation};
 use crate::{Error, playground};
 
-/// The side panels are resized by this much of the view's edge, in logical pixels.
-const PANEL_GRIP: f32 = 4.0;
 /// How far the wheel turns, in logical pixels, to zoom by a factor of e.
 const WHEEL_TRAVEL: f32 = 250.0;
 const SECONDS_TO_GROW: f32 = 0.1;
@@ -37,9 +35,10 @@ impl App {
     fn follow_pointer(&mut self, ui: &Ui, area: Rect, viewport: Viewport) -> Result<(), Error> {
         let context = ui.ctx();
         let is_covered = self.files.is_asking() || egui::Popup::is_any_open(context);
+        let panel_grip = ui.style().interaction.resize_grab_radius_side;
         let is_free = |at: Pos2| {
             let is_on_top = context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
-            !is_covered && is_on_top && area.shrink2(egui::vec2(PANEL_GRIP, 0.0)).contains(at)
+            !is_covered && is_on_top && area.shrink2(egui::vec2(panel_grip, 0.0)).contains(at)
         };
         self.tools.feed(context, is_free);
 
@@ -100,13 +99,13 @@ impl App {
             if let Some(cube) = shot.hovered {
                 edges = playground::edges(Matrix4::from_columns(document.pose().world_from_node[cube]), shot.growth);
             }
-            if shot.ground.is_some() && up == Vec3::Y && shot.section.is_none() && !self.style.x_ray {
+            if shot.ground.is_some() && up == Vec3::Y && shot.section.is_none() {
                 shadows = playground::shadows(document.pose(), document.shown());
             }
         }
         let tools = self.tools.drawing(camera);
+        shot.underlay = Some(&shadows);
         shot.overlays = vec![
-            Overlay::new(&shadows, Behind::Hidden),
             Overlay { line_width: 2.0, ..Overlay::new(&edges, Behind::Hidden) },
             Overlay { line_width: 2.0, ..Overlay::new(&tools, Behind::Shown) },
         ];

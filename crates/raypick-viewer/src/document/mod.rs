@@ -20,6 +20,8 @@ pub(crate) use self::selection::Combine;
 use crate::render::{Gpu, GpuModel};
 use crate::{Error, playground};
 
+const MOST_WARNINGS: usize = 100;
+
 /// The open model. An object is named by the index of its node, which is also the id of its hits.
 pub struct Document {
     name: String,
@@ -159,7 +161,7 @@ impl Document {
     }
 
     pub(crate) fn warnings(&self) -> Vec<String> {
-        [&self.model.warnings, self.on_gpu.warnings()].concat()
+        self.model.warnings.iter().chain(self.on_gpu.warnings()).take(MOST_WARNINGS).cloned().collect()
     }
 
     /// The tight box around some objects, for which every vertex is visited.

@@ -64,6 +64,8 @@ impl Document {
         let (model, original) = (self.model.clone(), self.original.clone());
         let (moves, moment) = (self.layout.moves().clone(), self.moment);
         move || {
+            // Only a patched file keeps all that it held, so only that may replace itself.
+            raypick_io::refuse_to_overwrite(&path, model.files.iter().skip(usize::from(original.is_some())))?;
             Ok(match original {
                 Some(original) => original.save(path, &model, &moves)?,
                 None => {

@@ -3,14 +3,14 @@
 use raypick::Vec3;
 use raypick::draw::Color;
 
-use super::{Behind, Shot};
+use super::{Behind, Overlay, View};
 use crate::math::dvec3;
 
 const POINT_WIDTH: f32 = 9.0;
 
 /// `Mark` in `overlay.wgsl`.
 #[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Mark {
     corners: [[f32; 3]; 3],
     color: [u8; 4],
@@ -29,10 +29,10 @@ impl Mark {
         ],
     };
 
-    /// The marks of all overlays, in the order that they are drawn.
-    pub fn all(shot: &Shot<'_>) -> Vec<Self> {
+    /// The marks of some overlays, in the order that they are drawn.
+    pub fn all(overlays: &[Overlay<'_>], view: &View) -> Vec<Self> {
         let mut marks = Vec::new();
-        for overlay in &shot.overlays {
+        for overlay in overlays {
             let when_hidden = match overlay.behind {
                 Behind::Hidden => 0.0,
                 Behind::Faint => 0.35,
@@ -40,7 +40,7 @@ impl Mark {
             };
             let mut add = |corners: &[Vec3], Color(color), width| {
                 let last = corners.len() - 1;
-                let corners = [0, 1, 2].map(|index| (dvec3(corners[index.min(last)]) - shot.view.origin).as_vec3());
+                let corners = [0, 1, 2].map(|index| (dvec3(corners[index.min(last)]) - view.origin).as_vec3());
                 if corners.iter().all(|corner| corner.is_finite()) {
                     marks.push(Self { corners: corners.map(Into::into), color, width, when_hidden, kind: last as u32 });
                 }

@@ -23,7 +23,7 @@ pub use self::gpu::Gpu;
 use self::marks::Mark;
 pub use self::model::GpuModel;
 pub use self::picture::{Grid, Picture, Sample};
-use self::pipelines::{Layouts, Pipelines};
+use self::pipelines::{Layouts, Pipeline, Pipelines};
 pub use self::shot::{Behind, Ground, Overlay, Shot, Style};
 use self::targets::Targets;
 pub use self::ui::paint_ui;
@@ -55,7 +55,7 @@ pub struct Renderer {
     frame_group: wgpu::BindGroup,
     targets: Option<Targets>,
     /// What the kept picture and the kept ids show.
-    kept: [Option<(u64, Frame, Style)>; 2],
+    kept: [Option<(u64, Frame, Style, Vec<Mark>)>; 2],
 }
 
 impl Renderer {
@@ -70,7 +70,7 @@ impl Renderer {
             layouts,
             frame_buffer,
             targets: None,
-            kept: [None; 2],
+            kept: [None, None],
         }
     }
 
@@ -78,11 +78,13 @@ impl Renderer {
     pub fn draw(&mut self, model: &GpuModel, shot: &Shot<'_>) -> Result<wgpu::TextureView, Error> {
         let targets = self.targets_for(shot)?;
         let (frame, outlined) = (Frame::new(shot), shot.hovered.is_some() || model.has_selection);
-        let shown = Some((model.version, frame.of_picture(), shot.style));
+        let underlay =
+            Mark::all(shot.underlay.map(|drawing| Overlay::new(drawing, Behind::Hidden)).as_slice(), &shot.view);
+        let shown = Some((model.version, frame.of_picture(), shot.style, underlay.clone()));
         let [picture, ids] = std::mem::take(&mut self.kept);
         self.submit(if outlined { frame.with_outlines() } else { frame }, |encoder| {
             if picture != shown {
-                self.draw_model(&mut targets.picture_pass(encoder), model, shot);
+                self.draw_model(&mut targets.picture_pass(encoder), model, shot, &underlay);
             }
             if outlined && ids != shown {
                 self.draw_ids(
@@ -93,7 +95,7 @@ impl Renderer {
             }
             self.draw_overlays(&mut targets.output_pass(encoder), &targets, model, shot);
         })?;
-        self.kept = [shown, if outlined { shown } else { ids }];
+        self.kept = [shown.clone(), if outlined { shown } else { ids }];
         Ok(targets.output)
     }
 
@@ -126,7 +128,7 @@ impl Renderer {
         let targets = match self.targets.take().filter(|targets| targets.size == size) {
             Some(targets) => targets,
             None => {
-                self.kept = [None; 2];
+                self.kept = [None, None];
                 Targets::new(&self.gpu, size)?
             }
         };
@@ -143,11 +145,12 @@ impl Renderer {
         })
     }
 
-    fn draw_model(&self, pass: &mut wgpu::RenderPass<'_>, model: &GpuModel, shot: &Shot<'_>) {
+    fn draw_model(&self, pass: &mut wgpu::RenderPass<'_>, model: &GpuModel, shot: &Shot<'_>, underlay: &[Mark]) {
         let pipelines = &self.pipelines;
         pass.set_bind_group(0, &self.frame_group, &[]);
         pass.set_pipeline(&pipelines.backdrop);
         pass.draw(0..3, 0..1);
+        self.draw_marks(pass, &pipelines.underlay, underlay);
         for stage in &pipelines.strokes {
             model.record(pass, stage, model.draws());
         }
@@ -180,8 +183,12 @@ impl Renderer {
         pass.set_bind_group(1, &self.gpu.bind(&self.layouts.overlay, &resources), &[]);
         pass.set_pipeline(&self.pipelines.outlines);
         pass.draw(0..3, 0..1);
-        for marks in Mark::all(shot).chunks(self.gpu.storage_limit() / size_of::<Mark>()) {
-            pass.set_pipeline(&self.pipelines.marks);
+        self.draw_marks(pass, &self.pipelines.marks, &Mark::all(&shot.overlays, &shot.view));
+    }
+
+    fn draw_marks(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &Pipeline, marks: &[Mark]) {
+        for marks in marks.chunks(self.gpu.storage_limit() / size_of::<Mark>()) {
+            pass.set_pipeline(pipeline);
             pass.set_vertex_buffer(0, self.gpu.buffer(marks, wgpu::BufferUsages::VERTEX).slice(..));
             pass.draw(0..6, 0..marks.len() as u32);
         }

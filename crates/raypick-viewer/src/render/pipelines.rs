@@ -69,6 +69,7 @@ impl Stage {
 
 pub struct Pipelines {
     pub backdrop: Pipeline,
+    pub underlay: Pipeline,
     pub opaque: Stage,
     pub blended: Stage,
     /// Lines, then points.
@@ -85,8 +86,9 @@ impl Pipelines {
     pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
         use Topology::{Lines, Points, Triangles};
         let Layouts { frame, page, texture, overlay } = layouts;
-        let backdrop = Program::new(gpu, include_str!("shaders/backdrop.wgsl"), &[frame]);
-        let overlay = Program::new(gpu, include_str!("shaders/overlay.wgsl"), &[frame, overlay]);
+        let marks = include_str!("shaders/marks.wgsl");
+        let backdrop = Program::new(gpu, &[marks, include_str!("shaders/backdrop.wgsl")].concat(), &[frame]);
+        let overlay = Program::new(gpu, &[marks, include_str!("shaders/overlay.wgsl")].concat(), &[frame, overlay]);
         let source = concat!(include_str!("shaders/geometry.wgsl"), include_str!("shaders/surface.wgsl"));
         let model = Program::new(gpu, source, &[frame, page, texture]);
         let stage = |topology, vertices_per_primitive, vertex, fragment, output| Stage {
@@ -96,6 +98,7 @@ impl Pipelines {
         };
         Self {
             backdrop: backdrop.pipeline("whole_screen", "backdrop", Output::Blended),
+            underlay: backdrop.pipeline("mark_vertex", "mark_color", Output::Underlay),
             opaque: stage(Triangles, None, "triangles", "lit", Output::Opaque),
             blended: stage(Triangles, None, "triangles", "lit", Output::Blended),
             strokes: [
@@ -123,6 +126,7 @@ enum Output {
     Id,
     Outlines,
     Marks,
+    Underlay,
 }
 
 #[derive(Clone)]
@@ -151,9 +155,9 @@ impl Program {
     }
 
     fn compile(&self, vertex: &str, fragment: &str, output: Output) -> wgpu::RenderPipeline {
-        use Output::{Blended, Hairlines, Id, Marks, Outlines};
+        use Output::{Blended, Hairlines, Id, Marks, Outlines, Underlay};
         let (format, count) = if output == Id { (ID, 1) } else { (COLOR, SAMPLES) };
-        let blend = matches!(output, Blended | Hairlines | Marks);
+        let blend = matches!(output, Blended | Hairlines | Marks | Underlay);
         let depth_stencil = wgpu::DepthStencilState {
             format: DEPTH,
             depth_write_enabled: Some(!blend),
@@ -177,7 +181,7 @@ impl Program {
                 module: &self.module,
                 entry_point: Some(vertex),
                 compilation_options: Default::default(),
-                buffers: if output == Marks { &[Some(Mark::LAYOUT)] } else { &[] },
+                buffers: if matches!(output, Marks | Underlay) { &[Some(Mark::LAYOUT)] } else { &[] },
             },
             primitive: wgpu::PrimitiveState { topology, ..Default::default() },
             depth_stencil: (!matches!(output, Outlines | Marks)).then_some(depth_stencil),

@@ -18,6 +18,8 @@ pub struct Shot<'a> {
     pub up: Vec3,
     /// The grid behind the model. With none, the backdrop is one flat colour.
     pub ground: Option<Ground>,
+    /// A drawing over the ground and under all of the model, such as shadows. Its labels are left out.
+    pub underlay: Option<&'a Drawing>,
     /// The node to outline as hovered.
     pub hovered: Option<usize>,
     /// The factor by which the hovered node is drawn larger.
@@ -30,7 +32,17 @@ impl Shot<'_> {
     /// The model alone, with Y up.
     pub fn new(view: View) -> Self {
         let (style, overlays) = (Style::default(), Vec::new());
-        Self { view, style, section: None, up: Vec3::Y, ground: None, hovered: None, growth: 1.0, overlays }
+        Self {
+            view,
+            style,
+            section: None,
+            up: Vec3::Y,
+            ground: None,
+            underlay: None,
+            hovered: None,
+            growth: 1.0,
+            overlays,
+        }
     }
 }
 

@@ -191,11 +191,12 @@ fn image_kind(source: ImageSource) -> Result<&'static str, String> {
 fn only_images(root: &Root, buffer: usize, bytes: &Bytes) -> Vec<u8> {
     let mut kept = vec![0; bytes.len()];
     let views = root.images.iter().filter_map(|image| root.buffer_views.get(image.buffer_view?.0));
-    for view in views.filter(|view| view.buffer.0 == buffer) {
-        if let Ok(image) = bytes.slice(view.byte_offset.0, view.byte_length.0)
+    let ranges = views.filter(|view| view.buffer.0 == buffer).map(|view| (view.byte_offset.0, view.byte_length.0));
+    for (offset, length) in ranges.collect::<BTreeSet<_>>() {
+        if let Ok(image) = bytes.slice(offset, length)
             && image_kind(ImageSource::Bytes(image[..].into())).is_ok()
         {
-            kept[view.byte_offset.0..][..image.len()].copy_from_slice(&image);
+            kept[offset..][..length].copy_from_slice(&image);
         }
     }
     kept

@@ -7,11 +7,21 @@ fn is_sectioned(vertex: Vertex) -> bool {
     return dot(frame.section, vec4f(vertex.position, 1.0)) < 0.0;
 }
 
+fn is_clear(alpha: f32, look: Look) -> bool {
+    return (has(look.flags, MASK) && alpha < look.cutoff) || (has(look.flags, BLEND) && alpha <= 0.0);
+}
+
+// Of a line's or a point's alpha, only its material's counts, as in a pick.
+fn is_stroke_absent(vertex: Vertex) -> bool {
+    let look = looks[vertex.item.y];
+    return is_clear(look.color.a, look) || is_sectioned(vertex);
+}
+
 // Alpha is read at full resolution, as a pick reads it, so cut-outs do not change with distance.
 fn is_absent(vertex: Vertex, look: Look) -> bool {
     if has(look.flags, MASK | BLEND) {
         let alpha = vertex.color.a * textureSampleLevel(image, image_sampler, vertex.uv, 0.0).a;
-        if select(alpha <= 0.0, alpha < look.cutoff, has(look.flags, MASK)) {
+        if is_clear(alpha, look) {
             return true;
         }
     }
@@ -99,7 +109,7 @@ fn lit(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @locat
 @fragment
 fn unlit(vertex: Vertex) -> @location(0) vec4f {
     let color = vertex.color * textureSample(image, image_sampler, vertex.uv);
-    if is_sectioned(vertex) {
+    if is_stroke_absent(vertex) {
         discard;
     }
     return vec4f(to_srgb(color.rgb), 1.0);
@@ -125,7 +135,7 @@ fn surface_id(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) ->
 
 @fragment
 fn stroke_id(vertex: Vertex) -> @location(0) vec2u {
-    if is_sectioned(vertex) {
+    if is_stroke_absent(vertex) {
         discard;
     }
     return vec2u(vertex.item.x + 1u, bitcast<u32>(vertex.clip.z));

@@ -13,7 +13,7 @@ use raypick_viewer::App;
 use crate::common::gpu;
 
 /// Inside the view, and over nothing.
-pub const SKY: Pos2 = pos2(250.0, 60.0);
+pub const SKY: Pos2 = pos2(270.0, 60.0);
 
 pub struct Driver {
     pub harness: Harness<'static, Running>,

@@ -123,6 +123,21 @@ fn a_save_asks_before_it_replaces_a_file_and_asks_again_if_it_fails() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn a_save_that_leaves_things_out_never_replaces_one_of_the_scenes_own_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, model) = (folder.path().join("cubes.glb"), raypick_viewer::playground::model());
+    raypick_io::save_meshes(&path, &model, &model.pose(None)).unwrap();
+    for (copies, expected) in [(2, "this file is an input"), (1, "Saved cubes.glb")] {
+        let mut driver = Driver::start(vec![path.clone(); copies], 1.0);
+        driver.chord(Modifiers::COMMAND, Key::S);
+        driver.enter_path(&path);
+        driver.choose("Replace");
+        assert!(driver.shows(expected) && raypick_io::load(&path).unwrap().nodes.len() == model.nodes.len());
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn unsaved_moves_are_asked_about_before_closing_or_opening() {
     let mut driver = moved_playground();
     assert!(!close(&mut driver) && driver.shows("Save your moves?"));

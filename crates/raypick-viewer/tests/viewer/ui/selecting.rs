@@ -102,11 +102,12 @@ fn the_gizmo_moves_turns_and_scales_the_whole_selection() {
     driver.key(Key::E);
     driver.hold(Modifiers::COMMAND);
     let on_ring = [40f64, 80.0, 127.0].map(f64::to_radians).map(|angle| Vec3::new(angle.cos(), angle.sin(), 0.0));
-    driver.drag_with(PointerButton::Primary, &on_ring.map(|direction| on_gizmo(&driver, pivot, direction, 100.0)));
+    driver.drag_with(PointerButton::Primary, &on_ring.map(|direction| on_gizmo(&driver, pivot, direction, 90.0)));
     driver.hold(Modifiers::NONE);
     check(&mut driver, &|corner| pivot + Vec3::Z.cross(corner - pivot));
 
     driver.key(Key::R);
+    driver.hold(Modifiers::COMMAND);
     let from = on_gizmo(&driver, pivot, Vec3::X, 90.0);
     driver.drag(from, on_gizmo(&driver, pivot, Vec3::X, 135.0) - from);
     check(&mut driver, &|corner| Vec3 { x: 2.0 + 1.5 * (corner.x - 2.0), ..corner });
