@@ -75,7 +75,7 @@ pub fn settled_pick() -> Vec<Case> {
         let shots: Vec<_> = hover.pixels.iter().map(|&pixel| Shot::through(&hover.camera, pixel)).collect();
         let race = Race::new(|round| cold(&|| Caster::cast(&scene, shots[round])))
             .against("Embree", |round| cold(&|| embree.cast(shots[round])));
-        [race.run(&mesh.name, 151)]
+        [race.run(&mesh.name, 101)]
     })
 }
 

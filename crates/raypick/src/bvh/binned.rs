@@ -1,48 +1,48 @@
 //! Where to split a set of boxes: the binned surface area heuristic.
 //!
-//! Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies", 2007. Each pass can be fed its items in
-//! several runs, so that a build can pause between them.
+//! Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies", 2007. A large set is judged by a
+//! sample, which finds nearly as good a split, so only the partition has to pass over all of it.
 
-use fearless_simd::{Simd, f32x8, i32x8, prelude::*};
+use fearless_simd::{Simd, f32x4, f32x8, i32x8, prelude::*};
 
-use super::item::{Lanes, NO_BOX, half_area};
+use super::item::{Lanes, NO_BOX};
 use super::{Item, WIDTH};
 
 const MAX_BINS: usize = 16;
 
-/// Grows `bounds` to hold the items' boxes.
+/// The box around some items.
 #[inline(always)]
-pub(super) fn grow<S: Simd>(simd: S, bounds: &mut Lanes, items: &[Item]) {
-    let mut grown = f32x8::load_array_ref(simd, bounds);
+pub(super) fn bounds_of<S: Simd>(simd: S, items: &[Item]) -> Lanes {
+    let mut bounds = f32x8::load_array(simd, NO_BOX);
     for item in items {
-        grown = grown.min(item.lanes(simd));
+        bounds = bounds.min(item.lanes(simd));
     }
-    grown.store_array(bounds);
+    bounds.to_array()
 }
 
-/// Grows `bounds` to hold the items' doubled centres.
+/// The cheapest split that leaves items on both sides; `None` if the centres that it looked at coincide.
 #[inline(always)]
-pub(super) fn grow_centers<S: Simd>(simd: S, bounds: &mut Lanes, items: &[Item]) {
-    // Two running minimums, so that neither waits for the other.
-    let mut grown = [f32x8::load_array_ref(simd, bounds); 2];
-    let (pairs, rest) = items.as_chunks::<2>();
-    for [first, second] in pairs {
-        grown = [grown[0].min(first.center(simd)), grown[1].min(second.center(simd))];
+pub(super) fn choose_split<S: Simd>(simd: S, items: &[Item]) -> Option<Split> {
+    // The sample grows with the root of the set. An odd stride does not fall in step with quads or rows.
+    let stride = if items.len() < 256 { 1 } else { (items.len().isqrt() / 6) | 1 };
+    let mut centers = f32x8::load_array(simd, NO_BOX);
+    for item in items.iter().step_by(stride) {
+        centers = centers.min(item.center(simd));
     }
-    for item in rest {
-        grown[0] = grown[0].min(item.center(simd));
-    }
-    grown[0].min(grown[1]).store_array(bounds);
+    let mut bins = Bins::new(centers.as_array(), items.len());
+    bins.add(simd, items, stride);
+    bins.best_split(simd)
 }
 
 /// Equal slices of the centres' range on each axis, with the boxes that fall in each.
-pub(super) struct Bins {
+struct Bins {
     len: usize,
     low: Lanes,
     /// Bins per unit; zero on an axis with no extent.
     density: Lanes,
     boxes: [[Lanes; MAX_BINS]; 3],
-    counts: [[u32; MAX_BINS]; 3],
+    /// By bin, and then by axis.
+    counts: [[f32; 4]; MAX_BINS],
 }
 
 /// The items whose centres fall in the first `bins` bins of an axis go left.
@@ -56,7 +56,7 @@ pub(super) struct Split {
 
 impl Bins {
     #[inline(always)]
-    pub fn new(centers: &Lanes, items: usize) -> Self {
+    fn new(centers: &Lanes, items: usize) -> Self {
         let len = (4 + items / 8).min(MAX_BINS);
         let (mut low, mut density) = ([0.0; 8], [0.0; 8]);
         for axis in 0..3 {
@@ -64,52 +64,77 @@ impl Bins {
             let per_unit = len as f32 * 0.9999 / -(centers[axis] + centers[axis + 4]);
             (low[axis], density[axis]) = (centers[axis], if per_unit.is_finite() { per_unit } else { 0.0 });
         }
-        Self { len, low, density, boxes: [[NO_BOX; MAX_BINS]; 3], counts: [[0; MAX_BINS]; 3] }
+        Self { len, low, density, boxes: [[NO_BOX; MAX_BINS]; 3], counts: [[0.0; 4]; MAX_BINS] }
     }
 
+    /// Adds one in every `stride` items, to stand for them all.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, items: &[Item]) {
+    fn add<S: Simd>(&mut self, simd: S, items: &[Item], stride: usize) {
         let (low, density) = (f32x8::load_array(simd, self.low), f32x8::load_array(simd, self.density));
-        for item in items {
+        for item in items.iter().step_by(stride) {
             let bins: i32x8<S> = ((item.center(simd) - low) * density).to_int();
             for axis in 0..3 {
                 let bin = bins.as_array()[axis] as usize % MAX_BINS;
                 let bounds = &mut self.boxes[axis][bin];
                 f32x8::load_array_ref(simd, bounds).min(item.lanes(simd)).store_array(bounds);
-                self.counts[axis][bin] += 1;
+                self.counts[bin][axis] += stride as f32;
             }
         }
     }
 
-    /// The cheapest split that leaves items on both sides; `None` if all centres coincide.
+    /// Sweeps the three axes at once, one in each lane.
     #[inline(always)]
-    pub fn best_split<S: Simd>(&self, simd: S) -> Option<Split> {
-        // A leaf costs the same however full it is, so items are counted in whole leaves. Boxes in a line have no
-        // area, but their leaves still cost.
-        let cost =
-            |bounds: &Lanes, count: u32| (half_area(bounds) + f32::MIN_POSITIVE) * count.div_ceil(WIDTH as u32) as f32;
-        let (mut least, mut best) = (f32::INFINITY, None);
-        for axis in (0..3).filter(|&axis| self.density[axis] != 0.0) {
-            let mut right_costs = [0.0; MAX_BINS];
-            let (mut bounds, mut count) = (f32x8::load_array(simd, NO_BOX), 0);
-            for bin in (1..self.len).rev() {
-                bounds = bounds.min(f32x8::load_array_ref(simd, &self.boxes[axis][bin]));
-                count += self.counts[axis][bin];
-                right_costs[bin] = cost(bounds.as_array(), count);
-            }
-            let half = (count + self.counts[axis][0]) / 2;
-            (bounds, count) = (f32x8::load_array(simd, NO_BOX), 0);
-            for (bin, right_cost) in right_costs[..self.len].iter().enumerate().skip(1) {
-                bounds = bounds.min(f32x8::load_array_ref(simd, &self.boxes[axis][bin - 1]));
-                count += self.counts[axis][bin - 1];
-                // The first and last bins hold the extreme centres, so neither side is ever empty.
-                let total = cost(bounds.as_array(), count) + right_cost;
-                if total < least || (total == least && count <= half) {
-                    (least, best) = (total, Some((axis, bin)));
-                }
-            }
+    fn best_split<S: Simd>(&self, simd: S) -> Option<Split> {
+        let (mut right, mut right_costs) = (Side::new(simd), [f32x4::splat(simd, 0.0); MAX_BINS]);
+        for bin in (1..self.len).rev() {
+            right_costs[bin] = right.grow(self, bin);
         }
-        best.map(|(axis, bins)| Split { axis, low: self.low[axis], density: self.density[axis], bins: bins as f32 })
+        let half = (right.counts + f32x4::load_array_ref(simd, &self.counts[0])) * 0.5;
+        let (mut left, mut least, mut best) =
+            (Side::new(simd), f32x4::splat(simd, f32::INFINITY), f32x4::splat(simd, 0.0));
+        for (bin, &right_cost) in right_costs[..self.len].iter().enumerate().skip(1) {
+            // The first and last bins hold the extreme centres. So a side is empty only on an axis with no extent, and
+            // there its cost is not a number, which never wins.
+            let total = left.grow(self, bin - 1) + right_cost;
+            let wins = total.simd_lt(least) | total.simd_eq(least) & left.counts.simd_le(half);
+            (least, best) = (wins.select(total, least), wins.select(f32x4::splat(simd, bin as f32), best));
+        }
+        let (least, best) = (least.to_array(), best.to_array());
+        let axis = usize::from(least[1] < least[0]);
+        let axis = if least[2] < least[axis] { 2 } else { axis };
+        (best[axis] > 0.0).then_some(Split { axis, low: self.low[axis], density: self.density[axis], bins: best[axis] })
+    }
+}
+
+/// The items on one side of a plane, for each axis.
+struct Side<S: Simd> {
+    simd: S,
+    boxes: [f32x8<S>; 3],
+    counts: f32x4<S>,
+}
+
+impl<S: Simd> Side<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        Self { simd, boxes: [f32x8::load_array(simd, NO_BOX); 3], counts: f32x4::splat(simd, 0.0) }
+    }
+
+    /// Takes in a bin, and returns its new cost on each axis.
+    #[inline(always)]
+    fn grow(&mut self, bins: &Bins, bin: usize) -> f32x4<S> {
+        let mut sizes = [self.counts; 3];
+        for (axis, size) in sizes.iter_mut().enumerate() {
+            self.boxes[axis] = self.boxes[axis].min(f32x8::load_array_ref(self.simd, &bins.boxes[axis][bin]));
+            let (min, negated_max) = self.boxes[axis].split();
+            *size = min + negated_max;
+        }
+        self.counts += f32x4::load_array_ref(self.simd, &bins.counts[bin]);
+        // From a box in each vector to a box in each lane.
+        let ((outer_xy, outer_z), (inner_xy, inner_z)) = (sizes[0].interleave(sizes[2]), sizes[1].interleave(sizes[1]));
+        let ((x, y), z) = (outer_xy.interleave(inner_xy), outer_z.zip_low(inner_z));
+        // A leaf costs the same however full it is, so items are counted in whole leaves. Boxes in a line have no area,
+        // but their leaves still cost.
+        (x * y + (x + y) * z + f32::MIN_POSITIVE) * (self.counts * (1.0 / WIDTH as f32)).ceil()
     }
 }
 

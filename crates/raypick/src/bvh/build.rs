@@ -3,12 +3,14 @@
 //! The same passes serve a build that runs at once, on every core, and one that pauses every so often. Both give the
 //! same tree.
 
-use fearless_simd::{Level, Simd, dispatch};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::binned::{Bins, grow, grow_centers};
+use fearless_simd::{Level, dispatch};
+
+use super::binned::{Split, bounds_of, choose_split};
 use super::collapse::{Binary, collapse};
-use super::item::NO_BOX;
-use super::{Item, Pace, Tree, WIDTH};
+use super::{Item, Pace, Tree, WIDTH, large_vec};
+use crate::parallel;
 
 /// Below this depth sets are halved as they lie, since the heuristic alone can peel off one item a level.
 const MAX_HEURISTIC_DEPTH: usize = 40;
@@ -30,12 +32,37 @@ impl Tree {
         let binary = split_paced(&mut items, 0, pace).await;
         collapse(binary, &items, pace).await
     }
+
+    /// [`build`](Self::build), over those of `len` things that have a box.
+    pub fn over(len: usize, item: impl Fn(usize) -> Option<Item> + Sync) -> Self {
+        let any_missing = AtomicBool::new(false);
+        let mut items = parallel::tabulate(len, SMALL, |index| {
+            item(index).unwrap_or_else(|| {
+                any_missing.store(true, Relaxed);
+                Item::new([0.0; 3], [0.0; 3], u32::MAX)
+            })
+        });
+        if any_missing.into_inner() {
+            items.retain(|item| item.id() != u32::MAX);
+        }
+        Self::build(items)
+    }
+
+    /// [`build_paced`](Self::build_paced), over those of `len` things that have a box.
+    pub async fn over_paced(len: usize, item: impl Fn(usize) -> Option<Item>) -> Self {
+        let (mut pace, mut items) = (Pace::default(), large_vec(len));
+        for run in pace.runs(len) {
+            pace.spend(2 * run.len()).await;
+            items.extend(run.filter_map(&item));
+        }
+        Self::build_paced(items, &mut pace).await
+    }
 }
 
 fn split_in_parallel(items: &mut [Item], depth: usize) -> Binary {
     #[cfg(feature = "parallel")]
     if items.len() > SMALL {
-        let middle = dispatch!(Level::new(), simd => divide(simd, items, depth));
+        let middle = divide(Level::new(), items, depth);
         let (left, right) = items.split_at_mut(middle);
         let halves = rayon::join(|| split_in_parallel(left, depth + 1), || split_in_parallel(right, depth + 1));
         return Binary::join(halves.0, halves.1);
@@ -45,11 +72,9 @@ fn split_in_parallel(items: &mut [Item], depth: usize) -> Binary {
 
 fn split(level: Level, items: &mut [Item], depth: usize) -> Binary {
     if items.len() <= WIDTH {
-        let mut bounds = NO_BOX;
-        dispatch!(level, simd => grow(simd, &mut bounds, items));
-        return Binary::leaf(bounds, items.len());
+        return Binary::leaf(dispatch!(level, simd => bounds_of(simd, items)), items.len());
     }
-    let middle = dispatch!(level, simd => divide(simd, items, depth));
+    let middle = divide(level, items, depth);
     let (left, right) = items.split_at_mut(middle);
     Binary::join(split(level, left, depth + 1), split(level, right, depth + 1))
 }
@@ -65,34 +90,21 @@ async fn split_paced(items: &mut [Item], depth: usize, pace: &mut Pace) -> Binar
     Binary::join(left, Box::pin(split_paced(right, depth + 1, pace)).await)
 }
 
+fn split_for(level: Level, items: &[Item], depth: usize) -> Option<Split> {
+    if depth < MAX_HEURISTIC_DEPTH { dispatch!(level, simd => choose_split(simd, items)) } else { None }
+}
+
 /// Sorts the items into two sets that are not empty, and returns the size of the first.
-#[inline(always)]
-fn divide<S: Simd>(simd: S, items: &mut [Item], depth: usize) -> usize {
-    let mut centers = NO_BOX;
-    grow_centers(simd, &mut centers, items);
-    let mut bins = Bins::new(&centers, items.len());
-    bins.add(simd, items);
-    match bins.best_split(simd) {
-        Some(split) if depth < MAX_HEURISTIC_DEPTH => split.partition(items, 0, 0),
-        _ => middle(items.len()),
+fn divide(level: Level, items: &mut [Item], depth: usize) -> usize {
+    match split_for(level, items, depth) {
+        Some(split) => dispatch!(level, _simd => split.partition(items, 0, 0)),
+        None => middle(items.len()),
     }
 }
 
 /// [`divide`], in runs.
 async fn divide_paced(items: &mut [Item], depth: usize, pace: &mut Pace) -> usize {
-    let (level, mut centers) = (Level::new(), NO_BOX);
-    for run in pace.runs(items.len()) {
-        pace.spend(run.len() / 4).await;
-        dispatch!(level, simd => grow_centers(simd, &mut centers, &items[run]));
-    }
-    let mut bins = Box::new(Bins::new(&centers, items.len()));
-    for run in pace.runs(items.len()) {
-        pace.spend(run.len()).await;
-        dispatch!(level, simd => bins.add(simd, &items[run]));
-    }
-    let Some(split) = dispatch!(level, simd => bins.best_split(simd)).filter(|_| depth < MAX_HEURISTIC_DEPTH) else {
-        return middle(items.len());
-    };
+    let Some(split) = split_for(Level::new(), items, depth) else { return middle(items.len()) };
     let mut left = 0;
     for run in pace.runs(items.len()) {
         pace.spend(run.len() / 2).await;

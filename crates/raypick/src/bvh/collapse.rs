@@ -6,7 +6,7 @@
 use arrayvec::ArrayVec;
 
 use super::item::{Lanes, corners, half_area};
-use super::{Child, Item, LeafRef, Node, Pace, Tree, WIDTH};
+use super::{Child, Item, LeafRef, Node, Pace, Tree, WIDTH, large_vec};
 
 /// A subtree over a run of the sorted items.
 pub(super) struct Binary {
@@ -68,7 +68,7 @@ pub(super) async fn collapse(root: Binary, items: &[Item], pace: &mut Pace) -> T
         return Tree::default();
     }
     let leaves = root.leaves as usize;
-    let mut tree = Tree { nodes: Vec::with_capacity(leaves / 4 + 1), leaves: Vec::with_capacity(leaves) };
+    let mut tree = Tree { nodes: large_vec(leaves / 4 + 1), leaves: large_vec(leaves) };
     tree.nodes.push(Node::EMPTY);
     let mut pending = vec![(root, 0, 0)];
     while let Some((subtree, first, index)) = pending.pop() {
@@ -89,6 +89,11 @@ pub(super) async fn collapse(root: Binary, items: &[Item], pace: &mut Pace) -> T
             tree.nodes[index].set(lane, min, max, link.pack());
         }
     }
-    tree.nodes.shrink_to_fit();
-    tree
+    // Their number is known only now.
+    let mut nodes = large_vec(tree.nodes.len());
+    for run in pace.runs(tree.nodes.len()) {
+        pace.spend(16 * run.len()).await;
+        nodes.extend_from_slice(&tree.nodes[run]);
+    }
+    Tree { nodes, ..tree }
 }

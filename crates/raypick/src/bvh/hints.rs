@@ -1,23 +1,64 @@
 //! Hints to the memory system. They change no result, and are the library's only `unsafe` code.
 #![allow(unsafe_code)]
 
-/// Starts loading `items[index]` into the cache.
+/// Where `items[index]` is, or would be.
 #[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let start = items.as_ptr().wrapping_add(index).cast::<i8>();
-    for line in 0..size_of::<T>().div_ceil(64) {
+pub(crate) fn address_of<T>(items: &[T], index: usize) -> *const u8 {
+    items.as_ptr().wrapping_add(index).cast()
+}
+
+/// Starts loading `bytes` bytes into the cache. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch(start: *const u8, bytes: usize) {
+    for line in 0..bytes.div_ceil(64) {
         prefetch_line(start.wrapping_add(64 * line));
     }
 }
 
+/// For a pass through a long array, which has come to `part`: starts loading as much again, a page further on. The
+/// processor's own prefetching stops at the end of each page.
+#[inline(always)]
+pub(crate) fn prefetch_ahead<T>(part: &[T]) {
+    prefetch(address_of(part, 0).wrapping_add(4096), size_of_val(part));
+}
+
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn prefetch_line(address: *const i8) {
+fn prefetch_line(address: *const u8) {
     use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
     // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor reads, whatever its address.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(address) }
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
 }
 
 #[cfg(not(target_arch = "x86_64"))]
 #[inline(always)]
-fn prefetch_line(_address: *const i8) {}
+fn prefetch_line(_address: *const u8) {}
+
+/// An empty vector with room for `capacity` items, on huge pages where the system has them. They take far fewer faults
+/// to fill, and far fewer address translations to walk.
+pub(crate) fn large_vec<T>(capacity: usize) -> Vec<T> {
+    let mut items = Vec::<T>::with_capacity(capacity);
+    advise_huge_pages(items.spare_capacity_mut());
+    items
+}
+
+#[cfg(target_os = "linux")]
+fn advise_huge_pages<T>(memory: &mut [T]) {
+    use std::ffi::{c_int, c_void};
+    unsafe extern "C" {
+        fn madvise(start: *mut c_void, bytes: usize, advice: c_int) -> c_int;
+    }
+    const MADV_HUGEPAGE: c_int = 14;
+    const HUGE_PAGE: usize = 2 << 20;
+
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.align_offset(HUGE_PAGE);
+    let bytes = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 {
+        // SAFETY: the range is whole pages inside `memory`, and this advice changes no contents. A refusal is harmless.
+        unsafe { madvise(start.wrapping_add(skipped).cast(), bytes, MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise_huge_pages<T>(_memory: &mut [T]) {}

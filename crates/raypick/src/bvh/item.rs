@@ -1,11 +1,16 @@
 //! The boxes that a tree is built from.
 
 use fearless_simd::{Simd, f32x8, prelude::*};
+use glam::Vec3A;
 
 /// A box as `[min, _, -max, _]`, so that the union of two is one lane-wise minimum.
 pub(super) type Lanes = [f32; 8];
 
 pub(super) const NO_BOX: Lanes = [f32::INFINITY; 8];
+
+/// An id rides in a spare lane, where it takes part in the arithmetic. Its bare bits would read as a subnormal number,
+/// which takes a hundred cycles to multiply.
+const ID_MASK: u32 = 1 << 30;
 
 /// A box with an id. Its coordinates are finite, and no larger than [`MAX_COORDINATE`](super::MAX_COORDINATE).
 #[derive(Clone, Copy, Debug)]
@@ -15,28 +20,23 @@ pub(crate) struct Item(Lanes);
 impl Item {
     #[inline]
     pub fn new(min: [f32; 3], max: [f32; 3], id: u32) -> Self {
-        // The id's bits read as a subnormal number, which is slow to multiply. The 1 opposite it makes the centre's
-        // spare lanes ordinary numbers.
-        Self([min[0], min[1], min[2], f32::from_bits(id), -max[0], -max[1], -max[2], 1.0])
+        Self([min[0], min[1], min[2], f32::from_bits(id ^ ID_MASK), -max[0], -max[1], -max[2], 1.0])
     }
 
     /// The box around some points, or `None` if one of them is not finite.
-    #[inline]
+    #[inline(always)]
     pub fn around<const N: usize>(points: [[f32; 3]; N], id: u32) -> Option<Self> {
-        let (mut min, mut max, mut total) = (points[0], points[0], 0.0);
-        for point in points {
-            for axis in 0..3 {
-                min[axis] = if point[axis] < min[axis] { point[axis] } else { min[axis] };
-                max[axis] = if point[axis] > max[axis] { point[axis] } else { max[axis] };
-            }
-            total += point[0] + point[1] + point[2];
+        let (mut min, mut max, mut total) = (Vec3A::from(points[0]), Vec3A::from(points[0]), Vec3A::from(points[0]));
+        for &point in &points[1..] {
+            let point = Vec3A::from(point);
+            (min, max, total) = (min.min(point), max.max(point), total + point);
         }
-        total.is_finite().then(|| Self::new(min, max, id))
+        total.is_finite().then(|| Self::new(min.into(), max.into(), id))
     }
 
     #[inline]
     pub fn id(&self) -> u32 {
-        self.0[3].to_bits()
+        self.0[3].to_bits() ^ ID_MASK
     }
 
     #[inline(always)]

@@ -22,13 +22,13 @@ mod tests;
 pub(crate) use item::Item;
 pub use lazy::Indexing;
 pub(crate) use lazy::Lazy;
-pub(crate) use node::{Child, LeafRef, MAX_COORDINATE, Node, WIDTH, set_bits};
+pub(crate) use node::{Child, LeafRef, MAX_COORDINATE, Node, PADDING, WIDTH, set_bits};
 pub(crate) use pace::Pace;
 pub(crate) use probe::{Probe, SlabTest};
 pub(crate) use trace::RayVisitor;
 pub(crate) use volume::{Overlap, Volume};
 
-pub(crate) use self::hints::prefetch;
+pub(crate) use self::hints::{address_of, large_vec, prefetch, prefetch_ahead};
 
 /// A bounding volume hierarchy. Its leaves hold up to eight item ids; a user that wants more in a leaf keeps a
 /// parallel array, indexed by [`LeafRef::index`].

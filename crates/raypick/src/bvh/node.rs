@@ -1,5 +1,7 @@
 //! Eight boxes side by side, and what each one holds.
 
+use glam::Vec3A;
+
 use crate::math::{Aabb, F32_ROUNDING, Vec3, power_of_two};
 
 /// Children per node, and items per leaf.
@@ -7,6 +9,9 @@ pub(crate) const WIDTH: usize = 8;
 
 /// The largest coordinate that a box may have. Below it, no product in the `f32` tests overflows.
 pub(crate) const MAX_COORDINATE: f64 = power_of_two(60);
+
+/// The padding that the tests rely on, as a share of a box's largest coordinate.
+pub(crate) const PADDING: f64 = 8.0 * F32_ROUNDING;
 
 /// Eight padded boxes, stored as lanes.
 #[derive(Clone, Copy, Debug)]
@@ -24,15 +29,19 @@ impl Node {
         Self { planes: [min, min, min, max, max, max], children: [u32::MAX; WIDTH] }
     };
 
-    /// Stores a box with the padding that the tests rely on: 8u times its largest coordinate.
+    /// Pads a box, and stores it.
     #[inline]
     pub fn set(&mut self, lane: usize, min: [f32; 3], max: [f32; 3], child: u32) {
-        let larger = |a: f32, b: f32| if a > b { a } else { b };
-        let reach = larger(larger(larger(-min[0], max[0]), larger(-min[1], max[1])), larger(-min[2], max[2]));
-        let pad = reach * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE;
+        let (min, max) = (Vec3A::from(min), Vec3A::from(max));
+        let pad = max.max(-min).max_element() * PADDING as f32 + f32::MIN_POSITIVE;
+        self.set_padded(lane, (min - pad).into(), (max + pad).into(), child);
+    }
+
+    /// Stores a box that already has its [`PADDING`].
+    #[inline(always)]
+    pub fn set_padded(&mut self, lane: usize, min: [f32; 3], max: [f32; 3], child: u32) {
         for axis in 0..3 {
-            self.planes[axis][lane] = min[axis] - pad;
-            self.planes[axis + 3][lane] = max[axis] + pad;
+            (self.planes[axis][lane], self.planes[axis + 3][lane]) = (min[axis], max[axis]);
         }
         self.children[lane] = child;
     }
@@ -49,7 +58,9 @@ impl Node {
     /// A lane's padded minimum and maximum.
     #[inline]
     pub fn corners(&self, lane: usize) -> [[f32; 3]; 2] {
-        [0, 3].map(|first| [0, 1, 2].map(|axis| self.planes[first + axis][lane]))
+        let corner =
+            |first: usize| [self.planes[first][lane], self.planes[first + 1][lane], self.planes[first + 2][lane]];
+        [corner(0), corner(3)]
     }
 
     /// A lane's padded box; empty for an unused lane.
@@ -85,7 +96,13 @@ impl LeafRef {
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        ((self.0 & !IS_LEAF) >> LENGTH_BITS) as usize
+        Self::index_in(self.0)
+    }
+
+    /// The index in a packed child, if it is a leaf.
+    #[inline(always)]
+    pub(super) fn index_in(bits: u32) -> usize {
+        ((bits & !IS_LEAF) >> LENGTH_BITS) as usize
     }
 
     #[inline(always)]
@@ -103,7 +120,12 @@ impl LeafRef {
 impl Child {
     #[inline(always)]
     pub fn unpack(bits: u32) -> Self {
-        if bits & IS_LEAF == 0 { Self::Node(bits as usize) } else { Self::Leaf(LeafRef(bits)) }
+        if Self::is_leaf(bits) { Self::Leaf(LeafRef(bits)) } else { Self::Node(bits as usize) }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_leaf(bits: u32) -> bool {
+        bits & IS_LEAF != 0
     }
 
     pub fn pack(self) -> u32 {

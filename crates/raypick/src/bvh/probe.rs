@@ -19,7 +19,8 @@ use crate::math::{F32_ROUNDING, Vec3, power_of_two};
 const F64_SLACK: f64 = power_of_two(-48);
 /// A line this far off to the side misses every box, and can be moved in to here.
 const MAX_OFFSET: f64 = power_of_two(64);
-const MIN_SLOPE: f64 = power_of_two(-30);
+/// The inverse of the shallowest slope.
+const MAX_GAIN: f64 = power_of_two(30);
 
 /// A line prepared for `f32` tests.
 #[derive(Clone, Copy, Debug)]
@@ -32,29 +33,33 @@ pub(crate) struct Probe {
     pub margin: [f64; 2],
     /// The depth at distance zero.
     origin_depth: f64,
-    /// The direction's z.
-    rate: f64,
+    /// The line as it was given, in the order of `axes`.
+    pub origin: [f64; 3],
+    pub direction: [f64; 3],
 }
 
 impl Probe {
     /// `None` for a line that is not finite or has no direction, as an extreme scale can make it.
-    #[inline]
+    #[inline(always)]
     pub fn new(origin: Vec3, direction: Vec3) -> Option<Self> {
-        let z = direction.dominant_axis();
-        let axes = [(z + 1) % 3, (z + 2) % 3, z];
-        let (origin, direction) = (origin.to_array(), direction.to_array());
-        let slope = [direction[axes[0]] / direction[z], direction[axes[1]] / direction[z]];
-        let run = [slope[0] * origin[z], slope[1] * origin[z]];
-        let offset = [0, 1].map(|i| (origin[axes[i]] - run[i]).clamp(-MAX_OFFSET, MAX_OFFSET));
-        let slack = [0, 1].map(|i| F64_SLACK * (origin[axes[i]].abs() + run[i].abs()));
-        (slack[0] + slack[1] + direction[z]).is_finite().then(|| Self {
-            axes,
-            offset,
-            slope,
-            margin: [0, 1].map(|i| 4.0 * F32_ROUNDING * offset[i].abs() + slack[i].min(4.0 * MAX_OFFSET)),
-            origin_depth: if direction[z] < 0.0 { -origin[z] } else { origin[z] },
-            rate: direction[z],
-        })
+        let axes = direction.axes_by_dominance();
+        let (origin, direction) = (origin.permuted(axes), direction.permuted(axes));
+        let slope = [direction[0] / direction[2], direction[1] / direction[2]];
+        let (mut offset, mut margin, mut total) = ([0.0; 2], [0.0; 2], direction[2]);
+        for i in 0..2 {
+            let run = slope[i] * origin[2];
+            let slack = F64_SLACK * (origin[i].abs() + run.abs());
+            offset[i] = within(origin[i] - run, MAX_OFFSET);
+            margin[i] = 4.0 * F32_ROUNDING * offset[i].abs() + at_most(slack, 4.0 * MAX_OFFSET);
+            total += slack;
+        }
+        let origin_depth = origin[2] * 1f64.copysign(direction[2]);
+        total.is_finite().then_some(Self { axes, offset, slope, margin, origin_depth, origin, direction })
+    }
+
+    #[inline(always)]
+    pub fn widest_margin(&self) -> f64 {
+        if self.margin[0] > self.margin[1] { self.margin[0] } else { self.margin[1] }
     }
 
     /// A depth that is surely not beyond the point at `distance`.
@@ -69,12 +74,23 @@ impl Probe {
         self.depth(distance, 1.0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn depth(&self, distance: f64, outward: f64) -> f32 {
         // The clamp keeps an infinite distance from meeting its own infinite margin.
-        let depth = (self.origin_depth + distance * self.rate.abs()).clamp(-MAX_OFFSET, MAX_OFFSET);
+        let depth = within(self.origin_depth + distance * self.direction[2].abs(), MAX_OFFSET);
         (depth + outward * (2.0 * F32_ROUNDING * depth.abs() + F64_SLACK * self.origin_depth.abs())) as f32
     }
+}
+
+/// The standard library's `min` and `clamp` spend instructions on NaN, which does not come this way.
+#[inline(always)]
+fn at_most(value: f64, limit: f64) -> f64 {
+    if value < limit { value } else { limit }
+}
+
+#[inline(always)]
+fn within(value: f64, limit: f64) -> f64 {
+    at_most(if value > -limit { value } else { -limit }, limit)
 }
 
 /// A [`Probe`] spread over lanes, to meet eight boxes at once.
@@ -95,23 +111,25 @@ impl<S: Simd> SlabTest<S> {
     /// A test for the part of the line from distance `start` on.
     #[inline(always)]
     pub fn new(simd: S, probe: &Probe, start: f64) -> Self {
-        let forward = 1f64.copysign(probe.rate);
-        let (mut gain, mut entry_shift, mut exit_shift) = ([forward as f32; 3], [0.0; 2], [0.0; 2]);
+        let (mut gain, mut entry_shift, mut exit_shift) =
+            ([1f64.copysign(probe.direction[2]) as f32; 3], [0.0; 2], [0.0; 2]);
         for i in 0..2 {
-            gain[i] = forward as f32 / probe.slope[i].abs().max(MIN_SLOPE).copysign(probe.slope[i]) as f32;
-            let (middle, margin) = (-probe.offset[i] * f64::from(gain[i]), probe.margin[i] * f64::from(gain[i].abs()));
-            (entry_shift[i], exit_shift[i]) = ((middle - margin) as f32, (middle + margin) as f32);
+            let exact = within(probe.direction[2].abs() / probe.direction[i], MAX_GAIN);
+            let (middle, margin) = (-probe.offset[i] * exact, probe.margin[i] * exact.abs());
+            (gain[i], entry_shift[i], exit_shift[i]) =
+                (exact as f32, (middle - margin) as f32, (middle + margin) as f32);
         }
-        let (mut entry, mut exit) = (probe.axes, probe.axes);
+        let (mut entry, mut exit) = ([0; 3], [0; 3]);
         for i in 0..3 {
-            entry[i] += if gain[i] < 0.0 { 3 } else { 0 };
-            exit[i] += if gain[i] < 0.0 { 0 } else { 3 };
+            let backward = usize::from(probe.direction[i].is_sign_negative());
+            // Left to itself, the compiler does this sum again at each node. The limit shows it that the planes exist.
+            let plane = |side: usize| std::hint::black_box(probe.axes[i] + 3 * side).min(5);
+            (entry[i], exit[i]) = (plane(backward), plane(1 - backward));
         }
         Self {
             simd,
-            // The remainder changes nothing, but shows the compiler that the planes exist.
-            entry: [entry[0] % 6, entry[1] % 6, entry[2] % 6],
-            exit: [exit[0] % 6, exit[1] % 6, exit[2] % 6],
+            entry,
+            exit,
             gain: [f32x8::splat(simd, gain[0]), f32x8::splat(simd, gain[1]), f32x8::splat(simd, gain[2])],
             entry_shift: [f32x8::splat(simd, entry_shift[0]), f32x8::splat(simd, entry_shift[1])],
             exit_shift: [f32x8::splat(simd, exit_shift[0]), f32x8::splat(simd, exit_shift[1])],

@@ -34,10 +34,15 @@ impl Indices {
     /// The vertices of a primitive that has `N`.
     #[inline(always)]
     pub(crate) fn primitive<const N: usize>(&self, primitive: usize) -> [u32; N] {
+        self.view().primitive(primitive)
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> IndexView<'_> {
         match self {
-            Self::None => std::array::from_fn(|corner| (primitive * N + corner) as u32),
-            Self::U16(indices) => indices.as_chunks::<N>().0[primitive].map(u32::from),
-            Self::U32(indices) => indices.as_chunks::<N>().0[primitive],
+            Self::None => IndexView::None,
+            Self::U16(indices) => IndexView::U16(indices),
+            Self::U32(indices) => IndexView::U32(indices),
         }
     }
 
@@ -70,6 +75,29 @@ impl Indices {
         all.split(|&index| index == restart).for_each(|strip| append(strip, &mut list));
         list.shrink_to_fit();
         Ok(list.into())
+    }
+}
+
+/// [`Indices`], borrowed.
+#[derive(Clone, Copy)]
+pub(crate) enum IndexView<'a> {
+    None,
+    U16(&'a [u16]),
+    U32(&'a [u32]),
+}
+
+impl IndexView<'_> {
+    /// The vertices of a primitive that has `N`.
+    #[inline(always)]
+    pub fn primitive<const N: usize>(self, primitive: usize) -> [u32; N] {
+        match self {
+            Self::None => std::array::from_fn(|corner| (primitive * N + corner) as u32),
+            Self::U16(indices) => {
+                let vertices = &indices.as_chunks::<N>().0[primitive];
+                std::array::from_fn(|corner| vertices[corner].into())
+            }
+            Self::U32(indices) => indices.as_chunks::<N>().0[primitive],
+        }
     }
 }
 

@@ -13,6 +13,7 @@ mod positions;
 mod rig;
 mod scan;
 mod shape;
+mod spans;
 mod surface_hit;
 mod triangle;
 mod triangle_block;
@@ -99,7 +100,7 @@ impl Geometry {
     }
 
     /// The details of one of its crossings.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn describe(&self, crossing: &Crossing, world_from_local: &Affine) -> Detail {
         match self {
             Self::Mesh(mesh) => mesh.describe(crossing, world_from_local),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
 use super::Buffer;
+use crate::bvh::prefetch_ahead;
 use crate::error::Result;
 use crate::math::{Aabb, Scalar, Vec3};
 
@@ -150,6 +151,7 @@ fn bounds_if_finite<S: Simd>(simd: S, groups: &[[[f32; 3]; 8]]) -> Option<Aabb> 
     let (mut min, mut max) = ([f32x8::splat(simd, f32::INFINITY); 3], [f32x8::splat(simd, f32::NEG_INFINITY); 3]);
     let mut poison = [f32x8::splat(simd, 0.0); 3];
     for group in groups {
+        prefetch_ahead(group);
         for (part, values) in group.as_flattened().as_chunks::<8>().0.iter().enumerate() {
             let values = f32x8::load_array_ref(simd, values);
             (min[part], max[part]) = (min[part].min(values), max[part].max(values));

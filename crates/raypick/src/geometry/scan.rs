@@ -6,33 +6,44 @@
 use fearless_simd::{Level, dispatch};
 
 use super::VertexIndex;
+use super::spans::{RUN, Spans};
 use super::triangle::Decider;
-use crate::bvh::Probe;
+use crate::bvh::{Probe, prefetch, prefetch_ahead};
 use crate::math::{F32_ROUNDING, Scalar, Vec3};
 
-/// Offers each triangle that the ray may hit. The indices are in range.
+/// Offers each triangle that the ray may hit. The spans are those of the indices.
 #[inline]
 pub(crate) fn scan<V, S: Scalar, I: VertexIndex>(
     probe: &Probe,
     vertices: &[V],
     position: impl Fn(&V) -> [S; 3],
     indices: Option<&[I]>,
+    spans: &Spans,
     decider: &mut Decider,
 ) {
     let (sides, mut codes) = (Sides::new(probe), vec![0; vertices.len()]);
-    dispatch!(Level::new(), _simd => for (code, vertex) in codes.iter_mut().zip(vertices) {
-        let [x, y, z] = position(vertex);
-        *code = sides.code([x.to_f32(), y.to_f32(), z.to_f32()]);
+    dispatch!(Level::new(), _simd => for (codes, vertices) in codes.chunks_mut(128).zip(vertices.chunks(128)) {
+        prefetch_ahead(vertices);
+        for (code, vertex) in codes.iter_mut().zip(vertices) {
+            let [x, y, z] = position(vertex);
+            *code = sides.code([x.to_f32(), y.to_f32(), z.to_f32()]);
+        }
     });
     let mut offer = |primitive: usize, corners: [usize; 3]| {
         decider.offer(primitive as u32, corners.map(|vertex| Vec3::of(position(&vertices[vertex]))));
         !decider.is_done()
     };
     if let Some(indices) = indices {
-        for (primitive, [a, b, c]) in indices.as_chunks().0.iter().enumerate() {
-            let [a, b, c] = [a.to_u32() as usize, b.to_u32() as usize, c.to_u32() as usize];
-            if codes[a] & codes[b] & codes[c] == 0 && !offer(primitive, [a, b, c]) {
-                return;
+        let (triangles, runs) = (indices.as_chunks::<3>().0, spans.runs_to_scan(&codes));
+        for (place, first) in runs.iter().map(|run| run * RUN).enumerate() {
+            if let Some(later) = runs.get(place + 4) {
+                prefetch(triangles[later * RUN..].as_ptr().cast(), RUN * size_of::<[I; 3]>());
+            }
+            for (primitive, [a, b, c]) in (first..).zip(&triangles[first..triangles.len().min(first + RUN)]) {
+                let [a, b, c] = [a.to_u32() as usize, b.to_u32() as usize, c.to_u32() as usize];
+                if codes[a] & codes[b] & codes[c] == 0 && !offer(primitive, [a, b, c]) {
+                    return;
+                }
             }
         }
     } else {
@@ -57,7 +68,7 @@ impl Sides {
         for (side, gradient) in gradients.iter_mut().enumerate() {
             (gradient[probe.axes[side]], gradient[probe.axes[2]]) = (1.0, -probe.slope[side] as f32);
         }
-        let margin = probe.margin[0].max(probe.margin[1]) as f32 + f32::MIN_POSITIVE;
+        let margin = probe.widest_margin() as f32 + f32::MIN_POSITIVE;
         Self { gradients, offsets: probe.offset.map(|offset| offset as f32), margin }
     }
 

@@ -6,43 +6,48 @@
 
 use super::crossing::OnTriangle;
 use super::{Crossing, LocalCast, Receiver, Work};
+use crate::bvh::Probe;
 use crate::math::{Vec3, power_of_two};
+
+/// A triangle, wherever it is stored.
+pub(crate) trait Corners {
+    fn coordinate(&self, corner: usize, axis: usize) -> f64;
+
+    #[inline(always)]
+    fn corner(&self, corner: usize) -> Vec3 {
+        Vec3::new(self.coordinate(corner, 0), self.coordinate(corner, 1), self.coordinate(corner, 2))
+    }
+}
+
+impl Corners for [Vec3; 3] {
+    #[inline(always)]
+    fn coordinate(&self, corner: usize, axis: usize) -> f64 {
+        self[corner].to_array()[axis]
+    }
+}
 
 /// Puts triangles to the deciding test, and passes their crossings on.
 pub(crate) struct Decider<'a> {
-    /// The two lesser axes of the ray, then the dominant one.
-    axes: [usize; 3],
-    /// The ray's origin, in the order of `axes`.
-    origin: [f64; 3],
-    slope: [f64; 2],
-    /// The direction along the dominant axis.
-    rate: f64,
-    start: f64,
-    end: f64,
+    test: ExactTest,
     receiver: &'a mut dyn Receiver,
 }
 
 impl<'a> Decider<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(cast: &LocalCast, receiver: &'a mut dyn Receiver) -> Self {
-        let z = cast.direction.dominant_axis();
-        let axes = [(z + 1) % 3, (z + 2) % 3, z];
-        let (origin, direction) = (cast.origin.to_array(), cast.direction.to_array());
-        let slope = [direction[axes[0]] / direction[z], direction[axes[1]] / direction[z]];
-        let origin = axes.map(|axis| origin[axis]);
-        Self { axes, origin, slope, rate: direction[z], start: cast.start, end: cast.end, receiver }
+        Self { test: ExactTest::new(cast), receiver }
     }
 
     /// The distance beyond which the receiver wants nothing.
     #[inline]
     pub fn end(&self) -> f64 {
-        self.end
+        self.test.end
     }
 
     /// Whether the receiver wants nothing more.
     #[inline]
     pub fn is_done(&self) -> bool {
-        self.end < self.start
+        self.test.end < self.test.start
     }
 
     pub fn report(&mut self, work: Work) {
@@ -51,15 +56,44 @@ impl<'a> Decider<'a> {
 
     /// Tests a triangle.
     #[inline(never)]
-    pub fn offer(&mut self, primitive: u32, corners: [Vec3; 3]) {
-        if let Some(crossing) = self.cross(primitive, corners) {
-            self.end = self.end.min(self.receiver.crossing(&crossing));
+    pub fn offer(&mut self, primitive: u32, corners: impl Corners) {
+        if let Some(crossing) = self.test.cross(primitive, &corners) {
+            self.test.end = self.test.end.min(self.receiver.crossing(&crossing));
         }
     }
+}
 
+/// The deciding test, for one ray.
+pub(crate) struct ExactTest {
+    /// The two lesser axes of the ray, then the dominant one.
+    axes: [usize; 3],
+    /// The ray's origin, in the order of `axes`.
+    origin: [f64; 3],
+    slope: [f64; 2],
+    /// The direction along the dominant axis.
+    rate: f64,
+    start: f64,
+    pub end: f64,
+}
+
+impl ExactTest {
     #[inline(always)]
-    fn cross(&self, primitive: u32, corners: [Vec3; 3]) -> Option<Crossing> {
-        let [a, b, c] = [self.shear(corners[0]), self.shear(corners[1]), self.shear(corners[2])];
+    pub fn new(cast: &LocalCast) -> Self {
+        let axes = cast.direction.axes_by_dominance();
+        let (origin, [x, y, rate]) = (cast.origin.permuted(axes), cast.direction.permuted(axes));
+        Self { axes, origin, slope: [x / rate, y / rate], rate, start: cast.start, end: cast.end }
+    }
+
+    /// The same test, from the work that a probe of the ray has already done.
+    #[inline(always)]
+    pub fn beside(&Probe { axes, origin, slope, direction, .. }: &Probe, cast: &LocalCast) -> Self {
+        Self { axes, origin, slope, rate: direction[2], start: cast.start, end: cast.end }
+    }
+
+    /// Where the ray crosses a triangle within its range, if it does.
+    #[inline(always)]
+    pub fn cross(&self, primitive: u32, triangle: &impl Corners) -> Option<Crossing> {
+        let [a, b, c] = [self.shear(triangle, 0), self.shear(triangle, 1), self.shear(triangle, 2)];
         // The same-side test. A vertex that is not finite leaves a total that is not.
         let [u, v, w] = [edge_function(b, c), edge_function(c, a), edge_function(a, b)];
         let (total, inside) = (u + v + w, (u >= 0.0) & (v >= 0.0) & (w >= 0.0) | (u <= 0.0) & (v <= 0.0) & (w <= 0.0));
@@ -77,6 +111,7 @@ impl<'a> Decider<'a> {
         if !(distance >= self.start && distance <= self.end) {
             return None;
         }
+        let corners = [triangle.corner(0), triangle.corner(1), triangle.corner(2)];
         // The shear's rounding can lend an area to a triangle that has none.
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
         let (front_face, triangle) = ((total < 0.0) != (self.rate < 0.0), Some(OnTriangle { corners, weights }));
@@ -84,9 +119,8 @@ impl<'a> Decider<'a> {
     }
 
     #[inline(always)]
-    fn shear(&self, vertex: Vec3) -> Vec3 {
-        let vertex = vertex.to_array();
-        let along = |axis: usize| vertex[self.axes[axis] % 3] - self.origin[axis];
+    fn shear(&self, triangle: &impl Corners, corner: usize) -> Vec3 {
+        let along = |axis: usize| triangle.coordinate(corner, self.axes[axis].min(2)) - self.origin[axis];
         let z = along(2);
         Vec3::new(along(0) - self.slope[0] * z, along(1) - self.slope[1] * z, z)
     }
@@ -97,14 +131,14 @@ impl<'a> Decider<'a> {
 fn edge_function(from: Vec3, to: Vec3) -> f64 {
     let (left, right) = (from.x * to.y, from.y * to.x);
     let area = left - right;
-    if area.abs() > power_of_two(-20) * left.abs() { area } else { edge_function_near_zero(from, to) }
+    if area.abs() > power_of_two(-20) * left.abs() { area } else { edge_function_near_zero(from.x, from.y, to.x, to.y) }
 }
 
 /// Kahan's difference of products, whose relative error is two roundings however much cancels.
 #[cold]
-fn edge_function_near_zero(from: Vec3, to: Vec3) -> f64 {
-    let right = from.y * to.x;
-    libm::fma(from.x, to.y, -right) - libm::fma(from.y, to.x, -right)
+fn edge_function_near_zero(from_x: f64, from_y: f64, to_x: f64, to_y: f64) -> f64 {
+    let right = from_y * to_x;
+    libm::fma(from_x, to_y, -right) - libm::fma(from_y, to_x, -right)
 }
 
 /// The depth of a hit on an edge or vertex, from that alone: every triangle that shares it gets the same bits.

@@ -2,9 +2,9 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::triangle::Decider;
+use super::triangle::{Corners, Decider};
 use crate::bvh::{Probe, WIDTH, set_bits};
-use crate::math::{F32_ROUNDING, Vec3};
+use crate::math::F32_ROUNDING;
 
 /// The corners of eight triangles, as lanes.
 #[derive(Clone, Copy, Debug)]
@@ -37,9 +37,20 @@ impl TriangleBlock {
     }
 
     #[inline(always)]
-    fn corner(&self, corner: usize, lane: usize) -> Vec3 {
-        let [x, y, z] = &self.coordinates;
-        Vec3::of([x[corner][lane], y[corner][lane], z[corner][lane]])
+    pub fn primitive(&self, lane: usize) -> u32 {
+        self.primitives[lane]
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> impl Corners {
+        (self, lane)
+    }
+}
+
+impl Corners for (&TriangleBlock, usize) {
+    #[inline(always)]
+    fn coordinate(&self, corner: usize, axis: usize) -> f64 {
+        self.0.coordinates[axis][corner][self.1 % WIDTH].into()
     }
 }
 
@@ -62,28 +73,34 @@ impl<S: Simd> EdgeTest<S> {
     pub fn new(simd: S, probe: &Probe, reach: f64) -> Self {
         Self {
             simd,
-            axes: [probe.axes[0] % 3, probe.axes[1] % 3, probe.axes[2] % 3],
+            axes: [probe.axes[0].min(2), probe.axes[1].min(2), probe.axes[2].min(2)],
             offset: [probe.offset[0] as f32, probe.offset[1] as f32],
             slope: [probe.slope[0] as f32, probe.slope[1] as f32],
-            delta: (probe.margin[0].max(probe.margin[1]) + 6.0 * F32_ROUNDING * reach) as f32 + f32::MIN_POSITIVE,
+            delta: (probe.widest_margin() + 6.0 * F32_ROUNDING * reach) as f32 + f32::MIN_POSITIVE,
         }
     }
 
     /// Offers those of the block's `lanes` that it cannot rule out.
     #[inline(always)]
     pub fn run(&self, block: &TriangleBlock, lanes: u32, decider: &mut Decider) {
+        for lane in set_bits(lanes & self.candidates(block)) {
+            decider.offer(block.primitive(lane), block.lane(lane));
+        }
+    }
+
+    /// A bit for each lane that it cannot rule out.
+    #[inline(always)]
+    pub fn candidates(&self, block: &TriangleBlock) -> u32 {
         let (ax, ay) = self.shear(block, 0);
         let (bx, by) = self.shear(block, 1);
         let (cx, cy) = self.shear(block, 2);
         let (u, v, w) = (bx * cy - by * cx, cx * ay - cy * ax, ax * by - ay * bx);
         let size = ax.abs().max(ay.abs()).max(bx.abs().max(by.abs())).max(cx.abs().max(cy.abs()));
-        let rounding = size * size * (4.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE;
-        let error = (size * 5.0 + 3.0 * self.delta) * self.delta + rounding;
+        // The terms in R, then the rest. Fused or not, this rounds by far less than the room left in each factor.
+        let linear = size.mul_add((4.0 * F32_ROUNDING) as f32, 5.0 * self.delta);
+        let error = size.mul_add(linear, 3.0 * self.delta * self.delta + f32::MIN_POSITIVE);
         let outside = u.min(v).min(w).simd_lt(-error) & u.max(v).max(w).simd_gt(error);
-        for lane in set_bits(lanes & !(outside.to_bitmask() as u32)) {
-            decider
-                .offer(block.primitives[lane], [block.corner(0, lane), block.corner(1, lane), block.corner(2, lane)]);
-        }
+        !(outside.to_bitmask() as u32)
     }
 
     #[inline(always)]

@@ -27,18 +27,26 @@ pub(crate) struct LocalRay {
 impl Affine {
     pub const IDENTITY: Self = Self { axes: [Vec3::X, Vec3::Y, Vec3::Z], translation: Vec3::ZERO };
 
-    #[inline]
     pub fn new(matrix: Matrix4, what: &'static str) -> Result<Self> {
+        let affine = Self::from_upper_rows(matrix);
+        if Self::is_exact(matrix) { Ok(affine) } else { affine.with_rounded_last_row(matrix, what) }
+    }
+
+    /// Whether a matrix is finite and ends in just (0, 0, 0, 1), so that its upper rows are the transform.
+    #[inline(always)]
+    pub fn is_exact(matrix: Matrix4) -> bool {
+        let [x, y, z, w] = matrix.to_columns::<f64>();
+        let sum = |row: usize| x[row] + y[row] + z[row] + w[row];
+        // One sum finds an infinity or NaN in any entry: only a finite one vanishes when multiplied by zero.
+        let residue = (sum(0) + sum(1) + sum(2)) * 0.0;
+        (x[3] == residue) & (y[3] == 0.0) & (z[3] == 0.0) & (w[3] == 1.0)
+    }
+
+    #[inline(always)]
+    pub fn from_upper_rows(matrix: Matrix4) -> Self {
         let [x, y, z, w] = matrix.to_columns::<f64>();
         let column = |c: [f64; 4]| Vec3::new(c[0], c[1], c[2]);
-        let affine = Self { axes: [column(x), column(y), column(z)], translation: column(w) };
-        // One sum finds an infinity or NaN in any entry.
-        let total = affine.axes[0] + affine.axes[1] + affine.axes[2] + affine.translation;
-        if (total.x + total.y + total.z).is_finite() & (x[3] == 0.0) & (y[3] == 0.0) & (z[3] == 0.0) & (w[3] == 1.0) {
-            Ok(affine)
-        } else {
-            affine.with_rounded_last_row(matrix, what)
-        }
+        Self { axes: [column(x), column(y), column(z)], translation: column(w) }
     }
 
     /// A general `f32` inverse leaves the last row a few roundings away from (0, 0, 0, 1); that is still affine.
@@ -95,8 +103,11 @@ impl Affine {
 
     /// The world direction of a local normal, of no set length. A mirrored object keeps its outside, and a flattened
     /// one counts as not mirrored.
-    #[inline]
+    #[inline(always)]
     pub fn normal(&self, local: Vec3) -> Vec3 {
+        if self.only_translates() {
+            return local;
+        }
         let cofactors = self.cofactors();
         let normal = combine(&cofactors, local);
         if self.determinant(&cofactors) < 0.0 { -normal } else { normal }
@@ -106,22 +117,35 @@ impl Affine {
     /// seen edge on.
     #[inline]
     pub fn localize(&self, ray: &Ray) -> Option<LocalRay> {
+        self.localize_solid(ray).or_else(|| self.localize_flat(ray.origin - self.translation, ray.direction))
+    }
+
+    /// [`localize`](Self::localize), if the object has kept its three dimensions.
+    #[inline(always)]
+    pub fn localize_solid(&self, ray: &Ray) -> Option<LocalRay> {
         // Subtracting first keeps the digits of a ray and an object that are both far from the world's origin.
-        let offset = ray.origin - self.translation;
-        if self.axes == Self::IDENTITY.axes {
-            return Some(LocalRay { origin: offset, direction: ray.direction, flat_at: None });
+        let (mut origin, mut direction) = (ray.origin - self.translation, ray.direction);
+        if !self.only_translates() {
+            let cofactors = self.cofactors();
+            let determinant = self.determinant(&cofactors);
+            if determinant == 0.0 {
+                return None;
+            }
+            (origin, direction) = (dots(&cofactors, origin) / determinant, dots(&cofactors, direction) / determinant);
         }
-        let cofactors = self.cofactors();
-        let determinant = self.determinant(&cofactors);
-        if determinant == 0.0 {
-            return self.localize_flat(&cofactors, offset, ray.direction);
-        }
-        let (origin, direction) = (dots(&cofactors, offset), dots(&cofactors, ray.direction));
-        Some(LocalRay { origin: origin / determinant, direction: direction / determinant, flat_at: None })
+        Some(LocalRay { origin, direction, flat_at: None })
+    }
+
+    #[inline(always)]
+    fn only_translates(&self) -> bool {
+        let [x, y, z] = self.axes;
+        let stray = (x - Vec3::X).abs() + (y - Vec3::Y).abs() + (z - Vec3::Z).abs();
+        stray.x + stray.y + stray.z == 0.0
     }
 
     #[cold]
-    fn localize_flat(&self, cofactors: &[Vec3; 3], offset: Vec3, direction: Vec3) -> Option<LocalRay> {
+    fn localize_flat(&self, offset: Vec3, direction: Vec3) -> Option<LocalRay> {
+        let cofactors = &self.cofactors();
         // The two axes that span the most area span the plane.
         let lost = Vec3::from(cofactors.map(Vec3::length)).dominant_axis();
         let (first, second) = ((lost + 1) % 3, (lost + 2) % 3);

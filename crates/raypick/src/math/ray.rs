@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Scalar, Vec3};
-use crate::error::{Result, require};
+use crate::error::{Error, Result, require};
 
 /// A ray in world space, with the range of distances in which it can hit.
 ///
@@ -23,14 +23,21 @@ pub struct Ray {
 
 impl Ray {
     /// The endless ray from `origin` along `direction`, which may have any length but zero.
-    #[inline]
+    #[inline(always)]
     pub fn new<A: Scalar, B: Scalar>(origin: impl Into<[A; 3]>, direction: impl Into<[B; 3]>) -> Result<Self> {
-        Ok(Self {
-            origin: Vec3::of(origin).finite("the ray's origin")?,
-            direction: Vec3::of(direction).direction("the ray's direction")?,
-            start: 0.0,
-            end: f64::INFINITY,
-        })
+        let (origin, direction) = (Vec3::of(origin), Vec3::of(direction));
+        match direction.normalized() {
+            Some(direction) if origin.is_finite() => Ok(Self { origin, direction, start: 0.0, end: f64::INFINITY }),
+            _ => Err(*Self::refusal(origin.to_array(), direction.to_array())),
+        }
+    }
+
+    /// The arrays and the box let a good ray stay in registers.
+    #[cold]
+    fn refusal(origin: [f64; 3], direction: [f64; 3]) -> Box<Error> {
+        let faults =
+            Vec3::of(origin).finite("the ray's origin").and(Vec3::of(direction).direction("the ray's direction"));
+        Box::new(faults.expect_err("one of the two was refused"))
     }
 
     /// The ray from one point that ends at another.

@@ -94,14 +94,14 @@ impl Vec3 {
     }
 
     /// The unit vector in this direction, however long or short this one is. `None` if it is zero or not finite.
-    #[inline]
+    #[inline(always)]
     pub fn normalized(self) -> Option<Self> {
         let square = self.dot(self);
         if square > 1e-280 && square < 1e280 {
             return Some(self / square.sqrt());
         }
         let scaled = self / self.abs().max_element();
-        scaled.is_finite().then(|| scaled / scaled.length())
+        if scaled.is_finite() { Some(scaled / scaled.length()) } else { None }
     }
 
     /// The point a fraction `t` of the way to `other`.
@@ -157,6 +157,20 @@ impl Vec3 {
     pub(crate) fn dominant_axis(self) -> usize {
         let size = self.abs();
         if size.z >= size.x && size.z >= size.y { 2 } else { usize::from(size.y >= size.x) }
+    }
+
+    /// The two lesser axes, then the dominant one, in right-handed order.
+    #[inline(always)]
+    pub(crate) fn axes_by_dominance(self) -> [usize; 3] {
+        let z = self.dominant_axis();
+        [if z == 2 { 0 } else { z + 1 }, if z == 0 { 2 } else { z - 1 }, z]
+    }
+
+    /// Its components in the order of `axes`.
+    #[inline(always)]
+    pub(crate) fn permuted(self, axes: [usize; 3]) -> [f64; 3] {
+        let components = self.to_array();
+        [components[axes[0]], components[axes[1]], components[axes[2]]]
     }
 
     /// This vector, or an error that names it if it is not finite.

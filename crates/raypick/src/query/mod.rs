@@ -29,7 +29,7 @@ pub(crate) use surface::Want;
 
 use crate::camera::{Camera, Pixel};
 use crate::math::Ray;
-use crate::scene::{Pass, Placed, Presence, Scene};
+use crate::scene::{Pass, Placed, Scene};
 
 /// A scene seen through some [`Options`]. The same calls on [`Scene`] itself use the defaults.
 ///
@@ -93,10 +93,24 @@ impl<'a> Query<'a> {
     }
 
     /// [`cast`](Self::cast), telling `observer` of each step.
-    pub fn cast_observed(&self, ray: &Ray, observer: &mut impl Observer) -> Option<Hit> {
-        let ray = self.options.limit(ray);
-        let nearest = Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, observer))?;
-        (nearest.placed.object.presence != Presence::Blocker).then(|| nearest.hit(&ray))
+    pub fn cast_observed<O: Observer>(&self, ray: &Ray, observer: &mut O) -> Option<Hit> {
+        // An only object has no rival to tie with, and its tree has bounds of its own.
+        let Some(placed) = self.scene.only_object().filter(|_| !O::ACTIVE) else { return self.search(ray, observer) };
+        let limited = &self.options.limit(ray);
+        self.try_nearest_on(
+            placed,
+            limited,
+            limited.end,
+            #[inline(always)]
+            |contact| contact.answer(limited),
+            || self.search(ray, observer),
+        )
+    }
+
+    #[inline(never)]
+    fn search(&self, ray: &Ray, observer: &mut impl Observer) -> Option<Hit> {
+        let ray = &self.options.limit(ray);
+        Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, ray, observer))?.answer(ray)
     }
 
     /// Whether anything is in a ray's way, blockers included. It stops at the first hit that it finds.

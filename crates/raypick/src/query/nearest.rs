@@ -90,7 +90,14 @@ impl<'a, O: Observer> ObjectVisitor<'a> for Contest<'a, '_, O> {
     #[inline(never)]
     fn object(&mut self, placed: Placed<'a>) -> f64 {
         let end = self.ray.end.min(self.reach() + placed.placement.tie_limit());
-        if let Some(contact) = self.query.nearest_on(placed, self.ray, end, Want::Nearest, self.observer) {
+        let (query, ray) = (self.query, self.ray);
+        let mut the_long_way = || query.nearest_on(placed, ray, end, Want::Nearest, self.observer);
+        let nearest = if O::ACTIVE {
+            the_long_way()
+        } else {
+            query.try_nearest_on(placed, ray, end, |&contact| Some(contact), the_long_way)
+        };
+        if let Some(contact) = nearest {
             self.enter(contact);
         }
         self.reach()

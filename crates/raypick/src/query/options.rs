@@ -106,7 +106,12 @@ impl<'a> Options<'a> {
     /// The part of a ray that is in range.
     #[inline]
     pub(crate) fn limit(&self, ray: &Ray) -> Ray {
-        Ray { start: ray.start.max(self.range[0]), end: ray.end.min(self.range[1]), ..*ray }
+        let [start, end] = self.range;
+        Ray {
+            start: if start > ray.start { start } else { ray.start },
+            end: if end < ray.end { end } else { ray.end },
+            ..*ray
+        }
     }
 }
 

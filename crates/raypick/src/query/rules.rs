@@ -52,6 +52,12 @@ impl Query<'_> {
         self.options.faces == Faces::Drawn && object.sides == if front_face { Sides::Back } else { Sides::Front }
     }
 
+    /// Whether culling is the only rule that can turn down a contact with an admitted object.
+    #[inline]
+    pub(super) fn only_culls(&self, object: &Object) -> bool {
+        self.sections_of(object).next().is_none() && object.cutout.is_none() && self.options.filter.is_none()
+    }
+
     /// Whether a contact with an admitted object counts.
     #[inline]
     pub(crate) fn accept(&self, contact: &Contact, ray: &Ray) -> Result<(), Rejection> {

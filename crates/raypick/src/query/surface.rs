@@ -2,9 +2,9 @@
 
 use super::observer::report_boxes;
 use super::{Hit, Observer, Query};
-use crate::geometry::{Crossing, Detail, LocalCast, Receiver, Work};
+use crate::geometry::{Crossing, Detail, Geometry, LocalCast, Receiver, Work};
 use crate::math::{F32_ROUNDING, Plane, Ray, Vec3};
-use crate::scene::{F64_NOISE, Placed, Winding};
+use crate::scene::{F64_NOISE, Placed, Presence, Winding};
 
 /// A crossing of an object, seen from the world.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub(crate) struct Contact<'a> {
 
 impl<'a> Contact<'a> {
     /// `None` for a face that the object's transform has collapsed.
-    #[inline]
+    #[inline(always)]
     pub fn new(placed: Placed<'a>, mut crossing: Crossing) -> Option<Self> {
         if placed.object.winding == Winding::Clockwise && crossing.triangle.is_some() {
             (crossing.normal, crossing.front_face) = (-crossing.normal, !crossing.front_face);
@@ -30,7 +30,7 @@ impl<'a> Contact<'a> {
         Some(Self { placed, crossing, normal, cap: None })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hit(&self, ray: &Ray) -> Hit {
         let (Placed { handle, object, placement, .. }, Crossing { distance, front_face, .. }) =
             (self.placed, self.crossing);
@@ -48,6 +48,12 @@ impl<'a> Contact<'a> {
             front_face,
             detail,
         }
+    }
+
+    /// What a pick gives when this is the nearest: nothing, on a blocker.
+    #[inline(always)]
+    pub fn answer(&self, ray: &Ray) -> Option<Hit> {
+        if self.placed.object.presence == Presence::Blocker { None } else { Some(self.hit(ray)) }
     }
 
     /// How far along the ray the surface could be from where it was meant to be.
@@ -81,8 +87,35 @@ pub(crate) enum Want {
 }
 
 impl<'a> Query<'a> {
+    /// The short way to an object's nearest contact, up to distance `end`, which it hands to `keep`.
+    ///
+    /// Where no rule but culling can turn a crossing down, the nearest one nearly always counts. So that is found first,
+    /// with no rule in the way. If it does not count, or other rules apply, the answer is that of `the_long_way`.
+    #[inline(always)]
+    pub(super) fn try_nearest_on<T>(
+        &self,
+        placed: Placed<'a>,
+        ray: &Ray,
+        end: f64,
+        keep: impl FnOnce(&Contact<'a>) -> Option<T>,
+        the_long_way: impl FnOnce() -> Option<T>,
+    ) -> Option<T> {
+        let (object, mut nearest) = (placed.object, None);
+        if let Geometry::Mesh(mesh) = &object.geometry
+            && self.admit(placed).is_ok()
+            && self.only_culls(object)
+            && let Some(local) = placed.placement.world_from_local.localize_solid(ray)
+            && mesh.find_nearest(&LocalCast::new(&local, [ray.start, end], self.scene.indexing())?, &mut nearest)
+            && let Some(contact) = Contact::new(placed, nearest?)
+            && !self.culls(object, contact.crossing.front_face)
+        {
+            return keep(&contact);
+        }
+        the_long_way()
+    }
+
     /// An object's nearest contact that counts, or any, up to distance `end`.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn nearest_on(
         &self,
         placed: Placed<'a>,

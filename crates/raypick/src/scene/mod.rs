@@ -62,6 +62,8 @@ pub struct Scene {
     placements: Vec<Placement>,
     entries: Vec<Option<Entry>>,
     vacant: Vec<u32>,
+    /// The exclusive or of the slots in use, which names the only one when there is one.
+    occupied: u32,
     inserted: u64,
     /// By [`Pass`].
     top_levels: [TopLevel; 2],
@@ -127,11 +129,25 @@ impl Scene {
     /// Moves an object.
     #[inline]
     pub fn set_transform<M>(&mut self, handle: Handle, world_from_local: impl IntoMatrix<M>) -> Result<()> {
-        let slot = self.slot(handle)?;
-        let placement = &mut self.placements[slot as usize];
-        placement.world_from_local = Affine::new(world_from_local.into_matrix(), "the object's transform")?;
-        self.top_levels[placement.pass as usize].set(slot, placement.padded_bounds());
+        let (slot, matrix) = (self.slot(handle)?, world_from_local.into_matrix());
+        if !Affine::is_exact(matrix) {
+            return self.place_inexact(slot, matrix.to_columns());
+        }
+        self.place(slot, Affine::from_upper_rows(matrix));
         Ok(())
+    }
+
+    /// Kept apart, so that the usual matrix stays in registers.
+    #[cold]
+    fn place_inexact(&mut self, slot: u32, columns: [[f64; 4]; 4]) -> Result<()> {
+        Affine::new(Matrix4::from_columns(columns), "the object's transform").map(|affine| self.place(slot, affine))
+    }
+
+    #[inline(always)]
+    fn place(&mut self, slot: u32, world_from_local: Affine) {
+        let placement = &mut self.placements[slot as usize];
+        placement.world_from_local = world_from_local;
+        self.top_levels[placement.pass as usize].set(slot, &Placement { world_from_local, ..*placement });
     }
 
     /// Changes an object's flags, id or geometry. If the result is refused, the object stays as it was.
@@ -174,6 +190,7 @@ impl Scene {
     }
 
     /// How many objects there are.
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len() - self.vacant.len()
     }
@@ -255,7 +272,8 @@ impl Scene {
     fn fill(&mut self, slot: u32, entry: Entry) {
         let placement = &mut self.placements[slot as usize];
         *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
-        self.top_levels[placement.pass as usize].set(slot, placement.padded_bounds());
+        self.occupied ^= slot;
+        self.top_levels[placement.pass as usize].set(slot, placement);
         self.sharers.extend(entry.object.geometry.identity().map(|identity| (identity, slot)));
         self.halos.count(&entry.object.geometry, 1);
         self.entries[slot as usize] = Some(entry);
@@ -263,7 +281,8 @@ impl Scene {
 
     fn vacate(&mut self, slot: u32) -> Option<Entry> {
         let entry = self.entries[slot as usize].take()?;
-        self.top_levels[self.placements[slot as usize].pass as usize].set(slot, Aabb::EMPTY);
+        self.top_levels[self.placements[slot as usize].pass as usize].remove(slot);
+        self.occupied ^= slot;
         if let Some(identity) = entry.object.geometry.identity() {
             self.sharers.remove(&(identity, slot));
         }

@@ -1,7 +1,10 @@
 //! Where an object is. This is all that moving it touches, so it is kept apart from the rest, and small.
 
+use glam::Vec3A;
+
 use super::Object;
-use crate::math::{Aabb, Affine, F32_ROUNDING, Vec3, power_of_two};
+use crate::bvh::{MAX_COORDINATE, PADDING};
+use crate::math::{Affine, F32_ROUNDING, Vec3, power_of_two};
 
 /// The share of an object's size within which its hits may tie with another's: 128 roundings of its largest coordinate.
 /// Only surfaces seen nearly edge on have a rounding bound larger than that.
@@ -9,6 +12,10 @@ const TIE_LIMIT: f64 = power_of_two(-17);
 
 /// A bound on the relative error of the `f64` steps from a world ray to a distance.
 pub(crate) const F64_NOISE: f64 = power_of_two(-46);
+
+/// No length that goes into a box is shorter. So none of its `f32` products is subnormal, which would be slow, and what
+/// a tiny matrix entry loses by narrowing, times a length of at most [`MAX_COORDINATE`], is still less than this.
+const LEAST_LENGTH: f32 = power_of_two(-60) as f32;
 
 /// The objects that are drawn together. Overlays are asked first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,19 +29,27 @@ impl Pass {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Extent {
+pub(super) enum Extent {
     Nothing,
     Finite { center: [f32; 3], half: [f32; 3] },
     Endless,
+}
+
+/// Where an object may be found.
+pub(super) enum Bounds {
+    Nowhere,
+    /// Between a minimum and a maximum that have a node's padding.
+    Within([f32; 3], [f32; 3]),
+    Anywhere,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
     pub world_from_local: Affine,
     /// Around the geometry, in local space.
-    extent: Extent,
+    pub(super) extent: Extent,
     /// The geometry's largest stored coordinate; zero if it has no end.
-    reach: f32,
+    pub(super) reach: f32,
     /// Odd while the slot holds an object.
     pub(super) generation: u32,
     pub pass: Pass,
@@ -45,13 +60,15 @@ impl Placement {
         let bounds = object.geometry.bounds();
         let center: [f32; 3] = bounds.center().to();
         let half = (bounds.max - Vec3::of(center)).max(Vec3::of(center) - bounds.min) * (1.0 + 4.0 * F32_ROUNDING);
-        let half = half.to::<[f32; 3], _>().map(|half| half + f32::MIN_POSITIVE);
-        let (extent, reach) = if bounds.is_empty() {
-            (Extent::Nothing, 0.0)
-        } else if bounds.is_finite() && (Vec3::of(center) + Vec3::of(half)).is_finite() {
-            (Extent::Finite { center, half }, bounds.translated(-object.geometry.origin()).reach() as f32)
+        let half = half.to::<[f32; 3], _>().map(|half| half + LEAST_LENGTH);
+        let is_finite = bounds.is_finite() && (Vec3::of(center) + Vec3::of(half)).is_finite();
+        let reach = if is_finite { bounds.translated(-object.geometry.origin()).reach() as f32 } else { 0.0 };
+        let extent = if bounds.is_empty() {
+            Extent::Nothing
+        } else if is_finite && Vec3::of(half).max_element().max(reach.into()) <= MAX_COORDINATE {
+            Extent::Finite { center, half }
         } else {
-            (Extent::Endless, 0.0)
+            Extent::Endless
         };
         let pass = if object.overlay { Pass::Overlay } else { Pass::World };
         Self { world_from_local, extent, reach, generation, pass }
@@ -70,16 +87,49 @@ impl Placement {
         spread.x + spread.y + spread.z
     }
 
-    /// A world box around everything that could tie with one of its hits.
-    #[inline]
-    pub fn padded_bounds(&self) -> Aabb {
+    /// The middle of its box in the world, if it has one.
+    #[inline(always)]
+    pub(super) fn center(&self) -> Option<Vec3> {
+        let Extent::Finite { center, .. } = self.extent else { return None };
+        Some(self.world_from_local.point(Vec3::of(center)))
+    }
+
+    /// A world box, measured from `anchor`, around everything that could tie with one of its hits.
+    #[inline(always)]
+    pub(super) fn padded_bounds(&self, anchor: &Anchor) -> Bounds {
         let (center, half) = match self.extent {
-            Extent::Nothing => return Aabb::EMPTY,
-            Extent::Endless => return Aabb::EVERYTHING,
-            Extent::Finite { center, half } => (Vec3::of(center), Vec3::of(half)),
+            Extent::Nothing => return Bounds::Nowhere,
+            Extent::Endless => return Bounds::Anywhere,
+            Extent::Finite { center, half } => (self.world_from_local.point(Vec3::of(center)), half),
         };
-        let center = self.world_from_local.point(center);
-        let half = self.world_from_local.spread(half) + Vec3::splat(self.tie_limit()) + center.abs() * F64_NOISE;
-        if (center + half).is_finite() { Aabb { min: center - half, max: center + half } } else { Aabb::EVERYTHING }
+        // Only the centre needs `f64`, to keep its digits far from the world's origin.
+        let narrow = |vector: Vec3| Vec3A::new(vector.x as f32, vector.y as f32, vector.z as f32);
+        let [x, y, z] = self.world_from_local.axes;
+        let (x, y, z) = (narrow(x).abs(), narrow(y).abs(), narrow(z).abs());
+        let (center, half) = (narrow(center - anchor.point), x * half[0] + y * half[1] + z * half[2]);
+        // No part of the box goes through more than twelve roundings; the tie limit is widened for its own.
+        const ROOM: f32 = (PADDING + 12.0 * F32_ROUNDING) as f32;
+        let tie = (TIE_LIMIT * (1.0 + 12.0 * F32_ROUNDING)) as f32 * self.reach + LEAST_LENGTH;
+        let pad = ((center.abs() + half) * ROOM + (x + y + z) * tie).element_sum() + anchor.noise;
+        if pad <= 0.5 * ROOM * MAX_COORDINATE as f32 {
+            Bounds::Within((center - (half + pad)).into(), (center + (half + pad)).into())
+        } else {
+            Bounds::Anywhere
+        }
+    }
+}
+
+/// The point that boxes are measured from, so that a scene at map coordinates still has tight ones in `f32`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Anchor {
+    pub point: Vec3,
+    /// The error of `f64` positions about here.
+    noise: f32,
+}
+
+impl Anchor {
+    pub fn at(point: Vec3) -> Self {
+        let size = point.abs();
+        Self { point, noise: (F64_NOISE * (size.x + size.y + size.z)) as f32 + LEAST_LENGTH }
     }
 }

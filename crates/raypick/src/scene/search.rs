@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::top_level::{TopLevel, View};
 use super::{Pass, Placed, Scene};
-use crate::bvh::{LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, prefetch, set_bits};
+use crate::bvh::{LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, address_of, set_bits};
 use crate::math::{Affine, Linear, Ray, Vec3};
 
 /// What a ray's search does with the objects that it finds.
@@ -27,6 +27,12 @@ impl<'a, F: FnMut(Placed<'a>) -> f64> ObjectVisitor<'a> for F {
 }
 
 impl Scene {
+    /// The scene's object, if it has just one.
+    #[inline(always)]
+    pub(crate) fn only_object(&self) -> Option<Placed<'_>> {
+        if self.len() == 1 { self.in_slot(self.occupied) } else { None }
+    }
+
     /// Visits each object of a pass whose box the ray may meet, roughly nearest first.
     #[inline]
     pub(crate) fn along<'a>(&'a self, pass: Pass, ray: &Ray, visitor: &mut impl ObjectVisitor<'a>) {
@@ -38,7 +44,7 @@ impl Scene {
         for placed in top.endless.iter().filter_map(|&slot| self.in_slot(slot)) {
             end = end.min(visitor.object(placed));
         }
-        let (view, anchor) = (top.view(), top.anchor.unwrap_or_default());
+        let (view, anchor) = (top.view(), top.anchor());
         let Some(probe) = Probe::new(ray.origin - anchor, ray.direction) else { return };
         dispatch!(Level::new(), simd => {
             let slabs = &SlabTest::new(simd, &probe, ray.start);
@@ -64,8 +70,7 @@ impl Scene {
         top.endless.iter().try_for_each(|&slot| visit(slot, Overlap::Partial))?;
         let view = top.view();
         top.note_scan(&view, self.indexing);
-        let volume =
-            Volume::new(half_spaces, &Affine { translation: top.anchor.unwrap_or_default(), ..Affine::IDENTITY });
+        let volume = Volume::new(half_spaces, &Affine { translation: top.anchor(), ..Affine::IDENTITY });
         let mut visit_node = |node: &Node, is_current: &dyn Fn(u32) -> bool| {
             let (touching, inside) = dispatch!(Level::new(), simd => volume.classify(simd, node));
             set_bits(touching).filter(|&lane| is_current(node.children[lane])).try_for_each(|lane| {
@@ -122,8 +127,8 @@ impl<'a, S: Simd, V: ObjectVisitor<'a>> RayVisitor for Walk<'a, '_, S, V> {
     }
 
     #[inline(always)]
-    fn prefetch(&self, leaf: LeafRef) {
-        prefetch(&self.view.generation.settled.blocks, leaf.index());
+    fn address(&self, leaf: usize) -> *const u8 {
+        address_of(&self.view.generation.settled.blocks, leaf)
     }
 
     #[inline(always)]

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::generation::{Generation, Snapshot};
-use crate::bvh::{Indexing, MAX_COORDINATE, Node, WIDTH};
-use crate::math::{Aabb, Vec3};
+use super::placement::{Anchor, Bounds, Placement};
+use crate::bvh::{Indexing, Node, WIDTH};
+use crate::math::Vec3;
 
 /// A log of this many nodes is quicker to scan than any tree.
 const SHORT_LOG: usize = 4;
@@ -21,8 +22,8 @@ const LANES: u64 = WIDTH as u64;
 
 #[derive(Default)]
 pub(super) struct TopLevel {
-    /// Boxes are measured from here, so that a scene at map coordinates still has tight ones in `f32`.
-    pub anchor: Option<Vec3>,
+    /// The middle of the first object that had one.
+    anchor: Option<Anchor>,
     /// The generation that the last edit saw. Newer ones hang from it.
     generation: Arc<Generation>,
     /// Boxes with their slots as children; an empty box for an object that is gone. Places in the log are counted from
@@ -44,49 +45,64 @@ pub(super) struct View<'a> {
 }
 
 impl TopLevel {
-    /// Gives an object a new world box, which may be empty or endless.
+    /// Gives an object the box of its placement.
+    #[inline(always)]
+    pub fn set(&mut self, slot: u32, placement: &Placement) {
+        if self.anchor.is_none() {
+            self.anchor = placement.center().filter(|center| center.is_finite()).map(Anchor::at);
+        }
+        self.write(slot, placement.padded_bounds(self.anchor.as_ref().unwrap_or(&Anchor::default())));
+    }
+
+    /// The point that its boxes are measured from.
     #[inline]
-    pub fn set(&mut self, slot: u32, bounds: Aabb) {
+    pub fn anchor(&self) -> Vec3 {
+        self.anchor.unwrap_or_default().point
+    }
+
+    pub fn remove(&mut self, slot: u32) {
+        self.write(slot, Bounds::Nowhere);
+    }
+
+    #[inline(always)]
+    fn write(&mut self, slot: u32, bounds: Bounds) {
         if self.generation.next.get().is_some() {
             self.adopt_newest();
         }
         self.generation.next.forgive(EDIT_COST);
-        let place = self.place_for(slot);
+        let place = match self.places.get(slot as usize) {
+            Some(&after) if after > *self.frozen.get_mut() => after - 1,
+            _ => self.append(slot),
+        };
+        let place = place - self.generation.log_start;
         let (node, lane) = (&mut self.log[(place / LANES) as usize], (place % LANES) as usize);
-        if self.anchor.is_none() && bounds.is_finite() {
-            self.anchor = Some(bounds.center());
+        match bounds {
+            Bounds::Within(min, max) => node.set_padded(lane, min, max, slot),
+            Bounds::Nowhere | Bounds::Anywhere => blank(node, lane, slot),
         }
-        let Aabb { min, max } = bounds.translated(-self.anchor.unwrap_or_default());
-        if !self.endless.is_empty() {
+        if matches!(bounds, Bounds::Anywhere) {
+            self.endless.insert(slot);
+        } else if !self.endless.is_empty() {
             self.endless.remove(&slot);
-        }
-        if (0..3).all(|axis| -MAX_COORDINATE <= min[axis] && min[axis] <= max[axis] && max[axis] <= MAX_COORDINATE) {
-            node.set(lane, min.to(), max.to(), slot);
-        } else {
-            blank(node, lane, slot);
-            self.endless.extend((!bounds.is_empty()).then_some(slot));
         }
     }
 
-    /// The lane of `log` that an edit of this object writes.
-    #[inline]
-    fn place_for(&mut self, slot: u32) -> u64 {
+    /// A new place in the log, for an object that has none which an edit may overwrite.
+    fn append(&mut self, slot: u32) -> u64 {
         let (start, frozen) = (self.generation.log_start, *self.frozen.get_mut());
         if self.places.len() <= slot as usize {
             self.places.resize(slot as usize + 1, 0);
         }
         let after = &mut self.places[slot as usize];
-        if *after <= frozen {
-            if let Some(old) = after.checked_sub(start + 1) {
-                blank(&mut self.log[(old / LANES) as usize], (old % LANES) as usize, slot);
-            }
-            let place = self.log_end.max(frozen);
-            if place.is_multiple_of(LANES) {
-                self.log.push(Node::EMPTY);
-            }
-            (self.log_end, *after) = (place + 1, place + 1);
+        if let Some(old) = after.checked_sub(start + 1) {
+            blank(&mut self.log[(old / LANES) as usize], (old % LANES) as usize, slot);
         }
-        *after - 1 - start
+        let place = self.log_end.max(frozen);
+        if place.is_multiple_of(LANES) {
+            self.log.push(Node::EMPTY);
+        }
+        (self.log_end, *after) = (place + 1, place + 1);
+        place
     }
 
     #[cold]

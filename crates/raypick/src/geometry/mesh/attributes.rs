@@ -77,11 +77,16 @@ impl Mesh {
         std::array::from_fn(|i| a[i] + weights[1] * (b[i] - a[i]) + weights[2] * (c[i] - a[i]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn describe(&self, crossing: &Crossing, world_from_local: &Affine) -> Detail {
-        let Detail::Triangle(TriangleHit { index, barycentric, .. }) = crossing.plain_detail() else {
-            return Detail::Shape;
-        };
+        match (crossing.plain_detail(), &self.0.attributes) {
+            (plain, Attributes { normals: None, uvs: None, face_ids: None, .. }) => plain,
+            (Detail::Triangle(plain), _) => self.with_attributes(plain.index, plain.barycentric, world_from_local),
+            (plain, _) => plain,
+        }
+    }
+
+    fn with_attributes(&self, index: u32, barycentric: [f64; 3], world_from_local: &Affine) -> Detail {
         let normal = self.normals().map(|normals| Vec3::of(self.interpolate(normals, index, barycentric)));
         Detail::Triangle(TriangleHit {
             index,

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::Mesh;
-use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, Pace, Tree};
+use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, Tree};
 use crate::geometry::triangle_block::TriangleBlock;
 use crate::parallel;
 
@@ -34,13 +34,9 @@ impl Mesh {
         if !self.can_be_indexed() || index.blocks.get().is_some() {
             return;
         }
-        let tree = index.tree.get_or_build(|| {
-            let mut items = Vec::with_capacity(triangles.len());
-            items.extend((0..triangles.len()).filter_map(|triangle| triangles.item(triangle)));
-            Tree::build(items)
-        });
-        let gather = |&leaf: &_| TriangleBlock::gather(leaf, |triangle| triangles.corners(triangle));
-        _ = index.blocks.set(parallel::map(&tree.leaves, 1024, gather));
+        let view = triangles.view();
+        let tree = index.tree.get_or_build(|| Tree::over(triangles.len(), move |triangle| view.item(triangle)));
+        _ = index.blocks.set(parallel::map(&tree.leaves, 1024, move |&leaf| view.block(leaf)));
     }
 
     /// Whether picks have stopped scanning it: its index is ready, or it is too small to need one.
@@ -69,12 +65,8 @@ impl Mesh {
             // The build holds the buffers and not the mesh, so that dropping the mesh cancels it.
             let triangles = self.triangles().clone();
             async move {
-                let (mut pace, mut items) = (Pace::default(), Vec::with_capacity(count));
-                for run in pace.runs(count) {
-                    pace.spend(2 * run.len()).await;
-                    items.extend(run.filter_map(|triangle| triangles.item(triangle)));
-                }
-                Tree::build_paced(items, &mut pace).await
+                let view = triangles.view();
+                Tree::over_paced(count, move |triangle| view.item(triangle)).await
             }
         });
     }

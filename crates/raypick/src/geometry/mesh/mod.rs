@@ -2,6 +2,8 @@
 
 mod attributes;
 mod index;
+mod leaves;
+mod nearest;
 mod trace;
 mod triangles;
 mod visit;
@@ -12,6 +14,7 @@ use std::sync::Arc;
 use self::attributes::Attributes;
 use self::index::MeshIndex;
 pub(crate) use self::triangles::Triangles;
+use super::spans::Spans;
 use super::{Indices, IntoPositions, Positions};
 use crate::error::{Result, require, require_length};
 use crate::math::{Aabb, Vec3};
@@ -39,6 +42,7 @@ pub struct Mesh(Arc<MeshData>);
 #[derive(Clone)]
 struct MeshData {
     triangles: Triangles,
+    spans: Spans,
     /// Around the stored offsets.
     bounds: Aabb,
     /// The largest coordinate of `bounds`.
@@ -69,13 +73,24 @@ impl Mesh {
 
     fn checked(triangles: Triangles) -> Result<Self> {
         check_corner_count(triangles.indices.len(triangles.positions.len()))?;
-        triangles.indices.check(triangles.positions.len())?;
-        Ok(Self::assemble(triangles, Attributes::default()))
+        let spans = match &triangles.indices {
+            Indices::None => Spans::default(),
+            Indices::U16(indices) => Spans::of(indices, triangles.positions.len())?,
+            Indices::U32(indices) => Spans::of(indices, triangles.positions.len())?,
+        };
+        Ok(Self::assemble(triangles, spans, Attributes::default()))
     }
 
-    fn assemble(triangles: Triangles, attributes: Attributes) -> Self {
+    fn assemble(triangles: Triangles, spans: Spans, attributes: Attributes) -> Self {
         let bounds = triangles.bounds();
-        Self(Arc::new(MeshData { triangles, bounds, reach: bounds.reach(), index: MeshIndex::default(), attributes }))
+        Self(Arc::new(MeshData {
+            triangles,
+            spans,
+            bounds,
+            reach: bounds.reach(),
+            index: MeshIndex::default(),
+            attributes,
+        }))
     }
 
     /// The same triangles and attributes, with as many vertices in new places. To change a mesh that is in a scene, see
@@ -83,7 +98,8 @@ impl Mesh {
     pub fn with_positions<S>(&self, positions: impl IntoPositions<S>) -> Result<Self> {
         let positions = positions.into_positions();
         require_length(positions.len(), self.positions().len(), "positions")?;
-        Ok(Self::assemble(Triangles { positions, indices: self.indices().clone() }, self.0.attributes.clone()))
+        let triangles = Triangles { positions, indices: self.indices().clone() };
+        Ok(Self::assemble(triangles, self.0.spans.clone(), self.0.attributes.clone()))
     }
 
     /// The vertices.

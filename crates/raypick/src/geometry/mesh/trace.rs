@@ -1,10 +1,13 @@
 //! A ray through a mesh, by the fastest route that exists so far. Every route ends in the same deciding test.
 
+use std::borrow::Borrow;
+
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::index::FEW_TRIANGLES;
+use super::leaves::{Compact, LeafStore};
 use super::{Mesh, Triangles};
-use crate::bvh::{LeafRef, MAX_COORDINATE, Node, Probe, RayVisitor, SlabTest, Tree, WIDTH, prefetch};
+use crate::bvh::{LeafRef, MAX_COORDINATE, Node, Probe, RayVisitor, SlabTest, Tree, WIDTH};
 use crate::geometry::scan::scan;
 use crate::geometry::triangle::Decider;
 use crate::geometry::triangle_block::{EdgeTest, TriangleBlock};
@@ -12,23 +15,17 @@ use crate::geometry::{Indices, LocalCast, Receiver, Work};
 
 impl Mesh {
     pub(crate) fn trace(&self, cast: &LocalCast, receiver: &mut dyn Receiver) {
-        let cast = cast.about(self.positions().origin());
-        let Some(probe) = Probe::new(cast.origin, cast.direction) else { return };
-        let decider = &mut Decider::new(&cast, receiver);
-        match self.0.index.tree.get() {
-            Some(tree) if cast.watched => {
-                dispatch!(Level::new(), simd => self.walk::<_, true>(simd, tree, &probe, cast.start, decider));
+        let cast = &cast.about(self.positions().origin());
+        let Some(probe) = &Probe::new(cast.origin, cast.direction) else { return };
+        let decider = &mut Decider::new(cast, receiver);
+        if let Some(tree) = self.0.index.tree.get() {
+            dispatch!(Level::new(), simd => self.walk(simd, tree, probe, cast, decider));
+        } else {
+            self.scan(probe, decider);
+            if cast.watched {
+                decider.report(Work::Primitives(self.triangle_count()));
             }
-            Some(tree) => {
-                dispatch!(Level::new(), simd => self.walk::<_, false>(simd, tree, &probe, cast.start, decider))
-            }
-            None => {
-                self.scan(&probe, decider);
-                if cast.watched {
-                    decider.report(Work::Primitives(self.triangle_count()));
-                }
-                self.note_scan(cast.indexing);
-            }
+            self.note_scan(cast.indexing);
         }
     }
 
@@ -37,85 +34,73 @@ impl Mesh {
         if (triangles.len() <= FEW_TRIANGLES || triangles.is_sparse()) && self.0.reach <= MAX_COORDINATE {
             return dispatch!(Level::new(), simd => scan_blocks(EdgeTest::new(simd, probe, self.0.reach), triangles, decider));
         }
-        let (offsets, position) = (triangles.positions.offsets(), |&offset: &[f32; 3]| offset);
+        let (offsets, spans, position) = (triangles.positions.offsets(), &self.0.spans, |&offset: &[f32; 3]| offset);
         match &triangles.indices {
-            Indices::None => scan(probe, offsets, position, None::<&[u32]>, decider),
-            Indices::U16(indices) => scan(probe, offsets, position, Some(indices), decider),
-            Indices::U32(indices) => scan(probe, offsets, position, Some(indices), decider),
+            Indices::None => scan(probe, offsets, position, None::<&[u32]>, spans, decider),
+            Indices::U16(indices) => scan(probe, offsets, position, Some(indices), spans, decider),
+            Indices::U32(indices) => scan(probe, offsets, position, Some(indices), spans, decider),
         }
     }
 
     #[inline(always)]
-    fn walk<S: Simd, const WATCHED: bool>(
-        &self,
-        simd: S,
-        tree: &Tree,
-        probe: &Probe,
-        start: f64,
-        decider: &mut Decider,
-    ) {
-        let limit = probe.depth_after(decider.end());
-        let mut leaves = Leaves::<S, WATCHED> {
+    fn walk<S: Simd>(&self, simd: S, tree: &Tree, probe: &Probe, cast: &LocalCast, decider: &mut Decider) {
+        let mut leaves = Leaves {
             edges: EdgeTest::new(simd, probe, self.0.reach),
-            triangles: self.triangles(),
-            ids: &tree.leaves,
+            compact: self.compact(tree),
             blocks: self.0.index.blocks.get().map(Vec::as_slice),
+            watched: cast.watched,
             probe,
             decider,
         };
-        tree.trace(&SlabTest::new(simd, probe, start), limit, &mut leaves);
+        tree.trace(&SlabTest::new(simd, probe, cast.start), probe.depth_after(cast.end), &mut leaves);
     }
 }
 
 /// Tests the triangles eight at a time, in order. It allocates nothing, and reads no vertex that is not used.
 #[inline(always)]
 fn scan_blocks<S: Simd>(edges: EdgeTest<S>, triangles: &Triangles, decider: &mut Decider) {
-    let count = triangles.len();
+    let (count, triangles) = (triangles.len(), triangles.view());
     for first in (0..count).step_by(WIDTH) {
         let primitives = std::array::from_fn(|lane| (first + lane).min(count - 1) as u32);
-        let block = TriangleBlock::gather(primitives, |triangle| triangles.corners(triangle));
-        edges.run(&block, (1 << WIDTH.min(count - first)) - 1, decider);
+        edges.run(&triangles.block(primitives), (1 << WIDTH.min(count - first)) - 1, decider);
     }
 }
 
-struct Leaves<'a, 'r, S: Simd, const WATCHED: bool> {
+struct Leaves<'a, 'r, S: Simd> {
     edges: EdgeTest<S>,
-    triangles: &'a Triangles,
-    ids: &'a [[u32; WIDTH]],
+    compact: Compact<'a>,
     blocks: Option<&'a [TriangleBlock]>,
+    watched: bool,
     probe: &'a Probe,
     decider: &'a mut Decider<'r>,
 }
 
-impl<S: Simd, const WATCHED: bool> RayVisitor for Leaves<'_, '_, S, WATCHED> {
+impl<S: Simd> RayVisitor for Leaves<'_, '_, S> {
     #[inline(always)]
     fn leaf(&mut self, leaf: LeafRef, limit: f32) -> f32 {
         let gathered;
         let block = if let Some(blocks) = self.blocks {
             &blocks[leaf.index()]
         } else {
-            gathered = TriangleBlock::gather(self.ids[leaf.index()], |triangle| self.triangles.corners(triangle));
-            &gathered
+            gathered = self.compact.block(leaf.index());
+            gathered.borrow()
         };
         let end = self.decider.end();
         self.edges.run(block, leaf.lanes(), self.decider);
-        if WATCHED {
+        if self.watched {
             self.decider.report(Work::Primitives(leaf.len()));
         }
         if self.decider.end() < end { self.probe.depth_after(self.decider.end()) } else { limit }
     }
 
     #[inline(always)]
-    fn prefetch(&self, leaf: LeafRef) {
-        match self.blocks {
-            Some(blocks) => prefetch(blocks, leaf.index()),
-            None => prefetch(self.ids, leaf.index()),
-        }
+    fn address(&self, leaf: usize) -> *const u8 {
+        self.blocks.map_or(self.compact.address(leaf), |blocks| blocks.address(leaf))
     }
 
     #[inline(always)]
     fn node(&mut self, node: &Node, met: u32) {
-        if WATCHED {
+        if self.watched {
             self.decider.report(Work::Boxes { node, met });
         }
     }

@@ -1,7 +1,9 @@
 //! Positions and indices, read as triangles.
 
-use crate::bvh::Item;
+use crate::bvh::{Item, WIDTH};
+use crate::geometry::indices::IndexView;
 use crate::geometry::positions::finite_bounds;
+use crate::geometry::triangle_block::TriangleBlock;
 use crate::geometry::{Indices, Positions};
 use crate::math::{Aabb, Vec3};
 
@@ -21,8 +23,13 @@ impl Triangles {
     /// A triangle's stored offsets.
     #[inline(always)]
     pub fn corners(&self, triangle: usize) -> [[f32; 3]; 3] {
-        let ([a, b, c], offsets) = (self.indices.primitive(triangle), self.positions.offsets());
-        [offsets[a as usize], offsets[b as usize], offsets[c as usize]]
+        self.view().corners(triangle)
+    }
+
+    /// Its buffers as plain slices, for a loop over many triangles.
+    #[inline(always)]
+    pub fn view(&self) -> TriangleView<'_> {
+        TriangleView { offsets: self.positions.offsets(), indices: self.indices.view() }
     }
 
     /// Whether it uses a small part of its vertices, as when many meshes share one buffer. Work is then done by corner
@@ -32,12 +39,6 @@ impl Triangles {
         3 * self.len() < self.positions.len()
     }
 
-    /// A triangle's box, unless a vertex is not finite.
-    #[inline]
-    pub fn item(&self, triangle: usize) -> Option<Item> {
-        Item::around(self.corners(triangle), triangle as u32)
-    }
-
     /// A box around the finite offsets.
     pub fn bounds(&self) -> Aabb {
         if !self.is_sparse() {
@@ -45,5 +46,33 @@ impl Triangles {
         }
         let corners = (0..self.len()).flat_map(|triangle| self.corners(triangle));
         Aabb::around(corners.map(Vec3::of).filter(|corner| corner.is_finite()))
+    }
+}
+
+/// [`Triangles`], with no pointer left to follow.
+#[derive(Clone, Copy)]
+pub(crate) struct TriangleView<'a> {
+    offsets: &'a [[f32; 3]],
+    indices: IndexView<'a>,
+}
+
+impl TriangleView<'_> {
+    /// A triangle's stored offsets.
+    #[inline(always)]
+    pub fn corners(&self, triangle: usize) -> [[f32; 3]; 3] {
+        let [a, b, c] = self.indices.primitive(triangle);
+        [self.offsets[a as usize], self.offsets[b as usize], self.offsets[c as usize]]
+    }
+
+    /// Eight triangles, as lanes. The code is long, and the same for every instruction set.
+    #[inline(never)]
+    pub fn block(&self, triangles: [u32; WIDTH]) -> TriangleBlock {
+        TriangleBlock::gather(triangles, |triangle| self.corners(triangle))
+    }
+
+    /// A triangle's box, unless a vertex is not finite.
+    #[inline(always)]
+    pub fn item(&self, triangle: usize) -> Option<Item> {
+        Item::around(self.corners(triangle), triangle as u32)
     }
 }
