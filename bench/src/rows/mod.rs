@@ -3,10 +3,13 @@
 mod bevy;
 mod deform;
 mod first_pick;
+mod hard;
 mod hover;
 mod load;
 mod moving;
 mod rays;
+mod scaling;
+mod skinned;
 
 use crate::report::Case;
 
@@ -35,6 +38,9 @@ pub const ROWS: &[Row] = &[
     row("move_some", 1.5, moving::some),
     row("move_all", 1.5, moving::all),
     row("deform", 6.0, deform::against_refits),
+    row("skinned", 30.0, skinned::against_refits),
     row("load", 1.0, load::against_readers),
     row("bevy", 100.0, bevy::frame),
+    Row { workload: "scaling", floor: None, run: scaling::tenfold },
+    Row { workload: "hard", floor: None, run: hard::against_embree },
 ];

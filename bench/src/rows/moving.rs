@@ -5,7 +5,7 @@ use raypick::{Handle, Scene};
 
 use crate::caster::{Caster, mesh_of};
 use crate::meshes::Arrays;
-use crate::peers::embree::{Device, Embree};
+use crate::peers::embree::{DYNAMIC, Device, Embree, Quality};
 use crate::peers::objects::{Method, ObvhsObjects, ParryObjects};
 use crate::race::{Lap, Race};
 use crate::rays::{self, Shot, random_direction, random_point};
@@ -130,7 +130,7 @@ fn race(name: &str, moved: usize, frames_a_round: usize, movers: Movers) -> Case
             );
     }
     if moved == OBJECTS {
-        let embree = Embree::instances(&device, &crowd.mesh, crowd.transforms.clone());
+        let embree = Embree::instances(&device, &crowd.mesh, crowd.transforms.clone(), Quality::Low, DYNAMIC);
         race = race.against("Embree", player(embree, rounds, Embree::set_transforms));
     }
     race.run(name, rounds.len()).per(frames_a_round)

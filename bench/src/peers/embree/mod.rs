@@ -4,6 +4,7 @@ mod api;
 
 use std::ffi::CString;
 use std::ptr::null_mut;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
 use glam::Mat4;
@@ -87,6 +88,13 @@ impl<'a> Embree<'a> {
         self.commit();
     }
 
+    /// The same, in the buffer that it already has, which nothing else may share.
+    pub fn edit_positions(&mut self, edit: impl FnOnce(&mut [[f32; 3]])) {
+        edit(Arc::get_mut(&mut self.buffers.positions).unwrap());
+        self.share(VERTEX_BUFFER, FLOAT3, &self.buffers.positions);
+        self.commit();
+    }
+
     /// Casts sixteen neighbouring rays together.
     pub fn cast_packet(&self, shots: &[Shot; 16]) -> [Option<f64>; 16] {
         #[repr(align(64))]
@@ -106,11 +114,10 @@ pub struct Instances<'a> {
 }
 
 impl<'a> Embree<'a, Instances<'a>> {
-    pub fn instances(device: &'a Device, mesh: &Arrays, transforms: Vec<Mat4>) -> Self {
-        let mesh = Embree::new(device, mesh, Quality::Medium, PLAIN);
+    pub fn instances(device: &'a Device, mesh: &Arrays, transforms: Vec<Mat4>, quality: Quality, flags: u32) -> Self {
+        let mesh = Embree::new(device, mesh, Quality::Medium, flags & ROBUST);
         let instanced = mesh.scene;
-        let mut embree =
-            Self::empty(device, INSTANCE_ARRAY, Quality::Low, DYNAMIC, Instances { _mesh: mesh, transforms });
+        let mut embree = Self::empty(device, INSTANCE_ARRAY, quality, flags, Instances { _mesh: mesh, transforms });
         // SAFETY: both are alive, and the buffers keep the instanced scene so.
         unsafe { rtcSetGeometryInstancedScene(embree.geometry, instanced) };
         embree.set_transforms(&[]);

@@ -7,9 +7,15 @@ pub(crate) fn address_of<T>(items: &[T], index: usize) -> *const u8 {
     items.as_ptr().wrapping_add(index).cast()
 }
 
+/// Starts loading `items[index]` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    prefetch_bytes(address_of(items, index), size_of::<T>());
+}
+
 /// Starts loading `bytes` bytes into the cache. Any address will do.
 #[inline(always)]
-pub(crate) fn prefetch(start: *const u8, bytes: usize) {
+pub(crate) fn prefetch_bytes(start: *const u8, bytes: usize) {
     for line in 0..bytes.div_ceil(64) {
         prefetch_line(start.wrapping_add(64 * line));
     }
@@ -19,7 +25,7 @@ pub(crate) fn prefetch(start: *const u8, bytes: usize) {
 /// processor's own prefetching stops at the end of each page.
 #[inline(always)]
 pub(crate) fn prefetch_ahead<T>(part: &[T]) {
-    prefetch(address_of(part, 0).wrapping_add(4096), size_of_val(part));
+    prefetch_bytes(address_of(part, 0).wrapping_add(4096), size_of_val(part));
 }
 
 #[cfg(target_arch = "x86_64")]

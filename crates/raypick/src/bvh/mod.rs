@@ -28,7 +28,7 @@ pub(crate) use probe::{Probe, SlabTest};
 pub(crate) use trace::RayVisitor;
 pub(crate) use volume::{Overlap, Volume};
 
-pub(crate) use self::hints::{address_of, large_vec, prefetch, prefetch_ahead};
+pub(crate) use self::hints::{address_of, large_vec, prefetch, prefetch_ahead, prefetch_bytes};
 
 /// A bounding volume hierarchy. Its leaves hold up to eight item ids; a user that wants more in a leaf keeps a
 /// parallel array, indexed by [`LeafRef::index`].

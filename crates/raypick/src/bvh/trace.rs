@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, prelude::*};
 
 use super::build::MAX_DEPTH;
-use super::{Child, LeafRef, Node, SlabTest, Tree, WIDTH, address_of, prefetch, set_bits};
+use super::{Child, LeafRef, Node, SlabTest, Tree, WIDTH, address_of, prefetch_bytes, set_bits};
 
 /// What a walk does with the tree's contents. Implementations must be `#[inline(always)]`, or they lose their SIMD.
 pub(crate) trait RayVisitor {
@@ -111,6 +111,6 @@ impl Tree {
     #[inline(always)]
     fn prefetch(nodes: &[Node], child: u32, visitor: &impl RayVisitor) {
         let (as_node, as_leaf) = (address_of(nodes, child as usize), visitor.address(LeafRef::index_in(child)));
-        prefetch(select_unpredictable(Child::is_leaf(child), as_leaf, as_node), size_of::<Node>() + 64);
+        prefetch_bytes(select_unpredictable(Child::is_leaf(child), as_leaf, as_node), size_of::<Node>() + 64);
     }
 }

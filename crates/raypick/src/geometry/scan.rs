@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch};
 use super::VertexIndex;
 use super::spans::{RUN, Spans};
 use super::triangle::Decider;
-use crate::bvh::{Probe, prefetch, prefetch_ahead};
+use crate::bvh::{Probe, prefetch_ahead, prefetch_bytes};
 use crate::math::{F32_ROUNDING, Scalar, Vec3};
 
 /// Offers each triangle that the ray may hit. The spans are those of the indices.
@@ -37,7 +37,7 @@ pub(crate) fn scan<V, S: Scalar, I: VertexIndex>(
         let (triangles, runs) = (indices.as_chunks::<3>().0, spans.runs_to_scan(&codes));
         for (place, first) in runs.iter().map(|run| run * RUN).enumerate() {
             if let Some(later) = runs.get(place + 4) {
-                prefetch(triangles[later * RUN..].as_ptr().cast(), RUN * size_of::<[I; 3]>());
+                prefetch_bytes(triangles[later * RUN..].as_ptr().cast(), RUN * size_of::<[I; 3]>());
             }
             for (primitive, [a, b, c]) in (first..).zip(&triangles[first..triangles.len().min(first + RUN)]) {
                 let [a, b, c] = [a.to_u32() as usize, b.to_u32() as usize, c.to_u32() as usize];

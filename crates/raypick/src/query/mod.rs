@@ -88,14 +88,18 @@ impl<'a> Query<'a> {
     }
 
     /// The nearest hit of a ray. Overlays come before all else.
+    #[inline(never)]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
         self.cast_observed(ray, &mut ())
     }
 
     /// [`cast`](Self::cast), telling `observer` of each step.
+    #[inline(always)]
     pub fn cast_observed<O: Observer>(&self, ray: &Ray, observer: &mut O) -> Option<Hit> {
         // An only object has no rival to tie with, and its tree has bounds of its own.
-        let Some(placed) = self.scene.only_object().filter(|_| !O::ACTIVE) else { return self.search(ray, observer) };
+        let Some(placed) = self.scene.only_object().filter(|_| !O::ACTIVE) else {
+            return self.cast_among_all(ray, observer);
+        };
         let limited = &self.options.limit(ray);
         self.try_nearest_on(
             placed,
@@ -103,12 +107,12 @@ impl<'a> Query<'a> {
             limited.end,
             #[inline(always)]
             |contact| contact.answer(limited),
-            || self.search(ray, observer),
+            || self.cast_among_all(ray, observer),
         )
     }
 
     #[inline(never)]
-    fn search(&self, ray: &Ray, observer: &mut impl Observer) -> Option<Hit> {
+    fn cast_among_all(&self, ray: &Ray, observer: &mut impl Observer) -> Option<Hit> {
         let ray = &self.options.limit(ray);
         Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, ray, observer))?.answer(ray)
     }

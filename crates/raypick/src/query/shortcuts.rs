@@ -23,6 +23,7 @@ impl Scene {
     }
 
     /// The nearest hit of a ray: [`Query::cast`].
+    #[inline]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
         self.query(Options::new()).cast(ray)
     }

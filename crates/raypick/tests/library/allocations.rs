@@ -31,6 +31,17 @@ fn a_pick_on_a_compact_or_prepared_mesh_allocates_nothing() {
 }
 
 #[test]
+fn a_pick_on_a_prepared_rig_allocates_nothing() {
+    let (positions, indices) = ball(20, &mut Rng::with_seed(3));
+    let influences = positions.iter().map(|&[_, _, z]| [(0u16, 0.5 - 0.4 * z), (1, 0.5 + 0.4 * z)]);
+    let rig = Rig::new(Mesh::new(&positions, indices).unwrap()).with_skin(Skin::from_vertices(influences).unwrap());
+    let rig = rig.unwrap();
+    rig.prepare();
+    let posed = rig.posed(Pose::new([Matrix4::IDENTITY, at(0.3, 0.0, 0.0)]).unwrap()).unwrap();
+    assert_picks_do_not_allocate(&manual_scene(posed, at(0.0, 0.0, -3.0)));
+}
+
+#[test]
 fn a_pick_among_many_objects_allocates_nothing_even_just_after_a_move() {
     let random = &mut Rng::with_seed(2);
     let (positions, indices) = ball(8, random);

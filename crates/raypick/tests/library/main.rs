@@ -2,10 +2,12 @@
 
 mod support;
 
+mod allocations;
 mod camera_cases;
 #[cfg(feature = "serde")]
 mod captures;
 mod cutouts;
+mod digest;
 mod explain_agrees;
 mod frozen_drawing;
 mod geometry_cases;

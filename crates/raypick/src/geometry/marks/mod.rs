@@ -14,7 +14,7 @@ pub use self::points::{PointHit, Points};
 pub use self::sprites::{SpriteHit, SpriteSize, Sprites};
 use super::positions::finite_bounds;
 use super::{Indices, Positions, Visit};
-use crate::bvh::{Indexing, Item, Lazy, MAX_COORDINATE, Overlap, Pace, Tree, Volume, WIDTH, set_bits};
+use crate::bvh::{Indexing, Item, Lazy, MAX_COORDINATE, Overlap, Tree, Volume, WIDTH, set_bits};
 use crate::error::{Result, require, require_length};
 use crate::math::{Aabb, Vec3};
 
@@ -119,7 +119,7 @@ impl<const N: usize> Marks<N> {
 
     pub fn prepare(&self) {
         if self.can_be_indexed() {
-            self.0.tree.get_or_build(|| Tree::build((0..self.len()).filter_map(|at| self.0.list.item(at)).collect()));
+            self.0.tree.get_or_build(|| Tree::over(self.len(), |mark| self.0.list.item(mark)));
         }
     }
 
@@ -161,14 +161,7 @@ impl<const N: usize> Marks<N> {
         self.0.tree.note_scan(indexing, count, count, || {
             // The build holds the buffers and not the geometry, so that dropping the geometry cancels it.
             let list = self.0.list.clone();
-            async move {
-                let (mut pace, mut items) = (Pace::default(), Vec::with_capacity(count));
-                for run in pace.runs(count) {
-                    pace.spend(2 * run.len()).await;
-                    items.extend(run.filter_map(|mark| list.item(mark)));
-                }
-                Tree::build_paced(items, &mut pace).await
-            }
+            Tree::over_paced(count, move |mark| list.item(mark))
         });
     }
 }

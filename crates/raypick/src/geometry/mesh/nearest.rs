@@ -20,9 +20,7 @@ impl Mesh {
         let Some(tree) = index.tree.get() else { return false };
         match index.blocks.get() {
             Some(blocks) => dispatch!(level, simd => self.walk_to_nearest(simd, tree, &blocks[..], cast, nearest)),
-            None => {
-                dispatch!(level, simd => { if cast.indexing == crate::Indexing::Manual { crate::bvh::prefetch_code(6400); } self.walk_to_nearest(simd, tree, self.compact(tree), cast, nearest) })
-            }
+            None => dispatch!(level, simd => self.walk_to_nearest(simd, tree, self.compact(tree), cast, nearest)),
         }
         true
     }

@@ -64,8 +64,8 @@ impl TriangleView<'_> {
         [self.offsets[a as usize], self.offsets[b as usize], self.offsets[c as usize]]
     }
 
-    /// Eight triangles, as lanes. The code is long, and the same for every instruction set.
-    #[inline(never)]
+    /// Eight triangles, as lanes.
+    #[inline(always)]
     pub fn block(&self, triangles: [u32; WIDTH]) -> TriangleBlock {
         TriangleBlock::gather(triangles, |triangle| self.corners(triangle))
     }

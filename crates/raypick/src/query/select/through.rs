@@ -19,7 +19,7 @@ impl<'a> Frustum<'a, '_> {
         let Candidate { placed, .. } = *candidate;
         let all_in = self.is_all_in(candidate);
         if let (true, Geometry::Mesh(mesh)) = (all_in && self.takes_every_face(placed), &placed.object.geometry) {
-            return (0..mesh.triangle_count()).any(|triangle| mesh.triangles().item(triangle).is_some());
+            return (0..mesh.triangle_count()).any(|triangle| mesh.triangles().view().item(triangle).is_some());
         }
         // A cap shows wherever a solid's inside would.
         let is_solid = placed.object.capped && self.query.sections_of(placed.object).next().is_some();

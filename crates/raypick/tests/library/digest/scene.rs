@@ -28,7 +28,8 @@ impl Random {
 
 /// A rough sheet of 2 · 24² triangles.
 fn terrain(random: &mut Random) -> Mesh {
-    let point = |vertex: u32| [f64::from(vertex % 25) / 12.0 - 1.0, f64::from(vertex / 25) / 12.0 - 1.0, 0.1 * random.number()];
+    let point =
+        |vertex: u32| [f64::from(vertex % 25) / 12.0 - 1.0, f64::from(vertex / 25) / 12.0 - 1.0, 0.1 * random.number()];
     let positions: Vec<[f32; 3]> = (0..25 * 25).map(point).map(|point| Vec3::of(point).to()).collect();
     let cells = (0..24 * 25).filter(|first| first % 25 < 24);
     let indices: Vec<u32> = cells.flat_map(|first| [0, 1, 26, 0, 26, 25].map(|step| first + step)).collect();
@@ -44,7 +45,8 @@ fn scene(indexing: Indexing) -> Scene {
     scene.insert(kinds[0].clone(), Matrix4::IDENTITY).unwrap();
     for id in 1..120 {
         let turn = Matrix4::from_rotation(random.point(), Angle::degrees(180.0 * random.number()));
-        let place = Matrix4::from_translation(random.point() + Vec3::Z) * turn * Matrix4::from_scale(random.point() * 0.2);
+        let place =
+            Matrix4::from_translation(random.point() + Vec3::Z) * turn * Matrix4::from_scale(random.point() * 0.2);
         scene.insert(Object::new(kinds[id % 3].clone()).with_id(id as u64), place).unwrap();
     }
     scene
@@ -65,12 +67,16 @@ fn digest(scene: &Scene) -> u64 {
     }
     assert!(hits.len() > 2000, "only {} hits", hits.len());
     // The rotation brings a change in a high bit, such as a sign, down to where the next product spreads it.
-    hits.iter().flat_map(bits).fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(29))
+    hits.iter()
+        .flat_map(bits)
+        .fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ word).wrapping_mul(0x100_0000_01b3).rotate_left(29))
 }
 
 fn bits(hit: &Hit) -> Vec<u64> {
     let mut vectors = vec![hit.point, hit.normal];
-    vectors.extend(hit.triangle().into_iter().flat_map(|on| [on.barycentric.into(), on.smooth_normal.unwrap_or_default()]));
+    vectors.extend(
+        hit.triangle().into_iter().flat_map(|on| [on.barycentric.into(), on.smooth_normal.unwrap_or_default()]),
+    );
     let numbers = vectors.iter().flat_map(|vector| vector.to_array()).chain([hit.distance]).map(f64::to_bits);
     numbers.chain([hit.id, hit.front_face.into(), hit.primitive().map_or(u64::MAX, u64::from)]).collect()
 }
