@@ -15,6 +15,7 @@ mod interact;
 mod interop;
 mod lazy_skinning;
 mod odd_geometry;
+mod projections;
 mod same_bits;
 mod scenes;
 mod sections;
