@@ -30,8 +30,9 @@ pub use mesh::Mesh;
 pub use positions::{IntoPositions, Positions};
 pub use rig::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use shape::{CustomShape, Shape};
+pub(crate) use shape::{Patch, halves, quad_corners};
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
-pub(crate) use visit::Visit;
+pub(crate) use visit::{Visit, trace_among};
 
 use crate::Result;
 use crate::math::{Aabb, Affine, Vec3};

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::{Geometry, Sprites};
+use super::triangle::Decider;
+use super::{Geometry, LocalCast, Receiver, Sprites};
 use crate::bvh::{Indexing, Overlap, Volume};
 use crate::math::Vec3;
 
@@ -30,5 +31,16 @@ impl Geometry {
                 points.marks.visit(volume, indexing, &mut finite)
             }
         }
+    }
+}
+
+/// Tells `receiver` where a ray crosses some of the triangles that a visit gave, exactly as a trace of them all would.
+pub(crate) fn trace_among(triangles: &[(u32, [Vec3; 3])], cast: &LocalCast, receiver: &mut dyn Receiver) {
+    let mut decider = Decider::new(cast, receiver);
+    for &(index, corners) in triangles {
+        if decider.is_done() {
+            return;
+        }
+        decider.offer(index, corners);
     }
 }

@@ -50,7 +50,7 @@ impl<'a> Query<'a> {
 
     /// Whether the point at `distance` is enclosed: the surface winds around it, counted both behind and ahead. Asking
     /// for both keeps an open sheet from enclosing half of space.
-    fn is_inside(&self, placed: Placed, local: &LocalRay, distance: f64) -> bool {
+    pub(super) fn is_inside(&self, placed: Placed, local: &LocalRay, distance: f64) -> bool {
         let whole_line = [f64::NEG_INFINITY, f64::INFINITY];
         let Some(cast) = LocalCast::new(local, whole_line, self.scene.indexing()) else { return false };
         let (mut windings, mut seams) = ([0i64; 2], BTreeSet::new());

@@ -2,7 +2,10 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
+use arrayvec::ArrayVec;
+
 use super::Shape;
+use super::patch::Profile;
 use super::round::Axis;
 use crate::math::{Aabb, Vec3};
 
@@ -24,15 +27,22 @@ impl Shape {
     /// assert_eq!((wheel.triangles(16).len(), wheel.outline(16).len()), (16, 16));
     /// ```
     pub fn triangles(&self, segments: usize) -> Vec<[Vec3; 3]> {
+        match self {
+            Self::Custom(shape) => shape.triangles(segments),
+            _ => self.lathe(segments).map_or_else(|| self.flat_triangles().to_vec(), |lathe| lathe.triangles()),
+        }
+    }
+
+    /// The triangles that are exactly its surface, if there are such.
+    pub(crate) fn flat_triangles(&self) -> ArrayVec<[Vec3; 3], 12> {
         match *self {
-            Self::Triangle(corners) => vec![corners],
-            Self::Quad { center, half_sides } => halves(quad_corners(center, half_sides)).into(),
+            Self::Triangle(corners) => [corners].into_iter().collect(),
+            Self::Quad { center, half_sides } => halves(quad_corners(center, half_sides)).into_iter().collect(),
             Self::Box(bounds) => {
                 let corners = bounds.corners();
                 BOX_FACES.iter().flat_map(|face| halves(face.map(|corner| corners[corner]))).collect()
             }
-            Self::Custom(ref shape) => shape.triangles(segments),
-            _ => self.lathe(segments).map_or_else(Vec::new, |lathe| lathe.triangles()),
+            _ => ArrayVec::new(),
         }
     }
 
@@ -64,20 +74,8 @@ impl Shape {
             rings.dedup();
             (axis, rings)
         };
-        let (axis, rings) = match *self {
-            Self::Sphere { center, radius } => rounded(Axis::new(center, Vec3::ZERO), radius),
-            Self::Capsule { start, end, radius } => rounded(Axis::new(start, end - start), radius),
-            Self::Disc { center, normal, radius } => (Axis::new(center, normal), vec![[radius, 0.0], [0.0, 0.0]]),
-            Self::Cylinder { start, end, radius } => {
-                let axis = Axis::new(start, end - start);
-                (axis, vec![[0.0, 0.0], [radius, 0.0], [radius, axis.length], [0.0, axis.length]])
-            }
-            Self::Cone { base, apex, radius } => {
-                let axis = Axis::new(base, apex - base);
-                (axis, vec![[0.0, 0.0], [radius, 0.0], [0.0, axis.length]])
-            }
-            _ => return None,
-        };
+        let Profile { axis, rings, has_round_ends } = self.profile()?;
+        let (axis, rings) = if has_round_ends { rounded(axis, rings[1][0]) } else { (axis, rings.to_vec()) };
         Some(Lathe { axis, rings, turns: (0..=segments).map(|step| turn(step % segments, segments)).collect() })
     }
 }
@@ -126,11 +124,11 @@ fn turn(step: usize, segments: usize) -> [f64; 2] {
     if angle == FRAC_PI_2 { [0.0, 1.0] } else { [libm::cos(angle), libm::sin(angle)] }
 }
 
-pub(super) fn quad_corners(center: Vec3, [u, v]: [Vec3; 2]) -> [Vec3; 4] {
+pub(crate) fn quad_corners(center: Vec3, [u, v]: [Vec3; 2]) -> [Vec3; 4] {
     [center - u - v, center + u - v, center + u + v, center - u + v]
 }
 
-fn halves([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 3]; 2] {
+pub(crate) fn halves([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 3]; 2] {
     [[a, b, c], [a, c, d]]
 }
 

@@ -3,12 +3,15 @@
 mod approximation;
 mod custom;
 mod flat;
+mod patch;
 mod round;
 mod solids;
 
 use std::sync::Arc;
 
+pub(crate) use self::approximation::{halves, quad_corners};
 pub use self::custom::CustomShape;
+pub(crate) use self::patch::Patch;
 use self::round::Axis;
 use super::triangle::Decider;
 use super::{Crossing, LocalCast, Receiver, SurfaceHit};

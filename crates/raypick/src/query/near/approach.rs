@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use super::primitives::{Approach, Each};
 use super::{Near, Quarry};
-use crate::camera::{Aim, Spot};
-use crate::geometry::{Crossing, Detail, Geometry, Halo, OnTriangle, PointHit, SegmentHit, SpriteHit, Sprites};
-use crate::math::{Linear, Plane, Ray, Vec3, power_of_two};
-use crate::query::surface::Contact;
-use crate::query::{Hit, Observer, Query, Rejection};
+use crate::camera::Aim;
+use crate::geometry::{Geometry, Halo};
+use crate::math::{Linear, Vec3, power_of_two};
+use crate::query::{Hit, Observer, Query};
 use crate::scene::{Pass, Placed, Presence};
 
 /// Regions are this many pixels wider than they need be, which is far more than their rounding.
@@ -15,9 +15,6 @@ const MARGIN: f64 = power_of_two(-7);
 
 /// An index of this many bytes may have thousands of primitives within reach, so it is searched in growing rings.
 const LARGE_INDEX: usize = 1 << 16;
-
-/// Hears of a primitive that counts, and returns the gap beyond which it wants no more.
-type Each<'a, 'e, O> = dyn FnMut(&Near<'a>, &mut O) -> f64 + 'e;
 
 impl<'a> Query<'a> {
     /// Passes on each primitive that counts, within the quarry's reach and within `limit`, in no set order. It may be
@@ -60,7 +57,7 @@ impl<'a> Query<'a> {
         radius: f64,
         observer: &mut impl Observer,
     ) -> Option<Hit> {
-        let key = |near: &Near| (near.gap, near.hit.distance, near.hit.primitive());
+        let key = |near: &Near| (near.gap, near.hit.distance, near.rank());
         let mut nearest: Option<Near> = None;
         self.approach(placed, aim, radius, observer, &mut |near, _| {
             nearest = nearest.filter(|nearest| key(nearest) <= key(near)).or(Some(*near));
@@ -92,6 +89,15 @@ impl<'a> Query<'a> {
         let (done, ring) = (f64::NEG_INFINITY, if geometry.index_memory() > LARGE_INDEX { 0.25 } else { reach });
         let mut approach =
             Approach { query: self, placed, aim: aim.widened(half_size), half_size, done, ring, reach, observer, each };
+        if placed.object.capped && geometry.halo().is_none() {
+            // Caps have no index, and take one ring.
+            approach.ring = reach;
+            approach.caps();
+            approach.ring = ring;
+        }
+        if let Geometry::Shape(shape) = geometry {
+            return approach.shape(shape);
+        }
         while approach.done < approach.reach {
             let (region, mut count) = (region(aim, approach.ring.min(approach.reach), halo), 0);
             let volume = placed.volume(&region);
@@ -109,137 +115,10 @@ impl<'a> Query<'a> {
 }
 
 /// The half-spaces around the vertices of all that is drawn within `reach` of the pointer.
-fn region(aim: &Aim, reach: f64, halo: Halo) -> [Linear; 6] {
+pub(super) fn region(aim: &Aim, reach: f64, halo: Halo) -> [Linear; 6] {
     let mut region = aim.widened(halo.pixels + MARGIN).region(reach + halo.pixels + MARGIN);
     for side in region.iter_mut().take(4).filter(|_| halo.world > 0.0) {
         side.constant += halo.world * side.gradient.length();
     }
     region
-}
-
-/// Where a primitive comes nearest.
-#[derive(Clone, Copy)]
-struct Found {
-    /// Which of its pieces the spot is on.
-    piece: usize,
-    spot: Spot,
-    /// Through the spot.
-    ray: Ray,
-    distance: f64,
-    rounding: Vec3,
-    cut_by: Option<Plane>,
-}
-
-/// Puts one object's primitives through the rules.
-struct Approach<'a, 's, 'e, O> {
-    query: &'s Query<'a>,
-    placed: Placed<'a>,
-    aim: Aim<'s>,
-    /// Of a line or point, in pixels.
-    half_size: f64,
-    /// The gaps above `done` and up to `ring` are this search's to report.
-    done: f64,
-    ring: f64,
-    reach: f64,
-    observer: &'s mut O,
-    each: &'s mut Each<'a, 'e, O>,
-}
-
-impl<'a, O: Observer> Approach<'a, '_, '_, O> {
-    /// Tests the primitive with these stored corners.
-    fn primitive(&mut self, index: u32, stored: &[Vec3]) {
-        let (geometry, world) = (&self.placed.object.geometry, self.placed.world_corners(stored));
-        let rounding = self.placed.rounding(stored, world[0], self.aim.camera);
-        match (geometry, stored) {
-            (Geometry::Sprites(sprites), _) => self.sprite(sprites, index, world[0], rounding),
-            (_, &[a, b, c]) => self.triangle(index, [a, b, c], &world, rounding),
-            _ => self.mark(index, &world, rounding),
-        }
-    }
-
-    fn mark(&mut self, index: u32, corners: &[Vec3], rounding: Vec3) {
-        let Some(found @ Found { spot, ray, .. }) = self.locate(&[corners], rounding) else { return };
-        let detail = match corners.len() {
-            1 => Detail::Point(PointHit { index }),
-            _ => Detail::Segment(SegmentHit { index, along: spot.weights[1] }),
-        };
-        let hit = self.hit(&found, Vec3::ZERO - ray.direction, detail);
-        self.judge(hit, &found, self.query.accept_alpha(self.placed.object, [0.0; 2]));
-    }
-
-    fn sprite(&mut self, sprites: &Sprites, index: u32, position: Vec3, rounding: Vec3) {
-        let [top_left, top_right, bottom_left, bottom_right] = sprites.corners(position, &self.aim);
-        let halves = [&[top_left, top_right, bottom_left][..], &[bottom_right, bottom_left, top_right]];
-        // A sprite is clipped whole by the near and far planes, even oblique ones.
-        if self.aim.widened(f64::INFINITY).nearest(&[position], [].into_iter()).is_none() {
-            return;
-        }
-        let Some(found @ Found { piece, spot, .. }) = self.locate(&halves, rounding) else { return };
-        let uv = [spot.weights[1], spot.weights[2]].map(|weight| if piece == 0 { weight } else { 1.0 - weight });
-        let hit = self.hit(&found, Vec3::ZERO - self.aim.camera.forward(), Detail::Sprite(SpriteHit { index, uv }));
-        self.judge(hit, &found, self.query.accept_alpha(self.placed.object, uv));
-    }
-
-    fn triangle(&mut self, primitive: u32, corners: [Vec3; 3], world: &[Vec3], rounding: Vec3) {
-        let Some(found @ Found { spot, ray, .. }) = self.locate(&[world], rounding) else { return };
-        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
-        let crossing = Crossing {
-            distance: found.distance,
-            normal,
-            front_face: self.placed.placement.world_from_local.normal(normal).dot(ray.direction) < 0.0,
-            primitive,
-            triangle: Some(OnTriangle { corners, weights: spot.weights }),
-        };
-        let Some(contact) = Contact::new(self.placed, crossing) else { return };
-        let hit = Hit { point: spot.point, pixels: spot.pixels, ..contact.hit(&ray) };
-        self.judge(hit, &found, self.query.accept_face(&contact));
-    }
-
-    /// The nearest spot of a primitive that is made of these pieces, if it is in this ring and in range. An observer
-    /// also hears of one that only a section has kept from that.
-    fn locate(&self, pieces: &[&[Vec3]], rounding: Vec3) -> Option<Found> {
-        // What lies in a section plane, to within rounding, is kept.
-        let lenient = |plane: &Plane| {
-            Linear::from(plane) + Linear { gradient: Vec3::ZERO, constant: plane.normal().abs().dot(rounding) }
-        };
-        let sections = self.query.sections_of(self.placed.object);
-        let nearest = |count: usize| {
-            let cuts = sections.clone().take(count).map(lenient);
-            let spots =
-                pieces.iter().enumerate().filter_map(|(at, piece)| Some((at, self.aim.nearest(piece, cuts.clone())?)));
-            let (piece, spot) = spots.min_by(|(_, a), (_, b)| a.pixels.total_cmp(&b.pixels))?;
-            let gap = self.gap(&spot);
-            (gap > self.done && gap <= self.ring.min(self.reach)).then_some((piece, spot))
-        };
-        let ((piece, spot), cut_by) = nearest(usize::MAX).map(|found| (found, None)).or_else(|| {
-            let uncut = O::ACTIVE.then(|| nearest(0))??;
-            let plane = sections.clone().find(|plane| lenient(plane).at(uncut.1.point) < 0.0)?;
-            Some((uncut, Some(*plane)))
-        })?;
-        let (ray, [least, most]) = (self.aim.camera.ray(spot.pixel).ok()?, self.query.options.range);
-        let distance = (spot.point - ray.origin).dot(ray.direction);
-        (!(distance < least || distance > most)).then_some(Found { piece, spot, ray, distance, rounding, cut_by })
-    }
-
-    fn gap(&self, spot: &Spot) -> f64 {
-        (spot.pixels - self.half_size).max(0.0)
-    }
-
-    /// A hit on something that has no faces.
-    fn hit(&self, found: &Found, normal: Vec3, detail: Detail) -> Hit {
-        let (Spot { point, pixels, .. }, Placed { handle, object, .. }) = (found.spot, self.placed);
-        Hit { object: handle, id: object.id, point, normal, distance: found.distance, pixels, front_face: true, detail }
-    }
-
-    fn judge(&mut self, hit: Hit, found: &Found, drawn: Result<(), Rejection>) {
-        let Found { spot, ray, rounding, cut_by, .. } = *found;
-        let drawn = cut_by.map_or(drawn, |plane| Err(Rejection::Section(plane)));
-        match drawn.and_then(|()| self.query.accept_hit(|| hit)) {
-            Err(reason) => self.observer.rejected(&hit, reason),
-            Ok(()) => {
-                let near = Near { placed: self.placed, hit, gap: self.gap(&spot), pixel: spot.pixel, ray, rounding };
-                self.reach = self.reach.min((self.each)(&near, self.observer));
-            }
-        }
-    }
 }

@@ -4,15 +4,19 @@
 //! or a depth stands for an interval, as wide as its rounding, and all that start before the least far end are tied.
 //! Each rule takes one search, and the next runs only if there was a tie. So the order of the search never matters.
 
+use super::sight::Sight;
 use super::{Near, Quarry};
 use crate::camera::Aim;
 use crate::math::power_of_two;
-use crate::query::nearest::tie_rank;
 use crate::query::{Observer, Query};
 use crate::scene::Pass;
 
 /// The most pixels by which rounding is taken to have moved a point on screen.
 const TIE_LIMIT: f64 = power_of_two(-8);
+
+/// The rules, in order.
+const GAP: usize = 0;
+const DEPTH: usize = 1;
 
 impl Near<'_> {
     /// The intervals of its gap and of its depth.
@@ -32,51 +36,59 @@ impl<'a> Query<'a> {
         aim: &Aim,
         observer: &mut impl Observer,
     ) -> Option<Near<'a>> {
-        let mut horizons = [f64::INFINITY; 2];
-        let (nearest, tied) = self.round(pass, quarry, aim, 0, &mut horizons, observer)?;
+        self.reach(quarry)?;
+        let sight = Sight::new(self, aim, quarry);
+        let mut contest = Contest { query: self, pass, quarry, aim, sight, horizons: [f64::INFINITY; 2] };
+        let (nearest, tied) = contest.round(GAP, observer)?;
         if !tied {
             return Some(nearest);
         }
-        let (mut leader, tied) = self.round(pass, quarry, aim, 1, &mut horizons, &mut ())?;
-        if tied {
-            let rank = |near: &Near| (tie_rank(near.placed), near.hit.primitive());
-            self.search(pass, quarry, aim, horizons[0] + TIE_LIMIT, &mut (), &mut |near, _| {
-                let ties = near.intervals(aim).iter().zip(horizons).all(|([start, _], horizon)| *start <= horizon);
-                if ties && rank(near) < rank(&leader) && self.is_seen(aim.camera, near, &mut ()) {
-                    leader = *near;
-                }
-                f64::INFINITY
-            });
-        }
-        Some(leader)
+        let (foremost, tied) = contest.round(DEPTH, &mut ())?;
+        Some(if tied { contest.first_in_rank(foremost) } else { foremost })
     }
+}
 
-    /// Finds the horizon of one rule, among those tied under the rules before it. It returns the one that set it, and
-    /// whether another may be tied with that.
-    fn round(
-        &self,
-        pass: Pass,
-        quarry: Quarry,
-        aim: &Aim,
-        rule: usize,
-        horizons: &mut [f64; 2],
-        observer: &mut impl Observer,
-    ) -> Option<(Near<'a>, bool)> {
+struct Contest<'a, 'c> {
+    query: &'c Query<'a>,
+    pass: Pass,
+    quarry: Quarry,
+    aim: &'c Aim<'c>,
+    sight: Sight<'a, 'c>,
+    /// For each rule, the least far end among those that are visible and tied under the rules before it.
+    horizons: [f64; 2],
+}
+
+impl<'a> Contest<'a, '_> {
+    /// Finds the horizon of one rule. It returns the one that set it, and whether another may be tied with that.
+    fn round(&mut self, rule: usize, observer: &mut impl Observer) -> Option<(Near<'a>, bool)> {
+        let Self { query, pass, quarry, aim, ref mut sight, ref mut horizons } = *self;
         let (mut leader, mut leader_start, mut rival_start) = (None, f64::INFINITY, f64::INFINITY);
-        self.search(pass, quarry, aim, horizons[0] + TIE_LIMIT, observer, &mut |near, observer| {
+        query.search(pass, quarry, aim, horizons[GAP] + TIE_LIMIT, observer, &mut |near, observer| {
             let intervals = near.intervals(aim);
             let [start, end] = intervals[rule];
-            if intervals[0][0] <= horizons[0] {
+            if intervals[GAP][0] <= horizons[GAP] {
                 // A ray costs far more than a projection, so only one that would lead is looked at.
                 if end >= horizons[rule] {
                     rival_start = rival_start.min(start);
-                } else if self.is_seen(aim.camera, near, observer) {
+                } else if sight.sees(near, observer) {
                     rival_start = rival_start.min(leader_start);
                     (leader, leader_start, horizons[rule]) = (Some(*near), start, end);
                 }
             }
-            horizons[0] + TIE_LIMIT
+            horizons[GAP] + TIE_LIMIT
         });
         Some((leader?, rival_start <= horizons[rule]))
+    }
+
+    fn first_in_rank(&mut self, mut leader: Near<'a>) -> Near<'a> {
+        let Self { query, pass, quarry, aim, ref mut sight, horizons } = *self;
+        query.search(pass, quarry, aim, horizons[GAP] + TIE_LIMIT, &mut (), &mut |near, _| {
+            let ties = near.intervals(aim).iter().zip(horizons).all(|([start, _], horizon)| *start <= horizon);
+            if ties && near.rank() < leader.rank() && sight.sees(near, &mut ()) {
+                leader = *near;
+            }
+            f64::INFINITY
+        });
+        leader
     }
 }

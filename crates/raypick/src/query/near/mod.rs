@@ -5,10 +5,14 @@
 
 mod approach;
 mod contest;
+mod primitives;
+mod shapes;
+mod shortlist;
 mod sight;
 
 use std::collections::BTreeSet;
 
+use self::sight::Sight;
 use super::nearest::tie_rank;
 use super::{Hit, Observer, Query, pointer_ray};
 use crate::camera::{Aim, Camera, Pixel};
@@ -33,6 +37,11 @@ struct Near<'a> {
 impl<'a> Near<'a> {
     fn found(self) -> (Placed<'a>, Hit) {
         (self.placed, self.hit)
+    }
+
+    /// The order in which those at the same gap and depth win. Where a front and a back face meet, the front shows.
+    fn rank(&self) -> impl Ord + use<> {
+        (tie_rank(self.placed), !self.hit.front_face, self.hit.primitive())
     }
 }
 
@@ -143,15 +152,14 @@ impl<'a> Query<'a> {
 
     /// All that a search finds, nearest on screen first. Sprites are listed even if hidden, as surfaces are.
     fn ranked(&self, pass: Pass, quarry: Quarry, aim: &Aim) -> Vec<(Placed<'a>, Hit)> {
-        let mut found = Vec::new();
+        let (mut found, mut sight) = (Vec::new(), Sight::new(self, aim, quarry));
         self.search(pass, quarry, aim, f64::INFINITY, &mut (), &mut |near, _| {
-            found.extend((quarry == Quarry::Sprites || self.is_seen(aim.camera, near, &mut ())).then_some(*near));
+            found.extend((quarry == Quarry::Sprites || sight.sees(near, &mut ())).then_some(*near));
             f64::INFINITY
         });
         found.sort_by(|a, b| {
-            let key = |near: &Near| (tie_rank(near.placed), near.hit.primitive());
             let nearer = aim.depth(a.hit.point).total_cmp(&aim.depth(b.hit.point));
-            a.gap.total_cmp(&b.gap).then(nearer).then_with(|| key(a).cmp(&key(b)))
+            a.gap.total_cmp(&b.gap).then(nearer).then_with(|| a.rank().cmp(&b.rank()))
         });
         found.iter().map(|near| (near.placed, near.hit)).collect()
     }

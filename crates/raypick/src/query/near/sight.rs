@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 
+use super::approach::region;
+use super::shortlist::Shortlists;
 use super::{Near, Quarry};
 use crate::camera::{Aim, Camera, Pixel};
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Halo};
 use crate::math::{F32_ROUNDING, Ray, Vec3};
 use crate::query::nearest::tie_rank;
 use crate::query::surface::Contact;
@@ -72,6 +74,34 @@ impl<'a> Near<'a> {
     }
 }
 
+/// Looks at what one search finds.
+pub(super) struct Sight<'a, 's> {
+    query: &'s Query<'a>,
+    camera: &'s Camera,
+    shortlists: Shortlists,
+}
+
+impl<'a, 's> Sight<'a, 's> {
+    pub fn new(query: &'s Query<'a>, aim: &Aim<'s>, quarry: Quarry) -> Self {
+        let halo = Halo { world: 0.0, ..query.scene.halos().widest() };
+        let shortlists = Shortlists::within(region(aim, query.reach(quarry).unwrap_or(0.0), halo));
+        Self { query, camera: aim.camera, shortlists }
+    }
+
+    /// Whether nothing hides it. The observer hears the verdict.
+    pub fn sees(&mut self, near: &Near<'a>, observer: &mut impl Observer) -> bool {
+        // The facets that stand for a curved shape lie just inside it.
+        let spared = matches!(near.placed.object.geometry, Geometry::Shape(_)).then_some(near.placed.handle);
+        let hider = self.query.surface_before(self.camera, &near.target(), spared, &mut self.shortlists);
+        let hider = hider.or_else(|| self.query.sprite_before(self.camera, &near.target(), near.pixel));
+        match hider {
+            Some(hider) => observer.rejected(&near.hit, Rejection::Behind(hider)),
+            None => observer.accepted(&near.hit),
+        }
+        hider.is_none()
+    }
+}
+
 impl<'a> Query<'a> {
     /// An object that hides a point of `placed`, if any does. A surface that the point lies on does not, and nor does one
     /// that is not drawn or that the options leave out. Whether the point itself is clipped is not asked.
@@ -82,23 +112,17 @@ impl<'a> Query<'a> {
         let rounding =
             placed.rounding(&bounds.map_or([Vec3::ZERO; 2], |bounds| [bounds.min, bounds.max]), point, camera);
         let target = Target { placed, ray, distance: (point - ray.origin).dot(ray.direction), rounding };
-        self.surface_before(camera, &target, None).or_else(|| self.sprite_before(camera, &target, pixel))
+        self.surface_before(camera, &target, None, &mut Shortlists::default())
+            .or_else(|| self.sprite_before(camera, &target, pixel))
     }
 
-    /// Whether nothing hides it. The observer hears the verdict.
-    pub(super) fn is_seen(&self, camera: &Camera, near: &Near<'a>, observer: &mut impl Observer) -> bool {
-        // The facets that stand for a curved shape lie just inside it.
-        let spared = matches!(near.placed.object.geometry, Geometry::Shape(_)).then_some(near.placed.handle);
-        let hider = self.surface_before(camera, &near.target(), spared);
-        let hider = hider.or_else(|| self.sprite_before(camera, &near.target(), near.pixel));
-        match hider {
-            Some(hider) => observer.rejected(&near.hit, Rejection::Behind(hider)),
-            None => observer.accepted(&near.hit),
-        }
-        hider.is_none()
-    }
-
-    fn surface_before(&self, camera: &Camera, target: &Target<'a>, spared: Option<Handle>) -> Option<Handle> {
+    fn surface_before(
+        &self,
+        camera: &Camera,
+        target: &Target<'a>,
+        spared: Option<Handle>,
+        shortlists: &mut Shortlists,
+    ) -> Option<Handle> {
         passes_over(target.placed).find_map(|pass| {
             let (mut ray, mut hider) = (self.options.limit(&target.ray), None);
             let on_top = pass != target.placed.placement.pass;
@@ -108,7 +132,7 @@ impl<'a> Query<'a> {
             let onward = |hider: Option<Handle>| if hider.is_some() { f64::NEG_INFINITY } else { f64::INFINITY };
             self.scene.along(pass, &ray, &mut |placed: Placed<'a>| {
                 if hider.is_none() && placed.object.presence != Presence::PickOnly && Some(placed.handle) != spared {
-                    self.contacts(placed, &ray, ray.end, &mut (), |contact| {
+                    shortlists.contacts(self, placed, &ray, |contact| {
                         let rounding = contact.rounding(&ray, camera);
                         if on_top || target.order(contact.crossing.distance, contact.normal, rounding).is_lt() {
                             hider = Some(placed.handle);

@@ -1,0 +1,175 @@
+//! Exact shapes and caps near the pointer. Each comes down to a few triangles that hold its nearest point.
+//!
+//! A round shape is searched by branch and bound: a patch is halved, nearer half first, until its facet is within a
+//! tiny part of a pixel of the true surface, or until even its bulge could not bring it nearer than the best so far.
+
+use super::primitives::{Approach, Found};
+use crate::geometry::{Crossing, Patch, Shape, halves, quad_corners};
+use crate::math::{Linear, Plane, Vec3, power_of_two};
+use crate::query::surface::Contact;
+use crate::query::{Hit, Observer};
+
+/// A facet within this many pixels of its patch stands for it.
+const FLAT: f64 = power_of_two(-12);
+
+/// No patch is halved more often than this, and no face has more of them halved. Only a surface that touches the eye,
+/// where a pixel has no size, gets so far.
+const MAX_DEPTH: u32 = 64;
+const MAX_HALVINGS: u32 = 1 << 14;
+
+/// An endless plane is taken to end this many times farther off than the eye is above it.
+const HORIZON: f64 = power_of_two(24);
+
+/// How finely a custom shape is asked to cut its circles.
+const CUSTOM_SEGMENTS: usize = 64;
+
+/// The nearest facet so far.
+struct Best {
+    pixels: f64,
+    depth: f64,
+    corners: Option<[Vec3; 3]>,
+    halvings: u32,
+}
+
+/// A patch in world space.
+struct Facet {
+    patch: Patch,
+    corners: [Vec3; 4],
+    bulge: f64,
+    /// On screen, from the pointer, with the window ignored and the sections moved out by the bulge.
+    pixels: f64,
+}
+
+impl<O: Observer> Approach<'_, '_, '_, O> {
+    pub(super) fn shape(&mut self, shape: &Shape) {
+        let (placement, camera) = (self.placed.placement, self.aim.camera);
+        let rounding =
+            self.placed.rounding(&[Vec3::splat(placement.reach())], placement.world_from_local.translation, camera);
+        let (flat, custom) = match shape {
+            Shape::Plane(plane) => (self.plane_in_view(plane).into_iter().flat_map(halves).collect(), Vec::new()),
+            Shape::Custom(_) => (Default::default(), shape.triangles(CUSTOM_SEGMENTS)),
+            _ => (shape.flat_triangles(), Vec::new()),
+        };
+        for corners in flat.into_iter().chain(custom) {
+            self.triangle(0, corners, rounding);
+        }
+        for quarters in shape.patches() {
+            let mut best = Best { pixels: self.reach + 2.0 * FLAT, depth: f64::INFINITY, corners: None, halvings: 0 };
+            self.descend(quarters, 0, rounding, &mut best);
+            best.corners.into_iter().for_each(|corners| self.triangle(0, corners, rounding));
+        }
+    }
+
+    /// A square on an endless plane, in its own space, that covers all of it that shows.
+    fn plane_in_view(&self, plane: &Plane) -> Option<[Vec3; 4]> {
+        let (camera, world_from_local) = (self.aim.camera, &self.placed.placement.world_from_local);
+        let eye = world_from_local.localize(&camera.ray(camera.viewport().center()).ok()?)?.origin;
+        let (height, across) = (plane.signed_distance(eye), plane.normal().any_perpendicular());
+        // An orthographic view has a width of its own.
+        let view = 256.0 * camera.pixel_size_at(camera.position()) / world_from_local.vector(across).length();
+        let half_sides = [across, plane.normal().cross(across)].map(|side| side * ((height.abs() + view) * HORIZON));
+        Some(quad_corners(eye - plane.normal() * height, half_sides))
+    }
+
+    fn descend<const N: usize>(&self, patches: [Patch; N], depth: u32, rounding: Vec3, best: &mut Best) {
+        let mut facets = patches.map(|patch| self.facet(patch, rounding));
+        facets.sort_unstable_by(|a, b| a.pixels.total_cmp(&b.pixels));
+        for facet in &facets {
+            let blur = self.aim.blur(&facet.corners, facet.bulge, facet.pixels.min(best.pixels));
+            if self.is_hopeless(facet, rounding, best.pixels, blur) {
+                continue;
+            }
+            if blur > FLAT && depth < MAX_DEPTH && best.halvings < MAX_HALVINGS {
+                best.halvings += 1;
+                self.descend(self.split(facet), depth + 1, rounding, best);
+            } else {
+                halves(facet.patch.corners()).into_iter().for_each(|corners| self.compare(corners, rounding, best));
+            }
+        }
+    }
+
+    /// A straight patch that runs toward the eye is cut across, since its bulge counts as if it were all at its near end.
+    fn split(&self, facet: &Facet) -> [Patch; 2] {
+        let [a, b, c, d] = facet.corners.map(|corner| self.aim.depth(corner));
+        let (along, around) = ((a - d).abs() + (b - c).abs(), (a - b).abs() + (d - c).abs());
+        let recedes = !self.aim.camera.is_orthographic() && along > around && along > 2.0 * a.min(b).min(c.min(d));
+        facet.patch.shortened().filter(|_| recedes).unwrap_or_else(|| facet.patch.halves())
+    }
+
+    fn facet(&self, patch: Patch, rounding: Vec3) -> Facet {
+        let world_from_local = &self.placed.placement.world_from_local;
+        let corners = patch.corners().map(|corner| world_from_local.point(corner));
+        let bulge = world_from_local.spread(Vec3::splat(patch.bulge())).length();
+        let (aim, cuts) = (self.aim.widened(f64::INFINITY), self.cuts(rounding + Vec3::splat(bulge)));
+        let spots = halves(corners).into_iter().filter_map(|half| aim.nearest(&half, cuts.clone()));
+        Facet { patch, corners, bulge, pixels: spots.map(|spot| spot.pixels).fold(f64::INFINITY, f64::min) }
+    }
+
+    /// Whether no part of a patch that is drawn can be within `pixels`.
+    fn is_hopeless(&self, facet: &Facet, rounding: Vec3, pixels: f64, blur: f64) -> bool {
+        let count_below = |side: Linear, bulges: f64| {
+            let height = bulges * facet.bulge * side.gradient.length();
+            facet.corners.iter().filter(|&&corner| side.at(corner) < height).count()
+        };
+        let region @ [.., near, far] = self.aim.region(pixels + FLAT);
+        // The near and far planes may clip from the facet what they leave of the surface.
+        let is_whole = count_below(near, 1.0) + count_below(far, 1.0) == 0;
+        region.into_iter().chain(self.cuts(rounding)).any(|side| count_below(side, -1.0) == 4)
+            || is_whole && facet.pixels - blur > pixels
+            || self.facing(&facet.patch).is_some_and(|front_face| self.query.culls(self.placed.object, front_face))
+    }
+
+    /// Whether a patch shows its front, if all of it shows the same side.
+    fn facing(&self, patch: &Patch) -> Option<bool> {
+        let camera = self.aim.camera;
+        let ray = self.placed.placement.world_from_local.localize(&camera.ray(camera.viewport().center()).ok()?)?;
+        let corners @ [a, b, c, d] = patch.corners();
+        let normal = (c - a).cross(d - b).normalized().filter(|_| ray.flat_at.is_none())?;
+        let facings = corners.map(|corner| {
+            let (sight, bulge) =
+                if camera.is_orthographic() { (ray.direction, 0.0) } else { (corner - ray.origin, patch.bulge()) };
+            (normal.dot(sight).abs() > patch.bend() * sight.length() + bulge).then(|| normal.dot(sight) < 0.0)
+        });
+        facings[0].filter(|_| facings.iter().all(|facing| *facing == facings[0]))
+    }
+
+    fn compare(&self, corners: [Vec3; 3], rounding: Vec3, best: &mut Best) {
+        let Some(spot) = self.aim.nearest(&self.placed.world_corners(&corners), self.cuts(rounding)) else { return };
+        let Ok(ray) = self.aim.camera.ray(spot.pixel) else { return };
+        let Some(contact) = self.contact(0, corners, &spot, &ray) else { return };
+        // Front and back meet at the outline, and it is the front that shows.
+        let pixels = spot.pixels + if contact.crossing.front_face { 0.0 } else { 2.0 * FLAT };
+        let depth = self.aim.depth(spot.point);
+        if (pixels, depth) < (best.pixels, best.depth)
+            && !self.query.culls(self.placed.object, contact.crossing.front_face)
+        {
+            *best = Best { pixels, depth, corners: Some(corners), ..*best };
+        }
+    }
+
+    /// A cap's nearest point, unless that is on its rim, where the object's own faces find it.
+    pub(super) fn caps(&mut self) {
+        let (placed, camera) = (self.placed, self.aim.camera);
+        let bounds = placed.placement.world_from_local.bounds(placed.object.geometry.bounds());
+        let rounding = placed.rounding(&[Vec3::splat(placed.placement.reach())], bounds.center(), camera);
+        for plane in self.query.sections_of(placed.object).filter(|_| bounds.is_finite()) {
+            let center = bounds.center() - plane.normal() * plane.signed_distance(bounds.center());
+            let across = plane.normal().any_perpendicular() * bounds.size().length();
+            let [first, second] = halves(quad_corners(center, [across, plane.normal().cross(across)]));
+            if let Some(found) = self.locate(&[&first, &second], rounding)
+                && let Some(local) = placed.placement.world_from_local.localize(&found.ray)
+                && self.query.is_inside(placed, &local, found.distance)
+            {
+                self.cap(plane, &found);
+            }
+        }
+    }
+
+    pub(super) fn cap(&mut self, plane: &Plane, found: &Found) {
+        let normal = Vec3::ZERO - plane.normal();
+        let crossing = Crossing::on_shape(found.distance, normal, normal.dot(found.ray.direction) < 0.0);
+        let contact = Contact { placed: self.placed, crossing, normal, cap: Some(plane) };
+        let hit = Hit { point: found.spot.point, pixels: found.spot.pixels, ..contact.hit(&found.ray) };
+        self.judge(hit, found, self.query.accept_face(&contact));
+    }
+}
