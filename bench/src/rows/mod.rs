@@ -7,6 +7,7 @@ mod hard;
 mod hover;
 mod load;
 mod moving;
+mod points;
 mod rays;
 mod scaling;
 mod skinned;
@@ -39,6 +40,7 @@ pub const ROWS: &[Row] = &[
     row("move_all", 1.5, moving::all),
     row("deform", 6.0, deform::against_refits),
     row("skinned", 30.0, skinned::against_refits),
+    row("points", 100.0, points::against_projecting),
     row("load", 1.0, load::against_readers),
     row("bevy", 100.0, bevy::frame),
     Row { workload: "scaling", floor: None, run: scaling::tenfold },
