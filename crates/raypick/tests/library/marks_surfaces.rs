@@ -95,20 +95,25 @@ fn an_endless_plane_ends_at_the_far_plane_or_the_horizon() {
 /// Rays say what is drawn: there is none nearer than the hit, and there is some just past it.
 #[track_caller]
 fn assert_rays_agree(scene: &Scene, camera: &Camera, [x, y]: [f64; 2], hit: Option<Hit>, context: &str) {
-    let circle = |[x, y]: [f64; 2], radius: f64| {
-        (0..360).map(move |step| {
-            let (sine, cosine) = f64::from(step).to_radians().sin_cos();
+    let circle = |[x, y]: [f64; 2], radius: f64, steps: u32| {
+        (0..steps).map(move |step| {
+            let (sine, cosine) = (360.0 * f64::from(step) / f64::from(steps)).to_radians().sin_cos();
             pixel(x + radius * cosine, y + radius * sine)
         })
     };
     let clear = hit.map_or(FINGER.surface_radius, |hit| hit.pixels) - 2e-3;
     for radius in [1.0, 0.7, 0.3].map(|share| share * clear.max(0.0)) {
-        assert!(circle([x, y], radius).all(|at| scene.pick(camera, at).is_none()), "{context}: nearer than {hit:?}");
+        assert!(
+            circle([x, y], radius, 360).all(|at| scene.pick(camera, at).is_none()),
+            "{context}: nearer than {hit:?}"
+        );
     }
     if let Some(hit) = hit {
         let at = camera.project(hit.point).unwrap().physical;
         assert_close((at[0] - x).hypot(at[1] - y), hit.pixels, 1e-6);
-        let mut around = [0.01, 0.1, 0.5].into_iter().flat_map(|radius| circle(at, radius));
+        // Where a cut meets the outline of a one-sided surface, what is drawn tapers to a cusp, and takes many rays.
+        let rings = [(0.01, 360), (0.1, 360), (0.5, 20_000)];
+        let mut around = rings.into_iter().flat_map(|(radius, steps)| circle(at, radius, steps));
         assert!(around.any(|at| scene.pick(camera, at).is_some()), "{context}: nothing is drawn at {hit:?}");
     }
 }

@@ -70,7 +70,7 @@ impl<'a> Query<'a> {
     pub(crate) fn examine(&self, placed: Placed<'a>, aim: &Aim, index: u32, stored: &[Vec3]) -> Option<Hit> {
         let (mut hit, [done, ring, reach]) = (None, [f64::NEG_INFINITY, f64::INFINITY, f64::INFINITY]);
         let (observer, each) = (&mut (), &mut |near: &Near, _: &mut ()| hit.insert(near.hit).pixels);
-        Approach { query: self, placed, aim: *aim, half_size: 0.0, done, ring, reach, observer, each }
+        Approach { query: self, placed, aim: *aim, half_size: 0.0, done, ring, reach, rim: None, observer, each }
             .primitive(index, stored);
         hit
     }
@@ -86,30 +86,54 @@ impl<'a> Query<'a> {
         let geometry = &placed.object.geometry;
         let halo = geometry.halo().unwrap_or_default();
         let half_size = if Quarry::Marks.includes(geometry) { halo.pixels } else { 0.0 };
-        let (done, ring) = (f64::NEG_INFINITY, if geometry.index_memory() > LARGE_INDEX { 0.25 } else { reach });
-        let mut approach =
-            Approach { query: self, placed, aim: aim.widened(half_size), half_size, done, ring, reach, observer, each };
-        if placed.object.capped && geometry.halo().is_none() {
-            // Caps have no index, and take one ring.
-            approach.ring = reach;
+        let (aim_wider, done) = (aim.widened(half_size), f64::NEG_INFINITY);
+        let mut approach = Approach {
+            query: self,
+            placed,
+            aim: aim_wider,
+            half_size,
+            done,
+            ring: reach,
+            reach,
+            rim: None,
+            observer,
+            each,
+        };
+        let is_solid = placed.object.capped && geometry.halo().is_none();
+        if is_solid {
             approach.caps();
-            approach.ring = ring;
         }
+        approach.surface(aim, halo);
+        // Where no face is culled, the faces have found the rims.
+        if is_solid && (self.culls(placed.object, true) || self.culls(placed.object, false)) {
+            for plane in self.sections_of(placed.object) {
+                approach.rim = Some(plane);
+                approach.surface(aim, halo);
+            }
+        }
+    }
+}
+
+impl<O: Observer> Approach<'_, '_, '_, O> {
+    /// Searches all of the object but its caps.
+    fn surface(&mut self, aim: &Aim, halo: Halo) {
+        let (placed, geometry) = (self.placed, &self.placed.object.geometry);
+        self.done = f64::NEG_INFINITY;
+        self.ring = if geometry.index_memory() > LARGE_INDEX { 0.25 } else { self.reach };
         if let Geometry::Shape(shape) = geometry {
-            return approach.shape(shape);
+            return self.shape(shape);
         }
-        while approach.done < approach.reach {
-            let (region, mut count) = (region(aim, approach.ring.min(approach.reach), halo), 0);
-            let volume = placed.volume(&region);
-            _ = geometry.visit(&volume, self.scene.indexing(), &mut |index, corners, _| {
+        while self.done < self.reach {
+            let (volume, mut count) = (placed.volume(&region(aim, self.ring.min(self.reach), halo)), 0);
+            _ = geometry.visit(&volume, self.query.scene.indexing(), &mut |index, corners, _| {
                 count += 1;
-                approach.primitive(index, corners);
-                if approach.reach < 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                self.primitive(index, corners);
+                if self.reach < 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
-            approach.observer.tested_primitives(placed.handle, count);
-            approach.done = approach.ring;
+            self.observer.tested_primitives(placed.handle, count);
+            self.done = self.ring;
             // No window is larger than this.
-            approach.ring = if approach.ring < power_of_two(14) { 4.0 * approach.ring } else { f64::INFINITY };
+            self.ring = if self.ring < power_of_two(14) { 4.0 * self.ring } else { f64::INFINITY };
         }
     }
 }

@@ -35,6 +35,8 @@ pub(super) struct Approach<'a, 's, 'e, O> {
     pub done: f64,
     pub ring: f64,
     pub reach: f64,
+    /// If set, only the line where this section meets the surface is searched, as the rim of its cap.
+    pub rim: Option<&'a Plane>,
     pub observer: &'s mut O,
     pub each: &'s mut Each<'a, 'e, O>,
 }
@@ -77,17 +79,11 @@ impl<'a, O: Observer> Approach<'a, '_, '_, O> {
     pub fn triangle(&mut self, primitive: u32, corners: [Vec3; 3], rounding: Vec3) {
         let Some(found) = self.locate(&[&self.placed.world_corners(&corners)], rounding) else { return };
         let Some(contact) = self.contact(primitive, corners, &found.spot, &found.ray) else { return };
-        let (object, Spot { point, pixels, .. }) = (self.placed.object, found.spot);
-        let drawn = self.query.accept_face(&contact);
-        // The rim of a cap shows even where the face behind it is culled.
-        let holds_spot = |plane: &&Plane| plane.signed_distance(point) <= 0.0;
-        if object.capped
-            && drawn == Err(Rejection::CulledFace)
-            && let Some(plane) = self.query.sections_of(object).find(holds_spot)
-        {
+        if let Some(plane) = self.rim {
             return self.cap(plane, &found);
         }
-        self.judge(Hit { point, pixels, ..contact.hit(&found.ray) }, &found, drawn);
+        let hit = Hit { point: found.spot.point, pixels: found.spot.pixels, ..contact.hit(&found.ray) };
+        self.judge(hit, &found, self.query.accept_face(&contact));
     }
 
     /// A spot on the triangle with these stored corners; `None` if the triangle has no area.
@@ -107,9 +103,9 @@ impl<'a, O: Observer> Approach<'a, '_, '_, O> {
 
     /// What the object's sections keep. That includes what lies in one of them, to within `rounding`.
     pub fn cuts(&self, rounding: Vec3) -> impl Iterator<Item = Linear> + Clone + use<'a, O> {
-        self.query.sections_of(self.placed.object).map(move |plane| {
-            Linear::from(plane) + Linear { gradient: Vec3::ZERO, constant: plane.normal().abs().dot(rounding) }
-        })
+        let sections = self.query.sections_of(self.placed.object).map(Linear::from);
+        let cuts = sections.chain(self.rim.map(|plane| Linear::from(plane) * -1.0));
+        cuts.map(move |cut| Linear { constant: cut.constant + cut.gradient.abs().dot(rounding), ..cut })
     }
 
     /// The nearest spot of a primitive that is made of these pieces, if it is in this ring and in range. An observer
@@ -124,7 +120,7 @@ impl<'a, O: Observer> Approach<'a, '_, '_, O> {
             (gap > self.done && gap <= self.ring.min(self.reach)).then_some((piece, spot))
         };
         let ((piece, spot), cut_by) = nearest(usize::MAX).map(|found| (found, None)).or_else(|| {
-            let uncut = O::ACTIVE.then(|| nearest(0))??;
+            let uncut = (O::ACTIVE && self.rim.is_none()).then(|| nearest(0))??;
             let mut sections = self.query.sections_of(self.placed.object).zip(self.cuts(rounding));
             let (plane, _) = sections.find(|(_, cut)| cut.at(uncut.1.point) < 0.0)?;
             Some((uncut, Some(*plane)))

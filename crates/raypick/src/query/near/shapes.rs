@@ -116,7 +116,12 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
         let is_whole = count_below(near, 1.0) + count_below(far, 1.0) == 0;
         region.into_iter().chain(self.cuts(rounding)).any(|side| count_below(side, -1.0) == 4)
             || is_whole && facet.pixels - blur > pixels
-            || self.facing(&facet.patch).is_some_and(|front_face| self.query.culls(self.placed.object, front_face))
+            || self.facing(&facet.patch).is_some_and(|front_face| self.culls(front_face))
+    }
+
+    /// A cap's rim shows even where the face beside it is culled.
+    fn culls(&self, front_face: bool) -> bool {
+        self.rim.is_none() && self.query.culls(self.placed.object, front_face)
     }
 
     /// Whether a patch shows its front, if all of it shows the same side.
@@ -140,14 +145,12 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
         // Front and back meet at the outline, and it is the front that shows.
         let pixels = spot.pixels + if contact.crossing.front_face { 0.0 } else { 2.0 * FLAT };
         let depth = self.aim.depth(spot.point);
-        if (pixels, depth) < (best.pixels, best.depth)
-            && !self.query.culls(self.placed.object, contact.crossing.front_face)
-        {
+        if (pixels, depth) < (best.pixels, best.depth) && !self.culls(contact.crossing.front_face) {
             *best = Best { pixels, depth, corners: Some(corners), ..*best };
         }
     }
 
-    /// A cap's nearest point, unless that is on its rim, where the object's own faces find it.
+    /// A cap's nearest point, unless that is on its rim.
     pub(super) fn caps(&mut self) {
         let (placed, camera) = (self.placed, self.aim.camera);
         let bounds = placed.placement.world_from_local.bounds(placed.object.geometry.bounds());
