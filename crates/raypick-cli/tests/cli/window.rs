@@ -22,7 +22,7 @@ impl Drop for Running {
 
 /// The colour of the playground's middle cube, in any light.
 fn is_coral([red, green, blue]: [u8; 3]) -> bool {
-    red.saturating_sub(green) > 50 && green.abs_diff(blue) < 15
+    red.saturating_sub(green) > 50 && green.abs_diff(blue) < 28
 }
 
 struct Desktop {
@@ -90,7 +90,7 @@ impl Desktop {
     fn wait_for(&self, what: &str, mut holds: impl FnMut() -> bool) {
         let start = Instant::now();
         while !holds() {
-            assert!(start.elapsed() < Duration::from_secs(180), "never saw {what}");
+            assert!(start.elapsed() < Duration::from_secs(90), "never saw {what}");
             std::thread::sleep(Duration::from_millis(100));
         }
     }

@@ -5,6 +5,8 @@ use raypick::{Aabb, Plane, Vec3};
 
 use crate::document::Document;
 
+const AXES: [&str; 3] = ["X", "Y", "Z"];
+
 /// A cut across one axis.
 #[derive(Clone, Copy)]
 pub struct Section {
@@ -29,7 +31,7 @@ impl Section {
 
     fn show(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            for (axis, name) in ["X", "Y", "Z"].into_iter().enumerate() {
+            for (axis, name) in AXES.into_iter().enumerate() {
                 if ui.selectable_value(&mut self.axis, axis, name).changed() {
                     self.position = self.bounds.center()[axis];
                 }
@@ -38,7 +40,10 @@ impl Section {
         });
         let range = self.bounds.min[self.axis]..=self.bounds.max[self.axis];
         ui.add(
-            Slider::new(&mut self.position, range).clamping(egui::SliderClamping::Never).smart_aim(false).text("at"),
+            Slider::new(&mut self.position, range)
+                .clamping(egui::SliderClamping::Never)
+                .smart_aim(false)
+                .text(AXES[self.axis]),
         );
     }
 }

@@ -7,7 +7,7 @@ use raypick::interact::{Button, EventKind};
 use raypick::{Camera, Depth, Matrix4, Pixel, Vec3, Viewport};
 
 use super::App;
-use crate::render::{Behind, Ground, Overlay, Shot, View};
+use crate::render::{Behind, Ground, Overlay, Shot, Style, View};
 use crate::tools::{Stage, Tool, navigation};
 use crate::{Error, playground};
 
@@ -74,9 +74,10 @@ impl App {
     fn draw(&mut self, ui: &Ui, area: Rect, camera: &Camera) -> Result<(), Error> {
         let (document, up) = (&self.document, self.orbit.up.axes()[1]);
         let eye = self.orbit.target - camera.forward() * self.orbit.distance;
+        let section = document.scene().sections().first().copied();
         let mut shot = Shot {
-            style: self.style,
-            section: document.scene().sections().first().copied(),
+            style: Style { both_faces: section.is_some(), ..self.style },
+            section,
             up,
             ground: Ground::under(self.footing, up, eye, self.orbit.target).filter(|_| self.shows_grid),
             hovered: self.tools.hovered().or(self.outliner.hovered).filter(|_| self.tools.tool != Tool::Measure),

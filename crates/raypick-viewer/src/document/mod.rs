@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use raypick::detective::Replay;
-use raypick::{Aabb, Handle, Hit, Plane, Presence, Scene};
+use raypick::{Aabb, Handle, Hit, Plane, Presence, Scene, Sides};
 use raypick_io::{Location, Model, ModelScene, Moment, Original, Pose, Topology};
 
 pub(crate) use self::layout::Layout;
@@ -39,6 +39,9 @@ pub struct Document {
     moment: Option<Moment>,
     hidden: BTreeSet<usize>,
     selection: BTreeSet<usize>,
+
+    /// What a section made two-sided.
+    one_sided: Vec<Handle>,
 
     pose: Pose,
     placed: ModelScene,
@@ -68,6 +71,7 @@ impl Document {
             moment: None,
             hidden: BTreeSet::new(),
             selection: BTreeSet::new(),
+            one_sided: Vec::new(),
             on_gpu: GpuModel::new(gpu, &model, &pose)?,
             bounds: bounds_of(&placed.scene, placed.scene.iter().map(|(handle, _)| handle)),
             placed,
@@ -170,8 +174,20 @@ impl Document {
         objects.into_iter().fold(Aabb::EMPTY, |all, object| all.union(bounds[object]))
     }
 
+    /// A cut opens the inside of a solid, so while there is one, back faces are there too.
     pub(crate) fn set_section(&mut self, plane: Option<Plane>) {
-        self.placed.scene.set_sections(plane);
+        let scene = &mut self.placed.scene;
+        if plane.is_some() == scene.sections().is_empty() {
+            let sides = if plane.is_some() { Sides::Both } else { Sides::Front };
+            if plane.is_some() {
+                let one_sided = scene.iter().filter(|(_, object)| object.sides == Sides::Front);
+                self.one_sided = one_sided.map(|(handle, _)| handle).collect();
+            }
+            let changed =
+                self.one_sided.iter().try_for_each(|&handle| scene.modify(handle, |object| object.sides = sides));
+            self.problem = changed.err().map(Error::from);
+        }
+        scene.set_sections(plane);
     }
 
     pub(crate) fn set_moment(&mut self, moment: Option<Moment>) {

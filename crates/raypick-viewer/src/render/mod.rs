@@ -31,6 +31,9 @@ pub use self::view::View;
 use crate::Error;
 use crate::math::dvec3;
 
+/// All that a picture of the model depends on: its version, the frame, the style and the underlay.
+type Shown = (u64, Frame, Style, Vec<Mark>);
+
 /// Draws frames of any [`GpuModel`] on its device.
 ///
 /// ```no_run
@@ -55,7 +58,7 @@ pub struct Renderer {
     frame_group: wgpu::BindGroup,
     targets: Option<Targets>,
     /// What the kept picture and the kept ids show.
-    kept: [Option<(u64, Frame, Style, Vec<Mark>)>; 2],
+    kept: [Option<Shown>; 2],
 }
 
 impl Renderer {

@@ -100,6 +100,21 @@ fn what_is_hidden_or_cut_away_is_neither_drawn_nor_hovered() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn a_section_shows_and_picks_the_inside_of_a_solid() {
+    let mut driver = Driver::playground();
+    driver.key(Key::C);
+    driver.move_to(driver.on_screen([-0.2, -0.3, -1.0]));
+    driver.settle();
+    assert!(
+        driver.app().hovered() == Some(0) && driver.shows("Side") && driver.harness.query_by_label("Back").is_some()
+    );
+
+    driver.key(Key::C);
+    assert!(driver.app().document().scene().iter().all(|(_, object)| object.sides == raypick::Sides::Front));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn names_stay_text_and_the_keys_are_listed() {
     let driver = Driver::with_files(&[("odd.obj", &SAIL.replace("Sail", "a\u{202e}b\u{1b}[2J"))]);
     assert!(driver.shows(r"a\u{202e}b\u{1b}[2J"));
