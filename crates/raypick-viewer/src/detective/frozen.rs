@@ -94,6 +94,7 @@ impl Frozen {
                 self.chosen = Some(place).filter(|&place| self.chosen != Some(place));
                 let finding = self.chosen.map(|place| &self.explanation.findings[place]);
                 self.highlight = finding.map(|finding| self.explanation.draw_finding(finding)).unwrap_or_default();
+                self.highlight.labels.retain(|label| !self.right.labels.contains(label));
             }
         }
         if self.findings.len() > MOST_LISTED {

@@ -61,15 +61,34 @@ fn a_miss_is_measured_in_logical_pixels_and_beyond_the_viewport() {
     assert!(scene.explain(&dense, CENTER).summary().starts_with("missed object 0 by 500 px"));
 }
 
+#[derive(Debug)]
+struct Away;
+
+impl CustomShape for Away {
+    fn bounds(&self) -> Aabb {
+        Aabb::new([2.0, -1.0, -4.0], [3.0, 1.0, -4.0])
+    }
+
+    fn cross(&self, _ray: &Ray, _crossing: &mut dyn FnMut(f64, Vec3)) {}
+}
+
 #[test]
 fn every_kind_of_geometry_is_missed_by_its_distance_on_screen() {
     let skin = Skin::new(1, &[0u16; 4], &[1.0; 4]).unwrap();
     let posed = Rig::new(quad(1.0, -4.0)).with_skin(skin).unwrap().posed(Pose::new([at(3.0, 0.0, 0.0)]).unwrap());
-    let cases: [(Object, f64); 4] = [
+    let cases: [(Object, f64); 9] = [
         (posed.unwrap().into(), 100.0),
         (segment(-4.0, 0.2), 10.0),
         (Points::new([[0.6, 0.8, -4.0]]).unwrap().into(), 50.0),
         (Sprites::new([[2.0, 0.0, -4.0]], SpriteSize::Pixels([20.0, 20.0])).unwrap().into(), 90.0),
+        (Shape::cuboid([1.0, -1.0, -4.0], [2.0, 1.0, -2.0]).into(), 50.0),
+        // The tangent from the eye runs along (3, 0, -4).
+        (Shape::sphere([3.8, 0.0, -3.4], 1.0).into(), 150.0),
+        (Shape::triangle([[1.0, 0.0, -4.0], [2.0, 0.0, -4.0], [2.0, 1.0, -4.0]]).into(), 50.0),
+        // The far plane cuts the floor off 100 away.
+        (Shape::Plane(Plane::new([0.0, -1.0, 0.0], Vec3::Y).unwrap()).into(), 2.0),
+        // It gives no triangles, so its box stands for it.
+        (Shape::custom(Away).into(), 100.0),
     ];
     for (object, pixels) in cases {
         let explanation = scene_of([object.clone()]).explain(&camera(), CENTER);

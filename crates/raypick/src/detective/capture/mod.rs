@@ -99,10 +99,14 @@ impl Capture {
         at_most(bytes.len(), Self::MAX_BYTES, "bytes")?;
         let json = json_of(bytes)?;
         // A newer version may change all the rest, so the header is read by itself.
-        let header: Header = serde_json::from_slice(json).map_err(|error| match error.is_eof() {
-            _ if !json.windows(FORMAT.len()).any(|run| run == FORMAT.as_bytes()) => CaptureError::NotACapture,
-            true => CaptureError::damaged("it is cut short"),
-            false => CaptureError::damaged(error),
+        let header: Header = serde_json::from_slice(json).map_err(|error| {
+            if !json.windows(FORMAT.len()).any(|run| run == FORMAT.as_bytes()) {
+                CaptureError::NotACapture
+            } else if error.is_eof() || !json.trim_ascii_end().ends_with(b"}") {
+                CaptureError::damaged("it is cut short")
+            } else {
+                CaptureError::damaged(error)
+            }
         })?;
         match header.version {
             _ if header.format.as_deref() != Some(FORMAT) => Err(CaptureError::NotACapture),

@@ -19,10 +19,10 @@ pub(super) fn color_of(verdict: &Verdict) -> Color {
 impl Pen<'_> {
     /// Only the collision that an object's verdict is about gets a label; a dense scene would be all text.
     pub fn collision(&mut self, Collision { hit, verdict }: &Collision) {
-        self.pin(hit.point, hit.normal, color_of(verdict));
+        let tip = self.pin(hit.point, hit.normal, color_of(verdict));
         if let Some(finding) = self.explanation.finding(hit.object).filter(|finding| finding.hit == Some(*hit)) {
             let text = format!("{}: {}", finding.subject, verdict.name().replace('_', " "));
-            self.drawing.label(hit.point, text, color_of(verdict));
+            self.drawing.label(tip, text, color_of(verdict));
         }
     }
 

@@ -93,11 +93,10 @@ impl<'a> Pen<'a> {
         Self { explanation, drawing: Drawing::default(), reach: explanation.reach() }
     }
 
-    /// A point, with an arrow if `normal` has a direction.
-    fn pin(&mut self, point: Vec3, normal: Vec3, color: Color) {
+    /// A point, with an arrow if `normal` has a direction. It returns the tip, where a label hides neither.
+    fn pin(&mut self, point: Vec3, normal: Vec3, color: Color) -> Vec3 {
         self.drawing.point(point, color);
-        if let Some(normal) = normal.normalized() {
-            self.drawing.arrow(point, point + normal * (0.09 * self.reach), color);
-        }
+        let tip = normal.normalized().map(|normal| point + normal * (0.09 * self.reach));
+        tip.inspect(|&tip| self.drawing.arrow(point, tip, color)).unwrap_or(point)
     }
 }

@@ -3,7 +3,6 @@
 use super::Pen;
 use crate::detective::sentence::Rounded;
 use crate::draw::Color;
-use crate::math::Vec3;
 
 impl Pen<'_> {
     /// Of unit length, unless the scene is so large or small that another power of ten has to be shown.
@@ -52,9 +51,8 @@ impl Pen<'_> {
             self.drawing.label(ray.at(length), "your ray", Color::MAGENTA);
         }
         for &[point, normal] in own.points.iter().filter(|[point, _]| point.is_finite()) {
-            self.pin(point, normal, Color::MAGENTA);
-            let tip = point + normal.normalized().unwrap_or(Vec3::ZERO) * (0.09 * self.reach);
-            self.drawing.label(tip, "your hit", Color::MAGENTA);
+            let tip = self.pin(point, normal, Color::MAGENTA);
+            self.drawing.label(tip, if tip == point { "your hit" } else { "your normal" }, Color::MAGENTA);
         }
     }
 
