@@ -35,8 +35,8 @@ impl Judge<'_> {
         };
         // An outline's edge belongs to a front face and a back face, and the user is looking at the front one.
         let fronts = Object { sides: Sides::Front, ..drawn };
-        let front = self.nearest_within(self.camera, Placed { object: &fronts, ..placed }, nearest.pixels + 1e-6);
-        let nearest = front.filter(|_| nearest.triangle().is_some()).unwrap_or(nearest);
+        let front = || self.nearest_within(self.camera, Placed { object: &fronts, ..placed }, nearest.pixels + 1e-6);
+        let nearest = (nearest.triangle().is_some() && !nearest.front_face).then(front).flatten().unwrap_or(nearest);
         let triangle = nearest
             .triangle()
             .and_then(|on| TriangleMiss::new(triangle_of(placed, on.index)?, on.barycentric, &self.ray));
@@ -48,7 +48,7 @@ impl Judge<'_> {
     /// An object's nearest point on screen, or off it. The search widens in steps, so that it looks closely at little of
     /// a large mesh.
     pub fn nearest_point(&self, camera: &Camera, placed: Placed) -> Option<Hit> {
-        let least = Some(self.least_pixels(placed)).filter(|least| least.is_finite()).unwrap_or(0.0);
+        let least = Some(self.least_pixels(placed)).filter(|least| least.is_finite())?;
         let steps = [4.0, 32.0, 256.0, 4096.0, f64::INFINITY];
         steps.into_iter().find_map(|step| self.nearest_within(camera, placed, least + step))
     }

@@ -17,6 +17,9 @@ impl Judge<'_> {
     pub fn nearest_others(&self, under: &BTreeSet<Handle>) -> Vec<Handle> {
         let others = self.query.scene.all_placed().filter(|placed| !under.contains(&placed.handle));
         let mut candidates: Vec<_> = others.map(|placed| (self.least_pixels(placed), placed)).collect();
+        if candidates.len() <= NEARBY {
+            return candidates.into_iter().map(|(_, placed)| placed.handle).collect();
+        }
         candidates.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         let (camera, mut nearest) = (self.unclipped_camera(), Vec::<(f64, Handle)>::new());
         for (least, placed) in candidates.into_iter().take(MEASURED) {

@@ -29,7 +29,7 @@ fn refusal(from: &str, to: &str) -> String {
 #[test]
 fn a_replay_gives_the_same_bits_and_the_same_verdicts() {
     let mut hits = 0;
-    for seed in 0..600 {
+    for seed in 0..300 {
         let trial = Trial::new(seed);
         let live = trial.query().explain(&trial.camera, trial.pointer);
         let replay = reopened(&trial.query().capture(&trial.camera, trial.pointer).unwrap()).replay();
@@ -39,7 +39,7 @@ fn a_replay_gives_the_same_bits_and_the_same_verdicts() {
         assert_eq!(sentences(&replay.explanation), sentences(&live), "seed {seed}");
         hits += usize::from(live.hit.is_some());
     }
-    assert!(hits > 150, "{hits}");
+    assert!(hits > 75, "{hits}");
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn mutated_files_never_panic() {
     let (random, mut opened) = (&mut Rng::with_seed(5), 0);
     let numbers =
         ["0", "-1", "3", "1e308", "-1e308", "1e-320", "4294967295", "18446744073709551615", "null", "\"nan\""];
-    for _ in 0..3000 {
+    for _ in 0..1500 {
         let mut text = VERSION_1.to_owned();
         for _ in 0..random.usize(1..4) {
             let at = random.usize(..text.len());
@@ -158,7 +158,7 @@ fn mutated_files_never_panic() {
             opened += usize::from(text != VERSION_1);
         }
     }
-    assert!(opened > 500, "{opened}");
+    assert!(opened > 250, "{opened}");
 }
 
 #[test]

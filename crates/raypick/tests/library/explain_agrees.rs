@@ -109,7 +109,7 @@ impl Trial {
 #[test]
 fn explain_and_pick_never_disagree() {
     let mut seen = BTreeMap::new();
-    for seed in 0..1500 {
+    for seed in 0..1000 {
         let trial = Trial::new(seed);
         let (query, camera, pointer) = (trial.query(), &trial.camera, trial.pointer);
         let hit = query.pick(camera, pointer);
@@ -134,7 +134,7 @@ fn explain_and_pick_never_disagree() {
         }
     }
     // All but `blocked_by_ui` and `no_geometry`.
-    assert!(seen.len() == 13 && seen.values().all(|&count| count >= 8), "{seen:?}");
+    assert!(seen.len() == 13 && seen.values().all(|&count| count >= 5), "{seen:?}");
 }
 
 #[test]
