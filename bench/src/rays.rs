@@ -1,7 +1,7 @@
 //! The rays that every side is given.
 
-use glam::Vec3;
-use raypick::{Angle, Camera, Lens, Pixel, Viewport};
+use glam::{DVec3, Mat4, Vec3};
+use raypick::{Angle, Camera, ClipSpace, Lens, Matrix4, Pixel, Viewport};
 
 use crate::meshes::Arrays;
 
@@ -29,11 +29,38 @@ impl Shot {
 }
 
 /// A square view that a box fills, from this many of its diagonals away.
-pub fn camera([min, max]: [Vec3; 2], pixels: u32, diagonals: f64) -> Camera {
+pub fn camera(bounds: [Vec3; 2], pixels: u32, diagonals: f64) -> Camera {
+    let (eye, target, lens) = framing(bounds, diagonals);
+    Camera::look_at(eye, target, Vec3::Y, lens, Viewport::new(pixels, pixels)).unwrap()
+}
+
+/// The eye, target and lens of that view.
+fn framing([min, max]: [Vec3; 2], diagonals: f64) -> (DVec3, DVec3, Lens) {
     let (center, diagonal) = (min.midpoint(max).as_dvec3(), f64::from(min.distance(max)));
     let eye = center + glam::dvec3(0.3, 0.25, 1.0).normalize() * diagonal * diagonals;
     let lens = Lens::perspective(Angle::radians(2.0 * (0.33 / diagonals).atan())).with_near(diagonal * 1e-3);
-    Camera::look_at(eye, center, Vec3::Y, lens, Viewport::new(pixels, pixels)).unwrap()
+    (eye, center, lens)
+}
+
+/// The view of [`camera`], widened to 1920 by 1080.
+pub struct FullHd {
+    pub camera: Camera,
+    /// The same view for a peer: it gives a pixel's x and y, after the divide.
+    pub pixel_from_world: Mat4,
+}
+
+impl FullHd {
+    pub fn of(bounds: [Vec3; 2]) -> Self {
+        let (eye, target, lens) = framing(bounds, 1.2);
+        let clip_from_view = lens.matrix(16.0 / 9.0, ClipSpace::VULKAN).unwrap();
+        let clip_from_world = clip_from_view * Matrix4::look_at(eye, target, Vec3::Y).unwrap();
+        let pixel_from_clip =
+            Mat4::from_scale(Vec3::new(960.0, 540.0, 1.0)) * Mat4::from_translation(Vec3::new(1.0, 1.0, 0.0));
+        Self {
+            camera: Camera::look_at(eye, target, Vec3::Y, lens, Viewport::new(1920, 1080)).unwrap(),
+            pixel_from_world: pixel_from_clip * Mat4::from_cols_array_2d(&clip_from_world.to_columns()),
+        }
+    }
 }
 
 /// The centres of a camera's pixels, row by row.

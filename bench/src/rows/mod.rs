@@ -10,7 +10,9 @@ mod moving;
 mod points;
 mod rays;
 mod scaling;
+mod select;
 mod skinned;
+mod snap;
 
 use crate::report::Case;
 
@@ -41,6 +43,9 @@ pub const ROWS: &[Row] = &[
     row("deform", 6.0, deform::against_refits),
     row("skinned", 30.0, skinned::against_refits),
     row("points", 100.0, points::against_projecting),
+    row("select_through", 10.0, select::through),
+    row("select_visible", 0.7, select::visible),
+    row("snap", 100.0, snap::against_projecting),
     row("load", 1.0, load::against_readers),
     row("bevy", 100.0, bevy::frame),
     Row { workload: "scaling", floor: None, run: scaling::tenfold },

@@ -124,6 +124,12 @@ impl<'a> Embree<'a, Instances<'a>> {
         embree
     }
 
+    /// Which copy a ray hits first.
+    pub fn instance_hit(&self, shot: Shot) -> Option<u32> {
+        let ray = self.intersect(shot);
+        ray.distance(0).map(|_| ray.instance[1][0])
+    }
+
     pub fn set_transforms(&mut self, moves: &[(u32, Mat4)]) {
         moves.iter().for_each(|&(object, transform)| self.buffers.transforms[object as usize] = transform);
         self.share(TRANSFORM_BUFFER, FLOAT4X4_COLUMN_MAJOR, &self.buffers.transforms);
@@ -163,6 +169,14 @@ impl<'a, B> Embree<'a, B> {
         }
     }
 
+    #[inline]
+    fn intersect(&self, shot: Shot) -> RayHit<1> {
+        let mut ray = RayHit::new(&[shot]);
+        // SAFETY: the scene is committed, and the ray has the layout and alignment of the headers.
+        unsafe { rtcIntersect1(self.scene, &mut ray, null_mut()) };
+        ray
+    }
+
     fn commit(&mut self) {
         // SAFETY: the handles are alive, and nothing is casting.
         unsafe {
@@ -176,10 +190,7 @@ impl<'a, B> Embree<'a, B> {
 impl<B> Caster for Embree<'_, B> {
     #[inline]
     fn cast(&self, shot: Shot) -> Option<f64> {
-        let mut ray = RayHit::new(&[shot]);
-        // SAFETY: the scene is committed, and the ray has the layout and alignment of the headers.
-        unsafe { rtcIntersect1(self.scene, &mut ray, null_mut()) };
-        ray.distance(0)
+        self.intersect(shot).distance(0)
     }
 }
 

@@ -8,6 +8,8 @@ mod pick;
 #[cfg(feature = "viewer")]
 pub mod render;
 mod replay;
+mod select;
+mod snap;
 #[cfg(feature = "viewer")]
 mod view;
 
@@ -30,6 +32,10 @@ pub enum Command {
     Explain(explain::Explain),
     /// Run a captured pick again, and fail if its answer has changed
     Replay(replay::Replay),
+    /// List the objects in a rectangle, lasso or circle
+    Select(select::Select),
+    /// Find the vertex, midpoint, edge or face near each pixel
+    Snap(snap::Snap),
     /// List a model's objects, counts, bounds, cameras and animations
     Info(info::Info),
     /// Print a completion script for a shell
@@ -54,6 +60,8 @@ impl Command {
             Self::Render(render) => render.run(),
             Self::Explain(explain) => explain.run(),
             Self::Replay(replay) => replay.run(),
+            Self::Select(select) => select.run(),
+            Self::Snap(snap) => snap.run(),
             Self::Info(info) => info.run(),
             Self::Completions(completions) => completions.run(),
         }

@@ -8,7 +8,7 @@ mod shot;
 pub mod values;
 
 pub use camera::CameraFlags;
-pub use picking::PickFlags;
+pub use picking::{FaceFlags, PickFlags};
 pub use pointers::PointerFlags;
 pub use pose::PoseFlags;
 pub use shot::Shot;

@@ -5,10 +5,16 @@ use raypick::{Faces, Options};
 use super::values;
 
 #[derive(clap::Args)]
-pub struct PickFlags {
+pub struct FaceFlags {
     /// Which faces can be hit
     #[arg(long, value_enum, ignore_case = true, default_value_t = Sides::Drawn)]
     faces: Sides,
+}
+
+#[derive(clap::Args)]
+pub struct PickFlags {
+    #[command(flatten)]
+    faces: FaceFlags,
     /// How far from the pointer a line or a point may be [default: 5]
     #[arg(long, value_name = "PIXELS", value_parser = values::not_negative, allow_hyphen_values = true)]
     pub radius: Option<f64>,
@@ -24,8 +30,14 @@ enum Sides {
 
 impl PickFlags {
     pub fn options(&self) -> Options<'static> {
-        let options = Options::new();
-        options.with_radius(self.radius.unwrap_or(options.radius)).with_faces(match self.faces {
+        let options = self.faces.options();
+        options.with_radius(self.radius.unwrap_or(options.radius))
+    }
+}
+
+impl FaceFlags {
+    pub fn options(&self) -> Options<'static> {
+        Options::new().with_faces(match self.faces {
             Sides::Drawn => Faces::Drawn,
             Sides::Both => Faces::Both,
         })

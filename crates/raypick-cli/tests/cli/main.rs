@@ -9,6 +9,8 @@ mod info;
 mod pick;
 #[cfg(feature = "viewer")]
 mod render;
+mod select;
+mod snap;
 mod support;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
 use super::build::MAX_DEPTH;
-use super::{Child, LeafRef, Node, Tree, WIDTH, set_bits};
+use super::{Child, LeafRef, Node, Tree, WIDTH, prefetch, set_bits};
 use crate::math::{Affine, F32_ROUNDING, Linear, Vec3, power_of_two};
 
 /// How a box lies to a region.
@@ -130,11 +130,19 @@ impl Tree {
         while let Some((child, overlap)) = stack.pop() {
             match Child::unpack(child) {
                 Child::Leaf(found) => leaf(found, overlap)?,
+                Child::Node(index) if overlap == Overlap::Inside => {
+                    let used = self.nodes[index].children.iter().filter(|&&child| child != Node::EMPTY.children[0]);
+                    stack.extend(used.rev().map(|&child| (child, overlap)));
+                }
                 Child::Node(index) => {
                     let node = &self.nodes[index];
                     let (touching, inside) = volume.classify(simd, node);
                     for lane in set_bits(touching) {
-                        let within = if inside >> lane & 1 == 1 { Overlap::Inside } else { overlap };
+                        let within = if inside >> lane & 1 == 1 { Overlap::Inside } else { Overlap::Partial };
+                        match Child::unpack(node.children[lane]) {
+                            Child::Node(index) => prefetch(&self.nodes, index),
+                            Child::Leaf(found) => prefetch(&self.leaves, found.index()),
+                        }
                         stack.push((node.children[lane], within));
                     }
                 }

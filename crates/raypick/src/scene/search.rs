@@ -65,8 +65,36 @@ impl Scene {
         half_spaces: &[Linear],
         visit: &mut dyn FnMut(Placed<'a>, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        let visit = |slot, overlap| self.in_slot(slot).map_or(ControlFlow::Continue(()), |at| visit(at, overlap));
+        self.slots_within(pass, half_spaces, visit)
+    }
+
+    /// What [`within`](Self::within) visits in both passes, in the order of memory, which is quicker for many objects.
+    pub(crate) fn all_within<'a>(
+        &'a self,
+        half_spaces: &[Linear],
+    ) -> impl Iterator<Item = (Placed<'a>, Overlap)> + use<'a> {
+        let mut slots = Vec::new();
+        for pass in Pass::IN_ORDER {
+            _ = self.slots_within(pass, half_spaces, |slot, overlap| {
+                slots.push((slot, overlap));
+                ControlFlow::Continue(())
+            });
+        }
+        slots.sort_unstable_by_key(|&(slot, _)| slot);
+        slots.into_iter().filter_map(|(slot, overlap)| Some((self.in_slot(slot)?, overlap)))
+    }
+
+    fn slots_within(
+        &self,
+        pass: Pass,
+        half_spaces: &[Linear],
+        mut visit: impl FnMut(u32, Overlap) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let top = &self.top_levels[pass as usize];
-        let mut visit = |slot, overlap| self.in_slot(slot).map_or(ControlFlow::Continue(()), |at| visit(at, overlap));
+        if top.is_unused() {
+            return ControlFlow::Continue(());
+        }
         top.endless.iter().try_for_each(|&slot| visit(slot, Overlap::Partial))?;
         let view = top.view();
         top.note_scan(&view, self.indexing);

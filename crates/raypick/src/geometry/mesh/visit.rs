@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use fearless_simd::{Level, dispatch};
+
 use super::Mesh;
 use super::index::FEW_TRIANGLES;
-use crate::bvh::{Indexing, MAX_COORDINATE, Overlap, Volume};
+use crate::bvh::{Indexing, MAX_COORDINATE, Overlap, Volume, set_bits};
 
 impl Mesh {
     /// Visits each triangle that may touch `volume`, in no set order, until `visit` breaks. The volume is in the space of
@@ -26,7 +28,21 @@ impl Mesh {
         visit: &mut impl FnMut(&[u32], Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if let Some(tree) = self.0.index.tree.get() {
-            return tree.visit(volume, &mut |leaf, overlap| visit(tree.ids(leaf), overlap));
+            let level = Level::new();
+            return tree.visit(volume, &mut |leaf, overlap| {
+                if overlap == Overlap::Inside {
+                    return visit(tree.ids(leaf), overlap);
+                }
+                let ids = &tree.leaves[leaf.index()];
+                let corners = match self.0.index.blocks.get() {
+                    Some(blocks) => blocks[leaf.index()].spans(),
+                    None => self.triangles().view().block(*ids).spans(),
+                };
+                let (touching, inside) = dispatch!(level, simd => volume.classify_spans(simd, &corners));
+                set_bits(touching & leaf.lanes()).try_for_each(|lane| {
+                    visit(&ids[lane..=lane], if inside >> lane & 1 == 1 { Overlap::Inside } else { Overlap::Partial })
+                })
+            });
         }
         self.note_scan(indexing);
         let triangles = self.triangles();

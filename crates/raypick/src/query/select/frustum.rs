@@ -1,7 +1,6 @@
 //! The volume behind a region, and how polygons in the world lie to it.
 
 use std::borrow::Cow;
-use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
@@ -14,7 +13,7 @@ use crate::query::primitive::Primitive;
 use crate::query::region::convex::{self, Bounds, Spot};
 use crate::query::region::{Figure, Screen};
 use crate::query::{Query, Region};
-use crate::scene::{Pass, Placed, Presence};
+use crate::scene::{Placed, Presence};
 
 /// Where w is less than this share of its size at a polygon's corners, its place on screen is lost in rounding.
 const AT_THE_EYE: f64 = power_of_two(-40);
@@ -86,17 +85,15 @@ impl<'a, 'c> Frustum<'a, 'c> {
     }
 
     pub fn candidates_that(&self, keep: impl Fn(&Candidate<'a>) -> bool) -> Vec<Candidate<'a>> {
-        let (scene, mut found) = (self.query.scene, Vec::new());
-        let halo = if scene.halos().has_sprites() { scene.halos().widest() } else { Halo::default() };
-        for pass in Pass::IN_ORDER.into_iter().filter(|_| convex::overlap(self.window, self.window)) {
-            _ = scene.within(pass, &self.sides_around(halo), &mut |placed, overlap| {
-                let candidate =
-                    Candidate { placed, overlap: if halo == Halo::default() { overlap } else { Overlap::Partial } };
-                found.extend((self.may_select(placed) && keep(&candidate)).then_some(candidate));
-                ControlFlow::Continue(())
-            });
+        if !convex::overlap(self.window, self.window) {
+            return Vec::new();
         }
-        found
+        let (scene, has_sprites) = (self.query.scene, self.query.scene.halos().has_sprites());
+        let found =
+            scene.all_within(&self.sides_around(if has_sprites { scene.halos().widest() } else { Halo::default() }));
+        let candidate =
+            |(placed, overlap)| Candidate { placed, overlap: if has_sprites { Overlap::Partial } else { overlap } };
+        found.map(candidate).filter(|candidate| self.may_select(candidate.placed) && keep(candidate)).collect()
     }
 
     /// The half-spaces around the positions of sprites of this size that may touch the window.

@@ -6,9 +6,11 @@
 mod bits;
 mod clip;
 mod frustum;
+mod grid;
 mod outlines;
 mod pixels;
 mod probes;
+mod shade;
 mod through;
 mod visible;
 

@@ -3,26 +3,26 @@
 //! The answer is that of one pick per pixel, for fewer rays. Pixels are taken from a coarse grid down to the full one,
 //! and only those in the footprint of an object that has not been seen yet.
 
-use std::collections::HashMap;
-use std::ops::Range;
-
 use super::bits::Bits;
 use super::frustum::{Candidate, Frustum};
+use super::grid::{Cell, Grid};
+use super::shade::Shade;
 use crate::camera::{Camera, Pixel};
 use crate::geometry::Geometry;
+use crate::math::Ray;
 use crate::parallel;
-use crate::query::region::convex::{Bounds, Spot};
 use crate::query::{Query, pointer_ray};
-use crate::scene::{Handle, Pass, Presence};
+use crate::scene::{Handle, Pass, Placed, Presence};
 
-/// A region of more pixels than this, across or down, is sampled more sparsely.
-const MAX_SAMPLES: f64 = 16384.0;
-
-/// Each divides the one before.
+/// Powers of two.
 const STRIDES: [usize; 6] = [256, 64, 16, 4, 2, 1];
 
-/// So many pixels are cast at a time.
+/// Up to this stride, neighbouring samples often show the same object.
+const FINE_STRIDE: usize = 2;
+
+/// So many pixels are cast at a time, and a core takes a run of them.
 const BATCH: usize = 1 << 16;
+const RUN: usize = 128;
 
 /// After so many rays, every index that the rest would pay for has been built.
 const RAYS_TO_SURVEY: usize = 1 << 12;
@@ -34,44 +34,13 @@ pub(super) enum Goal {
     Primitives,
 }
 
-/// The pixel centres along one side of the window, in logical pixels.
-#[derive(Clone, Copy)]
-struct Centres {
-    first: f64,
-    pitch: f64,
-    count: usize,
-}
-
-impl Centres {
-    /// A window that is too narrow to hold a pixel's centre is sampled along its middle.
-    fn new(frustum: &Frustum, axis: usize) -> Self {
-        let (viewport, [min, max]) = (frustum.camera.viewport(), frustum.window.map(|corner| corner[axis]));
-        let pitch = viewport.size()[axis] / f64::from(viewport.resolution()[axis]) / viewport.scale();
-        let origin = viewport.corner()[axis] / viewport.scale() + 0.5 * pitch;
-        let first = ((min - origin) / pitch).ceil();
-        let count = ((max - origin) / pitch).floor() - first + 1.0;
-        if count < 1.0 {
-            return Self { first: 0.5 * (min + max), pitch, count: 1 };
-        }
-        let skip = (count / MAX_SAMPLES).ceil();
-        Self { first: origin + first * pitch, pitch: pitch * skip, count: (count / skip).ceil() as usize }
-    }
-
-    fn at(&self, index: usize) -> f64 {
-        self.first + index as f64 * self.pitch
-    }
-
-    fn between(&self, min: f64, max: f64) -> Range<usize> {
-        let index = |at: f64| (at as usize).min(self.count);
-        index(((min - self.first) / self.pitch).ceil())..index(((max - self.first) / self.pitch).floor() + 1.0)
-    }
-}
-
 /// Casts pixels, and notes who wins them.
 struct Tally<'a, 'f> {
     frustum: &'f Frustum<'a, 'f>,
+    grid: &'f Grid,
     goal: Goal,
-    slots: HashMap<Handle, usize>,
+    /// The candidates that compete, with their places in `found`; sorted.
+    places: Vec<(Handle, usize)>,
     found: Vec<Bits>,
     rays: usize,
 }
@@ -79,119 +48,103 @@ struct Tally<'a, 'f> {
 impl<'a> Frustum<'a, '_> {
     /// For each candidate, the primitives that win a pixel. If the goal is objects, that is just a zero.
     pub fn pixel_winners(&self, candidates: &[Candidate<'a>], goal: Goal) -> Vec<Bits> {
-        let [columns, rows] = [0, 1].map(|axis| Centres::new(self, axis));
-        let competes = |candidate: &Candidate| match candidate.placed.object.geometry {
+        let (grid, found) = (&Grid::new(self.camera.viewport(), self.window), vec![Bits::default(); candidates.len()]);
+        let competes = |(_, placed): &(usize, Placed)| match placed.object.geometry {
             Geometry::Lines(_) | Geometry::Points(_) => false,
             Geometry::Shape(_) => goal == Goal::Objects,
             _ => true,
         };
-        let rivals = candidates.iter().enumerate().filter(|(_, candidate)| competes(candidate));
-        let cells = |[min, max]: Bounds| [columns.between(min[0], max[0]), rows.between(min[1], max[1])];
-        let mut unseen: Vec<_> = rivals.clone().map(|(slot, it)| (slot, cells(self.footprint(it.placed)))).collect();
-        let slots = rivals.map(|(slot, candidate)| (candidate.placed.handle, slot)).collect();
-        let mut tally = Tally { frustum: self, goal, slots, found: vec![Bits::default(); candidates.len()], rays: 0 };
+        let rivals = candidates.iter().map(|candidate| candidate.placed).enumerate().filter(competes);
+        let mut unseen: Vec<_> = rivals.clone().map(|(place, it)| (place, grid.within(self.footprint(it)))).collect();
+        let places = rivals.map(|(place, placed)| (placed.handle, place)).collect();
+        let mut tally = Tally { frustum: self, grid, goal, places, found, rays: 0 };
+        tally.places.sort_unstable();
 
-        let (strides, mut coarser, mut spots) =
-            (if goal == Goal::Objects { &STRIDES[..] } else { &[1] }, None, Vec::new());
-        for &stride in strides {
-            sweep(unseen.iter().map(|(_, cells)| cells), [columns.count, rows.count], stride, |column, row| {
-                let (spot, is_cast) =
-                    ([columns.at(column), rows.at(row)], coarser.is_some_and(|mask: usize| (column | row) & mask == 0));
-                spots.extend((!is_cast && self.figure.holds(spot)).then_some(spot));
-                if spots.len() == BATCH {
-                    tally.cast(&mut spots);
+        let (mut coarser, mut cells) = (None, Vec::new());
+        for &stride in if goal == Goal::Objects { &STRIDES[..] } else { &[1] } {
+            // Sprites are drawn beyond their boxes.
+            let shades = goal == Goal::Objects && stride <= FINE_STRIDE && !self.query.scene.halos().has_sprites();
+            let sought = unseen.iter().map(|(place, cells)| (candidates[*place].placed, cells));
+            let shade = shades.then(|| Shade::new(self.camera, grid.size, sought));
+            grid.sweep(unseen.iter().map(|(_, cells)| cells), stride, |cell @ [column, row]| {
+                let is_cast = coarser.is_some_and(|coarser: usize| (column | row) & (coarser - 1) == 0);
+                cells.extend((!is_cast && self.figure.holds(grid.center(cell))).then_some(cell));
+                if cells.len() == BATCH {
+                    tally.cast(&mut cells, shade.as_ref());
                 }
             });
-            tally.cast(&mut spots);
-            unseen.retain(|(slot, _)| tally.found[*slot].is_empty());
-            coarser = Some(stride - 1);
+            tally.cast(&mut cells, shade.as_ref());
+            unseen.retain(|(place, _)| tally.found[*place].is_empty());
+            if unseen.is_empty() {
+                return tally.found;
+            }
+            coarser = Some(stride);
         }
-        let mut grid =
-            (0..rows.count).flat_map(|row| (0..columns.count).map(move |column| [columns.at(column), rows.at(row)]));
-        if tally.rays == 0 && !unseen.is_empty() && !grid.any(|spot| self.figure.holds(spot)) {
-            tally.cast(&mut self.figure.anchors());
+        if tally.rays == 0 && !grid.centers().any(|spot| self.figure.holds(spot)) {
+            for pixel in self.figure.anchors().into_iter().map(Pixel::Logical) {
+                let Some(ray) = pointer_ray(self.camera, pixel) else { continue };
+                self.query.drawn_at(self.camera, pixel, &ray, &mut |handle, primitive| tally.note(handle, primitive));
+            }
         }
         tally.found
     }
 }
 
 impl Tally<'_, '_> {
-    fn cast(&mut self, spots: &mut Vec<Spot>) {
-        let (query, camera, goal) = (self.frustum.query, self.frustum.camera, self.goal);
+    fn cast(&mut self, cells: &mut Vec<Cell>, shade: Option<&Shade>) {
+        let (query, camera, grid) = (&self.frustum.query, self.frustum.camera, self.grid);
         if self.rays < RAYS_TO_SURVEY {
-            query.prepare_for(spots, |&spot| camera.ray(Pixel::Logical(spot)).ok());
+            query.prepare_for(cells, |&cell| camera.ray(Pixel::Logical(grid.center(cell))).ok());
         }
-        self.rays += spots.len();
-        let winners = parallel::map(&spots.chunks(64).collect::<Vec<_>>(), 1, |run| {
-            let mut winners = Vec::with_capacity(run.len());
-            for &spot in *run {
-                query.each_drawn_at(camera, Pixel::Logical(spot), &mut |handle, primitive| {
-                    let winner = if goal == Goal::Objects { Some(0) } else { primitive }.map(|number| (handle, number));
-                    winners.extend(winner.filter(|winner| winners.last() != Some(winner)));
-                });
+        self.rays += cells.len();
+        let winners = parallel::map(&cells.chunks(RUN).collect::<Vec<_>>(), 1, |run| {
+            let (mut winners, mut cover) = (Vec::with_capacity(run.len()), None);
+            for &cell in *run {
+                let pixel = Pixel::Logical(grid.center(cell));
+                let Ok(ray) = camera.ray(pixel).map(|ray| query.options.limit(&ray)) else { continue };
+                if !shade.zip(cover).is_some_and(|(shade, cover)| shade.hides(query, cover, cell, &ray)) {
+                    cover =
+                        query.drawn_at(camera, pixel, &ray, &mut |handle, primitive| winners.push((handle, primitive)));
+                }
             }
+            winners.dedup_by(|next, last| next == last || self.goal == Goal::Objects && next.0 == last.0);
             winners
         });
-        for (handle, primitive) in winners.into_iter().flatten() {
-            if let Some(&slot) = self.slots.get(&handle) {
-                self.found[slot].insert(primitive);
-            }
+        winners.into_iter().flatten().for_each(|(handle, primitive)| self.note(handle, primitive));
+        cells.clear();
+    }
+
+    fn note(&mut self, winner: Handle, primitive: Option<u32>) {
+        if let Some(number) = if self.goal == Goal::Objects { Some(0) } else { primitive }
+            && let Ok(at) = self.places.binary_search_by_key(&winner, |&(handle, _)| handle)
+        {
+            self.found[self.places[at].1].insert(number);
         }
-        spots.clear();
     }
 }
 
-impl Query<'_> {
-    /// Passes on the surface or sprite that is drawn at a pixel, after any in front of it that are only picked.
-    fn each_drawn_at(&self, camera: &Camera, pixel: Pixel, each: &mut impl FnMut(Handle, Option<u32>)) {
-        let winner = if self.scene.halos().has_sprites() {
-            self.pick_surface(camera, pixel, 0.0).map(|(placed, hit)| (placed, hit.primitive()))
+impl<'a> Query<'a> {
+    /// The surface or sprite that is drawn at a pixel with this ray. `each` hears of it with its primitive, and of any in
+    /// front of it that are only picked.
+    fn drawn_at(
+        &self,
+        camera: &Camera,
+        pixel: Pixel,
+        ray: &Ray,
+        each: &mut impl FnMut(Handle, Option<u32>),
+    ) -> Option<Placed<'a>> {
+        let (placed, primitive) = if self.scene.halos().has_sprites() {
+            self.pick_surface(camera, pixel, 0.0).map(|(placed, hit)| (placed, hit.primitive()))?
         } else {
-            let ray = pointer_ray(camera, pixel).map(|ray| self.options.limit(&ray));
-            let contact =
-                ray.and_then(|ray| Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, &mut ())));
-            contact.map(|contact| (contact.placed, contact.crossing.triangle.map(|_| contact.crossing.primitive)))
+            let ray = self.options.limit(ray);
+            let contact = Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, &mut ()))?;
+            (contact.placed, contact.crossing.triangle.map(|_| contact.crossing.primitive))
         };
-        let Some((placed, primitive)) = winner else { return };
         each(placed.handle, primitive);
-        if placed.object.presence == Presence::PickOnly {
-            let exclude = [self.options.exclude, &[placed.handle]].concat();
-            self.scene.query(self.options.excluding(&exclude)).each_drawn_at(camera, pixel, each);
+        if placed.object.presence != Presence::PickOnly {
+            return Some(placed);
         }
-    }
-}
-
-/// Visits, row by row, each cell that is in one of some rectangles and whose column and row are multiples of `stride`.
-fn sweep<'r>(
-    rectangles: impl Iterator<Item = &'r [Range<usize>; 2]>,
-    size: [usize; 2],
-    stride: usize,
-    mut visit: impl FnMut(usize, usize),
-) {
-    let [width, height] = size.map(|count| count.div_ceil(stride));
-    // The spans that begin or end at each row.
-    let mut changes = vec![Vec::new(); height + 1];
-    for rectangle in rectangles {
-        let [columns, rows] = rectangle.clone().map(|cells| cells.start.div_ceil(stride)..cells.end.div_ceil(stride));
-        if !columns.is_empty() && !rows.is_empty() {
-            changes[rows.start].push((columns.clone(), 1));
-            changes[rows.end].push((columns, -1));
-        }
-    }
-    // How many more rectangles cover each cell of the row than cover its left neighbour.
-    let (mut rises, mut open) = (vec![0i32; width + 1], 0);
-    for (row, changes) in changes.into_iter().enumerate() {
-        for (columns, change) in changes {
-            rises[columns.start] += change;
-            rises[columns.end] -= change;
-            open += change;
-        }
-        let mut covering = 0;
-        for (column, rise) in rises.iter().enumerate().take(if open > 0 { width } else { 0 }) {
-            covering += rise;
-            if covering > 0 {
-                visit(column * stride, row * stride);
-            }
-        }
+        let exclude = [self.options.exclude, &[placed.handle]].concat();
+        self.scene.placed(self.scene.query(self.options.excluding(&exclude)).drawn_at(camera, pixel, ray, each)?.handle)
     }
 }

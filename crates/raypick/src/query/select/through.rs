@@ -18,14 +18,25 @@ impl<'a> Frustum<'a, '_> {
     pub fn touches(&self, candidate: &Candidate<'a>) -> bool {
         let Candidate { placed, .. } = *candidate;
         let all_in = self.is_all_in(candidate);
-        if let (true, Geometry::Mesh(mesh)) = (all_in && self.takes_every_face(placed), &placed.object.geometry) {
-            return (0..mesh.triangle_count()).any(|triangle| mesh.triangles().view().item(triangle).is_some());
+        match &placed.object.geometry {
+            Geometry::Mesh(mesh) if all_in && self.takes_every_face(placed) => {
+                return (0..mesh.triangle_count()).any(|triangle| mesh.triangles().view().item(triangle).is_some());
+            }
+            // A solid shows both its front and its back.
+            Geometry::Shape(
+                Shape::Sphere { .. } | Shape::Capsule { .. } | Shape::Cylinder { .. } | Shape::Cone { .. },
+            ) if all_in && self.query.options.filter.is_none() => {
+                return true;
+            }
+            _ => {}
         }
         // A cap shows wherever a solid's inside would.
         let is_solid = placed.object.capped && self.query.sections_of(placed.object).next().is_some();
         let sides = self.sides_for(placed);
-        let touching = self.pieces(placed, if all_in { &[] } else { &sides }, &mut |piece, _| {
-            stop_if((is_solid || !self.is_culled(piece)) && self.meets(piece, &self.outline(piece)))
+        let takes_all_inside = self.takes_all_inside(placed);
+        let touching = self.pieces(placed, if all_in { &[] } else { &sides }, &mut |piece, overlap| {
+            let is_in = takes_all_inside && (all_in || overlap == Overlap::Inside);
+            stop_if((is_solid || !self.is_culled(piece)) && (is_in || self.meets(piece, &self.outline(piece))))
         });
         touching.is_break()
             || (is_solid || !placed.object.geometry.bounds().is_finite()) && self.is_behind_an_anchor(placed)
@@ -75,16 +86,19 @@ impl<'a> Frustum<'a, '_> {
                     let primitive = |index: u32| {
                         Primitive::new(placed, index, &mesh.triangles().corners(index as usize).map(Vec3::of))
                     };
-                    for &index in triangles {
-                        if overlap == Overlap::Inside || primitive(index).as_ref().is_some_and(selects) {
-                            found.insert(index);
+                    match overlap {
+                        Overlap::Inside => found.extend(triangles),
+                        Overlap::Partial => {
+                            let selected =
+                                triangles.iter().filter(|&&index| primitive(index).as_ref().is_some_and(selects));
+                            selected.for_each(|&index| found.insert(index));
                         }
                     }
                     ControlFlow::Continue(())
                 })
             }
             _ => {
-                let takes_all_inside = self.is_plain(placed) && self.query.options.filter.is_none();
+                let takes_all_inside = self.takes_all_inside(placed);
                 self.query.primitives(placed, &self.sides_for(placed), &mut |primitive, overlap| {
                     let is_in = takes_all_inside && overlap == Overlap::Inside;
                     if is_in && !self.is_culled(primitive) || !is_in && selects(primitive) {
@@ -122,6 +136,11 @@ impl<'a> Frustum<'a, '_> {
 
     fn culls_any(&self, placed: Placed) -> bool {
         self.query.culls(placed.object, true) || self.query.culls(placed.object, false)
+    }
+
+    /// Whether a primitive that an index finds inside the window needs no clipping.
+    fn takes_all_inside(&self, placed: Placed<'a>) -> bool {
+        self.is_plain(placed) && self.query.options.filter.is_none()
     }
 
     fn takes_every_face(&self, placed: Placed) -> bool {

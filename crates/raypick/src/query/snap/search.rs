@@ -20,7 +20,7 @@ const IN_LINE: f64 = power_of_two(-10);
 
 /// The radius of the first ring in pixels, and how much wider each next one is.
 const FIRST_RING: f64 = 1.0;
-const GROWTH: f64 = 3.0;
+const GROWTH: f64 = 2.0;
 
 /// Where an edge comes out of hiding is found to a pixel, and then by halving that so often.
 const HALVINGS: usize = 8;
@@ -85,7 +85,7 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     fn gather(&self, reach: f64) -> Vec<Primitive<'a>> {
-        let (sides, mut found) = (self.aim.region(reach), Vec::new());
+        let (sides, mut found) = (self.aim.region(reach), Vec::with_capacity(64));
         self.query.features(self.camera, &sides, &mut |primitive| {
             let is_beyond = |side: &Linear| primitive.corners.iter().all(|&corner| side.at(corner) < 0.0);
             if !sides.iter().any(is_beyond) {
@@ -155,7 +155,8 @@ impl<'a, 'c> Search<'a, 'c> {
 
     /// Nearer on screen wins; in line, nearer to the camera; and at the same place, the order of ties in a pick.
     fn beats(&self, offer: &Offer, best: &Offer) -> bool {
-        if (offer.pixels - best.pixels).abs() > IN_LINE {
+        let apart = distance_squared(self.screen.project(offer.point), self.screen.project(best.point)).sqrt();
+        if apart > IN_LINE && offer.pixels != best.pixels {
             return offer.pixels < best.pixels;
         }
         let rank = |offer: &Offer| (tie_rank(offer.primitive.placed), offer.primitive.index);
@@ -225,11 +226,12 @@ impl<'a, 'c> Search<'a, 'c> {
     /// Whether a point of a primitive is in view, and passes the rules.
     fn counts(&self, primitive: &Primitive<'a>, point: Vec3) -> bool {
         let (Some(spot), options) = (self.project(point), &self.query.options) else { return false };
-        let slack = |row: Linear| IN_LINE * self.camera.pixel_size_at(point) * row.gradient.length();
+        let rounding = IN_LINE * self.camera.pixel_size_at(point);
+        let keeps = |side: Linear| side.at(point) >= 0.0 || side.at(point) >= -rounding * side.gradient.length();
         let Ok(ray) = self.camera.ray(Pixel::Logical(spot)) else { return false };
         let distance = (point - ray.origin).dot(ray.direction);
-        self.aim.region(f64::INFINITY).iter().all(|&side| side.at(point) >= -slack(side))
-            && self.cuts(primitive).all(|cut| cut.at(point) >= -slack(cut))
+        self.aim.region(f64::INFINITY).into_iter().all(keeps)
+            && self.cuts(primitive).all(keeps)
             && !(distance < options.range[0] || distance > options.range[1])
             && (primitive.placed.object.cutout.is_none() && options.filter.is_none()
                 || self

@@ -1,0 +1,112 @@
+//! `raypick snap`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use raypick::{Angle, Pixel, SnapKind, Snapping, Vec3};
+use raypick_io::printable;
+use serde::Serialize;
+
+use crate::failure::Result;
+use crate::flags::{CameraFlags, FaceFlags, OutputFlags, PointerFlags, PoseFlags, values};
+use crate::opened::Opened;
+use crate::output::{Number, Tuple};
+
+#[derive(clap::Args)]
+pub struct Snap {
+    /// A glTF, GLB, OBJ, STL or PLY file
+    file: PathBuf,
+    #[command(flatten)]
+    pointers: PointerFlags,
+    /// How far from the pointer to look
+    #[arg(long, value_name = "PIXELS", default_value_t = Snapping::new().radius)]
+    #[arg(value_parser = values::not_negative, allow_hyphen_values = true)]
+    radius: f64,
+    /// What to snap to. The order of preference is fixed
+    #[arg(long, value_name = "KIND,...", value_enum, value_delimiter = ',', ignore_case = true)]
+    #[arg(default_value = "vertex,midpoint,edge,face")]
+    kinds: Vec<Kind>,
+    /// Triangles that meet at more than this angle make an edge
+    #[arg(long, value_name = "DEGREES", default_value_t = Snapping::new().crease.to_degrees().round())]
+    #[arg(value_parser = values::not_negative, allow_hyphen_values = true)]
+    crease: f64,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    faces: FaceFlags,
+    #[command(flatten)]
+    camera: CameraFlags,
+    #[command(flatten)]
+    pose: PoseFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Vertex,
+    Midpoint,
+    Edge,
+    Face,
+}
+
+impl From<&Kind> for SnapKind {
+    fn from(kind: &Kind) -> Self {
+        match kind {
+            Kind::Vertex => Self::Vertex,
+            Kind::Midpoint => Self::Midpoint,
+            Kind::Edge => Self::Edge,
+            Kind::Face => Self::Face,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    at: [f64; 2],
+    snap: Option<Record<'a>>,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    kind: String,
+    point: [f64; 3],
+    id: u64,
+    object: &'a str,
+    node: Option<u64>,
+    pixels: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edge: Option<[[f64; 3]; 2]>,
+}
+
+impl Snap {
+    pub fn run(self) -> Result {
+        let pointers = self.pointers.open()?;
+        let opened = Opened::new(&self.file, &self.pose)?;
+        let camera = self.camera.shot(&opened)?.camera()?;
+        let query = opened.placed.scene.query(self.faces.options());
+        let kinds: Vec<_> = self.kinds.iter().map(SnapKind::from).collect();
+        let snapping =
+            Snapping::new().with_kinds(&kinds).with_radius(self.radius).with_crease(Angle::degrees(self.crease));
+        let without_minus_zero = |point: Vec3| (point + Vec3::ZERO).to_array();
+        let record = |snap: raypick::Snap| Record {
+            kind: snap.kind.to_string(),
+            point: without_minus_zero(snap.point),
+            id: snap.id,
+            object: opened.name(snap.id),
+            node: opened.node(snap.id),
+            pixels: snap.pixels,
+            edge: snap.edge.map(|ends| ends.map(without_minus_zero)),
+        };
+        let answer =
+            |&at: &[f64; 2]| Answer { at, snap: query.snap(&camera, Pixel::Physical(at), snapping).map(record) };
+        pointers.for_each(camera.viewport(), |pointers| self.output.print_all(pointers.par_iter().map(answer)))
+    }
+}
+
+impl fmt::Display for Answer<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{},{}: ", Number(self.at[0]), Number(self.at[1]))?;
+        let Some(Record { kind, point, id, object, pixels, .. }) = &self.snap else { return out.write_str("nothing") };
+        write!(out, "{kind} of {} (id {id}), point {}, {pixels:.1} px away", printable(object), Tuple(point))
+    }
+}

@@ -1,0 +1,51 @@
+//! `raypick snap`.
+
+use serde_json::{Value, json};
+
+use crate::support::{DOWN_Z, Folder, assert_near};
+
+fn snap(flags: &str) -> Value {
+    Folder::new().run(&format!("snap squares.obj {flags} --json {DOWN_Z}")).json().remove(0)["snap"].take()
+}
+
+#[test]
+fn the_best_kind_within_the_radius_wins() {
+    for (flags, kind, object, point) in [
+        ("--at 503,97", "vertex", "Near", [1.0, 1.0, -2.0]),
+        ("--at 497,204", "midpoint", "Near", [1.0, 0.0, -2.0]),
+        ("--at 504,150", "edge", "Near", [1.0, 0.5, -2.0]),
+        ("--at 402,200", "face", "Near", [0.02, 0.0, -2.0]),
+        ("--at 504,150 --radius 3", "face", "Wall", [2.08, 1.0, -4.0]),
+        ("--at 497,204 --kinds face,EDGE", "edge", "Near", [1.0, -0.04, -2.0]),
+    ] {
+        let snap = snap(flags);
+        assert_eq!((&snap["kind"], &snap["object"]), (&json!(kind), &json!(object)), "{flags}");
+        assert_near(&snap["point"], &point);
+    }
+    assert_eq!(snap("--at 402,200 --kinds vertex"), Value::Null);
+}
+
+#[test]
+fn the_crease_angle_decides_whether_an_stl_fold_is_an_edge() {
+    // Two facets that meet along x = 0 at about 11 degrees.
+    let facet = |x| {
+        format!("facet normal 0 0 1\nouter loop\nvertex 0 -1 -2\nvertex 0 1 -2\nvertex {x} 0 -2.1\nendloop\nendfacet\n")
+    };
+    let folder = Folder::new().with("fold.stl", format!("solid fold\n{}{}endsolid\n", facet(1), facet(-1)));
+    let kind = |flags| folder.run(&format!("snap fold.stl --at 402,170 {flags} --json {DOWN_Z}")).json().remove(0);
+    assert_eq!(kind("")["snap"]["kind"], "face");
+    assert_eq!(kind("--crease 10")["snap"]["kind"], "edge");
+}
+
+#[test]
+fn text_has_a_line_for_each_pointer() {
+    let run = Folder::new().run(&format!("snap squares.obj --at 503,96 --at -50,0 {DOWN_Z}"));
+    assert_eq!(run.out, "503,96: vertex of Near (id 0), point (1, 1, -2), 5.0 px away\n-50,0: nothing\n");
+}
+
+#[test]
+fn wrong_flags_are_named() {
+    for (flags, message) in [("--radius -1", "--radius"), ("--kinds corner", "vertex, midpoint, edge, face")] {
+        Folder::new().run(&format!("snap squares.obj --at 1,1 {flags}")).assert_fails(2, message);
+    }
+}

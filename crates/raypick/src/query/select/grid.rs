@@ -1,0 +1,89 @@
+//! The pixels of a region, as a grid of cells.
+
+use std::ops::Range;
+
+use crate::camera::Viewport;
+use crate::query::region::convex::{Bounds, Spot};
+
+/// A region of more pixels than this, across or down, is sampled more sparsely.
+const MAX_SAMPLES: f64 = 16384.0;
+
+/// A column and a row.
+pub(super) type Cell = [usize; 2];
+
+/// Some columns and some rows.
+pub(super) type Cells = [Range<usize>; 2];
+
+/// The pixel centres in a window, in logical pixels.
+pub(super) struct Grid {
+    first: Spot,
+    pitch: [f64; 2],
+    pub size: [usize; 2],
+}
+
+impl Grid {
+    /// A window that is too narrow to hold a pixel's centre is sampled along its middle.
+    pub fn new(viewport: &Viewport, [min, max]: Bounds) -> Self {
+        let along = [0, 1].map(|axis| {
+            let pitch = viewport.size()[axis] / f64::from(viewport.resolution()[axis]) / viewport.scale();
+            let origin = viewport.corner()[axis] / viewport.scale() + 0.5 * pitch;
+            let first = ((min[axis] - origin) / pitch).ceil();
+            let count = ((max[axis] - origin) / pitch).floor() - first + 1.0;
+            let skip = (count / MAX_SAMPLES).ceil();
+            if count < 1.0 {
+                (0.5 * (min[axis] + max[axis]), pitch, 1)
+            } else {
+                (origin + first * pitch, pitch * skip, (count / skip).ceil() as usize)
+            }
+        });
+        Self { first: along.map(|it| it.0), pitch: along.map(|it| it.1), size: along.map(|it| it.2) }
+    }
+
+    #[inline]
+    pub fn center(&self, [column, row]: Cell) -> Spot {
+        [self.first[0] + column as f64 * self.pitch[0], self.first[1] + row as f64 * self.pitch[1]]
+    }
+
+    pub fn centers(&self) -> impl Iterator<Item = Spot> {
+        (0..self.size[1]).flat_map(move |row| (0..self.size[0]).map(move |column| self.center([column, row])))
+    }
+
+    /// The cells whose centres are in a box.
+    pub fn within(&self, [min, max]: Bounds) -> Cells {
+        [0, 1].map(|axis| {
+            let [from, to] = [min[axis], max[axis]].map(|at| (at - self.first[axis]) / self.pitch[axis]);
+            (from.ceil() as usize).min(self.size[axis])..((to.floor() + 1.0) as usize).min(self.size[axis])
+        })
+    }
+
+    /// Visits, row by row, each cell that is in one of some rectangles and whose column and row are multiples of `stride`.
+    pub fn sweep<'r>(&self, rectangles: impl Iterator<Item = &'r Cells>, stride: usize, mut visit: impl FnMut(Cell)) {
+        let [width, height] = self.size.map(|count| count.div_ceil(stride));
+        // The spans that begin or end at each row.
+        let mut changes = vec![Vec::new(); height + 1];
+        for rectangle in rectangles {
+            let [columns, rows] =
+                rectangle.clone().map(|cells| cells.start.div_ceil(stride)..cells.end.div_ceil(stride));
+            if !columns.is_empty() && !rows.is_empty() {
+                changes[rows.start].push((columns.clone(), 1));
+                changes[rows.end].push((columns, -1));
+            }
+        }
+        // How many more rectangles cover each cell of the row than cover its left neighbour.
+        let (mut rises, mut open) = (vec![0i32; width + 1], 0);
+        for (row, changes) in changes.into_iter().enumerate() {
+            for (columns, change) in changes {
+                rises[columns.start] += change;
+                rises[columns.end] -= change;
+                open += change;
+            }
+            let mut covering = 0;
+            for (column, rise) in rises.iter().enumerate().take(if open > 0 { width } else { 0 }) {
+                covering += rise;
+                if covering > 0 {
+                    visit([column * stride, row * stride]);
+                }
+            }
+        }
+    }
+}
