@@ -111,6 +111,8 @@ fn a_sphere_has_only_a_face() {
     // Its outline is a circle of 150 pixels around the middle.
     let scene = scene_of([Shape::sphere([0.0, 0.0, -5.0], 3.0)]);
     assert_snaps(&scene, [400, 200], Face, [0.0, 0.0, -2.0]);
+    let snap = scene.snap(&camera(), pixel(554, 200), Snapping::new()).unwrap();
+    assert!(snap.kind == Face && (snap.pixels - 4.0).abs() < 0.1, "{snap:?}");
 }
 
 #[test]
