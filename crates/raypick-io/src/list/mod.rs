@@ -105,7 +105,7 @@ impl<const N: usize> Parser<N> {
         refuse_lfs_pointer(text.as_bytes())?;
         self.headings += 1;
         at_most(self.headings, LIST_HEADINGS, "lines of text before the first row")?;
-        match Columns::named(&cells) {
+        match Columns::of_header(delimiter, &cells)? {
             Some(columns) => self.columns = Some(columns),
             None => self.titles.push(Place::Line(line).error(format!("{} is skipped as a heading", quoted(text)))),
         }

@@ -27,6 +27,10 @@ fn pointers_read_the_same_however_they_are_written() {
         "sep=;\nClicks 2024\n3D export;;\n\nx;y\n1400,5;300\n-2;7\n",
         "Run 7\nhorizontal,vertical\n1400.5,300\n-2,7\n",
         "Y (px),X (px)\n300,1400.5\n7,-2\n",
+        "x,y\npx,px\n1400.5,300\n-2,7\n",
+        "row,col\n300,1400.5\n7,-2\n",
+        "v;u\n300;1400,5\n7;-2\n",
+        "u,v,x,y\n0,0,1400.5,300\n1,1,-2,7\n",
         ",x,y,note\n0,1400.5,300,\"a, b\"\n1,-2,7\n",
     ] {
         assert_eq!(list(text.as_bytes()), Ok(vec![[1400.5, 300.0], [-2.0, 7.0]]), "{text:?}");
@@ -45,6 +49,9 @@ fn rays_may_be_written_as_two_vectors() {
         "1 2 3.5\t0 0 -1",
         "(1, 2, 3.5) (0, 0, -1)",
         "1;2;3,500;0;0;-1",
+        "ray_dir_x,ray_dir_y,ray_dir_z,start_x,start_y,start_z\n0,0,-1,1,2,3.5",
+        "Origin,,,Direction,,\nx,y,z,x,y,z\n1,2,3.5,0,0,-1",
+        "x1,y1,z1,dx,dy,dz\n1,2,3.5,0,0,-1",
         "dir_x,dir_y,dir_z,origin_x,origin_y,origin_z\n0,0,-1,1,2,3.5",
     ] {
         assert_eq!(list(text.as_bytes()), Ok(vec![[1.0, 2.0, 3.5, 0.0, 0.0, -1.0]]), "{text:?}");
@@ -80,4 +87,13 @@ fn no_row_is_dropped_in_silence() {
     let mut titled = raypick_io::List::<2>::new("a.csv", &b"\nMy clicks\nx,y\n1,2\n"[..]);
     assert_eq!(titled.next_batch().unwrap()[0].line, 4);
     assert_eq!(titled.take_warnings(), ["a.csv: line 2: `My clicks` is skipped as a heading"]);
+}
+
+#[test]
+fn a_header_that_contradicts_the_usual_order_is_not_skipped() {
+    assert_refused::<2>("y,across\n300,400", "line 1: the header leaves the order of the columns in doubt");
+    assert_refused::<6>("dx,dy,dz,a,b,c\n0,0,-1,0,0,5", "line 1: the header leaves the order");
+    for header in ["ox,oy,oz,tx,ty,tz", "x1 y1 z1 x2 y2 z2", "Start X,Start Y,Start Z,End X,End Y,End Z"] {
+        assert_refused::<6>(&format!("{header}\n0,0,5,0,0,4"), "line 1: the header names two points");
+    }
 }
