@@ -79,6 +79,7 @@ fn read(
         folder,
         report,
         image_of_file: Default::default(),
+        unread_images: Default::default(),
     };
     let outcome = match format {
         Format::Gltf => gltf::read(reader, &mut context),

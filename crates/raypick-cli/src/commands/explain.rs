@@ -43,8 +43,7 @@ impl Explain {
         let outputs: Vec<_> = self.png.iter().chain(&self.capture).collect();
         if self.at.len() > 1 && !outputs.is_empty() {
             return Err(Failure::usage("--png and --capture hold one pick, so give --at once"));
-        } else if matches!(outputs[..], [png, capture] if std::path::absolute(png).ok() == std::path::absolute(capture).ok())
-        {
+        } else if matches!(outputs[..], [png, capture] if destination(png) == destination(capture)) {
             return Err(Failure::usage("--png and --capture name the same file"));
         }
         let opened = Opened::new(&self.file, &self.pose)?;
@@ -122,4 +121,11 @@ fn ids_of(opened: &Opened, wanted: &str) -> Vec<u64> {
         Ok(id) if all.contains(&id) => vec![id],
         _ => all.filter(|&id| opened.name(id) == wanted).collect(),
     }
+}
+
+/// Where an output will be, with links and `..` followed, whether or not it exists yet.
+fn destination(output: &Path) -> PathBuf {
+    let path = Path::new(".").join(output);
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| output.to_owned())
 }

@@ -113,7 +113,10 @@ fn no_output_takes_the_place_of_an_input_or_of_the_other_output() {
         folder.run(&format!("explain halves.obj --at 1,1 {flag}")).assert_fails(1, "this file is an input");
     }
     assert_eq!(fs::read_to_string(folder.path("halves.obj")).unwrap(), HALVES);
-    folder.run("explain halves.obj --at 1,1 --capture out --png ./out").assert_fails(2, "the same file");
+    fs::create_dir(folder.path("inner")).unwrap();
+    for png in ["./out", "inner/../out"] {
+        folder.run(&format!("explain halves.obj --at 1,1 --capture out --png {png}")).assert_fails(2, "the same file");
+    }
     folder.run("explain halves.obj --at 1,1 --at 2,2 --capture out").assert_fails(2, "give --at once");
 }
 

@@ -3,22 +3,15 @@
 use super::buffers::{Data, data_uri};
 use super::schema::{self, Int, Surface, TextureInfo};
 use super::{each, item};
-use crate::source::{Context, Kind};
+use crate::source::Context;
 use crate::text::quoted;
 use crate::{AlphaMode, Error, Filter, Image, ImageSource, Material, Texture, Wrap};
 
 pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<(), Error> {
     let root = data.root;
     context.model.materials = each("materials", &root.materials, |_, source| material(source, data, context))?;
-    // The other maps are never read, but they are the model's files, and no output may replace one.
-    for uri in root.images.iter().filter_map(|image| image.uri.as_ref()) {
-        if !uri.starts_with("data:")
-            && let Ok(path) = context.find(uri, Kind::Image)
-            && !context.image_of_file.contains_key(&path)
-        {
-            context.model.files.push(path);
-        }
-    }
+    let uris = root.images.iter().filter_map(|image| image.uri.as_ref());
+    uris.filter(|uri| !uri.starts_with("data:")).for_each(|uri| context.unread_image_file(uri));
     Ok(())
 }
 

@@ -76,6 +76,10 @@ impl Materials {
             {
                 context.warn(Place::Line(line).error(cause).in_file(path).to_string());
             }
+            if keyword.starts_with(b"map_") || matches!(&keyword[..], b"bump" | b"norm" | b"disp" | b"decal" | b"refl")
+            {
+                context.unread_image_file(&map(words).0);
+            }
             Ok(())
         };
         let mut outcome = Ok(true);
@@ -136,8 +140,13 @@ impl Entry {
     }
 }
 
-/// A `map_` statement: options, then the image's path.
-fn texture(mut words: Words, context: &mut Context) -> Option<Texture> {
+fn texture(words: Words, context: &mut Context) -> Option<Texture> {
+    let (path, texture) = map(words);
+    Some(Texture { image: context.image_file(&path)?, ..texture })
+}
+
+/// A `map_` statement: the image's path, and the options before it as a texture that has no image yet.
+fn map(mut words: Words) -> (String, Texture) {
     let (mut offset, mut scale, mut wrap) = ([0.0; 2], [1.0; 2], Wrap::Repeat);
     loop {
         let mut rest = words;
@@ -158,9 +167,9 @@ fn texture(mut words: Words, context: &mut Context) -> Option<Texture> {
         }
         words = rest;
     }
-    let image = context.image_file(String::from_utf8_lossy(words.name()).trim_matches('"'))?;
+    let path = String::from_utf8_lossy(words.name()).trim_matches('"').to_owned();
     // The file's v runs up and ours down: 1 - (scale * (1 - v) + offset).
     let shift = [offset[0], 1.0 - scale[1] - offset[1]];
     let uv_transform = [[scale[0], 0.0], [0.0, scale[1]], shift];
-    Some(Texture { wrap: [wrap; 2], uv_transform, ..Texture::new(image) })
+    (path, Texture { wrap: [wrap; 2], uv_transform, ..Texture::new(0) })
 }

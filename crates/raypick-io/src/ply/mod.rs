@@ -79,6 +79,7 @@ fn check_counts(elements: &[Element], encoding: Encoding, length: u64) -> Result
 fn material(textures: &[String], context: &mut Context) -> Option<usize> {
     if textures.len() > 1 {
         context.warn("the textures are left out: only a single one is supported");
+        textures.iter().for_each(|texture| context.unread_image_file(texture));
     }
     let [texture] = textures else { return None };
     let texture = Some(Texture::new(context.image_file(texture)?));

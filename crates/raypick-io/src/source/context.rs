@@ -1,6 +1,6 @@
 //! The model that a reader is filling in, and the file's surroundings.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::{Folder, Kind};
@@ -23,6 +23,7 @@ pub(crate) struct Context<'a> {
     /// Takes the share of the work that is done.
     pub(crate) report: &'a dyn Fn(f32),
     pub(crate) image_of_file: HashMap<PathBuf, usize>,
+    pub(crate) unread_images: HashSet<PathBuf>,
 }
 
 impl Context<'_> {
@@ -50,10 +51,22 @@ impl Context<'_> {
             found.inspect_err(|why| self.warn(format!("texture {} is left out: {why}", quoted(reference)))).ok()?;
         Some(*self.image_of_file.entry(path).or_insert_with_key(|path| {
             let source = ImageSource::File(path.clone());
-            self.model.files.push(path.clone());
+            if !self.unread_images.contains(path) {
+                self.model.files.push(path.clone());
+            }
             self.model.images.push(Image { name: reference.to_owned(), source });
             self.model.images.len() - 1
         }))
+    }
+
+    /// Lists an image that is never read among the model's files, so that no output replaces it.
+    pub(crate) fn unread_image_file(&mut self, reference: &str) {
+        if let Ok(path) = self.find(reference, Kind::Image)
+            && self.unread_images.insert(path.clone())
+            && !self.image_of_file.contains_key(&path)
+        {
+            self.model.files.push(path);
+        }
     }
 
     /// Adds a root node with a mesh of its own.
