@@ -23,18 +23,20 @@ const IMPLEMENTED: [&str; 8] = [
 ];
 
 /// How the names start of those that change only appearance, or add only metadata.
-const HARMLESS: [&str; 12] = [
+const HARMLESS: [&str; 14] = [
     "ADOBE_materials_",
     "EXT_instance_features",
     "EXT_lights_",
     "EXT_materials_",
     "EXT_mesh_features",
     "EXT_structural_metadata",
-    "EXT_texture_avif",
+    "EXT_texture_",
     "KHR_lights_",
     "KHR_materials_",
+    "KHR_techniques_webgl",
     "KHR_texture_basisu",
     "KHR_xmp",
+    "MSFT_packing_",
     "MSFT_texture_dds",
 ];
 

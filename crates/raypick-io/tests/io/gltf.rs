@@ -76,7 +76,15 @@ fn only_the_default_scene_is_shown() {
 
 #[test]
 fn a_required_extension_that_changes_only_appearance_is_accepted() {
-    let required = ["KHR_materials_unlit", "KHR_lights_punctual", "KHR_texture_basisu", "KHR_materials_transmission"];
+    let required = [
+        "KHR_materials_unlit",
+        "KHR_lights_punctual",
+        "KHR_texture_basisu",
+        "KHR_materials_transmission",
+        "KHR_techniques_webgl",
+        "MSFT_packing_normalRoughnessMetallic",
+        "EXT_texture_avif",
+    ];
     assert_square(&load("a.glb", Gltf::square().with("extensionsRequired", required).binary()));
 }
 
