@@ -21,6 +21,12 @@ impl Kind {
             Self::Materials => &["mtl"],
         }
     }
+
+    /// Whether a file's extension says that it is of this kind.
+    pub(crate) fn fits(self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
 }
 
 /// The folder that a file's references start from.
@@ -68,8 +74,7 @@ impl Folder {
             return Err("it is not a regular file".into());
         }
         let at_home = self.homes.iter().any(|home| path.parent() == Some(home));
-        let extension = path.extension().unwrap_or_default();
-        if !at_home && !kind.extensions().iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        if !at_home && !kind.fits(&path) {
             let known = kind.extensions().join(", .");
             return Err(format!("a file that is not beside the model must end in .{known}"));
         }

@@ -8,7 +8,7 @@ use raypick_io::{Model, Moment, Moves, Original, Pose, load, load_bytes, save_me
 use serde_json::{Value, json};
 
 use crate::shared_models::models_under;
-use crate::support::shared;
+use crate::support::{Staged, shared};
 
 const SECRET: &[u8] = b"not geometry, and not an image";
 
@@ -164,6 +164,46 @@ fn only_geometry_and_images_that_decode_are_copied_in() {
     let (model, saved) = (load(&source).unwrap(), load(&target).unwrap());
     assert_eq!(saved.images[0].decode().unwrap().rgba, [9, 8, 7, 255, 9, 8, 7, 255]);
     assert_close(&corners(&saved, &saved.pose(None)), &corners(&model, &model.pose(None)), 0.0);
+}
+
+#[test]
+fn a_file_that_only_passes_for_geometry_is_not_copied_in() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("notes.txt"), SECRET).unwrap();
+    image::RgbaImage::new(2, 1).save(folder.path().join("real.png")).unwrap();
+    let mut document = document();
+    document["images"] = json!([{"uri": "real.png"}]);
+    document["buffers"] = json!([{"uri": "notes.txt", "byteLength": SECRET.len()}, document["buffers"][0]]);
+    document["bufferViews"] = json!([{"buffer": 1, "byteLength": 36}, {"buffer": 0, "byteLength": SECRET.len()}]);
+    let accessor = json!({"bufferView": 1, "componentType": 5121, "type": "VEC4", "count": 3});
+    document["accessors"].as_array_mut().unwrap().push(accessor);
+    document["meshes"][0]["primitives"][0]["attributes"]["_EXTRA"] = 3.into();
+    let (source, target) = (write(folder.path(), &document), folder.path().join("out.glb"));
+    let left_out = save(&source, &target, &Moves::new());
+
+    assert!(!fs::read(&target).unwrap().windows(8).any(|bytes| bytes == &SECRET[..8]));
+    assert_eq!(json_of(&target)["buffers"][0], document["buffers"][0]);
+    assert!(left_out.len() == 1 && left_out[0].contains("`notes.txt` is referred to"), "{left_out:?}");
+    let (model, saved) = (load(&source).unwrap(), load(&target).unwrap());
+    assert_close(&corners(&saved, &saved.pose(None)), &corners(&model, &model.pose(None)), 0.0);
+}
+
+#[test]
+fn a_mirrored_skin_keeps_its_front_when_it_is_frozen() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut document = document();
+    document["nodes"] = json!([{"scale": [-1, 1, 1], "children": [1, 2]}, {"mesh": 0, "skin": 0}, {}]);
+    document["skins"] = json!([{"joints": [2]}]);
+    // With no view it is all zeros, and a vertex with no weight follows its first joint.
+    let zeros = json!({"componentType": 5121, "type": "VEC4", "count": 3});
+    document["accessors"].as_array_mut().unwrap().push(zeros);
+    document["meshes"][0]["primitives"][0]["attributes"] = json!({"POSITION": 0, "JOINTS_0": 3, "WEIGHTS_0": 3});
+    let (model, target) = (load(write(folder.path(), &document)).unwrap(), folder.path().join("out.glb"));
+    save_meshes(&target, &model, &model.pose(None)).unwrap();
+
+    for model in [model, load(&target).unwrap()] {
+        assert!(Staged::new(model).under(-0.25, 0.25).is_some_and(|hit| hit.front_face));
+    }
 }
 
 #[test]

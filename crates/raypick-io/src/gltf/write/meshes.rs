@@ -23,7 +23,8 @@ pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result
         let Some(mesh) = node.mesh else { continue };
         let world_from_node = DMat4::from_cols_array_2d(&pose.world_from_node[index]);
         let joints = node.skin.map(|skin| pose.joint_matrices(&model.skins[skin]));
-        let shape = Shape { weights: &pose.morph_weights[index], joints: joints.as_deref(), world_from_node };
+        let (weights, is_mirrored) = (&pose.morph_weights[index], pose.mirrors_skin(model, index));
+        let shape = Shape { weights, joints: joints.as_deref(), world_from_node, is_mirrored };
         let written = match joints.is_none() && shape.weights.is_empty() {
             true => *shared.entry(mesh).or_insert_with(|| writer.mesh(mesh, &shape)),
             false => writer.mesh(mesh, &shape),
@@ -46,6 +47,8 @@ struct Shape<'a> {
     weights: &'a [f32],
     joints: Option<&'a [Matrix]>,
     world_from_node: DMat4,
+    /// A mirror that goes into the vertices is in no node's transform, so the triangles must be turned over.
+    is_mirrored: bool,
 }
 
 impl Shape<'_> {
@@ -119,6 +122,8 @@ impl Writer<'_> {
             }));
             if indices.len() < length + corners {
                 indices.truncate(length);
+            } else if shape.is_mirrored && part.topology == Topology::Triangles {
+                indices.swap(length + 1, length + 2);
             }
         }
         indices.first()?;

@@ -44,6 +44,8 @@ enum Buffer {
     Inline(Vec<u8>),
     /// Room for decompressed data, which was never read.
     Unread,
+    /// A file that is not named as a buffer. Any bytes can pass for geometry, so it stays where it is.
+    Referred,
 }
 
 impl Original {
@@ -67,7 +69,13 @@ impl Original {
             if let Some(bytes) = data_uri(uri) {
                 return bytes.map(Buffer::Inline);
             }
-            let file = File::open(folder.find(uri, Kind::Buffer)?).map_err(|error| error.to_string())?;
+            let file = folder.find(uri, Kind::Buffer)?;
+            if geometry.contains(&index) && !Kind::Buffer.fits(&file) {
+                let note = format!("{} is referred to, not copied: its name does not end in .bin", quoted(uri));
+                left_out.push(printable(&note));
+                return Ok(Buffer::Referred);
+            }
+            let file = File::open(file).map_err(|error| error.to_string())?;
             let length = file.metadata().map_or(0, |metadata| metadata.len()).min(buffer.byte_length.0 as u64);
             let bytes = Bytes::read(file, length).map_err(|error| error.to_string())?;
             if geometry.contains(&index) {
@@ -121,7 +129,7 @@ impl Original {
                     let names = entry["extensions"].as_object().into_iter().flat_map(|all| all.keys());
                     required.extend(names.filter(|name| name.ends_with("_meshopt_compression")).cloned());
                 }
-                Buffer::Inline(_) | Buffer::Unread => {}
+                Buffer::Inline(_) | Buffer::Unread | Buffer::Referred => {}
             }
         }
         // Without its uncompressed twin, compressed geometry is all that there is.
@@ -144,7 +152,7 @@ impl Original {
                 let kind = image_kind(ImageSource::File(file.clone()))?;
                 let bytes = fs::read(&file).map_err(|error| error.to_string())?;
                 let view = match self.buffers.first() {
-                    Some(Buffer::Unread) => add_inline_view(glb, &bytes),
+                    Some(Buffer::Unread | Buffer::Referred) => add_inline_view(glb, &bytes),
                     _ => glb.add_view(bytes),
                 };
                 Ok(*views.entry(file).or_insert((view, kind)))
