@@ -61,6 +61,10 @@ impl<'c> Aim<'c> {
         Self { camera, pointer, rows: [x - w * pointer[0], y - w * pointer[1], w], window, forward: camera.forward() }
     }
 
+    pub fn pointer(&self) -> [f64; 2] {
+        self.pointer
+    }
+
     /// What appears up to `pixels` outside the viewport counts too. That may be infinite.
     pub fn widened(&self, pixels: f64) -> Self {
         Self { window: [self.window[0].map(|at| at - pixels), self.window[1].map(|at| at + pixels)], ..*self }

@@ -15,6 +15,7 @@ mod interact;
 mod interop;
 mod lazy_skinning;
 mod marks;
+mod marks_holes;
 mod marks_projected;
 mod marks_sprites;
 mod marks_surfaces;

@@ -1,10 +1,10 @@
 //! The radius for surfaces.
 
 use fastrand::Rng;
+use raypick::{Aabb, CustomShape, MorphTarget, Ray, Rig, Scene, Shape, Sides, Vec3, Viewport};
 use raypick::{
     Angle, Camera, Detail, Hit, Indices, Lens, Matrix4, Mesh, Object, Options, Pixel, Plane, Pose, Presence,
 };
-use raypick::{MorphTarget, Rig, Scene, Shape, Sides, Vec3, Viewport};
 
 use crate::marks::{picked, picked_with, point};
 use crate::support::*;
@@ -159,4 +159,39 @@ fn every_shape_agrees_with_rays_under_any_transform_section_and_cap() {
 fn a_flattened_sphere_is_a_disc() {
     let scene = manual_scene(Shape::sphere([0.0; 3], 1.0), at(0.0, 0.0, -4.0) * Matrix4::from_scale([1.0, 1.0, 0.0]));
     assert_close(touch(&scene, pixel(433, 244)).unwrap().pixels, 5.0, 1e-3);
+}
+
+/// A square that covers the pixels from (350, 150) to (450, 250), and the triangles that it gives.
+#[derive(Debug)]
+struct Tile(Vec<[Vec3; 3]>);
+
+impl CustomShape for Tile {
+    fn bounds(&self) -> Aabb {
+        Aabb::new([-1.0, -1.0, -4.0], [1.0, 1.0, -4.0])
+    }
+
+    fn cross(&self, ray: &Ray, crossing: &mut dyn FnMut(f64, Vec3)) {
+        let distance = (-4.0 - ray.origin().z) / ray.direction().z;
+        if ray.at(distance).x.abs().max(ray.at(distance).y.abs()) <= 1.0 {
+            crossing(distance, Vec3::Z);
+        }
+    }
+
+    fn triangles(&self, _segments: usize) -> Vec<[Vec3; 3]> {
+        self.0.clone()
+    }
+}
+
+#[test]
+fn a_custom_shape_has_the_radius_of_its_triangles() {
+    let tile = Shape::custom(Tile((0..2).filter_map(|half| quad(1.0, -4.0).triangle(half)).collect()));
+    let hit = touch(&scene_of([tile.clone()]), pixel(453, 254)).unwrap();
+    assert_close(hit.pixels, 5.0, 1e-9);
+    assert_near(hit.point, [1.0, -1.0, -4.0], 1e-9);
+    assert_eq!((hit.detail, hit.normal, hit.front_face), (Detail::Shape, Vec3::Z, true));
+    assert_eq!(touch(&scene_of([tile.clone()]), pixel(463, 200)), None);
+    assert_eq!(touch(&scene_of([Object::new(tile).with_sides(Sides::Back)]), pixel(453, 200)), None);
+
+    let rays_only = scene_of([Shape::custom(Tile(Vec::new()))]);
+    assert_eq!([449, 453].map(|x| touch(&rays_only, pixel(x, 200)).is_some()), [true, false]);
 }

@@ -68,11 +68,34 @@ impl<'a> Query<'a> {
 
     /// The hit on the point of one primitive that appears nearest to the pointer, if the same rules let it count.
     pub(crate) fn examine(&self, placed: Placed<'a>, aim: &Aim, index: u32, stored: &[Vec3]) -> Option<Hit> {
-        let (mut hit, [done, ring, reach]) = (None, [f64::NEG_INFINITY, f64::INFINITY, f64::INFINITY]);
-        let (observer, each) = (&mut (), &mut |near: &Near, _: &mut ()| hit.insert(near.hit).pixels);
-        Approach { query: self, placed, aim: *aim, half_size: 0.0, done, ring, reach, rim: None, observer, each }
-            .primitive(index, stored);
-        hit
+        self.probe(placed, aim, f64::INFINITY, index, stored).map(|near| near.hit)
+    }
+
+    /// The same point, if it is also within `reach`.
+    pub(super) fn probe(
+        &self,
+        placed: Placed<'a>,
+        aim: &Aim,
+        reach: f64,
+        index: u32,
+        stored: &[Vec3],
+    ) -> Option<Near<'a>> {
+        let mut found = None;
+        let mut approach = Approach {
+            query: self,
+            placed,
+            aim: *aim,
+            half_size: 0.0,
+            done: f64::NEG_INFINITY,
+            ring: reach,
+            reach,
+            rim: None,
+            met_hole: false,
+            observer: &mut (),
+            each: &mut |near: &Near<'a>, _: &mut ()| found.insert(*near).gap,
+        };
+        approach.primitive(index, stored);
+        found
     }
 
     fn approach<O: Observer>(
@@ -96,6 +119,7 @@ impl<'a> Query<'a> {
             ring: reach,
             reach,
             rim: None,
+            met_hole: false,
             observer,
             each,
         };
@@ -128,6 +152,9 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
             _ = geometry.visit(&volume, self.query.scene.indexing(), &mut |index, corners, _| {
                 count += 1;
                 self.primitive(index, corners);
+                if std::mem::take(&mut self.met_hole) {
+                    self.beyond_hole(index, corners);
+                }
                 if self.reach < 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
             self.observer.tested_primitives(placed.handle, count);

@@ -5,6 +5,7 @@
 
 mod approach;
 mod contest;
+mod holes;
 mod primitives;
 mod shapes;
 mod shortlist;

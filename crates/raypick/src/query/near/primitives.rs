@@ -37,6 +37,8 @@ pub(super) struct Approach<'a, 's, 'e, O> {
     pub reach: f64,
     /// If set, only the line where this section meets the surface is searched, as the rim of its cap.
     pub rim: Option<&'a Plane>,
+    /// Set when a primitive's nearest point is cut out.
+    pub met_hole: bool,
     pub observer: &'s mut O,
     pub each: &'s mut Each<'a, 'e, O>,
 }
@@ -144,11 +146,18 @@ impl<'a, O: Observer> Approach<'a, '_, '_, O> {
         let Found { spot, ray, rounding, cut_by, .. } = *found;
         let drawn = cut_by.map_or(drawn, |plane| Err(Rejection::Section(plane)));
         match drawn.and_then(|()| self.query.accept_hit(|| hit)) {
-            Err(reason) => self.observer.rejected(&hit, reason),
+            Err(reason) => {
+                self.met_hole = matches!(reason, Rejection::CutOut { .. });
+                self.observer.rejected(&hit, reason);
+            }
             Ok(()) => {
                 let near = Near { placed: self.placed, hit, gap: self.gap(&spot), pixel: spot.pixel, ray, rounding };
-                self.reach = self.reach.min((self.each)(&near, self.observer));
+                self.pass_on(&near);
             }
         }
+    }
+
+    pub fn pass_on(&mut self, near: &Near<'a>) {
+        self.reach = self.reach.min((self.each)(near, self.observer));
     }
 }
