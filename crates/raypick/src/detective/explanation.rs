@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::{Collision, Finding};
 use crate::camera::{Camera, Pixel};
-use crate::math::{Matrix4, Ray, Vec3};
+use crate::math::{Matrix4, Ray, Scalar, Vec3};
 use crate::query::{Hit, TestedBox};
 use crate::scene::{Handle, Object, Placed, Placement};
 
@@ -88,14 +88,18 @@ impl Explanation {
 
     /// Adds a point that your own code found, to be drawn beside the right ones.
     #[must_use]
-    pub fn with_own_point(self, point: impl Into<Vec3>) -> Self {
+    pub fn with_own_point<S: Scalar>(self, point: impl Into<[S; 3]>) -> Self {
         self.with_own_normal(point, Vec3::ZERO)
     }
 
     /// As [`with_own_point`](Self::with_own_point), with the normal that your code found there.
     #[must_use]
-    pub fn with_own_normal(mut self, point: impl Into<Vec3>, normal: impl Into<Vec3>) -> Self {
-        self.own.points.push([point.into(), normal.into()]);
+    pub fn with_own_normal<A: Scalar, B: Scalar>(
+        mut self,
+        point: impl Into<[A; 3]>,
+        normal: impl Into<[B; 3]>,
+    ) -> Self {
+        self.own.points.push([Vec3::of(point), Vec3::of(normal)]);
         self
     }
 

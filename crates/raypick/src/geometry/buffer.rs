@@ -62,6 +62,55 @@ impl<T> FromIterator<T> for Buffer<T> {
     }
 }
 
+/// A vector of `N` `f32`s for each vertex, such as its normal or its UV: a `Vec`, slice or array of anything that converts
+/// into `[f32; N]`, or shared `[f32; N]`s.
+pub trait IntoVectors<const N: usize> {
+    /// The vectors as they are stored.
+    fn into_vectors(self) -> Buffer<[f32; N]>;
+}
+
+impl<const N: usize, T: Into<[f32; N]>> IntoVectors<N> for Vec<T> {
+    fn into_vectors(self) -> Buffer<[f32; N]> {
+        self.into_iter().map(T::into).collect()
+    }
+}
+
+impl<const N: usize, T: Into<[f32; N]> + Clone> IntoVectors<N> for &[T] {
+    fn into_vectors(self) -> Buffer<[f32; N]> {
+        self.to_vec().into_vectors()
+    }
+}
+
+impl<const N: usize, T: Into<[f32; N]> + Clone> IntoVectors<N> for &Vec<T> {
+    fn into_vectors(self) -> Buffer<[f32; N]> {
+        self.clone().into_vectors()
+    }
+}
+
+impl<const N: usize, T: Into<[f32; N]>, const COUNT: usize> IntoVectors<N> for [T; COUNT] {
+    fn into_vectors(self) -> Buffer<[f32; N]> {
+        Vec::from(self).into_vectors()
+    }
+}
+
+impl<const N: usize> IntoVectors<N> for Buffer<[f32; N]> {
+    fn into_vectors(self) -> Self {
+        self
+    }
+}
+
+impl<const N: usize> IntoVectors<N> for Arc<Vec<[f32; N]>> {
+    fn into_vectors(self) -> Buffer<[f32; N]> {
+        self.into()
+    }
+}
+
+impl<const N: usize> IntoVectors<N> for Arc<[[f32; N]]> {
+    fn into_vectors(self) -> Buffer<[f32; N]> {
+        self.into()
+    }
+}
+
 impl<T> fmt::Debug for Buffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{} items]", self.len())

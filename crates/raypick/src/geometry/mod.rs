@@ -20,7 +20,7 @@ mod triangle_block;
 mod visit;
 
 pub use borrowed::BorrowedMesh;
-pub use buffer::Buffer;
+pub use buffer::{Buffer, IntoVectors};
 pub(crate) use crossing::{Crossing, LocalCast, OnTriangle, Receiver, Work};
 pub use cutout::{AlphaMask, Cutout, TextureFilter, Wrap};
 pub use indices::{Indices, VertexIndex};

@@ -27,7 +27,8 @@ use crate::geometry::Geometry;
 use crate::math::{Aabb, Affine, IntoMatrix, Matrix4, Plane};
 use crate::parallel;
 
-/// Names one object of one scene. It never names another, even after its own has been removed.
+/// Names one object of one scene. In that scene it never names another, even after its own has been removed; in
+/// any other scene it may.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle {
     slot: u32,

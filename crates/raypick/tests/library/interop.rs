@@ -1,6 +1,10 @@
 //! The caller's own maths types go in and come out, in both precisions.
 
+use raypick::detective::{Explanation, Parts};
+use raypick::interact::{Constraint, Drag, SurfaceDrag};
 use raypick::*;
+
+use crate::support::{assert_near, pixel, quad};
 
 /// Builds a scene and a camera from one family of types, picks, and reads the answer back in that family.
 macro_rules! round_trip {
@@ -24,6 +28,20 @@ macro_rules! round_trip {
             let ray = Ray::new(v(1.0, 2.0, 1.0), v(0.0, 0.0, -2.0)).unwrap();
             assert_eq!(BorrowedMesh::new(&corners).cast(&ray, model).unwrap().unwrap().distance, 4.0);
             assert_eq!(scene.transform(handle).unwrap().translation(), Vec3::new(0.0, 0.0, -3.0));
+
+            // A unit at depth 4 covers 50 pixels.
+            let (camera, anchor) = (Camera::from_lens(view, lens, viewport).unwrap(), v(1.0, 2.0, -3.0));
+            let mut drag = Drag::new(Constraint::ViewPlane, &camera, viewport.center(), anchor).unwrap();
+            assert_near(drag.follow(&camera, pixel(450, 200)).apply_to_point(anchor), [2.0, 2.0, -3.0], 1e-12);
+            let drag = SurfaceDrag::new(&camera, viewport.center(), anchor).unwrap().with_up(v(0.0, 0.0, 1.0));
+            let motion = drag.unwrap().follow((&scene).into(), &camera, pixel(400, 150));
+            assert_near(motion.translation(), Vec3::Y, 1e-12);
+
+            let drawn = |explanation: Explanation| format!("{:?}", explanation.draw(Parts::default()));
+            let explanation = scene.explain(&camera, viewport.center());
+            let theirs = explanation.clone().with_own_point(anchor).with_own_normal(anchor, v(0.0, 1.0, 0.0));
+            let ours = explanation.with_own_point([1.0, 2.0, -3.0]).with_own_normal([1.0, 2.0, -3.0], Vec3::Y);
+            assert_eq!(drawn(theirs), drawn(ours));
         }
     };
 }
@@ -63,4 +81,16 @@ fn owned_and_shared_f32_positions_are_not_copied() {
 
     let shared: std::sync::Arc<[[f32; 3]]> = [[0.0; 3]; 3].into();
     assert_eq!(Mesh::new(shared.clone(), Indices::None).unwrap().positions().offsets().as_ptr(), shared.as_ptr());
+}
+
+#[test]
+fn normals_uvs_and_morph_offsets_go_in_as_they_are() {
+    let (normals, uvs) = (vec![glam::Vec3::Z; 4], [nalgebra::Vector2::new(0.25f32, 0.5); 4]);
+    let mesh = quad(1.0, 0.0).with_normals(&normals).unwrap().with_uvs(uvs).unwrap();
+    assert_eq!(mesh.normals().unwrap(), [[0.0, 0.0, 1.0]; 4]);
+    assert_eq!(mesh.uvs().unwrap(), [[0.25, 0.5]; 4]);
+
+    let address = normals.as_ptr().addr();
+    let target = MorphTarget::new(normals);
+    assert_eq!((target.positions()[3], target.positions().as_ptr().addr()), ([0.0, 0.0, 1.0], address));
 }

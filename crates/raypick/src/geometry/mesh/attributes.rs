@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Mesh;
 use crate::error::{Result, require_length};
-use crate::geometry::{Buffer, Crossing, Detail, TriangleHit};
+use crate::geometry::{Buffer, Crossing, Detail, IntoVectors, TriangleHit};
 use crate::math::{Affine, Vec3};
 
 #[derive(Clone, Default)]
@@ -17,14 +17,14 @@ pub(super) struct Attributes {
 
 impl Mesh {
     /// Adds a normal for each vertex, which hits interpolate.
-    pub fn with_normals(mut self, normals: impl Into<Buffer<[f32; 3]>>) -> Result<Self> {
-        self.attributes_mut().normals = Some(sized(normals.into(), self.positions().len(), "normals")?);
+    pub fn with_normals(mut self, normals: impl IntoVectors<3>) -> Result<Self> {
+        self.attributes_mut().normals = Some(sized(normals.into_vectors(), self.positions().len(), "normals")?);
         Ok(self)
     }
 
     /// Adds texture coordinates for each vertex, which hits interpolate and a [`Cutout`](crate::Cutout) reads.
-    pub fn with_uvs(mut self, uvs: impl Into<Buffer<[f32; 2]>>) -> Result<Self> {
-        self.attributes_mut().uvs = Some(sized(uvs.into(), self.positions().len(), "UVs")?);
+    pub fn with_uvs(mut self, uvs: impl IntoVectors<2>) -> Result<Self> {
+        self.attributes_mut().uvs = Some(sized(uvs.into_vectors(), self.positions().len(), "UVs")?);
         Ok(self)
     }
 

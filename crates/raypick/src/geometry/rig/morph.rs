@@ -1,8 +1,8 @@
 //! Morph targets.
 
 use crate::error::{Result, require_length};
-use crate::geometry::Buffer;
 use crate::geometry::positions::finite_bounds;
+use crate::geometry::{Buffer, IntoVectors};
 use crate::math::{Aabb, Vec3};
 
 /// An offset for each vertex, which a pose scales by a weight and adds before any skinning. Also called a blend shape.
@@ -16,14 +16,14 @@ pub struct MorphTarget {
 
 impl MorphTarget {
     /// A target that moves the positions.
-    pub fn new(offsets: impl Into<Buffer<[f32; 3]>>) -> Self {
-        let positions = offsets.into();
+    pub fn new(offsets: impl IntoVectors<3>) -> Self {
+        let positions = offsets.into_vectors();
         Self { bounds: finite_bounds(&positions).union(Aabb::around([Vec3::ZERO])), positions, normals: None }
     }
 
     /// Adds an offset for each vertex normal.
-    pub fn with_normals(self, offsets: impl Into<Buffer<[f32; 3]>>) -> Result<Self> {
-        let normals = offsets.into();
+    pub fn with_normals(self, offsets: impl IntoVectors<3>) -> Result<Self> {
+        let normals = offsets.into_vectors();
         require_length(normals.len(), self.positions.len(), "normal offsets in a morph target")?;
         Ok(Self { normals: Some(normals), ..self })
     }

@@ -20,9 +20,10 @@ pub use surface::SurfaceDrag;
 
 use crate::camera::{Camera, Pixel};
 use crate::error::{Error, Result};
-use crate::math::{Angle, Vec3};
+use crate::math::{Angle, Scalar, Vec3};
 
 /// Where a [`Drag`] may take its anchor. Directions are in world space, and may have any length but zero.
+/// [`Vec3::of`] makes one from a vector of your own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Constraint {
@@ -79,8 +80,13 @@ enum Track {
 impl Drag {
     /// Starts at a pixel. `anchor` is the world point to carry, usually the point that was pressed; planes and axes go
     /// through it. If it is not under the pointer, it keeps its place on screen beside it.
-    pub fn new(constraint: Constraint, camera: &Camera, pixel: Pixel, anchor: impl Into<Vec3>) -> Result<Self> {
-        let grip = Grip::new(camera, pixel, anchor.into())?;
+    pub fn new<S: Scalar>(
+        constraint: Constraint,
+        camera: &Camera,
+        pixel: Pixel,
+        anchor: impl Into<[S; 3]>,
+    ) -> Result<Self> {
+        let grip = Grip::new(camera, pixel, Vec3::of(anchor))?;
         let along = |direction| Track::Line(Line::new(camera, grip.anchor, direction), 0.0);
         let on = |flat: Flat| {
             let sight = line_of_sight(camera, grip.anchor);

@@ -1,7 +1,7 @@
 //! What a drag has done so far.
 
 use crate::error::{Error, Result};
-use crate::math::{Angle, IntoMatrix, Matrix4, Vec3};
+use crate::math::{Angle, IntoMatrix, Matrix4, Scalar, Vec3};
 
 /// A move, turn or stretch in world space, from the start of a drag until now.
 ///
@@ -75,8 +75,8 @@ impl Motion {
     }
 
     /// Where a world point goes.
-    pub fn apply_to_point(&self, point: impl Into<Vec3>) -> Vec3 {
-        let point = point.into();
+    pub fn apply_to_point<S: Scalar>(&self, point: impl Into<[S; 3]>) -> Vec3 {
+        let point = Vec3::of(point);
         point + self.displacement(point)
     }
 

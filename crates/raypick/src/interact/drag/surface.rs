@@ -5,7 +5,7 @@ use super::steps::snap;
 use super::{Motion, Steps};
 use crate::camera::{Camera, Pixel};
 use crate::error::Result;
-use crate::math::{Angle, Ray, Vec3};
+use crate::math::{Angle, Ray, Scalar, Vec3};
 use crate::query::{Hit, Query};
 
 /// Stands an object on whatever is behind it, as when furnishing a room.
@@ -39,13 +39,13 @@ pub struct SurfaceDrag {
 
 impl SurfaceDrag {
     /// Starts at a pixel. `foot` is the world point of the object that is to touch the surface.
-    pub fn new(camera: &Camera, pixel: Pixel, foot: impl Into<Vec3>) -> Result<Self> {
-        Ok(Self { steps: Steps::NONE, grip: Grip::new(camera, pixel, foot.into())?, up: None, resting_on: None })
+    pub fn new<S: Scalar>(camera: &Camera, pixel: Pixel, foot: impl Into<[S; 3]>) -> Result<Self> {
+        Ok(Self { steps: Steps::NONE, grip: Grip::new(camera, pixel, Vec3::of(foot))?, up: None, resting_on: None })
     }
 
     /// Also tilts the object, so that what starts as the world direction `up` points out of the surface.
-    pub fn with_up(self, up: impl Into<Vec3>) -> Result<Self> {
-        Ok(Self { up: Some(up.into().direction("the drag's up")?), ..self })
+    pub fn with_up<S: Scalar>(self, up: impl Into<[S; 3]>) -> Result<Self> {
+        Ok(Self { up: Some(Vec3::of(up).direction("the drag's up")?), ..self })
     }
 
     /// Sets [`steps`](Self::steps).

@@ -9,7 +9,7 @@ use crate::support::*;
 const AHEAD: Vec3 = Vec3::new(0.0, 0.0, -4.0);
 
 fn drag(constraint: Constraint, from: Pixel, anchor: impl Into<Vec3>) -> Drag {
-    Drag::new(constraint, &camera(), from, anchor).unwrap()
+    Drag::new(constraint, &camera(), from, anchor.into()).unwrap()
 }
 
 fn moved(drag: &mut Drag, x: impl Into<f64>, y: impl Into<f64>) -> Vec3 {
