@@ -6,7 +6,7 @@ mod search;
 mod snapping;
 
 pub use self::snapping::{SnapKind, Snapping};
-use super::{Options, Query};
+use super::{Hit, Query};
 use crate::camera::{Camera, Pixel};
 use crate::draw::{Color, Drawing};
 use crate::math::Vec3;
@@ -36,7 +36,7 @@ pub struct Snap {
 
 impl Query<'_> {
     /// The visible vertex nearest to a pixel; failing that the midpoint of an edge, a point on an edge, or a point on a
-    /// face. The pointer may be just off the object. Leave out the one being dragged with [`Options::excluding`].
+    /// face. The pointer may be just off the object. Leave out the one being dragged with [`Options::excluding`](crate::Options::excluding).
     ///
     /// ```
     /// use raypick::{Angle, Camera, Lens, Matrix4, Pixel, Scene, Shape, SnapKind, Snapping, Vec3, Viewport};
@@ -62,24 +62,22 @@ impl Query<'_> {
     }
 
     fn snap_to_face(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<Snap> {
-        let (placed, hit) = self.pick_surface(camera, pixel, radius)?;
-        match placed.object.presence {
-            Presence::Blocker => None,
-            Presence::PickOnly => {
-                let exclude = &[self.options.exclude, &[hit.object]].concat();
-                self.scene.query(Options { exclude, ..self.options }).snap_to_face(camera, pixel, radius)
-            }
-            _ => Some(Snap {
-                kind: SnapKind::Face,
-                point: hit.point,
-                object: hit.object,
-                id: hit.id,
-                primitive: hit.primitive(),
-                pixels: hit.pixels,
-                edge: None,
-                normal: Some(hit.facing_normal()),
-            }),
-        }
+        let is_drawn = |hit: &Hit| {
+            self.scene.get(hit.object).is_some_and(|object| object.presence != Presence::PickOnly)
+                && self.accept_hit(|| *hit).is_ok()
+        };
+        let (placed, hit) =
+            self.scene.query(self.options.with_filter(&is_drawn)).pick_surface(camera, pixel, radius)?;
+        (placed.object.presence != Presence::Blocker).then(|| Snap {
+            kind: SnapKind::Face,
+            point: hit.point,
+            object: hit.object,
+            id: hit.id,
+            primitive: hit.primitive(),
+            pixels: hit.pixels,
+            edge: None,
+            normal: Some(hit.facing_normal()),
+        })
     }
 }
 

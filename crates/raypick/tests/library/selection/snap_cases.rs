@@ -107,6 +107,15 @@ fn what_is_left_out_cut_away_or_not_drawn_neither_snaps_nor_hides() {
 }
 
 #[test]
+fn a_face_snaps_through_any_number_of_proxies() {
+    let proxy = Object::new(quad(1.0, -2.0)).with_presence(Presence::PickOnly);
+    let scene = scene_of(std::iter::repeat_n(proxy, 10_000).chain([wall().into(), quad(50.0, -8.0).into()]));
+    assert_snaps(&scene, [450, 200], Face, [1.0, 0.0, -4.0]);
+    let beyond_the_wall = |hit: &raypick::Hit| hit.id != 10_000;
+    assert_snaps(scene.query(Options::new().with_filter(&beyond_the_wall)), [450, 200], Face, [2.0, 0.0, -8.0]);
+}
+
+#[test]
 fn a_sphere_has_only_a_face() {
     // Its outline is a circle of 150 pixels around the middle.
     let scene = scene_of([Shape::sphere([0.0, 0.0, -5.0], 3.0)]);
