@@ -109,8 +109,9 @@ impl Trial {
 #[test]
 fn explain_and_pick_never_disagree() {
     let mut seen = BTreeMap::new();
-    for seed in 0..1000 {
-        let trial = Trial::new(seed);
+    // A random pointer is hardly ever outside the viewport.
+    let outside = (0..2).map(|seed| (seed, Trial { pointer: pixel(425, 160), ..Trial::new(seed) }));
+    for (seed, trial) in outside.chain((0..1000).map(|seed| (seed, Trial::new(seed)))) {
         let (query, camera, pointer) = (trial.query(), &trial.camera, trial.pointer);
         let hit = query.pick(camera, pointer);
         let nearby = query.explain(camera, pointer);
