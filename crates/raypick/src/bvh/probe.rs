@@ -13,7 +13,7 @@
 use fearless_simd::{Simd, f32x8, prelude::*};
 
 use super::Node;
-use crate::math::{F32_ROUNDING, Vec3, power_of_two};
+use crate::math::{Aabb, F32_ROUNDING, Vec3, power_of_two};
 
 /// The relative error of the few `f64` operations that shear a vertex, with room to spare.
 const F64_SLACK: f64 = power_of_two(-48);
@@ -60,6 +60,50 @@ impl Probe {
     #[inline(always)]
     pub fn widest_margin(&self) -> f64 {
         if self.margin[0] > self.margin[1] { self.margin[0] } else { self.margin[1] }
+    }
+
+    /// Whether another probe meets a box's planes in the same order, and stays near enough within `bounds` for a shared
+    /// walk to pay.
+    #[inline(always)]
+    pub fn runs_beside(&self, other: &Self, bounds: &Aabb) -> bool {
+        let (middle, size) = (bounds.center().to_array()[self.axes[2].min(2)], bounds.size());
+        let size = size.x + size.y + size.z;
+        let (mut gap, mut alike) = (0.0, self.axes[2] == other.axes[2]);
+        for i in 0..3 {
+            alike &= self.direction[i].is_sign_negative() == other.direction[i].is_sign_negative();
+        }
+        for i in 0..2 {
+            let turn = other.slope[i] - self.slope[i];
+            gap += (other.offset[i] - self.offset[i] + turn * middle).abs() + turn.abs() * size / 6.0;
+        }
+        alike & (gap < size / 32.0)
+    }
+
+    /// Which of a node's planes the line enters through, and leaves through, on each of its axes.
+    #[inline(always)]
+    pub(super) fn planes(&self) -> [[usize; 3]; 2] {
+        let (mut entry, mut exit) = ([0; 3], [0; 3]);
+        for i in 0..3 {
+            let backward = usize::from(self.direction[i].is_sign_negative());
+            // Left to itself, the compiler does this sum again at each node. The limit shows it that the planes exist.
+            let plane = |side: usize| std::hint::black_box(self.axes[i] + 3 * side).min(5);
+            (entry[i], exit[i]) = (plane(backward), plane(1 - backward));
+        }
+        [entry, exit]
+    }
+
+    /// Depth per unit of the dominant axis.
+    #[inline(always)]
+    pub(super) fn forward(&self) -> f32 {
+        1f64.copysign(self.direction[2]) as f32
+    }
+
+    /// Depth per unit of a lesser axis, and the depths at which the line may first and last be at zero on it.
+    #[inline(always)]
+    pub(super) fn gain_and_shifts(&self, axis: usize) -> [f32; 3] {
+        let gain = within(self.direction[2].abs() / self.direction[axis], MAX_GAIN);
+        let (middle, margin) = (-self.offset[axis] * gain, self.margin[axis] * gain.abs());
+        [gain as f32, (middle - margin) as f32, (middle + margin) as f32]
     }
 
     /// A depth that is surely not beyond the point at `distance`.
@@ -111,28 +155,14 @@ impl<S: Simd> SlabTest<S> {
     /// A test for the part of the line from distance `start` on.
     #[inline(always)]
     pub fn new(simd: S, probe: &Probe, start: f64) -> Self {
-        let (mut gain, mut entry_shift, mut exit_shift) =
-            ([1f64.copysign(probe.direction[2]) as f32; 3], [0.0; 2], [0.0; 2]);
-        for i in 0..2 {
-            let exact = within(probe.direction[2].abs() / probe.direction[i], MAX_GAIN);
-            let (middle, margin) = (-probe.offset[i] * exact, probe.margin[i] * exact.abs());
-            (gain[i], entry_shift[i], exit_shift[i]) =
-                (exact as f32, (middle - margin) as f32, (middle + margin) as f32);
-        }
-        let (mut entry, mut exit) = ([0; 3], [0; 3]);
-        for i in 0..3 {
-            let backward = usize::from(probe.direction[i].is_sign_negative());
-            // Left to itself, the compiler does this sum again at each node. The limit shows it that the planes exist.
-            let plane = |side: usize| std::hint::black_box(probe.axes[i] + 3 * side).min(5);
-            (entry[i], exit[i]) = (plane(backward), plane(1 - backward));
-        }
+        let ([entry, exit], x, y) = (probe.planes(), probe.gain_and_shifts(0), probe.gain_and_shifts(1));
         Self {
             simd,
             entry,
             exit,
-            gain: [f32x8::splat(simd, gain[0]), f32x8::splat(simd, gain[1]), f32x8::splat(simd, gain[2])],
-            entry_shift: [f32x8::splat(simd, entry_shift[0]), f32x8::splat(simd, entry_shift[1])],
-            exit_shift: [f32x8::splat(simd, exit_shift[0]), f32x8::splat(simd, exit_shift[1])],
+            gain: [f32x8::splat(simd, x[0]), f32x8::splat(simd, y[0]), f32x8::splat(simd, probe.forward())],
+            entry_shift: [f32x8::splat(simd, x[1]), f32x8::splat(simd, y[1])],
+            exit_shift: [f32x8::splat(simd, x[2]), f32x8::splat(simd, y[2])],
             start: f32x8::splat(simd, probe.depth_before(start)),
         }
     }

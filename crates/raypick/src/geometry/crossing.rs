@@ -5,12 +5,16 @@ use crate::bvh::{Indexing, Node};
 use crate::math::{LocalRay, Vec3};
 
 /// A ray in an object's own space, and how to trace it.
+///
+/// The order is fixed so that it is written and read in the same pairs of numbers; a read that straddles two recent
+/// writes stalls.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct LocalCast {
     pub origin: Vec3,
+    pub start: f64,
     /// Not of unit length, so that distances along it are the world's.
     pub direction: Vec3,
-    pub start: f64,
     pub end: f64,
     pub indexing: Indexing,
     /// Whether the receiver wants to hear of [`Work`].

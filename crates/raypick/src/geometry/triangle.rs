@@ -86,8 +86,8 @@ impl ExactTest {
 
     /// The same test, from the work that a probe of the ray has already done.
     #[inline(always)]
-    pub fn beside(&Probe { axes, origin, slope, direction, .. }: &Probe, cast: &LocalCast) -> Self {
-        Self { axes, origin, slope, rate: direction[2], start: cast.start, end: cast.end }
+    pub fn beside(&Probe { axes, origin, slope, direction, .. }: &Probe, [start, end]: [f64; 2]) -> Self {
+        Self { axes, origin, slope, rate: direction[2], start, end }
     }
 
     /// Where the ray crosses a triangle within its range, if it does.

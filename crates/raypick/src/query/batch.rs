@@ -1,9 +1,11 @@
 //! Many rays at once.
 
+use std::array::from_fn;
 use std::collections::BTreeMap;
 
 use super::{Hit, Query};
-use crate::bvh::Indexing;
+use crate::bvh::{Indexing, PACKET, prefetch_ahead};
+use crate::geometry::Crossing;
 use crate::math::Ray;
 use crate::parallel;
 use crate::scene::{Pass, Placed};
@@ -24,7 +26,39 @@ impl<'a> Query<'a> {
     /// [`cast_batch`](Self::cast_batch), keeping only what `keep` takes from each hit, such as its distance.
     pub fn cast_batch_with<T: Send>(&self, rays: &[Ray], keep: impl Fn(Option<Hit>) -> T + Sync) -> Vec<T> {
         self.prepare_for(rays, |&ray| Some(ray));
-        parallel::map(rays, 16, |ray| keep(self.cast(ray)))
+        let (packets, rest) = rays.as_chunks();
+        let mut kept = parallel::map(packets, 1, |packet| self.cast_packet(packet, &keep)).into_flattened();
+        kept.reserve_exact(rest.len());
+        kept.extend(rest.iter().map(|ray| keep(self.cast(ray))));
+        kept
+    }
+
+    /// Rays that run close together through a scene's only mesh share one walk.
+    fn cast_packet<T>(&self, rays: &[Ray; PACKET], keep: impl Fn(Option<Hit>) -> T) -> [T; PACKET] {
+        prefetch_ahead(rays);
+        let mut nearest = [None; PACKET];
+        let Some(placed) = self.scene.only_object().filter(|&placed| self.walk_together(placed, rays, &mut nearest))
+        else {
+            return from_fn(|place| keep(self.cast(&rays[place])));
+        };
+        from_fn(|place| {
+            let (ray, Some(crossing)) = (&rays[place], &nearest[place]) else { return keep(None) };
+            match self.unless_culled(placed, *crossing) {
+                Some(contact) => keep(contact.answer(ray)),
+                None => keep(self.cast(ray)),
+            }
+        })
+    }
+
+    fn walk_together(
+        &self,
+        placed: Placed<'a>,
+        rays: &[Ray; PACKET],
+        nearest: &mut [Option<Crossing>; PACKET],
+    ) -> bool {
+        let limit = |ray: &Ray| self.options.limit(ray);
+        self.plain_mesh(placed)
+            .is_some_and(|mesh| mesh.find_nearest_together(rays, limit, &placed.placement.world_from_local, nearest))
     }
 
     /// Builds the indexes that casting the ray of each of these pays for.

@@ -2,7 +2,7 @@
 
 use super::observer::report_boxes;
 use super::{Hit, Observer, Query};
-use crate::geometry::{Crossing, Detail, Geometry, LocalCast, Receiver, Work};
+use crate::geometry::{Crossing, Detail, Geometry, LocalCast, Mesh, Receiver, Work};
 use crate::math::{F32_ROUNDING, Plane, Ray, Vec3};
 use crate::scene::{F64_NOISE, Placed, Presence, Winding};
 
@@ -100,18 +100,29 @@ impl<'a> Query<'a> {
         keep: impl FnOnce(&Contact<'a>) -> Option<T>,
         the_long_way: impl FnOnce() -> Option<T>,
     ) -> Option<T> {
-        let (object, mut nearest) = (placed.object, None);
-        if let Geometry::Mesh(mesh) = &object.geometry
-            && self.admit(placed).is_ok()
-            && self.only_culls(object)
+        let mut nearest = None;
+        if let Some(mesh) = self.plain_mesh(placed)
             && let Some(local) = placed.placement.world_from_local.localize_solid(ray)
             && mesh.find_nearest(&LocalCast::new(&local, [ray.start, end], self.scene.indexing())?, &mut nearest)
-            && let Some(contact) = Contact::new(placed, nearest?)
-            && !self.culls(object, contact.crossing.front_face)
+            && let Some(contact) = self.unless_culled(placed, nearest?)
         {
             return keep(&contact);
         }
         the_long_way()
+    }
+
+    /// The mesh of an object that takes part, if no rule but culling can turn its crossings down.
+    #[inline(always)]
+    pub(super) fn plain_mesh(&self, placed: Placed<'a>) -> Option<&'a Mesh> {
+        let Geometry::Mesh(mesh) = &placed.object.geometry else { return None };
+        (self.admit(placed).is_ok() && self.only_culls(placed.object)).then_some(mesh)
+    }
+
+    /// The contact at a crossing of such a mesh, if it counts.
+    #[inline(always)]
+    pub(super) fn unless_culled(&self, placed: Placed<'a>, crossing: Crossing) -> Option<Contact<'a>> {
+        let contact = Contact::new(placed, crossing)?;
+        if self.culls(placed.object, contact.crossing.front_face) { None } else { Some(contact) }
     }
 
     /// An object's nearest contact that counts, or any, up to distance `end`.

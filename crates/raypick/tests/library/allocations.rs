@@ -42,6 +42,17 @@ fn a_pick_on_a_prepared_rig_allocates_nothing() {
 }
 
 #[test]
+fn a_pick_on_indexed_lines_and_points_allocates_nothing() {
+    let (positions, indices) = ball(20, &mut Rng::with_seed(4));
+    let kinds: [Geometry; 2] =
+        [Lines::new(&positions, indices).unwrap().into(), Points::new(&positions).unwrap().into()];
+    for scene in kinds.map(|kind| manual_scene(kind, at(0.0, 0.0, -3.0))) {
+        scene.prepare();
+        assert_picks_do_not_allocate(&scene);
+    }
+}
+
+#[test]
 fn a_pick_among_many_objects_allocates_nothing_even_just_after_a_move() {
     let random = &mut Rng::with_seed(2);
     let (positions, indices) = ball(8, random);

@@ -210,3 +210,32 @@ fn a_batch_keeps_its_order_and_prepares_what_it_reaches() {
     assert_eq!(scene.cast_batch(&rays), rays.iter().map(|ray| one_by_one.cast(ray)).collect::<Vec<_>>());
     assert!(reached.is_indexed() && !elsewhere.is_indexed());
 }
+
+#[test]
+fn neighbouring_rays_in_a_batch_get_the_same_bits_as_alone() {
+    let random = &mut Rng::with_seed(11);
+    let (positions, indices) = ball(20, random);
+    let mesh = || Mesh::new(&positions, &indices).unwrap();
+    for round in 0..12 {
+        let matrix = if round % 2 == 0 { Matrix4::IDENTITY } else { random_transform(random, 5.0) };
+        let object = |mesh| Object::new(mesh).with_sides([Sides::Both, Sides::Front, Sides::Back][round % 3]);
+        let (scanned, batched) = (manual_scene(object(mesh()), matrix), manual_scene(object(mesh()), matrix));
+        batched.prepare();
+        // Sheets and fans that end in a ray through a vertex. Some rays stop short of it, and some start past it.
+        let mut rays = Vec::new();
+        for bundle in 0..60 {
+            let vertex = matrix.transform_point(positions[random.usize(..positions.len())]);
+            let away = if bundle % 5 == 0 { Vec3::Z } else { random_point(random, 1.0) } * [3.0, 1e5][round / 6];
+            let step = random_point(random, [0.0, 1e-7, 0.003, 0.03][bundle / 2 % 4]);
+            for aside in (0..16).map(|place| step * f64::from(15 - place)) {
+                let whole = [ray(vertex + away + aside, -away), ray(vertex + away, aside - away)][bundle % 2];
+                let ranges = [0.0..=f64::INFINITY, 0.0..=away.length() - 0.1, away.length() + 0.1..=f64::INFINITY];
+                rays.push(whole.with_range(ranges[random.usize(..6).saturating_sub(3)].clone()).unwrap());
+            }
+        }
+        rays.pop();
+        let alone: Vec<_> = rays.iter().map(|ray| scanned.cast(ray)).collect();
+        assert!(alone.iter().flatten().count() > 400 && alone.contains(&None));
+        assert!(batched.cast_batch(&rays) == alone, "round {round}");
+    }
+}

@@ -4,6 +4,7 @@ mod attributes;
 mod index;
 mod leaves;
 mod nearest;
+mod packet;
 mod trace;
 mod triangles;
 mod visit;

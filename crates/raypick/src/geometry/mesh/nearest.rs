@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::Mesh;
 use super::leaves::LeafStore;
-use crate::bvh::{LeafRef, Probe, RayVisitor, SlabTest, Tree, set_bits};
+use crate::bvh::{LeafRef, Probe, RayVisitor, SlabTest, Tree, prefetch, set_bits};
 use crate::geometry::triangle::ExactTest;
 use crate::geometry::triangle_block::{EdgeTest, TriangleBlock};
 use crate::geometry::{Crossing, LocalCast};
@@ -18,6 +18,8 @@ impl Mesh {
     pub(crate) fn find_nearest(&self, cast: &LocalCast, nearest: &mut Option<Crossing>) -> bool {
         let (level, index) = (Level::new(), &self.0.index);
         let Some(tree) = index.tree.get() else { return false };
+        // With cold caches, the root then arrives while the walk's own code is being fetched.
+        prefetch(&tree.nodes, 0);
         match index.blocks.get() {
             Some(blocks) => dispatch!(level, simd => self.walk_to_nearest(simd, tree, &blocks[..], cast, nearest)),
             None => dispatch!(level, simd => self.walk_to_nearest(simd, tree, self.compact(tree), cast, nearest)),
@@ -36,18 +38,20 @@ impl Mesh {
     ) {
         let cast = cast.about(self.positions().origin());
         let Some(probe) = &Probe::new(cast.origin, cast.direction) else { return };
-        let (edges, exact) = (EdgeTest::new(simd, probe, self.0.reach), ExactTest::beside(probe, &cast));
+        let (edges, exact) =
+            (EdgeTest::new(simd, probe, self.0.reach), ExactTest::beside(probe, [cast.start, cast.end]));
         let mut visitor = Nearest { edges, exact, store, probe, nearest };
         tree.trace(&SlabTest::new(simd, probe, cast.start), probe.depth_after(cast.end), &mut visitor);
     }
 }
 
-struct Nearest<'a, S: Simd, L> {
-    edges: EdgeTest<S>,
-    exact: ExactTest,
-    store: L,
-    probe: &'a Probe,
-    nearest: &'a mut Option<Crossing>,
+/// Keeps the first of the crossings in the leaves that it visits.
+pub(super) struct Nearest<'a, S: Simd, L> {
+    pub edges: EdgeTest<S>,
+    pub exact: ExactTest,
+    pub store: L,
+    pub probe: &'a Probe,
+    pub nearest: &'a mut Option<Crossing>,
 }
 
 impl<S: Simd, L: LeafStore> RayVisitor for Nearest<'_, S, L> {
