@@ -1,6 +1,7 @@
 //! raypick beside its peers. Start it with `bench/run`; docs/performance.md describes the method.
 
 mod caster;
+mod chart;
 mod meshes;
 mod peers;
 mod race;
@@ -8,6 +9,7 @@ mod rays;
 mod report;
 mod rows;
 
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
@@ -23,12 +25,18 @@ struct Arguments {
     /// The rows to run [default: all]
     #[arg(value_parser = PossibleValuesParser::new(ROWS.iter().map(|row| row.workload)))]
     rows: Vec<String>,
-    /// Print one JSON line a row, with its worst ratio
+    /// Print one JSON line a row, with its worst ratio, and send the table to standard error
     #[arg(long)]
     json: bool,
+    /// Run nothing, and draw the JSON lines on standard input as an SVG chart
+    #[arg(long, exclusive = true)]
+    chart: bool,
     /// The meshes for the rows about one mesh [default: all]
     #[arg(long, value_delimiter = ',', value_parser = meshes::NAMES)]
     meshes: Vec<String>,
+    /// The threads on each side, in the cases that have more than one
+    #[arg(long, default_value = "2")]
+    threads: NonZeroUsize,
     /// Count the calling thread's processor time and not the wall clock, for tuning on a busy machine
     #[arg(long)]
     cpu_time: bool,
@@ -42,11 +50,20 @@ fn is_chosen(list: &[String], name: &str) -> bool {
 }
 
 fn main() -> ExitCode {
+    if ARGUMENTS.chart {
+        println!("{}", chart::draw(&std::io::read_to_string(std::io::stdin()).expect("JSON lines")));
+        return ExitCode::SUCCESS;
+    }
     let mut all_hold = true;
     for row in ROWS.iter().filter(|row| is_chosen(&ARGUMENTS.rows, row.workload)) {
         let outcome = report::Outcome { row, cases: race::on_threads(1, row.run) };
         all_hold &= outcome.holds();
-        println!("{}", if ARGUMENTS.json { outcome.to_json() } else { outcome.to_table() });
+        if ARGUMENTS.json {
+            eprintln!("{}", outcome.to_table());
+            println!("{}", outcome.to_json());
+        } else {
+            println!("{}", outcome.to_table());
+        }
     }
     if all_hold { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

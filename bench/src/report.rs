@@ -87,7 +87,7 @@ impl Outcome {
             let peers: Vec<_> =
                 case.peers.iter().map(|(name, value)| format!("{name} {}", rounded(value * scale))).collect();
             let (name, ours, peers) = (&case.name, rounded(case.ours * scale), peers.join(", "));
-            writeln!(table, "  {name:<44} {ratio:>8}   raypick {ours:>5} {unit:<2}   {peers}").unwrap();
+            writeln!(table, "  {name:<50} {ratio:>8}   raypick {ours:>5} {unit:<2}   {peers}").unwrap();
         }
         table
     }

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use raypick::Options;
 
 use super::first_pick::shots_at;
+use crate::ARGUMENTS;
 use crate::caster::{Caster, first_lap, prepared_scene_of};
 use crate::meshes::{self, Arrays};
 use crate::peers::embree::{Device, Embree, PLAIN, Quality, ROBUST};
@@ -23,7 +24,10 @@ pub fn prepare() -> Vec<Case> {
             })
             .run(format!("{}, {name}", mesh.name), shots.len())
     };
-    meshes::for_each(|mesh| [race(mesh, "one thread"), on_threads(2, || race(mesh, "two threads"))])
+    let threads = ARGUMENTS.threads.get();
+    meshes::for_each(|mesh| {
+        [race(mesh, "one thread"), on_threads(threads, || race(mesh, &format!("{threads} threads")))]
+    })
 }
 
 pub fn against_embree() -> Vec<Case> {
@@ -51,7 +55,7 @@ fn single_rays(mesh: &Arrays, peers: &[(&str, &dyn Caster)], rounds: usize) -> [
     [race("camera", &rays::from_camera(bounds, 400)), race("incoherent", &rays::incoherent(bounds, 100_000))]
 }
 
-/// A million camera rays in pixel order, on two threads. Each side is given them in its own form, and returns distances.
+/// A million camera rays in pixel order, on several threads. Each side is given them in its own form, and returns distances.
 pub fn batch() -> Vec<Case> {
     let races = |mesh: &Arrays| {
         let (device, shots) = (Device::new(), rays::from_camera(mesh.bounds(), 1024));
@@ -69,5 +73,5 @@ pub fn batch() -> Vec<Case> {
             Race::new(ours).against("Embree ROBUST, packets of 16", in_packets).run(&mesh.name, 3).aside(),
         ]
     };
-    on_threads(2, || meshes::for_each(races))
+    on_threads(ARGUMENTS.threads.get(), || meshes::for_each(races))
 }
