@@ -6,7 +6,7 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::top_level::{TopLevel, View};
 use super::{Pass, Placed, Scene};
-use crate::bvh::{LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, address_of, set_bits};
+use crate::bvh::{LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, address_of, prefetch, set_bits};
 use crate::math::{Affine, Linear, Ray, Vec3};
 
 /// What a ray's search does with the objects that it finds.
@@ -134,6 +134,10 @@ impl<'a, S: Simd, V: ObjectVisitor<'a>> Walk<'a, '_, S, V> {
         let (mut met, depths) = self.slabs.meet(node, limit);
         self.visitor.boxes(node, met, self.anchor);
         let depths = depths.as_array();
+        for slot in set_bits(met).map(|lane| node.children[lane] as usize) {
+            prefetch(&self.scene.placements, slot);
+            prefetch(&self.scene.entries, slot);
+        }
         while let Some(lane) = set_bits(met).reduce(|a, b| if depths[b] < depths[a] { b } else { a }) {
             met &= !(1 << lane);
             if depths[lane] <= limit
