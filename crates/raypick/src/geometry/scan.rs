@@ -39,11 +39,13 @@ pub(crate) fn scan<V, S: Scalar, I: VertexIndex>(
             if let Some(later) = runs.get(place + 4) {
                 prefetch_bytes(triangles[later * RUN..].as_ptr().cast(), RUN * size_of::<[I; 3]>());
             }
-            for (primitive, [a, b, c]) in (first..).zip(&triangles[first..triangles.len().min(first + RUN)]) {
-                let [a, b, c] = [a.to_u32() as usize, b.to_u32() as usize, c.to_u32() as usize];
-                if codes[a] & codes[b] & codes[c] == 0 && !offer(primitive, [a, b, c]) {
+            let (mut primitive, end) = (first, triangles.len().min(first + RUN));
+            while let Some(skipped) = first_candidate(&triangles[primitive..end], &codes) {
+                primitive += skipped;
+                if !offer(primitive, triangles[primitive].map(|index| index.to_u32() as usize)) {
                     return;
                 }
+                primitive += 1;
             }
         }
     } else {
@@ -53,6 +55,15 @@ pub(crate) fn scan<V, S: Scalar, I: VertexIndex>(
             }
         }
     }
+}
+
+/// The first triangle whose codes share no bit. This loop is most of a scan, so it has the registers to itself.
+#[inline(never)]
+fn first_candidate<I: VertexIndex>(triangles: &[[I; 3]], codes: &[u8]) -> Option<usize> {
+    let code = |index: I| codes[index.to_u32() as usize];
+    let is_candidate = |&[a, b, c]: &[I; 3]| code(a) & code(b) & code(c) == 0;
+    let cleared = 4 * triangles.as_chunks::<4>().0.iter().take_while(|four| !four.iter().any(is_candidate)).count();
+    Some(cleared + triangles[cleared..].iter().position(is_candidate)?)
 }
 
 /// The two planes through the ray that tell left from right, and above from below.

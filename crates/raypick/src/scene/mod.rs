@@ -21,7 +21,7 @@ pub(crate) use placement::{F64_NOISE, Pass, Placement};
 pub(crate) use search::ObjectVisitor;
 use top_level::TopLevel;
 
-use crate::bvh::Indexing;
+use crate::bvh::{Indexing, prefetch_ahead};
 use crate::error::{Error, Result};
 use crate::geometry::Geometry;
 use crate::math::{Aabb, Affine, IntoMatrix, Matrix4, Plane};
@@ -65,6 +65,8 @@ pub struct Scene {
     vacant: Vec<u32>,
     /// The exclusive or of the slots in use, which names the only one when there is one.
     occupied: u32,
+    /// Shows when the caller is moving the objects in order, so that the next ones can be loaded early.
+    last_moved: u32,
     inserted: u64,
     /// By [`Pass`].
     top_levels: [TopLevel; 2],
@@ -146,6 +148,9 @@ impl Scene {
 
     #[inline(always)]
     fn place(&mut self, slot: u32, world_from_local: Affine) {
+        if std::mem::replace(&mut self.last_moved, slot).wrapping_add(1) == slot {
+            prefetch_ahead(&self.placements[slot as usize..=slot as usize]);
+        }
         let placement = &mut self.placements[slot as usize];
         placement.world_from_local = world_from_local;
         self.top_levels[placement.pass as usize].set(slot, &Placement { world_from_local, ..*placement });

@@ -6,7 +6,9 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
 use super::top_level::{TopLevel, View};
 use super::{Pass, Placed, Scene};
-use crate::bvh::{LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, address_of, prefetch, set_bits};
+use crate::bvh::{
+    LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, address_of, prefetch, prefetch_ahead, set_bits,
+};
 use crate::math::{Affine, Linear, Ray, Vec3};
 
 /// What a ray's search does with the objects that it finds.
@@ -51,6 +53,7 @@ impl Scene {
             let mut walk = Walk { scene: self, top, view: &view, anchor, probe: &probe, slabs, visitor };
             let mut limit = view.generation.settled.tree.trace(slabs, probe.depth_after(end), &mut walk);
             for node in view.log {
+                prefetch_ahead(std::slice::from_ref(node));
                 limit = walk.test(node, limit, |_| true);
             }
         });
