@@ -41,6 +41,13 @@ impl TriangleBlock {
         self.primitives[lane]
     }
 
+    /// The x, y and z of one corner of each triangle.
+    #[inline(always)]
+    pub fn corner_lanes(&self, corner: usize) -> [&[f32; WIDTH]; 3] {
+        let [x, y, z] = &self.coordinates;
+        [&x[corner], &y[corner], &z[corner]]
+    }
+
     /// The corners of each triangle.
     #[inline(always)]
     pub fn spans(&self) -> [[[f32; 3]; 3]; WIDTH] {

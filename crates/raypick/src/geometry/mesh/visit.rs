@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::Mesh;
 use super::index::FEW_TRIANGLES;
-use crate::bvh::{Indexing, MAX_COORDINATE, Overlap, Volume, set_bits};
+use crate::bvh::{Indexing, MAX_COORDINATE, Overlap, Volume, prefetch, set_bits};
 
 impl Mesh {
     /// Visits each triangle that may touch `volume`, in no set order, until `visit` breaks. The volume is in the space of
@@ -59,5 +59,38 @@ impl Mesh {
             let vertices = |triangle| triangles.indices.primitive::<3>(triangle);
             keep(&|triangle| vertices(triangle).iter().fold(u8::MAX, |bits, &vertex| bits & codes[vertex as usize]))
         }
+    }
+
+    /// Visits each corner of a triangle that may lie in `volume`: the triangle, its corners, and which it is. `None` if
+    /// there is no tree yet.
+    pub(crate) fn visit_corners(
+        &self,
+        volume: &Volume,
+        mut visit: impl FnMut(u32, &[[f32; 3]; 3], usize),
+    ) -> Option<()> {
+        let (tree, blocks) = (self.0.index.tree.get()?, self.0.index.blocks.get());
+        // The leaves are found first and read afterwards, so that they all load at once.
+        let mut leaves = Vec::with_capacity(64);
+        _ = tree.visit(volume, &mut |leaf, _| {
+            blocks.inspect(|blocks| prefetch(blocks, leaf.index()));
+            leaves.push(leaf);
+            ControlFlow::Continue(())
+        });
+        dispatch!(Level::new(), simd => for leaf in leaves {
+            let gathered;
+            let ids = &tree.leaves[leaf.index()];
+            let block = if let Some(blocks) = blocks {
+                &blocks[leaf.index()]
+            } else {
+                gathered = self.triangles().view().block(*ids);
+                &gathered
+            };
+            for corner in 0..3 {
+                for lane in set_bits(volume.may_hold(simd, block.corner_lanes(corner)) & leaf.lanes()) {
+                    visit(ids[lane], &[0, 1, 2].map(|each| block.corner_lanes(each).map(|axis| axis[lane])), corner);
+                }
+            }
+        });
+        Some(())
     }
 }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
+use super::SnapKind;
 use crate::camera::Camera;
 use crate::geometry::{Geometry, Shape};
 use crate::math::{Angle, Linear, Vec3};
@@ -58,10 +59,18 @@ impl Primitive<'_> {
 }
 
 impl<'a> Query<'a> {
-    /// Visits the primitives of drawn objects that may touch the volume within `half_spaces`, culled ones too.
-    pub(super) fn features(&self, camera: &Camera, half_spaces: &[Linear], each: &mut dyn FnMut(&Primitive<'a>)) {
+    /// Visits the primitives of drawn objects that may touch the volume within `half_spaces`, culled ones too. For
+    /// vertices, it may leave out those that add no vertex to the rest.
+    pub(super) fn features(
+        &self,
+        camera: &Camera,
+        half_spaces: &[Linear; 6],
+        kind: SnapKind,
+        each: &mut dyn FnMut(&Primitive<'a>),
+    ) {
         let mut object = |placed: Placed<'a>| match &placed.object.geometry {
             Geometry::Shape(shape) => self.shape_features(camera, placed, shape, each),
+            _ if kind == SnapKind::Vertex && self.one_at_each_vertex(camera, placed, half_spaces, each).is_some() => {}
             _ => {
                 _ = self.primitives(placed, half_spaces, &mut |primitive, _| {
                     each(primitive);
@@ -77,6 +86,33 @@ impl<'a> Query<'a> {
                 ControlFlow::Continue(())
             });
         }
+    }
+
+    /// Visits the lowest drawn triangle at each vertex in the volume, which is a sixth of them. `None` if they could
+    /// differ in whether they count, or the geometry has no tree to find them by.
+    fn one_at_each_vertex(
+        &self,
+        camera: &Camera,
+        placed: Placed<'a>,
+        half_spaces: &[Linear; 6],
+        each: &mut dyn FnMut(&Primitive<'a>),
+    ) -> Option<()> {
+        let (Geometry::Mesh(mesh), None, None) = (&placed.object.geometry, &placed.object.cutout, self.options.filter)
+        else {
+            return None;
+        };
+        let mut found = Vec::with_capacity(64);
+        // The near and far planes would rule out too few to pay for their tests.
+        mesh.visit_corners(&placed.volume(&half_spaces[..4]), |triangle, corners, corner| {
+            found.push((corners[corner].map(f32::to_bits), triangle, *corners));
+        })?;
+        found.sort_unstable_by_key(|&(vertex, triangle, _)| (vertex, triangle));
+        for fan in found.chunk_by(|a, b| a.0 == b.0) {
+            let mut triangles =
+                fan.iter().filter_map(|(_, index, corners)| Primitive::new(placed, *index, &corners.map(Vec3::of)));
+            triangles.find(|triangle| self.facing(triangle, camera) == Facing::Drawn).iter().for_each(&mut *each);
+        }
+        Some(())
     }
 
     fn shape_features(&self, camera: &Camera, placed: Placed<'a>, shape: &Shape, each: &mut dyn FnMut(&Primitive<'a>)) {

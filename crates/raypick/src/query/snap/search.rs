@@ -32,7 +32,7 @@ pub(super) struct Search<'a, 'c> {
     pointer: Spot,
     screen: Screen,
     snapping: Snapping,
-    /// For each ring so far, the primitives that may touch it or lie within it.
+    /// For each ring so far, the primitives that may touch it or lie within it. Midpoints and edges share them.
     rings: Vec<Vec<Primitive<'a>>>,
 }
 
@@ -68,25 +68,32 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     pub fn nearest(&mut self, kind: SnapKind) -> Option<Snap> {
-        let (mut ring, mut reach) = (0, FIRST_RING.min(self.snapping.radius));
+        let (mut ring, mut searched, mut reach) = (0, 0.0, FIRST_RING.min(self.snapping.radius));
         loop {
-            if ring == self.rings.len() {
-                self.rings.push(self.gather(reach + 2.0 * IN_LINE));
-            }
+            let vertices;
+            let primitives = if kind == SnapKind::Vertex {
+                vertices = self.gather(kind, reach + 2.0 * IN_LINE);
+                &vertices
+            } else {
+                if ring == self.rings.len() {
+                    self.rings.push(self.gather(kind, reach + 2.0 * IN_LINE));
+                }
+                &self.rings[ring]
+            };
             // What is in line with the winner must be in the ring too.
-            let found = self.nearest_among(&self.rings[ring], kind, reach + IN_LINE);
+            let found = self.nearest_among(primitives, kind, [searched - 2.0 * IN_LINE, reach + IN_LINE]);
             let found =
                 found.filter(|snap| snap.pixels <= reach + if reach < self.snapping.radius { 0.0 } else { IN_LINE });
             if found.is_some() || reach >= self.snapping.radius {
                 return found;
             }
-            (ring, reach) = (ring + 1, (reach * GROWTH).min(self.snapping.radius));
+            (ring, searched, reach) = (ring + 1, reach, (reach * GROWTH).min(self.snapping.radius));
         }
     }
 
-    fn gather(&self, reach: f64) -> Vec<Primitive<'a>> {
-        let (sides, mut found) = (self.aim.region(reach), Vec::with_capacity(64));
-        self.query.features(self.camera, &sides, &mut |primitive| {
+    fn gather(&self, kind: SnapKind, reach: f64) -> Vec<Primitive<'a>> {
+        let (sides, mut found) = (self.aim.region(reach), Vec::with_capacity(16));
+        self.query.features(self.camera, &sides, kind, &mut |primitive| {
             let is_beyond = |side: &Linear| primitive.corners.iter().all(|&corner| side.at(corner) < 0.0);
             if !sides.iter().any(is_beyond) {
                 found.push(primitive.clone());
@@ -95,7 +102,8 @@ impl<'a, 'c> Search<'a, 'c> {
         found
     }
 
-    fn nearest_among(&self, primitives: &[Primitive<'a>], kind: SnapKind, reach: f64) -> Option<Snap> {
+    /// The vertices nearer than `searched` are known not to count.
+    fn nearest_among(&self, primitives: &[Primitive<'a>], kind: SnapKind, [searched, reach]: [f64; 2]) -> Option<Snap> {
         let offer = |primitive, point, side| Some(Offer { primitive, point, pixels: self.pixels_to(point)?, side });
         let edges = |is_near: &dyn Fn(&Side) -> bool| real_edges(primitives, self.snapping.crease, is_near).into_iter();
         let midpoint = |side: &Side| side.primitive.along(side.ends, 0.5);
@@ -104,7 +112,7 @@ impl<'a, 'c> Search<'a, 'c> {
                 let straight = primitives.iter().filter(|primitive| !primitive.is_chord());
                 let corners =
                     straight.flat_map(|it| it.corners.iter().filter_map(move |&corner| offer(it, corner, None)));
-                corners.filter(|offer| offer.pixels <= reach).collect()
+                corners.filter(|offer| (searched..=reach).contains(&offer.pixels)).collect()
             }
             SnapKind::Midpoint => {
                 let is_near = |side: &Side| self.pixels_to(midpoint(side)).is_some_and(|pixels| pixels <= reach);
@@ -132,7 +140,7 @@ impl<'a, 'c> Search<'a, 'c> {
                 continue;
             }
             let is_known = best.is_some_and(|best| Some(best.place()) == place);
-            if self.counts(offer.primitive, offer.point) && (is_known || self.is_clear(offer.primitive, offer.point)) {
+            if (is_known || self.is_clear(offer.primitive, offer.point)) && self.counts(offer.primitive, offer.point) {
                 best = Some(offer);
                 continue;
             }
