@@ -101,8 +101,10 @@ impl Volume {
     /// The lanes whose points may lie in the region.
     #[inline(always)]
     pub fn may_hold<S: Simd>(&self, simd: S, [x, y, z]: [&[f32; WIDTH]; 3]) -> u32 {
-        let (x, y, z) = (f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z));
-        let (pad, mut within) = ((x.abs() + y.abs() + z.abs()) * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE, u32::MAX);
+        let (x, y, z) =
+            (f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z));
+        let (pad, mut within) =
+            ((x.abs() + y.abs() + z.abs()) * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE, u32::MAX);
         for &Side { gradient: [a, b, c], outer, .. } in &self.sides {
             within &= (x.mul_add(a, y.mul_add(b, z * c)) + outer + pad).simd_ge(0.0).to_bitmask() as u32;
         }

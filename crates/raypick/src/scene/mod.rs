@@ -35,6 +35,13 @@ pub struct Handle {
     generation: u32,
 }
 
+impl Handle {
+    /// A small number that no other live object of its scene has.
+    pub(crate) fn slot(self) -> usize {
+        self.slot as usize
+    }
+}
+
 impl fmt::Debug for Handle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Handle({}v{})", self.slot, self.generation / 2)

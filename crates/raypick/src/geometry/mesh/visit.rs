@@ -70,7 +70,7 @@ impl Mesh {
     ) -> Option<()> {
         let (tree, blocks) = (self.0.index.tree.get()?, self.0.index.blocks.get());
         // The leaves are found first and read afterwards, so that they all load at once.
-        let mut leaves = Vec::with_capacity(64);
+        let mut leaves = Vec::with_capacity(48);
         _ = tree.visit(volume, &mut |leaf, _| {
             blocks.inspect(|blocks| prefetch(blocks, leaf.index()));
             leaves.push(leaf);

@@ -3,10 +3,12 @@
 //! The answer is that of one pick per pixel, for fewer rays. Pixels are taken from a coarse grid down to the full one,
 //! and only those in the footprint of an object that has not been seen yet.
 
+use arrayvec::ArrayVec;
+
 use super::bits::Bits;
 use super::frustum::{Candidate, Frustum};
 use super::grid::{Cell, Grid};
-use super::shade::Shade;
+use super::shade::{Shade, Tiles};
 use crate::camera::{Camera, Pixel};
 use crate::geometry::Geometry;
 use crate::math::Ray;
@@ -39,9 +41,12 @@ struct Tally<'a, 'f> {
     frustum: &'f Frustum<'a, 'f>,
     grid: &'f Grid,
     goal: Goal,
-    /// The candidates that compete, with their places in `found`; sorted.
-    places: Vec<(Handle, usize)>,
+    /// By slot: the place in `found` of a candidate that competes.
+    places: Vec<Option<u32>>,
     found: Vec<Bits>,
+    tiles: Tiles,
+    /// For each tile, an object that is drawn at its first pixel.
+    drawn: Vec<Option<Handle>>,
     rays: usize,
 }
 
@@ -56,16 +61,17 @@ impl<'a> Frustum<'a, '_> {
         };
         let rivals = candidates.iter().map(|candidate| candidate.placed).enumerate().filter(competes);
         let mut unseen: Vec<_> = rivals.clone().map(|(place, it)| (place, grid.within(self.footprint(it)))).collect();
-        let places = rivals.map(|(place, placed)| (placed.handle, place)).collect();
-        let mut tally = Tally { frustum: self, grid, goal, places, found, rays: 0 };
-        tally.places.sort_unstable();
+        let mut places = vec![None; rivals.clone().map(|(_, placed)| placed.handle.slot() + 1).max().unwrap_or(0)];
+        rivals.for_each(|(place, placed)| places[placed.handle.slot()] = Some(place as u32));
+        let tiles = Tiles::new(grid.size);
+        let mut tally = Tally { frustum: self, grid, goal, places, found, tiles, drawn: tiles.filled(None), rays: 0 };
 
         let (mut coarser, mut cells) = (None, Vec::new());
         for &stride in if goal == Goal::Objects { &STRIDES[..] } else { &[1] } {
             // Sprites are drawn beyond their boxes.
             let shades = goal == Goal::Objects && stride <= FINE_STRIDE && !self.query.scene.halos().has_sprites();
             let sought = unseen.iter().map(|(place, cells)| (candidates[*place].placed, cells));
-            let shade = shades.then(|| Shade::new(self.camera, grid.size, sought));
+            let shade = shades.then(|| Shade::new(self.camera, tiles, sought));
             grid.sweep(unseen.iter().map(|(_, cells)| cells), stride, |cell @ [column, row]| {
                 let is_cast = coarser.is_some_and(|coarser: usize| (column | row) & (coarser - 1) == 0);
                 cells.extend((!is_cast && self.figure.holds(grid.center(cell))).then_some(cell));
@@ -97,28 +103,45 @@ impl Tally<'_, '_> {
             query.prepare_for(cells, |&cell| camera.ray(Pixel::Logical(grid.center(cell))).ok());
         }
         self.rays += cells.len();
-        let winners = parallel::map(&cells.chunks(RUN).collect::<Vec<_>>(), 1, |run| {
-            let (mut winners, mut cover) = (Vec::with_capacity(run.len()), None);
+        let runs = parallel::map(&cells.chunks(RUN).collect::<Vec<_>>(), 1, |run| {
+            let (mut winners, mut drawn, mut cover) = (Vec::with_capacity(run.len()), Vec::new(), None);
             for &cell in *run {
                 let pixel = Pixel::Logical(grid.center(cell));
                 let Ok(ray) = camera.ray(pixel).map(|ray| query.options.limit(&ray)) else { continue };
-                if !shade.zip(cover).is_some_and(|(shade, cover)| shade.hides(query, cover, cell, &ray)) {
-                    cover =
-                        query.drawn_at(camera, pixel, &ray, &mut |handle, primitive| winners.push((handle, primitive)));
-                }
+                cover =
+                    shade.and_then(|shade| shade.cover(query, self.neighbors(cell, cover), cell, &ray)).or_else(|| {
+                        let each = &mut |handle, primitive| winners.push((handle, primitive));
+                        Some(query.drawn_at(camera, pixel, &ray, each)?.handle)
+                    });
+                drawn.extend(((cell[0] | cell[1]) & 1 == 0).then(|| (self.tiles.of(cell), cover)));
             }
             winners.dedup_by(|next, last| next == last || self.goal == Goal::Objects && next.0 == last.0);
-            winners
+            (winners, drawn)
         });
-        winners.into_iter().flatten().for_each(|(handle, primitive)| self.note(handle, primitive));
+        for (winners, drawn) in runs {
+            winners.into_iter().for_each(|(handle, primitive)| self.note(handle, primitive));
+            drawn.into_iter().for_each(|(tile, cover)| self.drawn[tile] = cover);
+        }
         cells.clear();
     }
 
+    /// The objects that are drawn around a pixel, the likeliest to cover it first.
+    #[inline]
+    fn neighbors(&self, [column, row]: Cell, last: Option<Handle>) -> ArrayVec<Handle, 3> {
+        let [before, after] = [[column, row], [column + 1, row + 1]].map(|cell| self.drawn[self.tiles.of(cell)]);
+        let mut distinct = ArrayVec::new();
+        for handle in [before.filter(|_| before == after).or(last), after, before].into_iter().flatten() {
+            if !distinct.contains(&handle) {
+                distinct.push(handle);
+            }
+        }
+        distinct
+    }
+
     fn note(&mut self, winner: Handle, primitive: Option<u32>) {
-        if let Some(number) = if self.goal == Goal::Objects { Some(0) } else { primitive }
-            && let Ok(at) = self.places.binary_search_by_key(&winner, |&(handle, _)| handle)
-        {
-            self.found[self.places[at].1].insert(number);
+        let number = if self.goal == Goal::Objects { Some(0) } else { primitive };
+        if let (Some(number), Some(&Some(place))) = (number, self.places.get(winner.slot())) {
+            self.found[place as usize].insert(number);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A quick way to rule a pixel out: the object that won its neighbour often covers it too, in front of all that is still
+//! A quick way to rule a pixel out: an object that won a neighbour often covers it too, in front of all that is still
 //! sought. That takes a ray at one object, and no search of the scene.
 
 use std::ops::Range;
@@ -6,33 +6,30 @@ use std::ops::Range;
 use crate::camera::Camera;
 use crate::math::{Linear, Ray, Vec3};
 use crate::query::Query;
-use crate::query::surface::noise;
-use crate::scene::{Pass, Placed};
+use crate::query::surface::{Want, noise};
+use crate::scene::{Handle, Pass, Placed};
 
 /// Tiles are at least this many pixels wide, and there are at most this many each way.
-const LEAST_TILE: usize = 8;
-const MOST_TILES: usize = 256;
+const LEAST_TILE: usize = 2;
+const MOST_TILES: usize = 512;
 
 /// For each tile of pixels, a depth before which none of some objects can win.
 pub(super) struct Shade {
     eye: Vec3,
     forward: Vec3,
-    tile: usize,
-    across: usize,
+    tiles: Tiles,
     depths: Vec<f64>,
 }
 
 impl Shade {
-    /// Takes the size of the grid, and each object with the columns and rows that it may cover.
+    /// Takes each object with the columns and rows that it may cover.
     pub fn new<'s>(
         camera: &Camera,
-        size: [usize; 2],
+        tiles: Tiles,
         objects: impl Iterator<Item = (Placed<'s>, &'s [Range<usize>; 2])>,
     ) -> Self {
-        let tile = size[0].max(size[1]).div_ceil(MOST_TILES).max(LEAST_TILE);
-        let ([across, down], eye, forward) =
-            (size.map(|count| count.div_ceil(tile)), camera.position, camera.forward());
-        let mut depths = vec![f64::INFINITY; across * down];
+        let (Tiles { side: tile, count: [across, _] }, eye, forward) = (tiles, camera.position, camera.forward());
+        let mut depths = tiles.filled(f64::INFINITY);
         for (placed, cells) in objects.filter(|(_, [columns, rows])| !columns.is_empty() && !rows.is_empty()) {
             let (bounds, placement) = (placed.object.geometry.bounds(), placed.placement);
             let depth = if bounds.is_finite() && placement.pass == Pass::World {
@@ -48,22 +45,52 @@ impl Shade {
                 depths[row * across..][columns.clone()].iter_mut().for_each(|least| *least = least.min(depth));
             }
         }
-        Self { eye, forward, tile, across, depths }
+        Self { eye, forward, tiles, depths }
     }
 
-    /// Whether `cover`, which is drawn, keeps all those objects from winning a pixel.
+    /// The first of some drawn objects that keeps all those objects from winning a pixel.
     #[inline]
-    pub fn hides<'a>(&self, query: &Query<'a>, cover: Placed<'a>, [column, row]: [usize; 2], ray: &Ray) -> bool {
-        let depth = self.depths[row / self.tile * self.across + column / self.tile];
+    pub fn cover<'a>(
+        &self,
+        query: &Query<'a>,
+        likely: impl IntoIterator<Item = Handle>,
+        cell: [usize; 2],
+        ray: &Ray,
+    ) -> Option<Handle> {
+        let depth = self.depths[self.tiles.of(cell)];
         let distance = (depth - self.forward.dot(ray.origin - self.eye)) / self.forward.dot(ray.direction);
-        let end = ray.end.min(distance - cover.placement.tie_limit() - 4.0 * noise(ray, distance));
-        let mut is_hit = false;
-        if distance.is_finite() && end >= ray.start {
-            query.contacts(cover, ray, end, &mut (), |_| {
-                is_hit = true;
-                f64::NEG_INFINITY
-            });
-        }
-        is_hit
+        let covers = |placed: Placed<'a>| {
+            let end = ray.end.min(distance - placed.placement.tie_limit() - 4.0 * noise(ray, distance));
+            let the_long_way = || query.nearest_on(placed, ray, end, Want::Any, &mut ()).map(drop);
+            distance.is_finite()
+                && end >= ray.start
+                && query.try_nearest_on(placed, ray, end, |_| Some(()), the_long_way).is_some()
+        };
+        likely.into_iter().find(|&handle| query.scene.placed(handle).is_some_and(covers))
+    }
+}
+
+/// The pixels of a grid, in square tiles.
+#[derive(Clone, Copy)]
+pub(super) struct Tiles {
+    side: usize,
+    count: [usize; 2],
+}
+
+impl Tiles {
+    pub fn new(size: [usize; 2]) -> Self {
+        let side = size[0].max(size[1]).div_ceil(MOST_TILES).max(LEAST_TILE).next_power_of_two();
+        Self { side, count: size.map(|cells| cells.div_ceil(side)) }
+    }
+
+    pub fn filled<T: Clone>(self, value: T) -> Vec<T> {
+        vec![value; self.count[0] * self.count[1]]
+    }
+
+    /// The tile that holds a pixel, or is nearest to it.
+    #[inline]
+    pub fn of(self, cell: [usize; 2]) -> usize {
+        let [column, row] = [0, 1].map(|axis| (cell[axis] >> self.side.trailing_zeros()).min(self.count[axis] - 1));
+        row * self.count[0] + column
     }
 }

@@ -101,13 +101,15 @@ impl<'a> Query<'a> {
         else {
             return None;
         };
-        let mut found = Vec::with_capacity(64);
+        let mut found = Vec::with_capacity(48);
         // The near and far planes would rule out too few to pay for their tests.
         mesh.visit_corners(&placed.volume(&half_spaces[..4]), |triangle, corners, corner| {
-            found.push((corners[corner].map(f32::to_bits), triangle, *corners));
+            // One number orders by vertex and then by triangle.
+            let vertex = corners[corner].iter().fold(0, |key, value| (key | u128::from(value.to_bits())) << 32);
+            found.push((vertex | u128::from(triangle), triangle, *corners));
         })?;
-        found.sort_unstable_by_key(|&(vertex, triangle, _)| (vertex, triangle));
-        for fan in found.chunk_by(|a, b| a.0 == b.0) {
+        found.sort_unstable_by_key(|&(key, ..)| key);
+        for fan in found.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32) {
             let mut triangles =
                 fan.iter().filter_map(|(_, index, corners)| Primitive::new(placed, *index, &corners.map(Vec3::of)));
             triangles.find(|triangle| self.facing(triangle, camera) == Facing::Drawn).iter().for_each(&mut *each);

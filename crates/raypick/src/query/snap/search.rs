@@ -18,9 +18,9 @@ use crate::scene::Handle;
 /// Points this close on screen, in pixels, are in line, and the one nearer to the camera wins.
 const IN_LINE: f64 = power_of_two(-10);
 
-/// The radius of the first ring in pixels, and how much wider each next one is.
+/// The radius of the first ring, in pixels. The next are 1.5, 3 and 10.5: a dense mesh that has nothing in one ring
+/// has something just outside it, and a sparse one should not need many.
 const FIRST_RING: f64 = 1.0;
-const GROWTH: f64 = 2.0;
 
 /// Where an edge comes out of hiding is found to a pixel, and then by halving that so often.
 const HALVINGS: usize = 8;
@@ -87,7 +87,7 @@ impl<'a, 'c> Search<'a, 'c> {
             if found.is_some() || reach >= self.snapping.radius {
                 return found;
             }
-            (ring, searched, reach) = (ring + 1, reach, (reach * GROWTH).min(self.snapping.radius));
+            (ring, searched, reach) = (ring + 1, reach, (reach * (reach + 0.5)).min(self.snapping.radius));
         }
     }
 
