@@ -131,6 +131,28 @@ impl Tree {
         dispatch!(Level::new(), simd => self.visit_with(simd, volume, leaf))
     }
 
+    /// [`visit`](Self::visit) for a narrow volume. It goes level by level, so that the nodes of each load all at once.
+    #[inline(always)]
+    pub fn visit_narrow<S: Simd>(&self, simd: S, volume: &Volume, mut leaf: impl FnMut(LeafRef)) {
+        let (mut queue, mut done) = (Vec::with_capacity(96), 0);
+        queue.extend(self.nodes.first());
+        while let Some(&node) = queue.get(done) {
+            done += 1;
+            for lane in set_bits(volume.classify(simd, node).0) {
+                match Child::unpack(node.children[lane]) {
+                    Child::Node(index) => {
+                        prefetch(&self.nodes, index);
+                        queue.push(&self.nodes[index]);
+                    }
+                    Child::Leaf(found) => {
+                        prefetch(&self.leaves, found.index());
+                        leaf(found);
+                    }
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn visit_with<S: Simd>(
         &self,

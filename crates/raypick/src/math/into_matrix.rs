@@ -17,7 +17,7 @@ use super::{Matrix4, Scalar};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a matrix that raypick can read",
-    note = "turn on your maths crate's `mint` feature, or pass `Matrix4::from_columns(..)` or `Matrix4::from_rows(..)`"
+    note = "turn on your maths crate's `mint` or `mint-05` feature, or pass `Matrix4::from_columns(..)` or `Matrix4::from_rows(..)`"
 )]
 pub trait IntoMatrix<Via> {
     /// The same matrix in `f64`.

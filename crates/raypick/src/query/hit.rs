@@ -5,6 +5,18 @@ use crate::math::Vec3;
 use crate::scene::Handle;
 
 /// What a pick or a ray found.
+///
+/// ```
+/// # use raypick::{Matrix4, Ray, Scene, Shape};
+/// # let mut scene = Scene::new();
+/// scene.insert(Shape::triangle([[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0]]), Matrix4::IDENTITY)?;
+/// let hit = scene.cast(&Ray::new([1.0, 2.0, 5.0], [0.0, 0.0, -1.0])?).unwrap();
+///
+/// let point: glam::Vec3 = hit.point.to();
+/// assert_eq!(point, glam::vec3(1.0, 2.0, 0.0));
+/// assert_eq!(hit.triangle().unwrap().barycentric, [0.25, 0.25, 0.5]);
+/// # Ok::<(), raypick::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {

@@ -71,11 +71,10 @@ impl Mesh {
         let (tree, blocks) = (self.0.index.tree.get()?, self.0.index.blocks.get());
         // The leaves are found first and read afterwards, so that they all load at once.
         let mut leaves = Vec::with_capacity(48);
-        _ = tree.visit(volume, &mut |leaf, _| {
+        dispatch!(Level::new(), simd => tree.visit_narrow(simd, volume, |leaf| {
             blocks.inspect(|blocks| prefetch(blocks, leaf.index()));
             leaves.push(leaf);
-            ControlFlow::Continue(())
-        });
+        }));
         dispatch!(Level::new(), simd => for leaf in leaves {
             let gathered;
             let ids = &tree.leaves[leaf.index()];

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub struct Real(pub f64);
 
 #[derive(Serialize, Deserialize)]
+#[serde(expecting = r#"expected a number, "inf", "-inf" or "nan""#)]
 enum Spelling {
     #[serde(rename = "inf")]
     Infinity,
