@@ -62,10 +62,7 @@ impl Shade {
         let covers = |placed: Placed<'a>| {
             let end = ray.end.min(distance - placed.placement.tie_limit() - 4.0 * noise(ray, distance));
             let the_long_way = || query.nearest_on(placed, ray, end, Want::Any, &mut ()).map(drop);
-            let bounds = placed.bounds();
-            let nearest = self.forward.dot(bounds.center() - self.eye) - 0.5 * self.forward.abs().dot(bounds.size());
-            (nearest < depth || !bounds.is_finite())
-                && distance.is_finite()
+            distance.is_finite()
                 && end >= ray.start
                 && query.try_nearest_on(placed, ray, end, |_| Some(()), the_long_way).is_some()
         };
