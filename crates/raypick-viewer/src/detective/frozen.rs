@@ -48,7 +48,7 @@ impl Frozen {
     /// A wrong normal often points into its cube, so it is not dimmed there.
     pub fn overlays(&self) -> [Overlay<'_>; 3] {
         let [right, highlight] = [&self.right, &self.highlight].map(|drawing| Overlay::new(drawing, Behind::Faint));
-        [Overlay::new(&self.wrong, Behind::Shown), right, highlight]
+        [right, Overlay::new(&self.wrong, Behind::Shown), highlight]
     }
 
     /// Moves the view to where all of the drawing can be seen.

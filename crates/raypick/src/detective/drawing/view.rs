@@ -47,7 +47,10 @@ impl Pen<'_> {
     pub fn own_work(&mut self) {
         let (own, length) = (&self.explanation.own, self.ray_length());
         for ray in &own.rays {
-            self.drawing.segment(ray.origin, ray.at(length), Color::MAGENTA);
+            // Dashed, so that both rays show where they coincide.
+            const DASHES: u32 = 24;
+            let at = |step: u32| ray.at(length * f64::from(step) / f64::from(2 * DASHES));
+            (0..DASHES).for_each(|dash| self.drawing.segment(at(2 * dash + 1), at(2 * dash + 2), Color::MAGENTA));
             self.drawing.label(ray.at(length), "your ray", Color::MAGENTA);
         }
         for &[point, normal] in own.points.iter().filter(|[point, _]| point.is_finite()) {
