@@ -5,6 +5,7 @@
 mod deform;
 mod generation;
 mod halos;
+mod handle;
 mod object;
 mod placement;
 mod pose;
@@ -16,6 +17,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use halos::Halos;
+pub use handle::Handle;
 pub use object::{Object, Presence, Sides, Winding};
 pub(crate) use placement::{F64_NOISE, Pass, Placement};
 pub(crate) use search::ObjectVisitor;
@@ -26,27 +28,6 @@ use crate::error::{Error, Result};
 use crate::geometry::Geometry;
 use crate::math::{Aabb, Affine, IntoMatrix, Matrix4, Plane};
 use crate::parallel;
-
-/// Names one object of one scene. In that scene it never names another, even after its own has been removed; in
-/// any other scene it may.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Handle {
-    slot: u32,
-    generation: u32,
-}
-
-impl Handle {
-    /// A small number that no other live object of its scene has.
-    pub(crate) fn slot(self) -> usize {
-        self.slot as usize
-    }
-}
-
-impl fmt::Debug for Handle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Handle({}v{})", self.slot, self.generation / 2)
-    }
-}
 
 /// The objects that can be picked.
 ///
