@@ -4,7 +4,6 @@ use super::objects::is_entered_inside_out;
 use super::observers::Heard;
 use super::{Collision, Filter, Finding, Question, Verdict};
 use crate::camera::{Aim, Camera};
-use crate::geometry::Geometry;
 use crate::math::Ray;
 use crate::query::{Hit, Options, Query, Rejection, Want};
 use crate::scene::{Object, Placed, Presence};
@@ -64,7 +63,7 @@ impl<'a> Judge<'a> {
             return (self.against_winner(placed, &hit), Some(hit));
         }
         let mut heard = Heard::default();
-        if let Some(hit) = self.reach(placed).and_then(|reach| self.within(placed, reach, &mut heard)) {
+        if let Some(hit) = self.query.reach_of(placed.object).and_then(|reach| self.within(placed, reach, &mut heard)) {
             return (self.within_reach(placed, &hit), Some(hit));
         }
         // That the far side of a solid is culled says less than what became of its near side.
@@ -80,17 +79,6 @@ impl<'a> Judge<'a> {
                 other => other,
             },
         }
-    }
-
-    /// How many pixels from the pointer an object can be picked; `None` if only the ray counts.
-    pub fn reach(&self, placed: Placed) -> Option<f64> {
-        let Options { radius, surface_radius, .. } = self.query.options;
-        let reach = match placed.object.geometry {
-            Geometry::Lines(_) | Geometry::Points(_) => radius.max(0.0),
-            Geometry::Sprites(_) => surface_radius.max(0.0),
-            _ => Some(surface_radius).filter(|&radius| radius > 0.0)?,
-        };
-        Some(if placed.object.presence == Presence::Blocker { 0.0 } else { reach })
     }
 
     fn within(&self, placed: Placed<'a>, reach: f64, heard: &mut Heard) -> Option<Hit> {

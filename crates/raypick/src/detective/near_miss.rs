@@ -12,7 +12,7 @@ use crate::scene::{Object, Placed, Scene, Sides};
 
 impl Judge<'_> {
     pub fn miss(&self, placed: Placed) -> (Verdict, Option<Hit>) {
-        let reach = self.reach(placed);
+        let reach = self.query.reach_of(placed.object);
         let half_size = placed.object.geometry.halo().map_or(0.0, |halo| halo.pixels);
         let in_reach = |hit: &Hit| reach.is_some_and(|reach| hit.pixels <= reach + half_size);
         let (whole, to_box) = measurable(placed.object);

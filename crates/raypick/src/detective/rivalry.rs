@@ -33,7 +33,7 @@ impl<'a> Judge<'a> {
         if placed.object.presence == Presence::Blocker {
             return Verdict::Filtered { by: Filter::Blocker };
         }
-        let hider = self.query.hider(self.camera, placed, hit.point);
+        let hider = self.query.hider_of_hit(self.camera, placed, hit);
         let (winner, won) = match (hider.filter(|&hider| hider != placed.handle), self.winner) {
             (None, Some(winner)) => winner,
             (other, _) => return self.behind(other.unwrap_or(placed.handle), hit),

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use arrayvec::ArrayVec;
+
 use super::triangle::Decider;
 use super::{Geometry, LocalCast, Receiver, Sprites};
 use crate::bvh::{Indexing, Overlap, Volume};
@@ -11,6 +13,18 @@ use crate::math::Vec3;
 pub(crate) type Visit<'v> = dyn FnMut(u32, &[Vec3], Overlap) -> ControlFlow<()> + 'v;
 
 impl Geometry {
+    /// The corners that a [`visit`](Self::visit) gives for one of its primitives. A shape has none.
+    pub(crate) fn corners(&self, index: u32) -> Option<ArrayVec<Vec3, 3>> {
+        let (index, widened) = (index as usize, |corners: &[[f32; 3]]| corners.iter().copied().map(Vec3::of).collect());
+        Some(match self {
+            Self::Mesh(mesh) => widened(&mesh.triangles().corners(index)),
+            Self::Posed(posed) => widened(&posed.corners(index)),
+            Self::Shape(_) => return None,
+            Self::Lines(lines) => widened(&lines.marks.corners(index)),
+            Self::Points(points) | Self::Sprites(Sprites { points, .. }) => widened(&points.marks.corners(index)),
+        })
+    }
+
     /// Visits each finite primitive that may touch `volume`, in no set order, until `visit` breaks. The volume and the
     /// corners are measured from its [`origin`](Self::origin). A sprite comes as its position, and a shape has none.
     pub(crate) fn visit(&self, volume: &Volume, indexing: Indexing, visit: &mut Visit) -> ControlFlow<()> {

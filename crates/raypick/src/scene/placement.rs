@@ -4,11 +4,16 @@ use glam::Vec3A;
 
 use super::Object;
 use crate::bvh::{MAX_COORDINATE, PADDING};
+use crate::geometry::Geometry;
 use crate::math::{Affine, F32_ROUNDING, Vec3, power_of_two};
 
 /// The share of an object's size within which its hits may tie with another's: 128 roundings of its largest coordinate.
 /// Only surfaces seen nearly edge on have a rounding bound larger than that.
 const TIE_LIMIT: f64 = power_of_two(-17);
+
+/// A shape's coordinates are taken to have been rounded to `f32` only up to this many times its size. One that is farther
+/// from its own origin was placed in `f64`, or it would be visibly out of place.
+const SHAPE_SIZES: f64 = 64.0;
 
 /// A bound on the relative error of the `f64` steps from a world ray to a distance.
 pub(crate) const F64_NOISE: f64 = power_of_two(-46);
@@ -48,7 +53,6 @@ pub(crate) struct Placement {
     pub world_from_local: Affine,
     /// Around the geometry, in local space.
     pub(super) extent: Extent,
-    /// The geometry's largest stored coordinate; zero if it has no end.
     pub(super) reach: f32,
     /// Odd while the slot holds an object.
     pub(super) generation: u32,
@@ -62,7 +66,11 @@ impl Placement {
         let half = (bounds.max - Vec3::of(center)).max(Vec3::of(center) - bounds.min) * (1.0 + 4.0 * F32_ROUNDING);
         let half = half.to::<[f32; 3], _>().map(|half| half + LEAST_LENGTH);
         let is_finite = bounds.is_finite() && (Vec3::of(center) + Vec3::of(half)).is_finite();
-        let reach = if is_finite { bounds.translated(-object.geometry.origin()).reach() as f32 } else { 0.0 };
+        let reach = match &object.geometry {
+            _ if !is_finite => 0.0,
+            Geometry::Shape(_) => bounds.reach().min(SHAPE_SIZES * bounds.size().max_element()) as f32,
+            geometry => bounds.translated(-geometry.origin()).reach() as f32,
+        };
         let extent = if bounds.is_empty() {
             Extent::Nothing
         } else if is_finite && Vec3::of(half).max_element().max(reach.into()) <= MAX_COORDINATE {
@@ -74,7 +82,7 @@ impl Placement {
         Self { world_from_local, extent, reach, generation, pass }
     }
 
-    /// The geometry's largest stored coordinate.
+    /// The geometry's largest coordinate that rounding to `f32` may have moved; zero if it has no end.
     #[inline]
     pub fn reach(&self) -> f64 {
         self.reach.into()

@@ -103,9 +103,14 @@ impl<const N: usize> Marks<N> {
         self.0.list.len()
     }
 
+    /// A primitive's stored offsets.
+    pub fn corners(&self, mark: usize) -> [[f32; 3]; N] {
+        self.0.list.corners(mark)
+    }
+
     /// A primitive's corners, in the geometry's own space.
     fn get(&self, mark: usize) -> Option<[Vec3; N]> {
-        let corners = (mark < self.len()).then(|| self.0.list.corners(mark))?;
+        let corners = (mark < self.len()).then(|| self.corners(mark))?;
         Some(corners.map(|corner| self.positions().origin() + Vec3::of(corner)))
     }
 

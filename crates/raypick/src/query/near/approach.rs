@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::primitives::{Approach, Each};
-use super::{Near, Quarry};
+use super::{Near, Quarry, own_reach};
 use crate::camera::Aim;
 use crate::geometry::{Geometry, Halo};
 use crate::math::{Linear, Vec3, power_of_two};
@@ -33,11 +33,10 @@ impl<'a> Query<'a> {
             if quarry.includes(&placed.object.geometry) {
                 match self.admit(placed) {
                     Err(reason) => observer.skipped(placed.handle, reason),
-                    // A blocker has no radius: it is in the way only where it is drawn.
+                    // The pointer's own ray has missed it.
                     Ok(()) if placed.object.presence == Presence::Blocker && quarry == Quarry::Surfaces => {}
                     Ok(()) => {
-                        let own = if placed.object.presence == Presence::Blocker { 0.0 } else { reach };
-                        self.approach(placed, aim, own, observer, &mut |near, observer| {
+                        self.approach(placed, aim, own_reach(placed.object, reach), observer, &mut |near, observer| {
                             reach = reach.min(each(near, observer));
                             reach
                         });

@@ -19,7 +19,7 @@ use super::{Hit, Observer, Query, pointer_ray};
 use crate::camera::{Aim, Camera, Pixel};
 use crate::geometry::{Detail, Geometry};
 use crate::math::{Ray, Vec3};
-use crate::scene::{Pass, Placed, Presence};
+use crate::scene::{Object, Pass, Placed, Presence};
 
 /// The point of a primitive that appears nearest to the pointer.
 #[derive(Clone, Copy)]
@@ -67,6 +67,11 @@ impl Quarry {
     }
 }
 
+/// A blocker has no radius: it is in the way only where it is drawn.
+fn own_reach(object: &Object, reach: f64) -> f64 {
+    if object.presence == Presence::Blocker { 0.0 } else { reach }
+}
+
 impl<'a> Query<'a> {
     /// Whether the pointer's ray alone gives the answer.
     #[inline]
@@ -82,6 +87,14 @@ impl<'a> Query<'a> {
             Quarry::Sprites => self.scene.halos().has_sprites().then_some(0.0),
             Quarry::Surfaces => Some(self.options.surface_radius).filter(|&radius| radius > 0.0),
         }
+    }
+
+    /// How many pixels from the pointer an object of the scene can be picked; `None` if only the ray counts.
+    pub(crate) fn reach_of(&self, object: &Object) -> Option<f64> {
+        let quarries = [Quarry::Marks, Quarry::Surfaces, Quarry::Sprites].into_iter();
+        let reach =
+            quarries.filter(|quarry| quarry.includes(&object.geometry)).find_map(|quarry| self.reach(quarry))?;
+        Some(own_reach(object, reach))
     }
 
     /// [`pick`](Self::pick), where the ray is not enough.

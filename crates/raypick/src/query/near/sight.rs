@@ -10,7 +10,7 @@ use crate::geometry::{Geometry, Halo};
 use crate::math::{F32_ROUNDING, Ray, Vec3};
 use crate::query::nearest::tie_rank;
 use crate::query::surface::Contact;
-use crate::query::{Observer, Query, Rejection};
+use crate::query::{Hit, Observer, Query, Rejection};
 use crate::scene::{F64_NOISE, Handle, Pass, Placed, Presence};
 
 impl Placed<'_> {
@@ -25,6 +25,8 @@ impl Placed<'_> {
         let limit = Vec3::splat(self.placement.tie_limit().max(128.0 * F32_ROUNDING * point.distance(eye)));
         let moved = (world_from_local.translation.abs() * (4.0 * F32_ROUNDING)).min(limit);
         let noise = Vec3::splat(F64_NOISE * (point.abs() + eye.abs()).max_element());
+        // A shape's corners may be far larger than what rounding has touched: see `Placement::reach`.
+        let size = size.min(Vec3::splat(self.placement.reach()));
         world_from_local.spread(size) * (8.0 * F32_ROUNDING) + moved + noise
     }
 
@@ -103,14 +105,18 @@ impl<'a, 's> Sight<'a, 's> {
 }
 
 impl<'a> Query<'a> {
-    /// An object that hides a point of `placed`, if any does. A surface that the point lies on does not, and nor does one
-    /// that is not drawn or that the options leave out. Whether the point itself is clipped is not asked.
-    pub(crate) fn hider(&self, camera: &Camera, placed: Placed<'a>, point: Vec3) -> Option<Handle> {
+    /// [`hider`](Self::hider), for the point of a hit on `placed`.
+    pub(crate) fn hider_of_hit(&self, camera: &Camera, placed: Placed<'a>, hit: &Hit) -> Option<Handle> {
+        let stored = hit.primitive().and_then(|index| placed.object.geometry.corners(index));
+        self.hider(camera, placed, stored.as_deref().unwrap_or(&[Vec3::splat(placed.placement.reach())]), hit.point)
+    }
+
+    /// An object that hides a point of the primitive with these stored corners, if any does. A surface that the point
+    /// lies on does not, and nor does one that is not drawn or that the options leave out. Whether the point itself is
+    /// clipped is not asked.
+    pub(crate) fn hider(&self, camera: &Camera, placed: Placed<'a>, stored: &[Vec3], point: Vec3) -> Option<Handle> {
         let pixel = camera.project(point)?.pixel();
-        let (ray, geometry) = (camera.ray(pixel).ok()?, &placed.object.geometry);
-        let bounds = Some(geometry.bounds().translated(-geometry.origin())).filter(|bounds| bounds.is_finite());
-        let rounding =
-            placed.rounding(&bounds.map_or([Vec3::ZERO; 2], |bounds| [bounds.min, bounds.max]), point, camera);
+        let (ray, rounding) = (camera.ray(pixel).ok()?, placed.rounding(stored, point, camera));
         let target = Target { placed, ray, distance: (point - ray.origin).dot(ray.direction), rounding };
         self.surface_before(camera, &target, None, &mut Shortlists::default())
             .or_else(|| self.sprite_before(camera, &target, pixel))

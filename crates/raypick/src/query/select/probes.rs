@@ -64,7 +64,7 @@ impl<'a, 'f> Probes<'a, 'f> {
 
 impl<'a> Frustum<'a, '_> {
     fn sees(&self, primitive: &Primitive<'a>, probe: Probe) -> bool {
-        let is_clear = |point| self.query.hider(self.camera, primitive.placed, point).is_none();
+        let is_clear = |point| self.query.hider(self.camera, primitive.placed, &primitive.stored, point).is_none();
         let shows =
             |part: &[Vec3], point| self.meets(primitive, part) && self.is_opaque(primitive, point) && is_clear(point);
         match probe {

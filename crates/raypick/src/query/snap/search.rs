@@ -254,6 +254,8 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     fn is_clear(&self, primitive: &Primitive<'a>, point: Vec3) -> bool {
-        self.query.hider(self.camera, primitive.placed, primitive.just_inside(point, self.camera)).is_none()
+        self.query
+            .hider(self.camera, primitive.placed, &primitive.stored, primitive.just_inside(point, self.camera))
+            .is_none()
     }
 }
