@@ -18,6 +18,7 @@ mod scene;
 mod source;
 mod stl;
 mod text;
+mod texture;
 
 pub use error::{Error, Place};
 pub use gltf::write::{Original, save_meshes};

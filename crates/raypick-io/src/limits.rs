@@ -70,3 +70,10 @@ impl Budget {
 pub(crate) fn at_most(count: usize, limit: usize, what: &str) -> Result<(), String> {
     if count <= limit { Ok(()) } else { Err(format!("more {what} than the limit of {limit}")) }
 }
+
+/// An empty list with room for a count that a file states, unless the machine has no such room.
+pub(crate) fn room_for<T>(count: usize) -> Result<Vec<T>, String> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(count).map_err(|_| format!("there is not enough memory for {count} items"))?;
+    Ok(list)
+}

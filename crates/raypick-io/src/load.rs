@@ -6,7 +6,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::limits::Budget;
-use crate::source::{Context, Folder, refuse_lfs_pointer};
+use crate::source::{Context, Folder, UNREAD, refuse_lfs_pointer};
+use crate::text::quoted;
 use crate::{Error, Format, Model, Place, gltf, obj, ply, stl};
 
 /// How far a load has come.
@@ -79,6 +80,7 @@ fn read(
         folder,
         report,
         image_of_file: Default::default(),
+        masked_images: Default::default(),
         unread_images: Default::default(),
     };
     let outcome = match format {
@@ -87,7 +89,12 @@ fn read(
         Format::Stl => stl::read(reader, &start, &mut context),
         Format::Ply => ply::read(reader, &mut context),
     };
-    outcome.map(|()| context.model).map_err(|error| error.in_file(path))
+    outcome.map_err(|error| error.in_file(path))?;
+    if let Some(name) = context.model.nodes.iter().map(|node| &node.name).find(|name| name.contains(UNREAD)) {
+        context
+            .warn(format!("names such as {} are not UTF-8; save the file as UTF-8 to see every letter", quoted(name)));
+    }
+    Ok(context.model)
 }
 
 fn format_of(path: &Path, start: &[u8]) -> Result<Format, String> {

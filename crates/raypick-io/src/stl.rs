@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::Arc;
 
 use crate::geometry::recentre;
-use crate::limits::{ITEMS, VERTICES, at_most};
+use crate::limits::{ITEMS, VERTICES, at_most, room_for};
 use crate::source::{Context, Input, Words, decoded};
 use crate::text::quoted;
 use crate::{Error, Part, Place};
@@ -47,7 +47,7 @@ fn read_binary(mut input: Input, count: u64, context: &mut Context) -> Result<()
     at_most(count.saturating_mul(3), VERTICES, "vertices").map_err(refuse)?;
 
     input.take(HEADER)?;
-    let mut triangles: Vec<[[f32; 3]; 3]> = Vec::with_capacity(count);
+    let mut triangles: Vec<[[f32; 3]; 3]> = room_for(count).map_err(refuse)?;
     while triangles.len() < count {
         let batch = (count - triangles.len()).min(1024);
         let (facets, _) = input.take(batch * FACET)?.as_chunks::<FACET>();
@@ -64,12 +64,17 @@ fn read_binary(mut input: Input, count: u64, context: &mut Context) -> Result<()
 fn read_text(mut input: Input, context: &mut Context) -> Result<(), Error> {
     let mut text = Text::default();
     while let Some(line) = input.line()? {
-        text.line(Words(line), context).map_err(|cause| input.error(cause))?;
+        text.line(Words(line)).map_err(|cause| input.error(cause))?;
     }
     if text.name.is_some() {
         return Err(input.error("the file is cut short: `endsolid` is missing"));
-    } else if context.model.nodes.is_empty() {
+    } else if text.solids.is_empty() {
         return Err(input.error("the file holds no `solid`"));
+    }
+    let mut start = 0;
+    for (name, end) in text.solids {
+        let part = recentre(&text.vertices[std::mem::replace(&mut start, end)..end]);
+        context.add_object(&name, vec![part.map_err(|cause| Place::File.error(cause))?]);
     }
     Ok(())
 }
@@ -78,13 +83,15 @@ fn read_text(mut input: Input, context: &mut Context) -> Result<(), Error> {
 struct Text {
     /// The name of the solid that is open.
     name: Option<Vec<u8>>,
+    /// The name of each solid that has ended, and where its vertices end.
+    solids: Vec<(Vec<u8>, usize)>,
     vertices: Vec<[f64; 3]>,
     /// How many of the vertices belong to facets that have ended.
     finished: usize,
 }
 
 impl Text {
-    fn line(&mut self, mut words: Words, context: &mut Context) -> Result<(), String> {
+    fn line(&mut self, mut words: Words) -> Result<(), String> {
         while !words.at_end() {
             let word = words.word();
             let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
@@ -103,7 +110,7 @@ impl Text {
             } else if is("endloop") || is("endfacet") || is("facet") {
                 self.end_facet()?;
             } else if is("endsolid") || (is("end") && words.word().eq_ignore_ascii_case(b"solid")) {
-                return self.end_solid(context);
+                return self.end_solid();
             } else if is("color") {
                 break;
             } else if !(is("outer") || is("loop") || is("end")) {
@@ -120,10 +127,9 @@ impl Text {
         }
     }
 
-    fn end_solid(&mut self, context: &mut Context) -> Result<(), String> {
+    fn end_solid(&mut self) -> Result<(), String> {
         self.end_facet()?;
-        let Self { name, vertices, .. } = std::mem::take(self);
-        context.add_object(&name.unwrap_or_default(), vec![recentre(&vertices)?]);
-        at_most(context.model.nodes.len(), ITEMS, "solids")
+        self.solids.push((self.name.take().unwrap_or_default(), self.finished));
+        at_most(self.solids.len(), ITEMS, "solids")
     }
 }

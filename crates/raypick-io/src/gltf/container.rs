@@ -3,15 +3,17 @@
 use std::io::Read;
 
 use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::buffers::Bytes;
 use super::schema::{Asset, Root};
+use crate::limits::{ITEMS, at_most};
 use crate::source::decoded;
 use crate::text::quoted;
 use crate::{Error, Place};
 
 /// The extensions that are implemented.
-const IMPLEMENTED: [&str; 8] = [
+const IMPLEMENTED: [&str; 9] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -19,11 +21,12 @@ const IMPLEMENTED: [&str; 8] = [
     "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 
 /// How the names start of those that change only appearance, or add only metadata.
-const HARMLESS: [&str; 14] = [
+const HARMLESS: [&str; 13] = [
     "ADOBE_materials_",
     "EXT_instance_features",
     "EXT_lights_",
@@ -34,7 +37,6 @@ const HARMLESS: [&str; 14] = [
     "KHR_lights_",
     "KHR_materials_",
     "KHR_techniques_webgl",
-    "KHR_texture_basisu",
     "KHR_xmp",
     "MSFT_packing_",
     "MSFT_texture_dds",
@@ -91,24 +93,39 @@ fn chunks(file: &Bytes) -> Result<(Bytes, Option<Bytes>), Error> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Root, Error> {
+    /// Takes no room for what it counts: a node is three bytes of text, and hundreds in memory.
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Counted {
+        nodes: Vec<IgnoredAny>,
+        materials: Vec<IgnoredAny>,
+    }
+    if text.len() >= ITEMS * "{},".len() {
+        let Counted { nodes, materials } = from_json(text)?;
+        for (list, count) in [("nodes", nodes.len()), ("materials", materials.len())] {
+            at_most(count, ITEMS, list).map_err(|cause| Place::Item(list.into()).error(cause))?;
+        }
+    }
+    let root: Root = from_json(text)?;
+    check_version(&root.asset).map(|()| root)
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     #[derive(Deserialize)]
     struct Versioned {
         asset: Asset,
     }
-    match serde_json::from_str::<Root>(text) {
-        Ok(root) => check_version(&root.asset).map(|()| root),
-        Err(error) => {
-            // Another version has another shape, and the version is then the cause.
-            if let Ok(Versioned { asset }) = serde_json::from_str(text) {
-                check_version(&asset)?;
-            }
-            let (line, column) = (error.line(), error.column());
-            let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
-            let cause: String = cause.chars().take(200).collect();
-            let cause = if error.is_eof() { "the file is cut short" } else { &cause };
-            Err(Place::Line(line as u64).error(format!("column {column}: {cause}")))
+    serde_json::from_str(text).or_else(|error| {
+        // Another version has another shape, and the version is then the cause.
+        if let Ok(Versioned { asset }) = serde_json::from_str(text) {
+            check_version(&asset)?;
         }
-    }
+        let (line, column) = (error.line(), error.column());
+        let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+        let cause: String = cause.chars().take(200).collect();
+        let cause = if error.is_eof() { "the file is cut short" } else { &cause };
+        Err(Place::Line(line as u64).error(format!("column {column}: {cause}")))
+    })
 }
 
 fn check_version(asset: &Asset) -> Result<(), Error> {

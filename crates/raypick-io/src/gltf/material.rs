@@ -7,6 +7,8 @@ use crate::source::Context;
 use crate::text::quoted;
 use crate::{AlphaMode, Error, Filter, Image, ImageSource, Material, Texture, Wrap};
 
+const FORMATS: &str = "PNG, JPEG, WebP or KTX2";
+
 pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<(), Error> {
     let root = data.root;
     context.model.materials = each("materials", &root.materials, |_, source| material(source, data, context))?;
@@ -23,16 +25,17 @@ fn material(source: &schema::Material, data: &mut Data, context: &mut Context) -
         Some(_) => (0.0, 1.0 - glossiness_factor.unwrap_or(1.0)),
         None => (metallic_factor.unwrap_or(1.0), roughness_factor.unwrap_or(1.0)),
     };
+    let alpha_mode = match source.alpha_mode.as_deref() {
+        None | Some("OPAQUE") => AlphaMode::Opaque,
+        Some("MASK") => AlphaMode::Mask { cutoff: source.alpha_cutoff.unwrap_or(0.5).clamp(0.0, 2.0) },
+        Some("BLEND") => AlphaMode::Blend,
+        Some(other) => return Err(format!("{} is not an alpha mode", quoted(other))),
+    };
     Ok(Material {
         name: source.name.clone().unwrap_or_default(),
         base_color: color.unwrap_or([1.0; 4]).map(|channel| channel.clamp(0.0, 1.0)),
-        texture: info.as_ref().map(|info| texture(info, data, context)).transpose()?.flatten(),
-        alpha_mode: match source.alpha_mode.as_deref() {
-            None | Some("OPAQUE") => AlphaMode::Opaque,
-            Some("MASK") => AlphaMode::Mask { cutoff: source.alpha_cutoff.unwrap_or(0.5).clamp(0.0, 2.0) },
-            Some("BLEND") => AlphaMode::Blend,
-            Some(other) => return Err(format!("{} is not an alpha mode", quoted(other))),
-        },
+        texture: info.as_ref().map(|info| texture(info, alpha_mode, data, context)).transpose()?.flatten(),
+        alpha_mode,
         double_sided: source.double_sided,
         metallic,
         roughness,
@@ -41,11 +44,21 @@ fn material(source: &schema::Material, data: &mut Data, context: &mut Context) -
 }
 
 /// Nothing, with a warning, if its image cannot be had.
-fn texture(info: &TextureInfo, data: &mut Data, context: &mut Context) -> Result<Option<Texture>, String> {
+fn texture(
+    info: &TextureInfo,
+    alpha_mode: AlphaMode,
+    data: &mut Data,
+    context: &mut Context,
+) -> Result<Option<Texture>, String> {
     let root = data.root;
     let texture = item("textures", &root.textures, info.index)?;
-    let Some(source) = texture.source.or(texture.extensions.webp.as_ref().map(|x| x.source)) else {
-        context.warn(format!("textures[{}] is left out: it is not PNG, JPEG or WebP", info.index.0));
+    let schema::TextureExtensions { webp, basis, others } = &texture.extensions;
+    let Some(source) = texture.source.or(webp.as_ref().or(basis.as_ref()).map(|x| x.source)) else {
+        // Without its holes, a surface would take picks that belong to what is behind it.
+        if let Some(name) = others.keys().next().filter(|_| alpha_mode != AlphaMode::Opaque) {
+            return Err(format!("its alpha needs {}, which is not supported; use {FORMATS}", quoted(name)));
+        }
+        context.warn(format!("textures[{}] is left out: it is not {FORMATS}", info.index.0));
         return Ok(None);
     };
     let image = data.once("image", source, |data| image(source, data, context))?;

@@ -3,7 +3,7 @@
 use super::buffers::Data;
 use super::schema::{self, Attributes, Int};
 use super::{checked, each, item};
-use crate::limits::{DEPTH, ITEMS, at_most};
+use crate::limits::{DEPTH, at_most};
 use crate::pose::sample::unit_quaternion;
 use crate::{Camera, Error, Lens, LocalTransform, Matrix, Model, Node, Place, Topology};
 
@@ -13,12 +13,11 @@ const BYTES_PER_PLACEMENT: usize = 512;
 /// Needs the model's meshes, skins and cameras.
 pub(super) fn read(data: &mut Data, model: &mut Model) -> Result<(), Error> {
     let root = data.root;
-    let in_list = |list: &'static str| move |cause| Place::Item(list.into()).error(cause);
-    at_most(root.nodes.len(), ITEMS, "nodes").map_err(in_list("nodes"))?;
     model.nodes = each("nodes", &root.nodes, |index, source| node(index, source, data, model))?;
     link(&root.nodes, model)?;
 
-    let shown = checked("scenes", &root.scenes, root.scene).map_err(in_list("scene"))?;
+    let shown =
+        checked("scenes", &root.scenes, root.scene).map_err(|cause| Place::Item("scene".into()).error(cause))?;
     let scenes = each("scenes", &root.scenes, |_, scene| node_indices(&scene.nodes, &root.nodes))?;
     // A file with no scene is a library of nodes, and all of them are shown.
     model.roots = scenes.into_iter().nth(shown.unwrap_or(0)).unwrap_or_else(|| model.tops().collect());

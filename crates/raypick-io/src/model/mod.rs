@@ -14,7 +14,6 @@ mod node;
 
 use std::path::PathBuf;
 
-pub(crate) use self::image::Failure;
 pub use self::image::{Image, ImageSource, Pixels};
 pub use animation::{Channel, Clip, Interpolation, Property, Skin};
 pub use camera::{Camera, Lens};

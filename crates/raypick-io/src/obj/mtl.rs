@@ -26,14 +26,14 @@ struct Entry {
     transparency: Option<f64>,
     shininess: Option<f64>,
     texture: Option<Texture>,
-    opacity_image: Option<usize>,
+    opacity_map: Option<Texture>,
 }
 
 impl Materials {
     pub(super) fn index_of(&mut self, name: &[u8]) -> Result<usize, String> {
         let next = self.index_of.len();
-        at_most(next, ITEMS, "materials")?;
-        Ok(*self.index_of.entry(name.to_owned()).or_insert(next))
+        let index = *self.index_of.entry(name.to_owned()).or_insert(next);
+        at_most(self.index_of.len(), ITEMS, "materials").map(|()| index)
     }
 
     pub(super) fn add_library(&mut self, names: &[u8]) {
@@ -53,7 +53,7 @@ impl Materials {
                 }
             }
         }
-        context.model.materials = entries.iter().map(Entry::material).collect();
+        context.model.materials = entries.iter().map(|entry| entry.material(context)).collect();
         for (name, index) in self.index_of {
             context.model.materials[index].name = String::from_utf8_lossy(&name).into_owned();
         }
@@ -115,23 +115,26 @@ impl Entry {
             b"tr" => self.transparency = Some(words.number()?),
             b"ns" => self.shininess = Some(words.number()?),
             b"map_kd" => self.texture = texture(words, context),
-            b"map_d" => self.opacity_image = texture(words, context).map(|texture| texture.image),
+            b"map_d" => self.opacity_map = texture(words, context),
             _ => {}
         }
         Ok(())
     }
 
-    fn material(&self) -> Material {
+    fn material(&self, context: &mut Context) -> Material {
         let [red, green, blue] = self.color.map_or([1.0; 3], |color| color.map(linear_from_srgb));
         // Exporters disagree on which way `Tr` runs, and none means a surface to vanish by it.
         let from_transparency = self.transparency.filter(|&x| x < 1.0).map(|x| 1.0 - x);
         let opacity = self.opacity.or(from_transparency).filter(|x| !x.is_nan());
         let alpha = opacity.map_or(1.0, |x| x.clamp(0.0, 1.0) as f32);
-        let is_cut_out = self.texture.is_some_and(|x| Some(x.image) == self.opacity_image);
+        // The two images become one, laid on as the opacity map is, since that decides the picks.
+        let color = self.texture.map(|texture| texture.image);
+        let masked = self.opacity_map.filter(|map| Some(map.image) != color);
+        let masked = masked.map(|map| Texture { image: context.masked_image(color, map.image), ..map });
         Material {
             base_color: [red, green, blue, alpha],
-            texture: self.texture,
-            alpha_mode: if alpha < 1.0 || is_cut_out { AlphaMode::Blend } else { AlphaMode::Opaque },
+            texture: masked.or(self.texture),
+            alpha_mode: if alpha < 1.0 || self.opacity_map.is_some() { AlphaMode::Blend } else { AlphaMode::Opaque },
             double_sided: true,
             // The usual match of a Phong exponent to a microfacet lobe.
             roughness: self.shininess.map_or(1.0, |x| (2.0 / (x.max(0.0) + 2.0)).powf(0.25) as f32),

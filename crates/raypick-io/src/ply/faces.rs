@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::header::{Element, Encoding, Scalar};
 use super::rows::Rows;
 use crate::geometry::Triangulator;
+use crate::limits::room_for;
 use crate::{Error, Part, Place};
 
 /// Polygons, kept whole until the vertices are known, since those may come last.
@@ -25,7 +26,9 @@ impl Faces {
     pub(super) fn read(&mut self, rows: &mut Rows, element: &Element, vertices: usize) -> Result<(), Error> {
         let list = index_list(element)?;
         let uv_list = element.list(&["texcoord"]);
-        self.corners.reserve(3 * element.count);
+        if self.corners.is_empty() {
+            self.corners = room_for(3 * element.count).map_err(|cause| Place::Line(element.line).error(cause))?;
+        }
         let done = self.read_bare_triangles(rows, element, vertices)?;
         rows.read(element, element.count - done, |row| {
             for &index in &row.lists[list] {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::header::{Element, Encoding, Scalar};
 use super::rows::Rows;
 use crate::geometry::{linear_from_srgb, recentre};
+use crate::limits::room_for;
 use crate::{Error, Part, Place};
 
 const COLOR: [&[&str]; 3] =
@@ -12,9 +13,9 @@ const COLOR: [&[&str]; 3] =
 
 /// A part with the element's vertices and no indices.
 pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<Part, Error> {
-    let refuse = |cause: &str| Place::Line(element.line).error(cause);
+    let refuse = |cause: String| Place::Line(element.line).error(cause);
     let position = find(element, [&["x"], &["y"], &["z"]]);
-    let position = position.ok_or_else(|| refuse("a vertex needs the properties x, y and z"))?;
+    let position = position.ok_or_else(|| refuse("a vertex needs the properties x, y and z".into()))?;
     let normal = find(element, [&["nx"], &["ny"], &["nz"]]);
     let uv = find(element, [&["s", "u", "texture_u"], &["t", "v", "texture_v"]]);
     let color = find(element, COLOR);
@@ -22,11 +23,11 @@ pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<Part, Error> {
         && position.iter().all(|&index| element.properties[index].scalar == Scalar::F32);
 
     let room = |is_used: bool| if is_used { element.count } else { 0 };
-    let mut floats = Vec::with_capacity(room(is_binary_f32));
-    let mut doubles = Vec::with_capacity(room(!is_binary_f32));
-    let mut normals = Vec::with_capacity(room(normal.is_some()));
-    let mut uvs = Vec::with_capacity(room(uv.is_some()));
-    let mut colors = Vec::with_capacity(room(color.is_some()));
+    let mut floats = room_for(room(is_binary_f32)).map_err(refuse)?;
+    let mut doubles = room_for(room(!is_binary_f32)).map_err(refuse)?;
+    let mut normals = room_for(room(normal.is_some())).map_err(refuse)?;
+    let mut uvs = room_for(room(uv.is_some())).map_err(refuse)?;
+    let mut colors = room_for(room(color.is_some())).map_err(refuse)?;
     let linear = Linear::new(color.map(|[red, ..]| element.properties[red].scalar));
     let wanted: Vec<_> =
         [position].iter().chain(&normal).chain(&color).flatten().chain(uv.iter().flatten()).copied().collect();
@@ -55,7 +56,7 @@ pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<Part, Error> {
     let part = if is_binary_f32 {
         Part { positions: Arc::new(floats), ..Part::default() }
     } else {
-        recentre(&doubles).map_err(|cause| refuse(&cause))?
+        recentre(&doubles).map_err(refuse)?
     };
     Ok(Part {
         normals: normal.map(|_| Arc::new(normals)),

@@ -1,26 +1,29 @@
 //! From a material's alpha to a cut-out.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use raypick::{AlphaMask, Cutout};
 
 use super::Outcome;
 use crate::limits::Budget;
-use crate::model::Failure;
 use crate::text::quoted;
+use crate::texture::Failure;
 use crate::{AlphaMode, Material, Model, Part};
 
 /// Decodes each image once.
 pub(super) struct Cutouts<'a> {
     model: &'a Model,
     masks: HashMap<usize, Option<AlphaMask>>,
+    /// The first image that has each opacity file, which others pair with other colours.
+    first_with: HashMap<&'a Path, usize>,
     budget: Budget,
     pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Cutouts<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
-        Self { model, masks: HashMap::new(), budget: Budget::new(), warnings: Vec::new() }
+        Self { model, masks: HashMap::new(), first_with: HashMap::new(), budget: Budget::new(), warnings: Vec::new() }
     }
 
     pub(super) fn of(&mut self, part: &Part) -> Outcome<Option<Cutout>> {
@@ -34,12 +37,13 @@ impl<'a> Cutouts<'a> {
     }
 
     fn mask(&mut self, index: usize) -> Outcome<Option<AlphaMask>> {
+        let Some(image) = self.model.images.get(index) else { return Ok(None) };
+        let index = image.source.opacity_file().map_or(index, |file| *self.first_with.entry(file).or_insert(index));
         if let Some(mask) = self.masks.get(&index) {
             return Ok(mask.clone());
         }
-        let Some(image) = self.model.images.get(index) else { return Ok(None) };
         let name = quoted(&image.name);
-        let mask = match image.alpha_mask(&mut self.budget) {
+        let mask = match image.source.alpha_mask(&mut self.budget) {
             Ok(mask) => mask,
             Err(Failure::TooLarge(cause)) => return Err(format!("texture {name}: {cause}").into()),
             Err(Failure::Unreadable(cause)) => {

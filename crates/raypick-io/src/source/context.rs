@@ -23,6 +23,7 @@ pub(crate) struct Context<'a> {
     /// Takes the share of the work that is done.
     pub(crate) report: &'a dyn Fn(f32),
     pub(crate) image_of_file: HashMap<PathBuf, usize>,
+    pub(crate) masked_images: HashMap<(Option<usize>, usize), usize>,
     pub(crate) unread_images: HashSet<PathBuf>,
 }
 
@@ -57,6 +58,18 @@ impl Context<'_> {
             self.model.images.push(Image { name: reference.to_owned(), source });
             self.model.images.len() - 1
         }))
+    }
+
+    /// The index of the image that has the colour of one image file, and another for its opacity.
+    pub(crate) fn masked_image(&mut self, color: Option<usize>, opacity: usize) -> usize {
+        let images = &mut self.model.images;
+        let file = |image: &Image| if let ImageSource::File(file) = &image.source { Some(file.clone()) } else { None };
+        let (name, Some(opacity_file)) = (images[opacity].name.clone(), file(&images[opacity])) else { return opacity };
+        *self.masked_images.entry((color, opacity)).or_insert_with(|| {
+            let color = color.and_then(|color| file(&images[color]));
+            images.push(Image { name, source: ImageSource::Masked { color, opacity: opacity_file } });
+            images.len() - 1
+        })
     }
 
     /// Lists an image that is never read among the model's files, so that no output replaces it.

@@ -3,11 +3,13 @@
 mod context;
 mod input;
 mod reference;
+mod spelling;
 mod words;
 
 pub(crate) use context::Context;
 pub(crate) use input::{Input, decoded};
 pub(crate) use reference::{Folder, Kind};
+pub(crate) use spelling::UNREAD;
 pub(crate) use words::Words;
 
 /// Refuses the small text that Git leaves in place of a large file that was not fetched.

@@ -2,8 +2,11 @@
 //! file of the expected kind, by a relative path.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use percent_encoding::percent_decode_str;
+
+use super::spelling::Spellings;
 
 /// What a model wants a file for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +20,7 @@ impl Kind {
     fn extensions(self) -> &'static [&'static str] {
         match self {
             Self::Buffer => &["bin", "glbin", "glbuf"],
-            Self::Image => &["png", "jpg", "jpeg", "webp"],
+            Self::Image => &["png", "jpg", "jpeg", "webp", "ktx2", "tga", "bmp"],
             Self::Materials => &["mtl"],
         }
     }
@@ -35,18 +38,19 @@ pub(crate) struct Folder {
     base: PathBuf,
     /// Where the model lies, as it was named and with links followed. A file there may have any name.
     homes: Vec<PathBuf>,
+    spellings: Arc<Mutex<Spellings>>,
 }
 
 impl Folder {
     pub(crate) fn of(model: &Path) -> Self {
         let base = Path::new(".").join(model.parent().unwrap_or(Path::new("")));
         let real = model.canonicalize().ok().and_then(|path| Some(path.parent()?.to_owned()));
-        Self { homes: base.canonicalize().into_iter().chain(real).collect(), base }
+        Self { homes: base.canonicalize().into_iter().chain(real).collect(), base, spellings: Arc::default() }
     }
 
     /// For the references of a file that the model led to.
     pub(crate) fn beside(&self, file: &Path) -> Self {
-        Self { base: file.parent().unwrap_or(&self.base).to_owned(), homes: self.homes.clone() }
+        Self { base: file.parent().unwrap_or(&self.base).to_owned(), ..self.clone() }
     }
 
     /// The real path of the file that `reference` names, or why there is none to be had.
@@ -69,7 +73,8 @@ impl Folder {
     }
 
     fn vet(&self, relative: &str, kind: Kind) -> Result<PathBuf, String> {
-        let path = self.base.join(relative).canonicalize().map_err(|error| error.to_string())?;
+        let respelled = || self.spellings.lock().ok()?.find(&self.base, relative);
+        let path = self.base.join(relative).canonicalize().or_else(|error| respelled().ok_or(error.to_string()))?;
         if !path.is_file() {
             return Err("it is not a regular file".into());
         }

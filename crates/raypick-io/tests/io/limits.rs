@@ -1,15 +1,16 @@
 //! The stated limits, each tested in a process whose memory and processor time the system caps.
 
 use std::fmt::Write;
+use std::fs::File;
 use std::process::Command;
 
-use raypick_io::limits::{CONCAVE_CORNERS, DEPTH, IMAGE_SIDE, LIST_HEADINGS, LIST_LINE};
+use raypick_io::limits::{CONCAVE_CORNERS, DEPTH, IMAGE_SIDE, ITEMS, LIST_HEADINGS, LIST_LINE};
 use serde_json::{Value, json};
 
 use crate::exercise;
-use crate::samples::gltf::{Gltf, half_clear_png};
+use crate::samples::gltf::{Gltf, half_clear_ktx2, half_clear_png};
 use crate::samples::{PLY_FORMATS, binary_stl, ply};
-use crate::support::{assert_refused, corners, load};
+use crate::support::{assert_refused, corners, folder, load};
 
 /// Runs the calling test again, alone in such a process. Past either cap it is killed.
 fn capped(mebibytes: u32, test: impl FnOnce()) {
@@ -43,6 +44,41 @@ fn counts_that_the_file_cannot_hold_are_refused_before_any_room_is_made() {
     });
 }
 
+/// The files are mostly one hole, which takes no room on the disk.
+#[test]
+fn more_vertices_than_indices_or_memory_can_reach_are_refused_unread() {
+    let refusal = |name: &str, start: &[u8], length: u64| {
+        let folder = folder(&[(name, start)]);
+        let path = folder.path().join(name);
+        File::options().write(true).open(&path).unwrap().set_len(length).unwrap();
+        raypick_io::load(path).unwrap_err().cause
+    };
+    capped(64, || {
+        for (vertices, message) in [(1 << 32, "than the limit of 4294967295"), (1 << 30, "not enough memory")] {
+            let triangles = u64::div_ceil(vertices, 3);
+            let stl = [&[0; 80][..], &(triangles as u32).to_le_bytes()].concat();
+            assert!(refusal("a.stl", &stl, 84 + 50 * triangles).contains(message));
+            let header = format!("element vertex {vertices}\nproperty uchar x\nproperty uchar y\nproperty uchar z\n");
+            assert!(refusal("a.ply", &ply("binary_little_endian", &header, ""), 4 * vertices).contains(message));
+        }
+    });
+}
+
+#[test]
+fn too_many_objects_or_materials_are_refused() {
+    let past = |what| format!("more {what} than the limit of 4000000");
+    capped(768, || {
+        for list in ["nodes", "materials"] {
+            let text = format!(r#"{{"asset": {{"version": "2.0"}}, "{list}": [{}{{}}]}}"#, "{},".repeat(ITEMS));
+            assert_refused("a.gltf", text, &past(list));
+        }
+        assert_refused("a.stl", "solid\nendsolid\n".repeat(ITEMS + 1), &past("solids"));
+        assert_refused("a.obj", "o\n".repeat(ITEMS + 1), &format!("line 4000001: {}", past("objects")));
+        let materials: String = (0..=ITEMS).map(|index| format!("usemtl {index}\n")).collect();
+        assert_refused("a.obj", materials, &format!("line 4000001: {}", past("materials")));
+    });
+}
+
 #[test]
 fn data_that_expands_without_bound_is_refused() {
     capped(64, || {
@@ -73,7 +109,16 @@ fn an_image_that_expands_without_bound_is_refused() {
             let file = Gltf::leaf().with_view("images/0/bufferView", &png).binary();
             assert_refused("a.glb", &file, message);
             assert!(load("a.glb", file).images[0].decode().unwrap_err().cause.contains(message));
+
+            let [_, mut ktx2] = half_clear_ktx2();
+            ktx2[20..28].copy_from_slice(size.map(u32::to_le_bytes).as_flattened());
+            assert_refused("a.glb", Gltf::basis_leaf(&ktx2).binary(), message);
         }
+        // Byte 96 starts the length that the first level inflates to.
+        let [_, mut ktx2] = half_clear_ktx2();
+        ktx2[100] = 1;
+        let model = load("a.glb", Gltf::basis_leaf(&ktx2).binary());
+        assert!(model.images[0].decode().unwrap_err().cause.contains("damaged"));
     });
 }
 

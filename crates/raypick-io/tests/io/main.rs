@@ -17,4 +17,5 @@ mod save_glb;
 mod scene;
 mod shared_models;
 mod support;
+mod textures;
 mod variants;

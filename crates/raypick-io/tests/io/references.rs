@@ -46,6 +46,18 @@ fn relative_paths_may_be_encoded_or_from_windows_or_leave_the_folder() {
 }
 
 #[test]
+fn a_name_may_be_in_another_case_unless_that_fits_two_files() {
+    let (buffer, image) = (Gltf::square().buffer, half_clear_png());
+    let files = [("Data/Scene.bin", &buffer[..]), ("model/maps/Écorce.png", &image), ("model/maps/ab.png", &image)];
+    let root = folder(&[&files[..], &[("model/maps/AB.png", &image), ("Notes.txt", &buffer)]].concat());
+    assert_square(&with_buffer(root.path(), "..\\DATA\\scene.BIN").unwrap());
+    assert_eq!(with_image(root.path(), "Maps/écorce.PNG").images.len(), 1);
+    assert_out_of_reach(root.path(), "maps/Ab.png", "No such file");
+    assert_out_of_reach(root.path(), "maps/àcorce.png", "No such file");
+    assert_out_of_reach(root.path(), "../notes.TXT", "must end in");
+}
+
+#[test]
 fn an_absolute_path_is_not_followed() {
     let root = folder(&[("data/a.bin", &Gltf::square().buffer)]);
     let path = root.path().join("data/a.bin").display().to_string();

@@ -44,10 +44,12 @@ fn latin_1_bytes_in_names_and_comments_change_no_geometry() {
     let latin = |text: String| text.chars().map(|character| character as u8).collect::<Vec<_>>();
     let ply = String::from_utf8(plain_ply("ascii")).unwrap();
     let gltf = String::from_utf8(Gltf::square().text()).unwrap();
-    assert_square(&load("a.obj", latin(format!("# Größe\n{}", OBJ.replace("Square", "Tür")))));
-    assert_square(&load("a.stl", latin(TEXT_STL.replace("Square", "Tür"))));
+    for (name, text) in [("a.obj", format!("# Größe\n{OBJ}")), ("a.stl", TEXT_STL.to_owned()), ("a.gltf", gltf)] {
+        let model = load(name, latin(text.replace("Square", "Tür")));
+        assert_square(&model);
+        assert!(model.warnings.iter().any(|warning| warning.contains("`T\u{fffd}r` are not UTF-8")), "{name}");
+    }
     assert_square(&load("a.ply", latin(ply.replace("element vertex", "comment © Müller\nelement vertex"))));
-    assert_square(&load("a.gltf", latin(gltf.replace("Square", "Tür"))));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Materials and textures.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -76,6 +78,10 @@ pub(crate) struct Texture {
 pub(crate) struct TextureExtensions {
     #[serde(rename = "EXT_texture_webp")]
     pub(crate) webp: Option<TextureSource>,
+    #[serde(rename = "KHR_texture_basisu")]
+    pub(crate) basis: Option<TextureSource>,
+    #[serde(flatten)]
+    pub(crate) others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Deserialize)]

@@ -15,7 +15,8 @@ use crate::gltf::schema::{Int, Root};
 use crate::gltf::{container, each};
 use crate::source::{Folder, Kind};
 use crate::text::quoted;
-use crate::{Error, Image, ImageSource, Model, Moves, Place, printable};
+use crate::texture::Failure;
+use crate::{Error, ImageSource, Model, Moves, Place, printable};
 
 /// A glTF or GLB file as it was when it was read, unknown extensions and all.
 ///
@@ -183,16 +184,11 @@ fn add_inline_view(glb: &mut Glb, bytes: &[u8]) -> usize {
 
 /// The media type of an image, once it has been seen to decode.
 fn image_kind(source: ImageSource) -> Result<&'static str, String> {
-    let image = Image { name: String::new(), source };
-    image.decode().map_err(|error| error.cause)?;
-    let format = match &image.source {
-        ImageSource::Bytes(bytes) => image::guess_format(bytes).ok(),
-        ImageSource::File(path) => image::ImageReader::open(path)
-            .and_then(image::ImageReader::with_guessed_format)
-            .ok()
-            .and_then(|reader| reader.format()),
-    };
-    format.map(|format| format.to_mime_type()).ok_or_else(|| "it is not an image".into())
+    let decoded = source.open().and_then(|encoded| {
+        let kind = encoded.media_type;
+        encoded.pixels().map(|_| kind)
+    });
+    decoded.map_err(|(Failure::Unreadable(cause) | Failure::TooLarge(cause))| cause)
 }
 
 /// A buffer with zeros in place of all but the images in it that decode.

@@ -103,6 +103,20 @@ pub fn half_clear_png() -> Vec<u8> {
     bytes.into_inner()
 }
 
+/// Eight texels by four, as the Basis Universal encoder writes them in ETC1S and in UASTC with Zstandard. The left half
+/// is clear, and the right half an opaque (40, 160, 40).
+pub fn half_clear_ktx2() -> [Vec<u8>; 2] {
+    let etc1s = "q0tUWCAyMLsNChoKAAAAAAEAAAAIAAAABAAAAAAAAAAAAAAAAQAAAAEAAAABAAAAaAAAADwAAACkAAAAJAAAAMgAAAAAAAAAiwAA\
+        AAAAAABTAQAAAAAAAAIAAAAAAAAAAAAAAAAAAAA8AAAAAAAAAAIAOACjAQIAAwMAAAgIAAAAAAAAAAA/AAAAAAAAAAAA/////0AAPw8AAAAAAAAAAP//\
+        //8fAAAAS1RYd3JpdGVyAEJhc2lzIFVuaXZlcnNhbCAyLjUwAAADAAIALAAAAAkAAAAuAAAAAAAAAAAAAAAAAAAAAQAAAAEAAAABAAAAFMCUAAAAAAAA\
+        UjwAAUwEAAAAAAAgCQSACQABAAAAAEQBYAIAAAAAAAABQAEEAAAAUFVVVQUAwUQAAAAAAADy3yvAADABIAAAAACAeASYECAAAAAAgrApBQATAAAAAAAA\
+        CCAAGhU=";
+    let uastc = "q0tUWCAyMLsNChoKAAAAAAEAAAAIAAAABAAAAAAAAAAAAAAAAQAAAAEAAAACAAAAaAAAACwAAACUAAAAJAAAAAAAAAAAAAAAAAAA\
+        AAAAAAC4AAAAAAAAAB4AAAAAAAAAIAAAAAAAAAAsAAAAAAAAAAIAKACmAQIAAwMAABAAAAAAAAAAAAB/AwAAAAAAAAAA/////x8AAABLVFh3cml0ZXIA\
+        QmFzaXMgVW5pdmVyc2FsIDIuNTAAACi1L/0gIK0AAGgXBRQFQA0oABcFFOVfAgAzjSYAFw==";
+    [etc1s, uastc].map(|text| BASE64_STANDARD.decode(text).unwrap())
+}
+
 /// Each of these is the unit square, stored in another way or with something added.
 impl Gltf {
     pub fn square() -> Self {
@@ -157,6 +171,14 @@ impl Gltf {
             .with("textures/0", json!({"source": 0, "sampler": 0}))
             .with("samplers/0/magFilter", 9728)
             .with_view("images/0/bufferView", &half_clear_png())
+    }
+
+    /// The same, by a KTX2 image.
+    pub fn basis_leaf(image: &[u8]) -> Self {
+        Self::leaf()
+            .with("extensionsRequired/0", "KHR_texture_basisu")
+            .with("textures/0", json!({"sampler": 0, "extensions": {"KHR_texture_basisu": {"source": 0}}}))
+            .with_view("images/0/bufferView", image)
     }
 
     /// The stream is what draco-core's encoder makes of the square, with eight bits for each coordinate.

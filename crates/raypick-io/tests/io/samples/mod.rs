@@ -89,12 +89,15 @@ pub fn models() -> Vec<(String, Vec<u8>)> {
         let kinds = [("plain", plain_ply(format)), ("cluttered", cluttered_ply(format)), ("strip", strip_ply(format))];
         models.extend(kinds.map(|(kind, bytes)| (format!("{kind}-{format}.ply"), bytes)));
     }
+    let [etc1s, uastc] = gltf::half_clear_ktx2().map(|image| Gltf::basis_leaf(&image));
     for (name, gltf) in [
         ("square", Gltf::square()),
         ("sparse", Gltf::sparse()),
         ("rigged", Gltf::rigged()),
         ("instanced", Gltf::instanced()),
         ("leaf", Gltf::leaf()),
+        ("etc1s", etc1s),
+        ("uastc", uastc),
         ("draco", Gltf::draco()),
         ("meshopt", Gltf::meshopt()),
     ] {

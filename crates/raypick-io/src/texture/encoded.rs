@@ -1,0 +1,76 @@
+//! An image whose header alone has been read, so that its size can be refused before any room is made.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Seek};
+use std::path::Path;
+use std::sync::Arc;
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+
+use super::ktx2::{self, Ktx2};
+use crate::Pixels;
+use crate::limits::{Budget, IMAGE_SIDE, at_most};
+use crate::source::refuse_lfs_pointer;
+
+pub(crate) struct Encoded {
+    decoder: Box<dyn ImageDecoder>,
+    /// In bytes.
+    pub(super) length: u64,
+    pub(crate) media_type: &'static str,
+}
+
+/// Why an image has no pixels.
+pub(crate) enum Failure {
+    Unreadable(String),
+    TooLarge(String),
+}
+
+impl<E: std::error::Error> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self::Unreadable(error.to_string())
+    }
+}
+
+impl Encoded {
+    pub(super) fn of_bytes(bytes: Arc<[u8]>) -> Result<Self, Failure> {
+        Self::new(bytes.len() as u64, Cursor::new(bytes), None)
+    }
+
+    pub(super) fn of_file(path: &Path) -> Result<Self, Failure> {
+        // TGA alone has no signature.
+        let by_name = ImageFormat::from_path(path).ok().filter(|&format| format == ImageFormat::Tga);
+        Self::new(path.metadata()?.len(), BufReader::new(File::open(path)?), by_name)
+    }
+
+    fn new(
+        length: u64,
+        mut bytes: impl BufRead + Seek + 'static,
+        by_name: Option<ImageFormat>,
+    ) -> Result<Self, Failure> {
+        let start = bytes.fill_buf()?;
+        refuse_lfs_pointer(start).map_err(|cause| Failure::Unreadable(cause.into()))?;
+        if start.starts_with(ktx2::SIGNATURE) {
+            return Ok(Self { decoder: Box::new(Ktx2::read(bytes)?), length, media_type: "image/ktx2" });
+        }
+        let format = image::guess_format(start).or_else(|error| by_name.ok_or(error))?;
+        let decoder = Box::new(ImageReader::with_format(bytes, format).into_decoder()?);
+        Ok(Self { decoder, length, media_type: format.to_mime_type() })
+    }
+
+    pub(super) fn has_alpha(&self) -> bool {
+        self.decoder.color_type().has_alpha()
+    }
+
+    pub(super) fn afford(&self, bytes_per_texel: u8, budget: &mut Budget) -> Result<(), Failure> {
+        let (width, height) = self.decoder.dimensions();
+        at_most(width.max(height) as usize, IMAGE_SIDE as usize, "texels along a side")
+            .and_then(|()| budget.spend(width as usize * height as usize, bytes_per_texel.into()))
+            .map_err(|cause| Failure::TooLarge(format!("{width}x{height} texels: {cause}")))
+    }
+
+    pub(crate) fn pixels(self) -> Result<Pixels, Failure> {
+        self.afford(self.decoder.color_type().bytes_per_pixel().max(4), &mut Budget::for_file(self.length))?;
+        let (width, height) = self.decoder.dimensions();
+        Ok(Pixels { width, height, rgba: DynamicImage::from_decoder(self.decoder)?.into_rgba8().into_raw() })
+    }
+}

@@ -1,0 +1,76 @@
+//! From an encoded image to its texels, within the limits.
+
+mod encoded;
+mod ktx2;
+
+use std::path::Path;
+
+use raypick::AlphaMask;
+
+pub(crate) use self::encoded::{Encoded, Failure};
+use crate::limits::Budget;
+use crate::{ImageSource, Pixels};
+
+impl ImageSource {
+    pub(crate) fn pixels(&self) -> Result<Pixels, Failure> {
+        let mut pixels = self.open()?.pixels()?;
+        if let Self::Masked { color, .. } = self {
+            make_stencil(&mut pixels);
+            // A colour image that cannot be read must not cost the surface its holes.
+            if let Some(color) = color.as_deref().and_then(|file| Encoded::of_file(file).ok()?.pixels().ok()) {
+                paint(&mut pixels, &color);
+            }
+        }
+        Ok(pixels)
+    }
+
+    /// Its alpha, if it has any. `budget` is for all the masks of a model, since they are all kept.
+    pub(crate) fn alpha_mask(&self, budget: &mut Budget) -> Result<Option<AlphaMask>, Failure> {
+        let (encoded, is_stencil) = (self.open()?, self.opacity_file().is_some());
+        if !encoded.has_alpha() && !is_stencil {
+            return Ok(None);
+        }
+        budget.earn(encoded.length);
+        encoded.afford(1, budget)?;
+        let mut pixels = encoded.pixels()?;
+        if is_stencil {
+            make_stencil(&mut pixels);
+        }
+        Ok(Some(AlphaMask::from_rgba(pixels.width, pixels.height, &pixels.rgba)?))
+    }
+
+    pub(crate) fn opacity_file(&self) -> Option<&Path> {
+        if let Self::Masked { opacity, .. } = self { Some(opacity) } else { None }
+    }
+
+    /// The image that gives the alpha.
+    pub(crate) fn open(&self) -> Result<Encoded, Failure> {
+        match self {
+            Self::Bytes(bytes) => Encoded::of_bytes(bytes.clone()),
+            Self::File(file) | Self::Masked { opacity: file, .. } => Encoded::of_file(file),
+        }
+    }
+}
+
+/// Makes an opacity map white, with its brightness for alpha unless it has an alpha of its own.
+fn make_stencil(pixels: &mut Pixels) {
+    let (texels, _) = pixels.rgba.as_chunks_mut::<4>();
+    let has_alpha = texels.iter().any(|&[.., alpha]| alpha < u8::MAX);
+    for texel in texels {
+        let [red, green, blue, alpha] = *texel;
+        *texel = [u8::MAX, u8::MAX, u8::MAX, if has_alpha { alpha } else { red.max(green).max(blue) }];
+    }
+}
+
+/// Gives each texel of a stencil the colour at its place in another image, which may be of another size.
+fn paint(stencil: &mut Pixels, color: &Pixels) {
+    let [width, height, color_width, color_height] =
+        [stencil.width, stencil.height, color.width, color.height].map(|side| side as usize);
+    let (colors, _) = color.rgba.as_chunks::<4>();
+    for (index, texel) in stencil.rgba.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let (x, y) = (index % width * color_width / width, index / width * color_height / height);
+        if let Some(color) = colors.get(y * color_width + x) {
+            texel[..3].copy_from_slice(&color[..3]);
+        }
+    }
+}
