@@ -4,7 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use raypick::{Aabb, Angle, Camera, Lens, Vec3, Viewport};
 
-const FIELD_OF_VIEW: Angle = Angle::degrees(45.0);
+const FIELD_OF_VIEW_DEGREES: f64 = 45.0;
 const RADIANS_PER_PIXEL: f64 = 0.007;
 
 /// How the scene is projected.
@@ -72,7 +72,9 @@ impl Orbit {
         let [_, up, back] = self.axes();
         let eye = self.target + back * self.distance;
         let lens = match self.projection {
-            Projection::Perspective => Lens::perspective(FIELD_OF_VIEW).with_near(1e-3 * self.distance),
+            Projection::Perspective => {
+                Lens::perspective(Angle::degrees(FIELD_OF_VIEW_DEGREES)).with_near(1e-3 * self.distance)
+            }
             Projection::Orthographic => {
                 let reach =
                     if bounds.is_finite() { bounds.center().distance(eye) + bounds.size().length() } else { 0.0 };
@@ -146,7 +148,7 @@ impl Orbit {
 
     /// How much the picture shows from top to bottom, at the target.
     fn height(&self) -> f64 {
-        2.0 * self.distance * (0.5 * FIELD_OF_VIEW.to_radians()).tan()
+        2.0 * self.distance * (0.5 * FIELD_OF_VIEW_DEGREES.to_radians()).tan()
     }
 
     /// The directions of right, up and toward the eye.

@@ -1,5 +1,5 @@
-//! A small editor with no window, in glam's types. A script plays the user: it hovers, clicks, drags with the gizmo,
-//! selects with a box, snaps, and asks why a click missed.
+//! A small editor with no window, in glam's `f32` types. A script plays the user: it hovers, clicks, drags with the
+//! gizmo and on the floor, selects with a box and a lasso, snaps, asks why a click missed, edits a vertex and poses a skin.
 //!
 //! `cargo run -p raypick --example editor`
 
@@ -7,12 +7,15 @@ use std::time::Instant;
 
 use glam::{Mat4, Vec3, vec3};
 use raypick::detective::Question;
-use raypick::interact::{Button, Event, EventKind, Gizmo, Input, Phase, PointerId::Mouse, Pointers, Target};
-use raypick::{Camera, ClipSpace, Depth, Handle, Mesh, Object, Pixel, Region, Result, Scene, Shape};
-use raypick::{SnapKind, Snapping, Viewport};
+use raypick::interact::{Button, Event, EventKind, Input, PointerId::Mouse, Pointers, Target};
+use raypick::interact::{Constraint, Drag, Gizmo, Phase, Steps};
+use raypick::{Camera, ClipSpace, Depth, Handle, Indices, Mesh, Object, Pixel, Region, Result, Scene, Shape};
+use raypick::{Pose, Rig, Skin, SnapKind, Snapping, Viewport};
 
 /// By id.
-const NAMES: [&str; 3] = ["Crate", "Pillar", "Ball"];
+const NAMES: [&str; 4] = ["Crate", "Pillar", "Ball", "Sail"];
+/// The side of the floor's tiles, which a sliding object keeps to.
+const TILE: f32 = 0.5;
 
 struct Editor {
     scene: Scene,
@@ -24,6 +27,8 @@ struct Editor {
     box_depth: Depth,
     /// The selection's transforms when the gizmo was taken.
     before_drag: Vec<(Handle, Mat4)>,
+    /// The object that is dragged along the floor, and its transform at the start.
+    sliding: Option<(Handle, Mat4, Drag)>,
 }
 
 impl Editor {
@@ -37,6 +42,7 @@ impl Editor {
             selection: Vec::new(),
             box_depth: Depth::Visible,
             before_drag: Vec::new(),
+            sliding: None,
         }
     }
 
@@ -47,13 +53,14 @@ impl Editor {
         }
         for event in self.pointers.update_with(&self.gizmo, &self.scene, &self.camera) {
             self.move_selection(&event)?;
+            self.slide_on_floor(&event)?;
             self.hover_and_select(&event)?;
         }
         match self.selection.first().and_then(|&first| self.scene.transform(first)) {
             Some(world_from_local) => self.gizmo.attach(world_from_local)?,
             None => self.gizmo.detach(),
         }
-        // A real editor draws its scene here, and `self.gizmo.drawing(&self.camera)` on top.
+        // A real editor draws its scene here, and `self.gizmo.draw(&self.camera)` on top.
         Ok(())
     }
 
@@ -71,12 +78,33 @@ impl Editor {
         Ok(())
     }
 
+    fn slide_on_floor(&mut self, event: &Event) -> Result<()> {
+        match (event.kind, &mut self.sliding) {
+            (EventKind::DragStart(grab), _) if grab.button == Button::Primary => {
+                let Some(hit) = grab.hit else { return Ok(()) };
+                let drag = Drag::new(Constraint::plane(Vec3::Y), &self.camera, grab.pixel, hit.point)?
+                    .with_steps(Steps::NONE.with_distance(TILE));
+                self.sliding = Some((hit.object, self.transform(hit.object), drag));
+            }
+            (EventKind::Drag(_), Some((object, start, drag))) => {
+                self.scene.set_transform(*object, drag.follow(&self.camera, event.pixel).apply(*start))?;
+            }
+            (EventKind::Cancel(_), Some((object, start, _))) => {
+                self.scene.set_transform(*object, *start)?;
+                self.sliding = None;
+            }
+            (EventKind::DragEnd(_), _) => self.sliding = None,
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn hover_and_select(&mut self, event: &Event) -> Result<()> {
         match (event.kind, event.target) {
             (EventKind::Enter, Target::Object { id, .. }) => println!("hovering {}", NAMES[id as usize]),
             (EventKind::Click(Button::Primary), Target::Background) => self.select(Vec::new()),
             (EventKind::Click(Button::Primary), Target::Object { handle, .. }) => self.select(vec![handle]),
-            (EventKind::DragEnd(grab), Target::Background) => {
+            (EventKind::DragEnd(grab), Target::Background) if grab.button == Button::Primary => {
                 let region = Region::rectangle(grab.pixel, event.pixel)?.with_depth(self.box_depth);
                 self.select(self.scene.select(&self.camera, &region));
             }
@@ -183,6 +211,30 @@ fn main() -> Result<()> {
     let why = editor.scene.explain(&editor.camera, Question::at(Pixel::physical(653, 200)).with_names(&names));
     println!("{why}");
     assert!(why.summary().starts_with("missed Pillar by 3 px"));
+
+    // The crate is taken 0.8 below the eye, at depth 4. Half as far below the horizon, that floor is twice as deep.
+    editor.frame([go_to(300, 240), PRESS, go_to(300, 220), RELEASE])?;
+    assert_near(editor.position(the_crate), vec3(-4.0, 0.0, -4.0));
+
+    // Lasso the pillar's top right corner, and raise it. The crate shares the mesh, so its corner rises too.
+    let path = [Pixel::physical(635, 160), Pixel::physical(665, 160), Pixel::physical(650, 135)];
+    let caught = editor.scene.select_vertices(&editor.camera, &Region::lasso(path)?);
+    assert_eq!((caught.len(), caught[0].object, &caught[0].indices[..]), (1, pillar, &[7][..]));
+    editor.scene.set_positions_from(pillar, 7, [vec3(1.0, 2.0, 1.0)])?;
+    for (x, y, corner) in [(650, 100, vec3(5.0, 2.0, 1.0)), (325, 150, vec3(-3.0, 2.0, -3.0))] {
+        let snap = editor.scene.snap(&editor.camera, Pixel::physical(x, y), Snapping::new()).expect("within reach");
+        assert_near(snap.point.to(), corner);
+    }
+
+    // A joint hoists a sail's tip from y = 1 to y = 3, under a pointer that stands still at y = 2.
+    let cloth = Mesh::new([Vec3::NEG_X, Vec3::X, Vec3::Y], Indices::None)?;
+    let rig = Rig::new(cloth).with_skin(Skin::new(1, &[0u16, 0, 1], &[1.0; 3])?)?;
+    let sail = editor.scene.insert(Object::new(rig).with_id(3), Mat4::IDENTITY)?;
+    editor.frame([go_to(400, 120)])?;
+    assert_eq!(editor.pointers.hovered(Mouse), None);
+    editor.scene.set_pose(sail, Pose::new([Mat4::IDENTITY, at(0.0, 2.0, 0.0)])?)?;
+    editor.frame([])?;
+    assert_eq!(editor.pointers.hovered(Mouse).and_then(Target::object), Some(sail));
     Ok(())
 }
 

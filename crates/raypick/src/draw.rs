@@ -3,7 +3,7 @@
 //! The gizmo and the detective describe themselves as a [`Drawing`]. Drawing one takes a line pipeline and a flat
 //! triangle pipeline; points and labels are extras.
 
-use crate::math::{Aabb, Matrix4, Vec3};
+use crate::math::{Aabb, IntoMatrix, Scalar, Vec3};
 
 /// An sRGB colour with straight alpha: red, green, blue, alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -105,34 +105,35 @@ pub struct Drawing {
 
 impl Drawing {
     /// Adds a line.
-    pub fn segment(&mut self, from: Vec3, to: Vec3, color: Color) {
-        self.segments.push(Segment { ends: [from, to], color });
+    pub fn segment<A: Scalar, B: Scalar>(&mut self, from: impl Into<[A; 3]>, to: impl Into<[B; 3]>, color: Color) {
+        self.segments.push(Segment { ends: [Vec3::of(from), Vec3::of(to)], color });
     }
 
     /// Adds a marker.
-    pub fn point(&mut self, position: Vec3, color: Color) {
-        self.points.push(Point { position, color });
+    pub fn point<S: Scalar>(&mut self, position: impl Into<[S; 3]>, color: Color) {
+        self.points.push(Point { position: Vec3::of(position), color });
     }
 
     /// Adds a filled triangle.
-    pub fn triangle(&mut self, corners: [Vec3; 3], color: Color) {
-        self.triangles.push(Triangle { corners, color });
+    pub fn triangle<S: Scalar>(&mut self, corners: [impl Into<[S; 3]>; 3], color: Color) {
+        self.triangles.push(Triangle { corners: corners.map(Vec3::of), color });
     }
 
     /// Adds text.
-    pub fn label(&mut self, position: Vec3, text: impl Into<String>, color: Color) {
-        self.labels.push(Label { position, text: text.into(), color });
+    pub fn label<S: Scalar>(&mut self, position: impl Into<[S; 3]>, text: impl Into<String>, color: Color) {
+        self.labels.push(Label { position: Vec3::of(position), text: text.into(), color });
     }
 
     /// Adds the closed loop through `corners`.
-    pub fn outline(&mut self, corners: &[Vec3], color: Color) {
+    pub fn outline<S: Scalar>(&mut self, corners: &[impl Into<[S; 3]> + Copy], color: Color) {
         for (index, &from) in corners.iter().enumerate() {
             self.segment(from, corners[(index + 1) % corners.len()], color);
         }
     }
 
     /// Adds a line with an arrowhead at `to`.
-    pub fn arrow(&mut self, from: Vec3, to: Vec3, color: Color) {
+    pub fn arrow<A: Scalar, B: Scalar>(&mut self, from: impl Into<[A; 3]>, to: impl Into<[B; 3]>, color: Color) {
+        let (from, to) = (Vec3::of(from), Vec3::of(to));
         self.segment(from, to, color);
         let back = (from - to) * 0.15;
         let side = back.any_perpendicular();
@@ -143,12 +144,14 @@ impl Drawing {
     }
 
     /// Adds the twelve edges of a box, under a transform.
-    pub fn wire_box(&mut self, bounds: Aabb, world_from_local: Matrix4, color: Color) {
+    pub fn wire_box<M>(&mut self, bounds: Aabb, world_from_local: impl IntoMatrix<M>, color: Color) {
+        let world_from_local = world_from_local.into_matrix();
         self.wire_hexahedron(bounds.corners().map(|corner| world_from_local.transform_point(corner)), color);
     }
 
     /// Adds the twelve edges of a skewed box or a frustum, whose corners are ordered as in [`Aabb::corners`].
-    pub fn wire_hexahedron(&mut self, corners: [Vec3; 8], color: Color) {
+    pub fn wire_hexahedron<S: Scalar>(&mut self, corners: [impl Into<[S; 3]>; 8], color: Color) {
+        let corners = corners.map(Vec3::of);
         for from in 0..8 {
             for bit in [1, 2, 4].into_iter().filter(|bit| from & bit == 0) {
                 self.segment(corners[from], corners[from | bit], color);

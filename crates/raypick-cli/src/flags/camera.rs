@@ -8,7 +8,7 @@ use super::{Shot, values};
 use crate::failure::{Failure, Result};
 use crate::opened::Opened;
 
-const DEFAULT_FOV: Angle = Angle::degrees(45.0);
+const DEFAULT_FOV_DEGREES: f64 = 45.0;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Camera")]
@@ -48,7 +48,7 @@ impl CameraFlags {
             eye: Vec3::ZERO,
             target: -Vec3::Z,
             up: self.up.map_or(Vec3::Y, Vec3::from),
-            opening: Opening::Fov(DEFAULT_FOV),
+            opening: Opening::Fov(Angle::degrees(DEFAULT_FOV_DEGREES)),
             near: None,
             far: None,
             viewport: Viewport::new(self.size[0], self.size[1]),

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Modifiers, Painter};
 use raypick::draw::Drawing;
-use raypick::interact::{Button, Event, EventKind, Grab, Input, PointerId, Pointers, Space, Target};
+use raypick::interact::{Button, Event, EventKind, GizmoSpace, Grab, Input, PointerId, Pointers, Target};
 use raypick::{Camera, Depth, Hit, Scene};
 
 use self::clicking::Clicking;
@@ -107,7 +107,11 @@ impl Tools {
 
     fn place_gizmo(&mut self, stage: &Stage<'_>) {
         self.moving.snaps = self.snaps;
-        self.moving.place_gizmo(stage, self.tool, if self.uses_local_axes { Space::Local } else { Space::World });
+        self.moving.place_gizmo(
+            stage,
+            self.tool,
+            if self.uses_local_axes { GizmoSpace::Local } else { GizmoSpace::World },
+        );
     }
 
     fn respond(&mut self, event: &Event, stage: &mut Stage<'_>) {

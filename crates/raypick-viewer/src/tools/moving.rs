@@ -2,7 +2,7 @@
 
 use raypick::draw::Drawing;
 use raypick::interact::{
-    Constraint, Drag, Edit, Event, EventKind, Gizmo, Grab, Mode, Motion, Part, Phase, Space, Steps,
+    Constraint, Drag, Edit, Event, EventKind, Gizmo, GizmoMode, GizmoPart, GizmoSpace, Grab, Motion, Phase, Steps,
 };
 use raypick::{Angle, Camera, Handle, Matrix4, Options, Pixel, Snap, SnapKind, Snapping, Vec3};
 
@@ -28,7 +28,7 @@ pub struct Moving {
 
 impl Moving {
     /// Stands the gizmo in the middle of the selection, with the axes of its first object.
-    pub fn place_gizmo(&mut self, stage: &Stage<'_>, tool: Tool, space: Space) {
+    pub fn place_gizmo(&mut self, stage: &Stage<'_>, tool: Tool, space: GizmoSpace) {
         let distance = 10f64.powf((LEAST_STEP * stage.camera.pixel_size_at(self.stand.translation())).log10().ceil());
         let steps = Steps { distance, angle: Angle::degrees(15.0), factor: 0.1 };
         self.gizmo.steps = if stage.modifiers.command { steps } else { Steps::NONE };
@@ -38,9 +38,9 @@ impl Moving {
         self.gizmo.detach();
         self.gizmo.space = space;
         self.gizmo.mode = match tool {
-            Tool::Move => Mode::Move,
-            Tool::Rotate => Mode::Rotate,
-            Tool::Scale => Mode::Scale,
+            Tool::Move => GizmoMode::Move,
+            Tool::Rotate => GizmoMode::Rotate,
+            Tool::Scale => GizmoMode::Scale,
             Tool::Box | Tool::Lasso | Tool::Measure => return,
         };
         if let Some(&first) = stage.document.selection().first().filter(|_| self.free.is_none()) {
@@ -90,7 +90,7 @@ impl Moving {
     }
 
     pub fn drawing(&self, camera: &Camera) -> Drawing {
-        let mut drawing = self.gizmo.drawing(camera);
+        let mut drawing = self.gizmo.draw(camera);
         drawing.append(self.snapped.map(|snap| snap.draw(camera)).unwrap_or_default());
         drawing
     }
@@ -109,11 +109,11 @@ impl Moving {
     /// Brings the gizmo level with a corner or midpoint under the pointer, as far as its handle lets it move.
     fn align(&mut self, edit: Edit, pixel: Pixel, stage: &Stage<'_>) -> Option<Motion> {
         let axis = match edit.part {
-            Part::Move(axis) | Part::MoveAcross(axis) => [Vec3::X, Vec3::Y, Vec3::Z][axis as usize],
-            Part::MoveInView => Vec3::ZERO,
+            GizmoPart::Move(axis) | GizmoPart::MoveAcross(axis) => [Vec3::X, Vec3::Y, Vec3::Z][axis as usize],
+            GizmoPart::MoveInView => Vec3::ZERO,
             _ => return None,
         };
-        let axis = if self.gizmo.space == Space::Local {
+        let axis = if self.gizmo.space == GizmoSpace::Local {
             self.stand.transform_vector(axis).normalized().unwrap_or(axis)
         } else {
             axis
@@ -121,7 +121,7 @@ impl Moving {
         let corners = Snapping::new().with_kinds(&[SnapKind::Vertex, SnapKind::Midpoint]);
         let offset = self.snap(pixel, corners, stage)? - self.stand.translation();
         let along = axis * offset.dot(axis);
-        let motion = Motion::moving(if matches!(edit.part, Part::Move(_)) { along } else { offset - along });
+        let motion = Motion::moving(if matches!(edit.part, GizmoPart::Move(_)) { along } else { offset - along });
         self.gizmo.attach(motion.apply(self.stand)).ok().map(|()| motion)
     }
 }

@@ -35,7 +35,8 @@ impl Camera {
 
     /// The corners of the visible volume, cut off at `max_depth` along the view direction. Bits 0, 1 and 2 of the index
     /// choose right, bottom and far.
-    pub fn frustum_corners(&self, max_depth: f64) -> [Vec3; 8] {
+    pub fn frustum_corners(&self, max_depth: impl Into<f64>) -> [Vec3; 8] {
+        let max_depth = max_depth.into();
         std::array::from_fn(|index| {
             let side = |bit: usize| if index & bit == 0 { -1.0 } else { 1.0 };
             let Ok(ray) = self.ray(self.viewport.pixel_at([side(1), side(2)])) else {

@@ -34,29 +34,35 @@ impl Lens {
     }
 
     /// An orthographic lens that shows `height` world units from top to bottom.
-    pub fn orthographic(height: f64) -> Self {
-        Self { opening: Opening::Height(height), near: 0.0, far: f64::INFINITY }
+    pub fn orthographic(height: impl Into<f64>) -> Self {
+        Self { opening: Opening::Height(height.into()), near: 0.0, far: f64::INFINITY }
     }
 
     /// Sets the near plane's depth along the view direction. It may be negative in an orthographic lens.
     #[must_use]
-    pub fn with_near(self, near: f64) -> Self {
-        Self { near, ..self }
+    pub fn with_near(self, near: impl Into<f64>) -> Self {
+        Self { near: near.into(), ..self }
     }
 
     /// Sets the far plane's depth along the view direction. It may be infinite.
     #[must_use]
-    pub fn with_far(self, far: f64) -> Self {
-        Self { far, ..self }
+    pub fn with_far(self, far: impl Into<f64>) -> Self {
+        Self { far: far.into(), ..self }
     }
 
     /// The `clip_from_view` matrix to draw with. A depth buffer needs a near plane in front of the eye in a
     /// perspective lens, and a finite far plane in an orthographic one.
-    pub fn matrix(&self, aspect: f64, clip_space: ClipSpace) -> Result<Matrix4> {
-        let [x, y, w] = self.screen_rows(aspect)?;
+    pub fn matrix(&self, aspect: impl Into<f64>, clip_space: ClipSpace) -> Result<Matrix4> {
+        let [x, y, w] = self.screen_rows(aspect.into())?;
         match self.opening {
-            Opening::VerticalFov(_) => require_positive(self.near, "the near plane of a perspective matrix")?,
-            Opening::Height(_) => require_positive(self.far - self.near, "the depth of an orthographic matrix")?,
+            Opening::VerticalFov(_) => {
+                let problem = "must be in front of the eye to make a perspective matrix, so call `with_near`";
+                require(self.near > 0.0, "the lens's near plane", problem, self.near)?;
+            }
+            Opening::Height(_) => {
+                let problem = "must be finite to make an orthographic matrix, so call `with_far`";
+                require((self.far - self.near).is_finite(), "the lens's far plane", problem, self.far)?;
+            }
         }
         // Each is written out, since `w - stored` would lose a distant far plane to cancellation.
         let ([near, far], span) = (self.depth_planes(), self.far - self.near);

@@ -14,7 +14,7 @@ pub struct ScreenPoint {
     pub logical: [f64; 2],
     /// The value that the depth buffer would hold, from 0 to 1 between the clip planes. `None` for a
     /// [`Lens`](crate::Lens) that has no [`matrix`](crate::Lens::matrix).
-    pub depth: Option<f64>,
+    pub stored_depth: Option<f64>,
     /// Whether the point is inside the viewport and between the clip planes.
     pub in_view: bool,
 }
@@ -23,6 +23,16 @@ impl ScreenPoint {
     /// The position, to pick at.
     pub fn pixel(&self) -> Pixel {
         Pixel::Physical(self.physical)
+    }
+
+    /// [`physical`](Self::physical) as your type, in either precision.
+    pub fn to_physical<T: From<[S; 2]>, S: Scalar>(&self) -> T {
+        self.physical.map(S::from_f64).into()
+    }
+
+    /// [`logical`](Self::logical) as your type, in either precision.
+    pub fn to_logical<T: From<[S; 2]>, S: Scalar>(&self) -> T {
+        self.logical.map(S::from_f64).into()
     }
 }
 
@@ -55,7 +65,7 @@ impl Camera {
         (w > 0.0 && relative.is_finite()).then(|| ScreenPoint {
             physical: self.viewport.physical(pixel),
             logical: self.viewport.logical(pixel),
-            depth: rows.stored_depth.map(|row| row.at(relative) / w),
+            stored_depth: rows.stored_depth.map(|row| row.at(relative) / w),
             in_view: self.viewport.contains(pixel) && rows.near.at(relative) >= 0.0 && rows.far.at(relative) >= 0.0,
         })
     }

@@ -8,7 +8,7 @@ use super::Buffer;
 use crate::error::{Error, Result};
 
 /// Which vertices make each primitive. A `Vec`, slice, array or `Arc` of integers converts into this, and so does a
-/// `Vec` of triples.
+/// `Vec` or slice of pairs or triples.
 #[derive(Clone, Debug, Default)]
 pub enum Indices {
     /// The vertices, in order.
@@ -169,6 +169,18 @@ impl<I: VertexIndex> From<Vec<I>> for Indices {
 impl<I: VertexIndex, const N: usize> From<Vec<[I; N]>> for Indices {
     fn from(primitives: Vec<[I; N]>) -> Self {
         primitives.into_flattened().into()
+    }
+}
+
+impl<I: VertexIndex, const N: usize> From<&[[I; N]]> for Indices {
+    fn from(primitives: &[[I; N]]) -> Self {
+        primitives.as_flattened().into()
+    }
+}
+
+impl<I: VertexIndex, const N: usize> From<&Vec<[I; N]>> for Indices {
+    fn from(primitives: &Vec<[I; N]>) -> Self {
+        primitives.as_flattened().into()
     }
 }
 

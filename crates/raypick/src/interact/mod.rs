@@ -33,7 +33,11 @@
 //!         (EventKind::Drag(_), Some((object, start, drag))) => {
 //!             scene.set_transform(*object, drag.follow(&camera, event.pixel).apply(*start))?;
 //!         }
-//!         (EventKind::DragEnd(_) | EventKind::Cancel(_), _) => held = None,
+//!         (EventKind::Cancel(_), Some((object, start, _))) => {
+//!             scene.set_transform(*object, *start)?;
+//!             held = None;
+//!         }
+//!         (EventKind::DragEnd(_), _) => held = None,
 //!         _ => {}
 //!     }
 //! }
@@ -48,5 +52,5 @@ mod pointers;
 mod window;
 
 pub use drag::{Constraint, Drag, Motion, Steps, SurfaceDrag};
-pub use gizmo::{Axis, Edit, Gizmo, Mode, Part, Phase, Space};
+pub use gizmo::{Axis, Edit, Gizmo, GizmoMode, GizmoPart, GizmoSpace, Phase};
 pub use pointers::{Button, Event, EventKind, Grab, Input, PointerId, Pointers, Target, Thresholds};

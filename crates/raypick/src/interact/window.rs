@@ -11,7 +11,7 @@ impl Pointers {
     /// [`push`](Self::push)es what a winit event says of the mouse or of a touch, and returns whether it said anything:
     /// if so, ask for a frame. Losing the focus cancels every press, because its release may never come.
     ///
-    /// winit counts physical pixels, so give the camera's viewport the window's scale factor.
+    /// Positions are physical. Thresholds and radii are logical, by the [`Viewport`](crate::Viewport)'s scale.
     pub fn push_winit(&mut self, event: &WindowEvent, time: Duration) -> bool {
         let inputs = inputs_of(event);
         inputs.iter().for_each(|&input| self.push(input, time));

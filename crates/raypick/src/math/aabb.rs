@@ -17,14 +17,18 @@ impl Aabb {
     /// The box that holds all of space.
     pub const EVERYTHING: Self = Self { min: Self::EMPTY.max, max: Self::EMPTY.min };
 
-    /// The box between two opposite corners.
+    /// The box from `min` to `max`, which is empty if `min` is the greater on any axis. For any two opposite corners,
+    /// use [`around`](Self::around).
     pub fn new<A: Scalar, B: Scalar>(min: impl Into<[A; 3]>, max: impl Into<[B; 3]>) -> Self {
         Self { min: Vec3::of(min), max: Vec3::of(max) }
     }
 
     /// The smallest box that holds these points.
-    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+    pub fn around<S: Scalar>(points: impl IntoIterator<Item = impl Into<[S; 3]>>) -> Self {
+        points
+            .into_iter()
+            .map(Vec3::of)
+            .fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
     /// The smallest box that holds both.
@@ -61,7 +65,8 @@ impl Aabb {
 
     /// The same box, moved.
     #[must_use]
-    pub fn translated(self, offset: Vec3) -> Self {
+    pub fn translated<S: Scalar>(self, offset: impl Into<[S; 3]>) -> Self {
+        let offset = Vec3::of(offset);
         Self { min: self.min + offset, max: self.max + offset }
     }
 

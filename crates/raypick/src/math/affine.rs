@@ -59,7 +59,8 @@ impl Affine {
         let last = matrix.linear_rows()[3];
         let tilt = last.gradient.abs().max_element() * self.translation.abs().max_element().max(1.0);
         if tilt > NOISE || (last.constant - 1.0).abs() > NOISE {
-            return Err(Error::invalid(what, "does not end in the row (0, 0, 0, 1); is it transposed?", matrix));
+            let problem = "does not end in the row (0, 0, 0, 1), so it is transposed or is a projection";
+            return Err(Error::invalid(what, problem, matrix));
         }
         Ok(Self { axes: self.axes.map(|axis| axis / last.constant), translation: self.translation / last.constant })
     }

@@ -7,14 +7,17 @@ pub struct Angle {
 }
 
 impl Angle {
+    /// No turn.
+    pub const ZERO: Self = Self { radians: 0.0 };
+
     /// An angle in degrees.
-    pub const fn degrees(degrees: f64) -> Self {
-        Self { radians: degrees.to_radians() }
+    pub fn degrees(degrees: impl Into<f64>) -> Self {
+        Self { radians: degrees.into().to_radians() }
     }
 
     /// An angle in radians.
-    pub const fn radians(radians: f64) -> Self {
-        Self { radians }
+    pub fn radians(radians: impl Into<f64>) -> Self {
+        Self { radians: radians.into() }
     }
 
     /// This angle in degrees.

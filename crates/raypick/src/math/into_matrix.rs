@@ -7,7 +7,8 @@ use mint::{ColumnMatrix4, RowMatrix4};
 use super::{Matrix4, Scalar};
 
 /// A 4×4 matrix in either precision: [`Matrix4`], a mint matrix, or the matrix of any maths crate with its `mint`
-/// feature on (glam of any version, nalgebra, cgmath).
+/// feature on (glam of any version, nalgebra, cgmath); or a reference to one of these. An affine type or an isometry
+/// has to become its crate's 4×4 matrix first.
 ///
 /// A bare array does not say whether it holds columns or rows, so it goes through [`Matrix4::from_columns`] or
 /// [`Matrix4::from_rows`]. The compiler infers `Via`.
@@ -17,7 +18,7 @@ use super::{Matrix4, Scalar};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a matrix that raypick can read",
-    note = "turn on your maths crate's `mint` or `mint-05` feature, or pass `Matrix4::from_columns(..)` or `Matrix4::from_rows(..)`"
+    note = "it takes 4×4 matrices: turn on your maths crate's `mint` or `mint-05` feature, or pass `Matrix4::from_columns(..)` or `Matrix4::from_rows(..)`"
 )]
 pub trait IntoMatrix<Via> {
     /// The same matrix in `f64`.
@@ -37,6 +38,14 @@ impl<S: Scalar, T: Into<ColumnMatrix4<S>> + Mul<T>> IntoMatrix<[S; 16]> for T {
     #[inline]
     fn into_matrix(self) -> Matrix4 {
         Matrix4::from_columns(self.into().into())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<Via, T: IntoMatrix<Via> + Copy> IntoMatrix<(Via,)> for &T {
+    #[inline]
+    fn into_matrix(self) -> Matrix4 {
+        T::into_matrix(*self)
     }
 }
 

@@ -47,8 +47,8 @@ impl Ray {
     }
 
     /// The same line with another range of distances. A negative start reaches behind the origin.
-    pub fn with_range(self, range: RangeInclusive<f64>) -> Result<Self> {
-        let (start, end) = range.into_inner();
+    pub fn with_range(self, range: RangeInclusive<impl Into<f64>>) -> Result<Self> {
+        let [start, end] = <[_; 2]>::from(range.into_inner()).map(Into::into);
         require(!start.is_nan() && !end.is_nan(), "the ray's range", "is not a number", start..=end)?;
         Ok(Self { start, end, ..self })
     }
@@ -73,7 +73,7 @@ impl Ray {
 
     /// The point at a distance.
     #[inline]
-    pub fn at(&self, distance: f64) -> Vec3 {
-        self.origin + self.direction * distance
+    pub fn at(&self, distance: impl Into<f64>) -> Vec3 {
+        self.origin + self.direction * distance.into()
     }
 }

@@ -1,7 +1,14 @@
 //! The two precisions that callers use.
 
-/// `f32` or `f64`.
-pub trait Scalar: Copy + Send + Sync + Into<f64> + 'static {
+/// `f32` or `f64`. No other type can implement it.
+#[diagnostic::on_unimplemented(message = "raypick takes coordinates in `f32` or `f64`, and not in `{Self}`")]
+pub trait Scalar: Copy + Send + Sync + Into<f64> + Precision + 'static {}
+
+impl Scalar for f32 {}
+impl Scalar for f64 {}
+
+/// What the library needs of a [`Scalar`]. It is not exported, which seals that.
+pub trait Precision {
     /// Whether this type holds more digits than the `f32` that vertices are stored in.
     const IS_DOUBLE: bool;
 
@@ -12,7 +19,7 @@ pub trait Scalar: Copy + Send + Sync + Into<f64> + 'static {
     fn to_f32(self) -> f32;
 }
 
-impl Scalar for f32 {
+impl Precision for f32 {
     const IS_DOUBLE: bool = false;
 
     #[inline]
@@ -26,7 +33,7 @@ impl Scalar for f32 {
     }
 }
 
-impl Scalar for f64 {
+impl Precision for f64 {
     const IS_DOUBLE: bool = true;
 
     #[inline]

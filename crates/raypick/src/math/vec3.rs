@@ -15,6 +15,7 @@ use crate::error::{Result, require};
 /// let point = raypick::Vec3::of(glam::vec3(1.0, 2.0, 3.0)) * 2.0;
 /// let back: glam::Vec3 = point.to();
 /// assert_eq!(back, glam::vec3(2.0, 4.0, 6.0));
+/// assert_eq!(point.to::<glam::Vec3, _>().length_squared(), 56.0); // where nothing else names the type
 /// ```
 #[derive(Clone, Copy, Default, PartialEq)]
 #[allow(missing_docs, reason = "x, y and z")]

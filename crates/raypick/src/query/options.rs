@@ -93,8 +93,8 @@ impl<'a> Options<'a> {
 
     /// Sets [`range`](Self::range).
     #[must_use]
-    pub fn with_range(self, range: RangeInclusive<f64>) -> Self {
-        Self { range: range.into_inner().into(), ..self }
+    pub fn with_range(self, range: RangeInclusive<impl Into<f64>>) -> Self {
+        Self { range: <[_; 2]>::from(range.into_inner()).map(Into::into), ..self }
     }
 
     /// Sets [`filter`](Self::filter).

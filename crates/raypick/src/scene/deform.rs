@@ -16,13 +16,13 @@ impl Scene {
     }
 
     /// As [`set_positions`](Self::set_positions), for a run of vertices that starts at `first`.
-    pub fn set_positions_from<S: Scalar>(
+    pub fn set_positions_from<S: Scalar, P: Into<[S; 3]> + Clone>(
         &mut self,
         handle: Handle,
         first: usize,
-        positions: impl IntoIterator<Item = impl Into<[S; 3]>>,
+        positions: impl AsRef<[P]>,
     ) -> Result<()> {
-        self.deform(handle, |old| old.spliced(first, positions.into_iter().map(Vec3::of).collect()))
+        self.deform(handle, |old| old.spliced(first, positions.as_ref().iter().cloned().map(Vec3::of).collect()))
     }
 
     fn deform(&mut self, handle: Handle, positions: impl FnOnce(&Positions) -> Result<Positions>) -> Result<()> {

@@ -105,7 +105,7 @@ fn a_stored_depth_means_the_same_in_both_depth_ranges() {
         let camera = from_rows(convert(perspective(1.0, 3.0), clip_space), clip_space);
         let stored = if clip_space.reversed_depth { 0.25 } else { 0.75 };
         assert_near(camera.unproject(CENTER, stored).unwrap(), [0.0, 0.0, -2.0], 1e-14);
-        assert_close(camera.project([0.0, 0.0, -2.0]).unwrap().depth.unwrap(), stored, 1e-15);
+        assert_close(camera.project([0.0, 0.0, -2.0]).unwrap().stored_depth.unwrap(), stored, 1e-15);
     }
 }
 
@@ -114,7 +114,7 @@ fn reversed_infinite_depth_gives_no_nan() {
     let [x, y, _, w] = perspective(0.1, 100.0);
     let camera = from_rows([x, y, [0.0, 0.0, 0.0, 0.1], w], ClipSpace::WEBGPU.reversed());
     assert_near(on_wall(&camera, pixel(600, 100)), SEEN, 1e-12);
-    assert_close(camera.project(SEEN).unwrap().depth.unwrap(), 0.025, 1e-17);
+    assert_close(camera.project(SEEN).unwrap().stored_depth.unwrap(), 0.025, 1e-17);
     assert_eq!(*camera.ray(CENTER).unwrap().range().end(), f64::INFINITY);
     assert!(camera.unproject(CENTER, 0.0).is_err());
 }
@@ -246,6 +246,6 @@ fn projecting_agrees_with_plain_matrix_arithmetic() {
             [400.0 * (device.x + 1.0), 200.0 * (down + 1.0), 0.0],
             1e-9,
         );
-        assert_near(camera.unproject(seen.pixel(), seen.depth.unwrap()).unwrap(), point, 1e-9);
+        assert_near(camera.unproject(seen.pixel(), seen.stored_depth.unwrap()).unwrap(), point, 1e-9);
     }
 }

@@ -1,7 +1,8 @@
 //! The caller's own maths types go in and come out, in both precisions.
 
 use raypick::detective::{Explanation, Parts};
-use raypick::interact::{Constraint, Drag, SurfaceDrag};
+use raypick::draw::{Color, Drawing};
+use raypick::interact::{Constraint, Drag, Motion, Steps, SurfaceDrag};
 use raypick::*;
 
 use crate::support::{assert_near, pixel, quad};
@@ -33,10 +34,34 @@ macro_rules! round_trip {
             let (camera, anchor) = (Camera::from_lens(view, lens, viewport).unwrap(), v(1.0, 2.0, -3.0));
             let mut drag = Drag::new(Constraint::ViewPlane, &camera, viewport.center(), anchor).unwrap();
             assert_near(drag.follow(&camera, pixel(450, 200)).apply_to_point(anchor), [2.0, 2.0, -3.0], 1e-12);
-            let drag = SurfaceDrag::new(&camera, viewport.center(), anchor).unwrap().with_up(v(0.0, 0.0, 1.0));
-            let motion = drag.unwrap().follow((&scene).into(), &camera, pixel(400, 150));
+            let drag = SurfaceDrag::new(&[], &camera, viewport.center(), anchor).unwrap().with_up(v(0.0, 0.0, 1.0));
+            let motion = drag.unwrap().follow(&scene, &camera, pixel(400, 150));
             assert_near(motion.translation(), Vec3::Y, 1e-12);
 
+            let (x, y) = (v(1.0, 0.0, 0.0), v(0.0, 1.0, 0.0));
+            assert_eq!(
+                [Constraint::plane(y), Constraint::grid([x, y]), Constraint::axis(x), Constraint::around(x, y)],
+                [
+                    Constraint::Plane(Vec3::Y),
+                    Constraint::Grid([Vec3::X, Vec3::Y]),
+                    Constraint::Axis(Vec3::X),
+                    Constraint::Around { pivot: Vec3::X, axis: Vec3::Y }
+                ]
+            );
+            assert_near(Motion::moving(x).apply_to_point(y), [1.0, 1.0, 0.0], 0.0);
+            assert_near(Motion::turning(x, y, Angle::degrees(180)).apply_to_point(y), [2.0, 1.0, 0.0], 1e-12);
+            assert_near(Motion::scaling(x, 2f32).apply_to_point(y), [-1.0, 2.0, 0.0], 0.0);
+
+            let mut drawing = Drawing::default();
+            drawing.segment(x, y, Color::RED);
+            drawing.wire_box(Aabb::around([x, y]).translated(x), model, Color::RED);
+            assert_eq!(drawing.segments[0].ends, [Vec3::X, Vec3::Y]);
+            assert_eq!(drawing.segments[1].ends, [Vec3::new(1.0, 0.0, -3.0), Vec3::new(2.0, 0.0, -3.0)]);
+
+            // What a program keeps, it lends.
+            let joints: Vec<$matrix> = vec![model, view];
+            let pose = Pose::new(&joints).unwrap();
+            assert_eq!(pose.joints().last(), Some(Matrix4::from_translation([-1.0, -2.0, -1.0])));
             let drawn = |explanation: Explanation| format!("{:?}", explanation.draw(Parts::default()));
             let explanation = scene.explain(&camera, viewport.center());
             let theirs = explanation.clone().with_own_point(anchor).with_own_normal(anchor, v(0.0, 1.0, 0.0));
@@ -62,6 +87,42 @@ round_trip!(arrays_f32_by_columns, [f32; 3], Matrix4, |x: f32, y, z| [x, y, z], 
 round_trip!(arrays_f64_by_rows, [f64; 3], Matrix4, |x: f64, y, z| [x, y, z], |[x, y, z]: [f64; 3]| {
     Matrix4::from_rows([[1.0, 0.0, 0.0, x], [0.0, 1.0, 0.0, y], [0.0, 0.0, 1.0, z], [0.0, 0.0, 0.0, 1.0]])
 });
+
+#[test]
+fn lengths_and_angles_go_in_and_come_out_in_f32() {
+    let (fov, near, far, aspect) = (std::f32::consts::FRAC_PI_2, 1f32, 8f32, 2f32);
+    let lens = Lens::perspective(Angle::radians(fov)).with_near(near).with_far(far);
+    let ours: glam::Mat4 = lens.matrix(aspect, ClipSpace::WEBGPU).unwrap().to();
+    assert!(ours.abs_diff_eq(glam::camera::rh::proj::directx::perspective(fov, aspect, near, far), 1e-6));
+
+    let viewport = Viewport::new(800, 400).with_scale(2f32);
+    let camera = Camera::from_lens(Matrix4::IDENTITY, Lens::orthographic(4f32), viewport).unwrap();
+    let seen = camera.project(glam::vec3(2.0, 1.0, -3.0)).unwrap();
+    assert_eq!((seen.to_physical(), seen.to_logical()), (glam::vec2(600.0, 100.0), glam::vec2(300.0, 50.0)));
+    assert_eq!(camera.frustum_corners(far)[7], Vec3::new(4.0, -2.0, -8.0));
+
+    let ray = camera.ray(seen.pixel()).unwrap().with_range(near..=far).unwrap();
+    assert_eq!((ray.range(), ray.at(far)), (1.0..=8.0, Vec3::new(2.0, 1.0, -8.0)));
+    assert_eq!(Options::new().with_range(near..=far).range, [1.0, 8.0]);
+    assert_eq!(SpriteSize::pixels(near, far), SpriteSize::Pixels([1.0, 8.0]));
+    assert_eq!(SpriteSize::world(near, far), SpriteSize::World([1.0, 8.0]));
+    let steps = Steps::NONE.with_distance(near).with_angle(Angle::degrees(15f32)).with_factor(aspect);
+    assert_eq!(steps, Steps { distance: 1.0, angle: Angle::degrees(15.0), factor: 2.0 });
+}
+
+#[test]
+fn slices_of_triangles_vertices_and_pixels_go_in() {
+    let (mut corners, triangles) = (vec![glam::Vec3::ZERO; 3], vec![[2u32, 0, 1]]);
+    assert_eq!(Mesh::new(&corners, &triangles[..]).unwrap().triangle_vertices(0), Some([2, 0, 1]));
+    let mut scene = Scene::new();
+    let handle = scene.insert(Mesh::new(&corners, &triangles).unwrap(), Matrix4::IDENTITY).unwrap();
+    corners[1..].copy_from_slice(&[glam::vec3(1.0, 0.0, -4.0), glam::vec3(0.0, 1.0, -4.0)]);
+    scene.set_positions_from(handle, 1, &corners[1..]).unwrap();
+
+    let path = vec![pixel(440, 190), pixel(460, 190), pixel(450, 210)];
+    let region = Region::lasso(&path).unwrap().with_depth(Depth::Through);
+    assert_eq!(scene.select_vertices(&crate::support::camera(), &region)[0].indices, [1]);
+}
 
 #[test]
 fn a_matrix_comes_back_in_each_crate() {

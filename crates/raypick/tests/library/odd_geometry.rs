@@ -112,7 +112,7 @@ fn bad_values_are_refused_by_name() {
         (scene.insert(Shape::sphere(Vec3::ZERO, -1.0), ONE).err(), "the sphere's radius"),
         (scene.insert(Shape::cuboid([f64::NAN; 3], Vec3::X), ONE).err(), "the box"),
         (scene.insert(wall(), at(f64::INFINITY, 0.0, 0.0)).err(), "the object's transform is not finite"),
-        (scene.set_transform(square, at(1.0, 2.0, 3.0).transposed()).err(), "is it transposed?"),
+        (scene.set_transform(square, at(1.0, 2.0, 3.0).transposed()).err(), "it is transposed"),
         (scene.set_positions(square, [[0.0; 3]]).err(), "expected 4 positions, found 1"),
         (scene.set_positions_from(square, 4, [[0.0; 3]]).err(), "goes past the last"),
         (

@@ -27,7 +27,7 @@ fn assert_all_in(named: ClipSpace, ahead: Vec3, projections: impl IntoIterator<I
             let camera = Camera::from_matrices(Matrix4::IDENTITY, matrix, *space, Viewport::new(800, 400)).unwrap();
             let ray = camera.ray(Pixel::physical(600, 100)).unwrap();
             let far_plane = ray.origin().dot(ahead) + ray.range().end() * ray.direction().dot(ahead);
-            let stored = |depth: f64| camera.project(ahead * depth.min(1e9)).unwrap().depth.unwrap();
+            let stored = |depth: f64| camera.project(ahead * depth.min(1e9)).unwrap().stored_depth.unwrap();
             let errors = [
                 ray.at(*ray.range().start()).distance(on_near_plane),
                 far_plane.recip() - far.recip(),

@@ -71,7 +71,7 @@ fn edit(truth: &mut Truth, scenes: &mut [Scene], random: &mut Rng) {
             for scene in scenes {
                 match first {
                     0 => scene.set_positions(handle, &*positions).unwrap(),
-                    _ => scene.set_positions_from(handle, first, positions[first..].iter().copied()).unwrap(),
+                    _ => scene.set_positions_from(handle, first, &positions[first..]).unwrap(),
                 }
             }
         }

@@ -4,7 +4,7 @@ use super::{Halo, Points};
 use crate::camera::Aim;
 use crate::error::{Result, require, require_positive};
 use crate::geometry::{Geometry, IntoPositions, Positions};
-use crate::math::Vec3;
+use crate::math::{Scalar, Vec3};
 
 /// The width and height of a sprite. An object's transform moves its sprites, and neither turns nor scales them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,18 @@ pub enum SpriteSize {
     Pixels([f64; 2]),
     /// In world units, so that it shrinks with distance: a particle or a tree.
     World([f64; 2]),
+}
+
+impl SpriteSize {
+    /// [`Pixels`](Self::Pixels), in either precision.
+    pub fn pixels(width: impl Into<f64>, height: impl Into<f64>) -> Self {
+        Self::Pixels([width.into(), height.into()])
+    }
+
+    /// [`World`](Self::World), in either precision.
+    pub fn world(width: impl Into<f64>, height: impl Into<f64>) -> Self {
+        Self::World([width.into(), height.into()])
+    }
 }
 
 /// Upright rectangles of one size that lie parallel to the picture.
@@ -60,8 +72,8 @@ impl Sprites {
     /// Sets which [`uv`](SpriteHit::uv) of a sprite lies at its position. The default is the middle, (0.5, 0.5). It is
     /// checked when they are inserted.
     #[must_use]
-    pub fn with_anchor(self, anchor: [f64; 2]) -> Self {
-        Self { anchor, ..self }
+    pub fn with_anchor<S: Scalar>(self, anchor: impl Into<[S; 2]>) -> Self {
+        Self { anchor: anchor.into().map(Into::into), ..self }
     }
 
     /// As many sprites, in new places. To change sprites that are in a scene, see

@@ -1,6 +1,7 @@
 //! From a pointer's travel to a motion in the world.
 
 mod circle;
+mod constraint;
 mod flat;
 mod grip;
 mod line;
@@ -9,6 +10,7 @@ mod steps;
 mod surface;
 
 use circle::Circle;
+pub use constraint::Constraint;
 use flat::{EDGE_ON, Flat};
 use grip::Grip;
 pub(super) use grip::line_of_sight;
@@ -22,29 +24,6 @@ use crate::camera::{Camera, Pixel};
 use crate::error::{Error, Result};
 use crate::math::{Angle, Scalar, Vec3};
 
-/// Where a [`Drag`] may take its anchor. Directions are in world space, and may have any length but zero.
-/// [`Vec3::of`] makes one from a vector of your own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Constraint {
-    /// Anywhere at the same depth.
-    ViewPlane,
-    /// On the plane with this normal. Near the horizon the anchor stays where it last was; a plane seen edge-on lets it
-    /// slide sideways only.
-    Plane(Vec3),
-    /// On the plane of these two directions, which its steps are counted along.
-    Grid([Vec3; 2]),
-    /// Along this direction. If it is seen end-on, moving the pointer up pushes the anchor away.
-    Axis(Vec3),
-    /// Around a line. If the circle is seen edge-on, the pointer rolls it like a wheel.
-    Around {
-        /// A point on the line.
-        pivot: Vec3,
-        /// The line's direction. Angles are right-handed about it.
-        axis: Vec3,
-    },
-}
-
 /// Carries a point with the pointer, under a [`Constraint`]. Its motion is always finite.
 ///
 /// ```
@@ -54,8 +33,8 @@ pub enum Constraint {
 /// let lens = Lens::perspective(Angle::degrees(90.0));
 /// let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400))?;
 ///
-/// let mut drag = Drag::new(Constraint::Axis(Vec3::X), &camera, Pixel::physical(400, 200), [0.0, 0.0, -4.0])?
-///     .with_steps(Steps { distance: 0.5, ..Steps::NONE });
+/// let mut drag = Drag::new(Constraint::axis(Vec3::X), &camera, Pixel::physical(400, 200), [0.0, 0.0, -4.0])?
+///     .with_steps(Steps::NONE.with_distance(0.5));
 /// assert_eq!(drag.follow(&camera, Pixel::physical(480, 150)).translation(), Vec3::X * 1.5);
 /// # Ok::<(), raypick::Error>(())
 /// ```

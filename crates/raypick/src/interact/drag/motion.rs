@@ -29,20 +29,22 @@ pub struct Motion {
 
 impl Motion {
     /// No change. It gives every transform back bit for bit.
-    pub const NONE: Self = Self::moving(Vec3::ZERO);
+    pub const NONE: Self =
+        Self { pivot: Vec3::ZERO, linear: Matrix4::IDENTITY, translation: Vec3::ZERO, angle: Angle::ZERO, factor: 1.0 };
 
     /// A move by `translation`.
-    pub const fn moving(translation: Vec3) -> Self {
-        Self { pivot: Vec3::ZERO, linear: Matrix4::IDENTITY, translation, angle: Angle::radians(0.0), factor: 1.0 }
+    pub fn moving<S: Scalar>(translation: impl Into<[S; 3]>) -> Self {
+        Self::NONE.then_moving(Vec3::of(translation))
     }
 
     /// A right-handed turn about the line through `pivot` along `axis`.
-    pub fn turning(pivot: Vec3, axis: Vec3, angle: Angle) -> Self {
-        Self { pivot, linear: Matrix4::from_rotation(axis, angle), angle, ..Self::NONE }
+    pub fn turning<A: Scalar, B: Scalar>(pivot: impl Into<[A; 3]>, axis: impl Into<[B; 3]>, angle: Angle) -> Self {
+        Self { pivot: Vec3::of(pivot), linear: Matrix4::from_rotation(axis, angle), angle, ..Self::NONE }
     }
 
     /// A scaling about `pivot`, the same in every direction.
-    pub fn scaling(pivot: Vec3, factor: f64) -> Self {
+    pub fn scaling<S: Scalar>(pivot: impl Into<[S; 3]>, factor: impl Into<f64>) -> Self {
+        let (pivot, factor) = (Vec3::of(pivot), factor.into());
         Self { pivot, linear: Matrix4::from_scale([factor; 3]), factor, ..Self::NONE }
     }
 

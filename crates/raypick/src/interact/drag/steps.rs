@@ -7,8 +7,7 @@ use crate::math::Angle;
 /// ```
 /// use raypick::{Angle, interact::Steps};
 ///
-/// let coarse = Steps { distance: 0.5, angle: Angle::degrees(15.0), factor: 0.1 };
-/// let moves_only = Steps { distance: 0.5, ..Steps::NONE };
+/// let coarse = Steps::NONE.with_distance(0.5).with_angle(Angle::degrees(15)).with_factor(0.1);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Steps {
@@ -22,7 +21,25 @@ pub struct Steps {
 
 impl Steps {
     /// No snapping.
-    pub const NONE: Self = Self { distance: 0.0, angle: Angle::radians(0.0), factor: 0.0 };
+    pub const NONE: Self = Self { distance: 0.0, angle: Angle::ZERO, factor: 0.0 };
+
+    /// Sets [`distance`](Self::distance).
+    #[must_use]
+    pub fn with_distance(self, distance: impl Into<f64>) -> Self {
+        Self { distance: distance.into(), ..self }
+    }
+
+    /// Sets [`angle`](Self::angle).
+    #[must_use]
+    pub fn with_angle(self, angle: Angle) -> Self {
+        Self { angle, ..self }
+    }
+
+    /// Sets [`factor`](Self::factor).
+    #[must_use]
+    pub fn with_factor(self, factor: impl Into<f64>) -> Self {
+        Self { factor: factor.into(), ..self }
+    }
 }
 
 /// The multiple of `step` nearest to `value`; `value` itself if the step is zero or not finite.

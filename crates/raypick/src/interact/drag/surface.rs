@@ -7,6 +7,7 @@ use crate::camera::{Camera, Pixel};
 use crate::error::Result;
 use crate::math::{Angle, Ray, Scalar, Vec3};
 use crate::query::{Hit, Query};
+use crate::scene::Handle;
 
 /// Stands an object on whatever is behind it, as when furnishing a room.
 ///
@@ -15,32 +16,34 @@ use crate::query::{Hit, Query};
 ///
 /// ```
 /// use raypick::interact::SurfaceDrag;
-/// use raypick::{Camera, Lens, Matrix4, Options, Pixel, Plane, Scene, Shape, Vec3, Viewport};
+/// use raypick::{Camera, Lens, Matrix4, Pixel, Plane, Scene, Shape, Vec3, Viewport};
 ///
 /// let mut scene = Scene::new();
 /// scene.insert(Shape::Plane(Plane::new(Vec3::ZERO, Vec3::Y)?), Matrix4::IDENTITY)?;
 /// let lamp = scene.insert(Shape::sphere(Vec3::Y, 1.0), Matrix4::IDENTITY)?;
 /// let camera = Camera::look_at(Vec3::Y * 9.0, Vec3::ZERO, -Vec3::Z, Lens::orthographic(4.0), Viewport::new(400, 400))?;
 ///
-/// let mut drag = SurfaceDrag::new(&camera, Pixel::physical(210, 200), Vec3::ZERO)?;
-/// let others = [lamp];
-/// let motion = drag.follow(scene.query(Options::new().excluding(&others)), &camera, Pixel::physical(310, 200));
+/// let mut drag = SurfaceDrag::new(&[lamp], &camera, Pixel::physical(210, 200), Vec3::ZERO)?;
+/// let motion = drag.follow(&scene, &camera, Pixel::physical(310, 200));
 /// assert!(motion.translation().distance(Vec3::X) < 1e-12);
 /// # Ok::<(), raypick::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct SurfaceDrag {
     /// The steps that it goes in, along the two world axes that lie most nearly in the surface.
     pub steps: Steps,
+    carried: Vec<Handle>,
     grip: Grip,
     up: Option<Vec3>,
     resting_on: Option<Hit>,
 }
 
 impl SurfaceDrag {
-    /// Starts at a pixel. `foot` is the world point of the object that is to touch the surface.
-    pub fn new<S: Scalar>(camera: &Camera, pixel: Pixel, foot: impl Into<[S; 3]>) -> Result<Self> {
-        Ok(Self { steps: Steps::NONE, grip: Grip::new(camera, pixel, Vec3::of(foot))?, up: None, resting_on: None })
+    /// Starts at a pixel. `carried` are the objects that move, which it looks through; `foot` is the world point of
+    /// theirs that is to touch the surface.
+    pub fn new<S: Scalar>(carried: &[Handle], camera: &Camera, pixel: Pixel, foot: impl Into<[S; 3]>) -> Result<Self> {
+        let grip = Grip::new(camera, pixel, Vec3::of(foot))?;
+        Ok(Self { steps: Steps::NONE, carried: carried.to_vec(), grip, up: None, resting_on: None })
     }
 
     /// Also tilts the object, so that what starts as the world direction `up` points out of the surface.
@@ -54,9 +57,12 @@ impl SurfaceDrag {
         Self { steps, ..self }
     }
 
-    /// The motion from the start to where the pointer is now. `surfaces` must exclude what is being dragged, or that
-    /// would climb on itself.
-    pub fn follow(&mut self, surfaces: Query, camera: &Camera, pixel: Pixel) -> Motion {
+    /// The motion from the start to where the pointer is now, over a [`Scene`](crate::Scene) or a [`Query`] with
+    /// options.
+    pub fn follow<'a>(&mut self, scene: impl Into<Query<'a>>, camera: &Camera, pixel: Pixel) -> Motion {
+        let query = scene.into();
+        let exclude = [query.options.exclude, &self.carried].concat();
+        let surfaces = query.scene.query(query.options.excluding(&exclude));
         let under = self.grip.ray(camera, pixel).and_then(|ray| surfaces.cast(&ray));
         self.resting_on = under.and_then(|hit| self.step_near(hit, surfaces)).or(self.resting_on);
         self.resting_on.map_or(Motion::NONE, |hit| self.tilt(hit).then_moving(hit.point - self.grip.anchor))

@@ -1,7 +1,7 @@
 //! A drag of one handle.
 
 use super::layout::Layout;
-use super::{Mode, Part};
+use super::{GizmoMode, GizmoPart};
 use crate::camera::{Camera, Pixel};
 use crate::interact::drag::snap;
 use crate::interact::{Constraint, Drag, Motion, PointerId, Steps};
@@ -32,7 +32,7 @@ pub struct Edit {
     /// How far the drag has come.
     pub phase: Phase,
     /// The handle.
-    pub part: Part,
+    pub part: GizmoPart,
     /// The change since the start, for children and for the other objects of a selection.
     pub motion: Motion,
     /// The attached transform, with that change made.
@@ -42,7 +42,7 @@ pub struct Edit {
 #[derive(Clone, Debug)]
 pub(super) struct Held {
     pub pointer: PointerId,
-    pub part: Part,
+    pub part: GizmoPart,
     pub start: Affine,
     /// The gizmo as it stood at the start.
     pub layout: Layout,
@@ -55,7 +55,7 @@ pub(super) struct Held {
 impl Held {
     /// Takes a handle at `pixel`, which shows `point` on it.
     pub fn new(
-        (pointer, part): (PointerId, Part),
+        (pointer, part): (PointerId, GizmoPart),
         (start, layout): (Affine, Layout),
         camera: &Camera,
         (pixel, point): (Pixel, Vec3),
@@ -63,13 +63,13 @@ impl Held {
         // Handles have width; the anchor is the nearest point of the axis or ring's plane itself.
         let offset = point - layout.pivot;
         let (constraint, lever) = match part {
-            Part::Move(axis) | Part::Scale(axis) => {
+            GizmoPart::Move(axis) | GizmoPart::Scale(axis) => {
                 let direction = layout.direction(axis);
                 (Constraint::Axis(direction), direction * direction.dot(offset))
             }
-            Part::MoveAcross(axis) => (Constraint::Grid(layout.others(axis)), offset),
-            Part::MoveInView | Part::ScaleEvenly => (Constraint::ViewPlane, Vec3::ZERO),
-            Part::Rotate(_) | Part::RotateInView => {
+            GizmoPart::MoveAcross(axis) => (Constraint::Grid(layout.others(axis)), offset),
+            GizmoPart::MoveInView | GizmoPart::ScaleEvenly => (Constraint::ViewPlane, Vec3::ZERO),
+            GizmoPart::Rotate(_) | GizmoPart::RotateInView => {
                 let axis = layout.hub(part);
                 (Constraint::Around { pivot: layout.pivot, axis }, offset - axis * axis.dot(offset))
             }
@@ -79,15 +79,15 @@ impl Held {
     }
 
     pub fn follow(&mut self, camera: &Camera, pixel: Pixel, steps: Steps) {
-        self.drag.steps = if self.part.mode() == Mode::Scale { Steps::NONE } else { steps };
+        self.drag.steps = if self.part.mode() == GizmoMode::Scale { Steps::NONE } else { steps };
         let (motion, layout) = (self.drag.follow(camera, pixel), &self.layout);
         self.motion = match self.part {
-            Part::Scale(axis) => {
+            GizmoPart::Scale(axis) => {
                 let (direction, [first, second]) = (layout.direction(axis), layout.others(axis));
                 let factor = 1.0 + motion.translation().dot(direction) / self.lever.length().max(layout.pixel);
                 Motion::stretching(layout.pivot, direction, first.cross(second), snap_factor(factor, steps))
             }
-            Part::ScaleEvenly => {
+            GizmoPart::ScaleEvenly => {
                 let doublings = motion.translation().dot(layout.screen[0] + layout.screen[1]) / layout.reach;
                 Motion::scaling(layout.pivot, snap_factor(libm::exp2(doublings.min(MOST_DOUBLINGS)), steps))
             }

@@ -1,6 +1,6 @@
 //! Where the gizmo stands, and how large it is, for one camera.
 
-use super::{Axis, Part, Space};
+use super::{Axis, GizmoPart, GizmoSpace};
 use crate::camera::Camera;
 use crate::interact::drag::line_of_sight;
 use crate::math::{Affine, Vec3};
@@ -29,10 +29,10 @@ pub(super) struct Layout {
 
 impl Layout {
     /// `None` if the pivot is behind the eye, or the size is not a size.
-    pub fn new(world_from_local: &Affine, space: Space, size: f64, camera: &Camera) -> Option<Self> {
+    pub fn new(world_from_local: &Affine, space: GizmoSpace, size: f64, camera: &Camera) -> Option<Self> {
         let pivot = world_from_local.translation;
         let pixel = camera.pixel_size_at(pivot);
-        let own_axes = (space == Space::Local).then(|| unit_axes(world_from_local.axes)).flatten();
+        let own_axes = (space == GizmoSpace::Local).then(|| unit_axes(world_from_local.axes)).flatten();
         (pixel > 0.0 && size > 0.0 && (pixel * size).is_finite()).then(|| Self {
             pivot,
             axes: own_axes.unwrap_or(Affine::IDENTITY.axes),
@@ -53,15 +53,15 @@ impl Layout {
     }
 
     /// The direction that a ring turns around.
-    pub fn hub(&self, ring: Part) -> Vec3 {
+    pub fn hub(&self, ring: GizmoPart) -> Vec3 {
         ring.axis().map_or(self.screen[0].cross(self.screen[1]), |axis| self.direction(axis))
     }
 
     /// Whether a handle is open enough to the view to be used.
-    pub fn shows(&self, part: Part) -> bool {
+    pub fn shows(&self, part: GizmoPart) -> bool {
         match part {
-            Part::Move(axis) | Part::Scale(axis) => self.direction(axis).cross(self.sight).length() >= END_ON,
-            Part::MoveAcross(axis) => {
+            GizmoPart::Move(axis) | GizmoPart::Scale(axis) => self.direction(axis).cross(self.sight).length() >= END_ON,
+            GizmoPart::MoveAcross(axis) => {
                 let [first, second] = self.others(axis);
                 first.cross(second).dot(self.sight).abs() >= EDGE_ON
             }

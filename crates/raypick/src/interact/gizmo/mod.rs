@@ -9,7 +9,7 @@ mod view;
 use edit::Held;
 pub use edit::{Edit, Phase};
 use layout::Layout;
-pub use part::{Axis, Mode, Part, Space};
+pub use part::{Axis, GizmoMode, GizmoPart, GizmoSpace};
 
 use super::{Button, Event, EventKind, PointerId, Steps, Target};
 use crate::camera::Camera;
@@ -40,7 +40,7 @@ use crate::math::{Affine, IntoMatrix};
 ///         scene.set_transform(selected, edit.world_from_local)?;
 ///     }
 /// }
-/// let lines_and_triangles = gizmo.drawing(&camera);
+/// let lines_and_triangles = gizmo.draw(&camera);
 ///
 /// assert!(scene.transform(selected).unwrap().translation().distance(Vec3::X) < 1e-12);
 /// # Ok::<(), raypick::Error>(())
@@ -48,22 +48,22 @@ use crate::math::{Affine, IntoMatrix};
 #[derive(Clone, Debug)]
 pub struct Gizmo {
     /// Whether it moves, turns or scales. A handle that has been pressed keeps its own mode until it is let go.
-    pub mode: Mode,
+    pub mode: GizmoMode,
     /// Whose axes it uses.
-    pub space: Space,
+    pub space: GizmoSpace,
     /// The length of its arrows in logical pixels. The default is 100.
     pub size: f64,
     /// The steps that it goes in. They may change during a drag.
     pub steps: Steps,
     world_from_local: Option<Affine>,
-    hovered: Vec<(PointerId, Part)>,
+    hovered: Vec<(PointerId, GizmoPart)>,
     held: Option<Held>,
 }
 
 impl Gizmo {
     /// A gizmo that moves along the world's axes, and is attached to nothing.
     pub fn new() -> Self {
-        let (mode, space, steps) = (Mode::Move, Space::World, Steps::NONE);
+        let (mode, space, steps) = (GizmoMode::Move, GizmoSpace::World, Steps::NONE);
         Self { mode, space, size: 100.0, steps, world_from_local: None, hovered: Vec::new(), held: None }
     }
 
@@ -87,7 +87,7 @@ impl Gizmo {
     }
 
     /// The handle that is being dragged.
-    pub fn held(&self) -> Option<Part> {
+    pub fn held(&self) -> Option<GizmoPart> {
         self.held.as_ref().map(|held| held.part)
     }
 
@@ -122,8 +122,8 @@ impl Gizmo {
         Some(edit)
     }
 
-    fn layout(&self, mode: Mode, camera: &Camera) -> Option<Layout> {
-        let space = if mode == Mode::Scale { Space::Local } else { self.space };
+    fn layout(&self, mode: GizmoMode, camera: &Camera) -> Option<Layout> {
+        let space = if mode == GizmoMode::Scale { GizmoSpace::Local } else { self.space };
         Layout::new(self.world_from_local.as_ref()?, space, self.size, camera)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::Part;
+use super::GizmoPart;
 use super::layout::Layout;
 use crate::draw::{Color, Drawing};
 use crate::math::{Angle, Vec3};
@@ -22,31 +22,31 @@ pub(super) struct Pen<'a> {
 }
 
 impl Pen<'_> {
-    pub fn part(&mut self, part: Part) {
+    pub fn part(&mut self, part: GizmoPart) {
         let layout @ &Layout { pivot, reach, .. } = self.layout;
         match part {
-            Part::Move(axis) => {
+            GizmoPart::Move(axis) => {
                 let along = |share: f64| pivot + layout.direction(axis) * (share * reach);
                 self.stroke(along(0.18), along(0.8));
                 self.arrowhead(along(0.8), along(1.0));
             }
-            Part::Scale(axis) => {
+            GizmoPart::Scale(axis) => {
                 let along = |share: f64| pivot + layout.direction(axis) * (share * reach);
                 self.stroke(along(0.18), along(0.94));
                 self.knob(along(0.94), 0.06 * reach);
             }
-            Part::MoveAcross(axis) => self.square(layout.others(axis)),
-            Part::MoveInView => {
+            GizmoPart::MoveAcross(axis) => self.square(layout.others(axis)),
+            GizmoPart::MoveInView => {
                 let rim = self.circle(layout.screen, self.fattened(0.075 * reach), DOT_SIDES);
                 self.fill(&rim, self.color);
             }
-            Part::ScaleEvenly => self.knob(pivot, 0.08 * reach),
-            Part::Rotate(_) | Part::RotateInView => self.ring(part),
+            GizmoPart::ScaleEvenly => self.knob(pivot, 0.08 * reach),
+            GizmoPart::Rotate(_) | GizmoPart::RotateInView => self.ring(part),
         }
     }
 
     /// The slice of a ring that a turn has swept, starting from the direction `from`.
-    pub fn sector(&mut self, ring: Part, from: Vec3, angle: Angle) {
+    pub fn sector(&mut self, ring: GizmoPart, from: Vec3, angle: Angle) {
         let (hub, pivot) = (self.layout.hub(ring), self.layout.pivot);
         let Some(across) = hub.cross(from).normalized() else { return };
         let (axes, radius) = ([across.cross(hub), across], self.ring_radius(ring));
@@ -58,16 +58,16 @@ impl Pen<'_> {
         self.drawing.segment(pivot, corners[corners.len() - 1], self.color);
     }
 
-    fn ring_radius(&self, ring: Part) -> f64 {
-        self.layout.reach * if ring == Part::RotateInView { 1.1 } else { 0.9 }
+    fn ring_radius(&self, ring: GizmoPart) -> f64 {
+        self.layout.reach * if ring == GizmoPart::RotateInView { 1.1 } else { 0.9 }
     }
 
     /// The half that is nearer the eye, or all of a ring that faces it.
-    fn ring(&mut self, ring: Part) {
+    fn ring(&mut self, ring: GizmoPart) {
         let (&Layout { pivot, sight, .. }, hub) = (self.layout, self.layout.hub(ring));
         let (first, radius) = (hub.any_perpendicular(), self.ring_radius(ring));
         let rim = self.circle([first, hub.cross(first)], radius, RING_SIDES);
-        let whole = ring == Part::RotateInView || hub.dot(sight).abs() > 0.95;
+        let whole = ring == GizmoPart::RotateInView || hub.dot(sight).abs() > 0.95;
         for side in rim.windows(2).filter(|side| whole || (side[0] - pivot).dot(sight) < 0.1 * radius) {
             // Each side overlaps the next a little, to fill the wedge between them.
             self.stroke(side[0], side[0].lerp(side[1], 1.05));

@@ -4,7 +4,7 @@ use crate::draw::Color;
 
 /// What a gizmo does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Mode {
+pub enum GizmoMode {
     /// Arrows, a square for each plane, and a dot that moves in the view plane.
     #[default]
     Move,
@@ -16,7 +16,7 @@ pub enum Mode {
 
 /// Whose axes a gizmo moves along and turns around.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Space {
+pub enum GizmoSpace {
     /// The world's.
     #[default]
     World,
@@ -38,7 +38,7 @@ pub enum Axis {
 /// One of a gizmo's handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Part {
+pub enum GizmoPart {
     /// The arrow that moves along an axis.
     Move(Axis),
     /// The square that moves in the plane of the other two axes.
@@ -55,19 +55,19 @@ pub enum Part {
     ScaleEvenly,
 }
 
-impl Mode {
+impl GizmoMode {
     /// Its handles, in the order in which they are drawn: a later one covers an earlier one.
-    pub(super) fn parts(self) -> Vec<Part> {
-        let each = |part: fn(Axis) -> Part| [Axis::X, Axis::Y, Axis::Z].map(part);
+    pub(super) fn parts(self) -> Vec<GizmoPart> {
+        let each = |part: fn(Axis) -> GizmoPart| [Axis::X, Axis::Y, Axis::Z].map(part);
         match self {
-            Self::Move => [&each(Part::MoveAcross)[..], &each(Part::Move), &[Part::MoveInView]].concat(),
-            Self::Rotate => [&[Part::RotateInView][..], &each(Part::Rotate)].concat(),
-            Self::Scale => [&each(Part::Scale)[..], &[Part::ScaleEvenly]].concat(),
+            Self::Move => [&each(GizmoPart::MoveAcross)[..], &each(GizmoPart::Move), &[GizmoPart::MoveInView]].concat(),
+            Self::Rotate => [&[GizmoPart::RotateInView][..], &each(GizmoPart::Rotate)].concat(),
+            Self::Scale => [&each(GizmoPart::Scale)[..], &[GizmoPart::ScaleEvenly]].concat(),
         }
     }
 }
 
-impl Part {
+impl GizmoPart {
     /// Its axis, unless it belongs to the view.
     pub fn axis(self) -> Option<Axis> {
         match self {
@@ -77,11 +77,11 @@ impl Part {
     }
 
     /// The mode that it belongs to.
-    pub fn mode(self) -> Mode {
+    pub fn mode(self) -> GizmoMode {
         match self {
-            Self::Move(_) | Self::MoveAcross(_) | Self::MoveInView => Mode::Move,
-            Self::Rotate(_) | Self::RotateInView => Mode::Rotate,
-            Self::Scale(_) | Self::ScaleEvenly => Mode::Scale,
+            Self::Move(_) | Self::MoveAcross(_) | Self::MoveInView => GizmoMode::Move,
+            Self::Rotate(_) | Self::RotateInView => GizmoMode::Rotate,
+            Self::Scale(_) | Self::ScaleEvenly => GizmoMode::Scale,
         }
     }
 

@@ -3,7 +3,7 @@
 use super::edit::Held;
 use super::layout::Layout;
 use super::outline::Pen;
-use super::{Gizmo, Mode, Part};
+use super::{Gizmo, GizmoMode, GizmoPart};
 use crate::camera::{Camera, Pixel};
 use crate::draw::{Color, Drawing};
 use crate::geometry::Shape;
@@ -17,9 +17,9 @@ const EXTENT: f64 = 1.2;
 
 impl Gizmo {
     /// What to draw, after the scene: blended, in order, with no depth test and no culling.
-    pub fn drawing(&self, camera: &Camera) -> Drawing {
+    pub fn draw(&self, camera: &Camera) -> Drawing {
         let mut drawing = Drawing::default();
-        let mode = self.held().map_or(self.mode, Part::mode);
+        let mode = self.held().map_or(self.mode, GizmoPart::mode);
         let Some(layout) = self.layout(mode, camera) else { return drawing };
         let mut pen = Pen { layout: &layout, color: Color::YELLOW, margin: 0.0, drawing: &mut drawing };
         if let Some(held) = &self.held {
@@ -36,7 +36,7 @@ impl Gizmo {
     }
 
     /// The handle at or near a pixel, and the point on it. While one is held, no other can be picked.
-    pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<(Part, Vec3)> {
+    pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<(GizmoPart, Vec3)> {
         let (layout, ray) =
             (self.layout(self.mode, camera).filter(|_| self.held.is_none())?, pointer_ray(camera, pixel)?);
         let miss = (layout.pivot - ray.origin()).cross(ray.direction()).length();
@@ -55,7 +55,7 @@ impl Gizmo {
         })
     }
 
-    fn shown_parts(&self, layout: &Layout) -> Vec<Part> {
+    fn shown_parts(&self, layout: &Layout) -> Vec<GizmoPart> {
         self.mode.parts().into_iter().filter(|&part| layout.shows(part)).collect()
     }
 }
@@ -64,19 +64,19 @@ impl Gizmo {
 fn draw_guides(held: &Held, pen: &mut Pen) {
     let &Layout { pivot, reach, screen: [right, up], .. } = pen.layout;
     let amount = match held.part.mode() {
-        Mode::Rotate => {
+        GizmoMode::Rotate => {
             pen.sector(held.part, held.lever, held.motion.angle());
             format!("{:.1}°", held.motion.angle().to_degrees())
         }
-        Mode::Scale => format!("×{:.2}", held.motion.factor()),
-        Mode::Move => {
+        GizmoMode::Scale => format!("×{:.2}", held.motion.factor()),
+        GizmoMode::Move => {
             pen.drawing.segment(held.layout.pivot, pivot, Color::GRAY);
             // Enough decimals to show a move of one pixel.
             let decimals = (-libm::log10(held.layout.pixel)).ceil().clamp(0.0, 12.0) as usize;
             format!("{:.decimals$}", held.motion.translation().length())
         }
     };
-    if let Part::Move(axis) | Part::Scale(axis) = held.part {
+    if let GizmoPart::Move(axis) | GizmoPart::Scale(axis) = held.part {
         let span = held.layout.direction(axis) * (4.0 * reach);
         pen.drawing.segment(pivot - span, pivot + span, held.part.color().with_alpha(150));
     }

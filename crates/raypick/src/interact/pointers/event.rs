@@ -2,7 +2,7 @@
 
 use super::{Button, PointerId};
 use crate::camera::Pixel;
-use crate::interact::Part;
+use crate::interact::GizmoPart;
 use crate::math::Vec3;
 use crate::query::Hit;
 use crate::scene::Handle;
@@ -20,7 +20,7 @@ pub enum Target {
         id: u64,
     },
     /// One of the [`Gizmo`](crate::interact::Gizmo)'s handles.
-    Gizmo(Part),
+    Gizmo(GizmoPart),
 }
 
 impl Target {

@@ -5,6 +5,7 @@ mod figure;
 mod lasso;
 mod screen;
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 pub(crate) use figure::Figure;
@@ -81,8 +82,8 @@ impl Region {
 
     /// All that a path encloses, once its end is joined to its start. It may be concave and may cross itself; what it
     /// circles twice in the same direction stays inside.
-    pub fn lasso(path: impl IntoIterator<Item = Pixel>) -> Result<Self> {
-        let path: Arc<[Pixel]> = path.into_iter().collect();
+    pub fn lasso(path: impl IntoIterator<Item = impl Borrow<Pixel>>) -> Result<Self> {
+        let path: Arc<[Pixel]> = path.into_iter().map(|pixel| *pixel.borrow()).collect();
         require(!path.is_empty(), "the lasso", "has no points", &path)?;
         path.iter().try_for_each(|&pixel| check(pixel, "the lasso's point"))?;
         Ok(Self::of(Outline::Lasso(path)))
@@ -106,7 +107,8 @@ impl Region {
 
     /// The volume that it selects in, from the near plane to `max_depth` along the view direction. Through the same
     /// camera it looks like the region's outline; from elsewhere it shows what the region reached.
-    pub fn draw(&self, camera: &Camera, max_depth: f64) -> Drawing {
+    pub fn draw(&self, camera: &Camera, max_depth: impl Into<f64>) -> Drawing {
+        let max_depth = max_depth.into();
         let ends = |[x, y]: [f64; 2]| {
             let ray = camera.ray(Pixel::logical(x, y)).ok()?;
             let limit = max_depth / ray.direction.dot(camera.forward());

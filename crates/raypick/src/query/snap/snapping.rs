@@ -55,7 +55,7 @@ pub struct Snapping {
 
 impl Snapping {
     /// The defaults: every kind, within 8 pixels.
-    pub const fn new() -> Self {
+    pub fn new() -> Self {
         Self { radius: 8.0, crease: Angle::degrees(20.0), kinds: [true; SnapKind::ALL.len()] }
     }
 

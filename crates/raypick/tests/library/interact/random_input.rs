@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use fastrand::Rng;
-use raypick::interact::{Button, Event, EventKind, Input, Mode, Phase, PointerId, Target};
+use raypick::interact::{Button, Event, EventKind, GizmoMode, Input, Phase, PointerId, Target};
 use raypick::{Camera, Scene, Vec3, Viewport};
 
 use super::{App, story};
@@ -69,7 +69,7 @@ fn disturb(app: &mut App, random: &mut Rng) {
         (1, Some(handle)) => app.scene.set_transform(handle, place).unwrap(),
         (3, _) => app.gizmo.attach(place).unwrap(),
         (4, _) => app.gizmo.detach(),
-        (5, _) => app.gizmo.mode = random.choice([Mode::Move, Mode::Rotate, Mode::Scale]).unwrap(),
+        (5, _) => app.gizmo.mode = random.choice([GizmoMode::Move, GizmoMode::Rotate, GizmoMode::Scale]).unwrap(),
         (6, _) => {
             let (eye, viewport) = (random_point(random, 1.0), Viewport::new(800, 400));
             app.camera = Camera::look_at(eye, Vec3::Z * -5.0, Vec3::Y, lens(), viewport).unwrap();

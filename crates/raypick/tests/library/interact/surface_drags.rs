@@ -1,7 +1,7 @@
 //! Dragging over surfaces.
 
 use raypick::interact::{Steps, SurfaceDrag};
-use raypick::{Plane, Scene, Shape, Vec3};
+use raypick::{Options, Plane, Scene, Shape, Vec3};
 
 use crate::support::*;
 
@@ -17,13 +17,13 @@ fn room() -> Scene {
 
 /// Grabbed 20 pixels above the foot.
 fn grabbed() -> SurfaceDrag {
-    SurfaceDrag::new(&camera(), pixel(400, 280), FOOT).unwrap()
+    SurfaceDrag::new(&[], &camera(), pixel(400, 280), FOOT).unwrap()
 }
 
 #[test]
 fn the_foot_goes_from_floor_to_wall_and_holds_over_nothing() {
     let (scene, mut drag) = (room(), grabbed());
-    let mut foot = |x, y| drag.follow((&scene).into(), &camera(), pixel(x, y)).apply_to_point(FOOT);
+    let mut foot = |x, y| drag.follow(&scene, &camera(), pixel(x, y)).apply_to_point(FOOT);
     assert_near(foot(400, 280), FOOT, 1e-12);
     assert_near(foot(500, 280), [1.0, -1.0, -2.0], 1e-12);
     assert_near(foot(450, 130), [1.0, 1.0, -4.0], 1e-12);
@@ -31,9 +31,22 @@ fn the_foot_goes_from_floor_to_wall_and_holds_over_nothing() {
 }
 
 #[test]
+fn what_is_carried_never_climbs_on_itself() {
+    let mut scene = room();
+    let lamp = scene.insert(Shape::sphere(FOOT, 0.5), at(0.0, 0.0, 0.0)).unwrap();
+    let excluded = [scene.insert(quad(9.0, -1.0), at(0.0, 0.0, 0.0)).unwrap()];
+    let mut drag = SurfaceDrag::new(&[lamp], &camera(), pixel(400, 280), FOOT).unwrap();
+    for x in [410, 420, 430] {
+        let motion = drag.follow(scene.query(Options::new().excluding(&excluded)), &camera(), pixel(x, 280));
+        assert_near(motion.translation(), Vec3::X * (f64::from(x - 400) / 100.0), 1e-12);
+        scene.set_transform(lamp, motion.apply(at(0.0, 0.0, 0.0))).unwrap();
+    }
+}
+
+#[test]
 fn up_turns_to_point_out_of_the_surface() {
     for up in [Vec3::Y, Vec3::Z, -Vec3::Z] {
-        let motion = grabbed().with_up(up).unwrap().follow((&room()).into(), &camera(), pixel(450, 130));
+        let motion = grabbed().with_up(up).unwrap().follow(&room(), &camera(), pixel(450, 130));
         assert_near(motion.apply_to_point(FOOT + up), [1.0, 1.0, -3.0], 1e-12);
     }
 }
@@ -43,6 +56,6 @@ fn a_snapped_foot_stays_on_a_curved_surface() {
     let scene = scene_of([Shape::sphere([0.0, 0.0, -9.0], 5.0)]);
     let mut drag = grabbed().with_steps(Steps { distance: 3.0, ..Steps::NONE });
     // The pointer finds about (2.7, -1, -4.9). The nearest step is x = 3, y = -1, where z = -9 + √15.
-    let foot = drag.follow((&scene).into(), &camera(), pixel(510, 220)).apply_to_point(FOOT);
+    let foot = drag.follow(&scene, &camera(), pixel(510, 220)).apply_to_point(FOOT);
     assert_near(foot, [3.0, -1.0, -9.0 + 15f64.sqrt()], 1e-9);
 }

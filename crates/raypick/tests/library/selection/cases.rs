@@ -230,7 +230,7 @@ fn a_region_that_makes_no_sense_is_refused() {
     let message = |region: raypick::Result<Region>| region.unwrap_err().to_string();
     assert!(message(Region::rectangle(CENTER, pixel(f64::NAN, 0))).contains("the rectangle's corner"));
     assert!(message(Region::circle(CENTER, -1)).contains("the circle's radius"));
-    assert!(message(Region::lasso([])).contains("has no points"));
+    assert!(message(Region::lasso(Vec::<Pixel>::new())).contains("has no points"));
 }
 
 #[test]
