@@ -19,6 +19,9 @@
 //!
 //! Put geometry in a [`Scene`], make a [`Camera`] from the matrices that you draw with, and ask. [`Query`] has every
 //! question, and [`Options`] narrow them. For one ray with no scene, see [`BorrowedMesh`] and [`Shape::cast`].
+//!
+//! Your own vectors and matrices pass straight in, in `f32` or `f64`, and results come back through [`Vec3::to`] and
+//! [`Matrix4::to`]. Matrices need your maths crate's `mint` feature: see [`IntoMatrix`].
 
 mod bvh;
 mod camera;

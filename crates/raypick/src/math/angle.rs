@@ -1,6 +1,10 @@
 //! Angles that carry their unit.
 
 /// An angle. It is made from a named unit, so degrees cannot pass for radians.
+///
+/// ```
+/// assert_eq!(raypick::Angle::degrees(180).to_radians(), std::f64::consts::PI);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Angle {
     radians: f64,

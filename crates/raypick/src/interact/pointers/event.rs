@@ -103,7 +103,8 @@ pub struct Event {
     pub target: Target,
     /// Where the pointer is.
     pub pixel: Pixel,
-    /// The object under the pointer now. In a `Leave` or during a press, that need not be the target.
+    /// The object under the pointer now. In a `Leave` or during a press, that need not be the target; over the gizmo
+    /// there is none.
     pub hit: Option<Hit>,
     /// While an object is dragged, what it would be dropped on: the hit under the pointer, looking through that object.
     pub drop_hit: Option<Hit>,
