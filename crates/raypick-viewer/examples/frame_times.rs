@@ -72,7 +72,7 @@ fn cubes() -> Model {
     let node = |index: usize| {
         let place =
             Matrix4::from_translation([index % 100, index / 10_000, index / 100 % 100].map(|step| 1.3 * step as f64));
-        let (mesh, transform) = (Some(index % model.meshes.len()), LocalTransform::Matrix(place.to_columns()));
+        let (mesh, transform) = (Some(index % model.meshes.len()), LocalTransform::Matrix(place));
         Node { name: format!("Cube {index}"), mesh, transform, ..Node::default() }
     };
     Model { nodes: (0..100_000).map(node).collect(), roots: (0..100_000).collect(), ..model }

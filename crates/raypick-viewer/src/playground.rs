@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use glam::{DMat4, DQuat, DVec3, EulerRot};
+use glam::{DQuat, DVec3, EulerRot};
 use raypick::draw::{Color, Drawing};
 use raypick::{Aabb, Matrix4, Vec3};
 use raypick_io::{LocalTransform, Material, Mesh, Model, Node, Part, Pose};
 
 use crate::Orbit;
+use crate::math::dmat4;
 
 /// The height of the ground. The first cube is at the origin, just above it.
 const GROUND: f64 = -1.0;
@@ -81,7 +82,7 @@ pub(crate) fn edges(world_from_cube: Matrix4, growth: f32) -> Drawing {
 pub(crate) fn shadows(pose: &Pose, cubes: impl Iterator<Item = usize>) -> Drawing {
     let light = DVec3::new(-0.45, 1.0, 0.3);
     let mut drawing = Drawing::default();
-    for world_from_cube in cubes.map(|cube| DMat4::from_cols_array_2d(&pose.world_from_node[cube])) {
+    for world_from_cube in cubes.map(|cube| dmat4(pose.world_from_node[cube])) {
         let corners = UNIT.corners().map(|corner| world_from_cube.transform_point3(corner.to()));
         // The lit faces of a convex body cover its shadow exactly once.
         for face in FACES.map(|face| face.map(|corner| corners[corner as usize])) {

@@ -1,7 +1,7 @@
 //! Where the picture is taken from.
 
-use raypick::{Angle, Matrix4, Vec3, Viewport};
-use raypick_io::{IDENTITY, Lens};
+use raypick::{Angle, Vec3, Viewport};
+use raypick_io::Lens;
 
 use super::shot::Opening;
 use super::{Shot, values};
@@ -70,26 +70,23 @@ impl CameraFlags {
     }
 }
 
-/// The view from the first node that holds a camera, or from the node of that name. A node's scale is ignored.
+/// The view from the first node that holds a camera, or from the node of that name.
 fn from_file(wanted: &str, opened: &Opened, shot: Shot) -> Result<Shot> {
     let Opened { model, pose, path, .. } = opened;
     let names: Vec<_> = model.cameras.iter().map(|camera| camera.name.as_str()).collect();
-    let nodes = model.scene_nodes().into_iter().chain(0..model.nodes.len());
-    let mut holders = nodes.filter_map(|node| Some((node, model.nodes[node].camera?)));
     let (node, index) = match values::index_or_name("camera", wanted, &names) {
-        Ok(index) => (holders.find(|&(_, held)| held == index).map(|(node, _)| node), index),
+        Ok(index) => (model.holder_of(index), index),
         Err(failure) => {
-            let (node, index) = holders.find(|&(node, _)| model.nodes[node].name == wanted).ok_or(failure)?;
-            (Some(node), index)
+            let nodes = model.scene_nodes().into_iter().chain(0..model.nodes.len());
+            let mut named = nodes.filter(|&node| model.nodes[node].name == wanted);
+            named.find_map(|node| Some((Some(node), model.nodes[node].camera?))).ok_or(failure)?
         }
     };
-    let world_from_camera = Matrix4::from_columns(node.map_or(IDENTITY, |node| pose.world_from_node[node]));
-    let axis = |axis: Vec3| world_from_camera.transform_vector(axis).normalized().unwrap_or(Vec3::ZERO);
-    let (camera, eye) = (&model.cameras[index], world_from_camera.translation());
+    let (camera, [eye, target, up]) = (&model.cameras[index], pose.viewpoint(node));
     let shot = Shot {
         eye,
-        target: eye - axis(Vec3::Z),
-        up: axis(Vec3::Y),
+        target,
+        up,
         opening: match camera.lens {
             Lens::Perspective { vertical_fov_radians, .. } => Opening::Fov(Angle::radians(vertical_fov_radians)),
             Lens::Orthographic { height, .. } => Opening::Height(height),

@@ -1,9 +1,11 @@
 //! Work on vertices that several readers share.
 
 mod gather;
+mod matrix;
 mod polygon;
 mod recentre;
 
+pub(crate) use matrix::{dmat4, matrix4};
 pub(crate) use polygon::Triangulator;
 pub(crate) use recentre::{narrow, origin_for, recentre};
 

@@ -1,11 +1,13 @@
 //! Nodes, with their instances and cameras, and the hierarchy that they form.
 
+use raypick::Matrix4;
+
 use super::buffers::Data;
 use super::schema::{self, Attributes, Int};
 use super::{checked, each, item};
 use crate::limits::{DEPTH, at_most};
 use crate::pose::sample::unit_quaternion;
-use crate::{Camera, Error, Lens, LocalTransform, Matrix, Model, Node, Place, Topology};
+use crate::{Camera, Error, Lens, LocalTransform, Model, Node, Place, Topology};
 
 /// About what a scene holds for each part that it places.
 const BYTES_PER_PLACEMENT: usize = 512;
@@ -49,7 +51,7 @@ fn node(index: usize, source: &schema::Node, data: &mut Data, model: &Model) -> 
         let joints = node.skin.map_or(0, |skin| model.skins[skin].joints.len());
         let targets = mesh.morph_target_count();
         let placements = mesh.parts.len().saturating_mul(node.instances.len().max(1));
-        let size = BYTES_PER_PLACEMENT + joints * size_of::<Matrix>() + targets * size_of::<f32>();
+        let size = BYTES_PER_PLACEMENT + joints * size_of::<Matrix4>() + targets * size_of::<f32>();
         data.budget.spend(placements, size)?;
 
         // Lines and points that deform get vertices of their own.
@@ -90,7 +92,7 @@ fn parts(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Optio
 }
 
 /// A matrix from its columns. Rounding in the last row, as an inverse leaves it, is put right.
-pub(super) fn affine(numbers: &[f64; 16]) -> Result<Matrix, String> {
+pub(super) fn affine(numbers: &[f64; 16]) -> Result<Matrix4, String> {
     let mut matrix = glam::DMat4::from_cols_array(numbers).to_cols_array_2d();
     for (column, exact) in matrix.iter_mut().zip([0.0, 0.0, 0.0, 1.0]) {
         if !column.iter().all(|x| x.is_finite()) || (column[3] - exact).abs() > 1e-3 {
@@ -98,11 +100,11 @@ pub(super) fn affine(numbers: &[f64; 16]) -> Result<Matrix, String> {
         }
         column[3] = exact;
     }
-    Ok(matrix)
+    Ok(Matrix4::from_columns(matrix))
 }
 
 /// `EXT_mesh_gpu_instancing`.
-fn instances(attributes: &Attributes, data: &mut Data) -> Result<Vec<Matrix>, String> {
+fn instances(attributes: &Attributes, data: &mut Data) -> Result<Vec<Matrix4>, String> {
     let translations = attributes.get("TRANSLATION").map(|&x| data.shared(x)).transpose()?;
     let rotations = attributes.get("ROTATION").map(|&x| data.shared(x)).transpose()?;
     let scales = attributes.get("SCALE").map(|&x| data.shared(x)).transpose()?;
@@ -115,7 +117,7 @@ fn instances(attributes: &Attributes, data: &mut Data) -> Result<Vec<Matrix>, St
     if counts.into_iter().flatten().any(|other| other != count) {
         return Err("the attributes of its instances differ in length".into());
     }
-    data.budget.spend(count, size_of::<Matrix>())?;
+    data.budget.spend(count, size_of::<Matrix4>())?;
     let instance = |index: usize| {
         parts(
             translations.as_ref().map(|all| all[index].map(f64::from)),

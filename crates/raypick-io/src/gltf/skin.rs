@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
+use raypick::Matrix4;
+
 use super::buffers::Data;
 use super::mesh::Source;
 use super::{item, node, schema};
-use crate::{IDENTITY, Influences, Matrix, Skin};
+use crate::{Influences, Skin};
 
 pub(super) fn read(skin: &schema::Skin, data: &mut Data) -> Result<Skin, String> {
     let joints = skin.joints.iter().map(|&joint| item("nodes", &data.root.nodes, joint).map(|_| joint.0));
     let joints: Vec<usize> = joints.collect::<Result<_, _>>()?;
     let count = joints.len();
-    data.budget.spend(count, size_of::<Matrix>())?;
+    data.budget.spend(count, size_of::<Matrix4>())?;
     let joint_from_mesh = match skin.inverse_bind_matrices {
-        None => vec![IDENTITY; count],
+        None => vec![Matrix4::IDENTITY; count],
         Some(accessor) => {
             let stored = data.shared::<16>(accessor)?;
             let too_few = || format!("{} inverse bind matrices, for {count} joints", stored.len());

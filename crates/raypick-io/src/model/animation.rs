@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Matrix;
+use raypick::Matrix4;
 
 /// The joints that deform a mesh.
 #[derive(Clone, Debug, Default)]
@@ -10,7 +10,7 @@ pub struct Skin {
     /// The node of each joint.
     pub joints: Vec<usize>,
     /// For each joint, its inverse bind matrix.
-    pub joint_from_mesh: Arc<Vec<Matrix>>,
+    pub joint_from_mesh: Arc<Vec<Matrix4>>,
 }
 
 /// A named animation.

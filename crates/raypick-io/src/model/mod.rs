@@ -21,11 +21,7 @@ pub use material::{AlphaMode, Filter, Material, Texture, Wrap};
 pub use mesh::{Influences, Mesh, MorphTarget, Part, Topology};
 pub use node::{LocalTransform, Node};
 
-/// A 4x4 matrix, as four columns.
-pub type Matrix = [[f64; 4]; 4];
-
-/// The matrix that changes nothing.
-pub const IDENTITY: Matrix = glam::DMat4::IDENTITY.to_cols_array_2d();
+use crate::{Error, Place};
 
 /// The kind of file that a model came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -95,6 +91,11 @@ impl Model {
         self.own_material(part)
             .cloned()
             .unwrap_or_else(|| Material { double_sided: self.format != Format::Gltf, ..Material::default() })
+    }
+
+    /// An error in the model's own file.
+    pub(crate) fn error(&self, place: Place, cause: impl ToString) -> Error {
+        place.error(cause).in_file(self.files.first().cloned().unwrap_or_default())
     }
 
     pub(crate) fn own_material(&self, part: &Part) -> Option<&Material> {

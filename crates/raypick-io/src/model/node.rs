@@ -1,8 +1,10 @@
 //! The hierarchy.
 
 use glam::{DMat4, DQuat};
+use raypick::Matrix4;
 
-use super::{Matrix, Part};
+use super::Part;
+use crate::geometry::matrix4;
 
 /// A place in the hierarchy, which may hold a mesh or a camera.
 #[derive(Clone, Debug, Default)]
@@ -25,7 +27,7 @@ pub struct Node {
     /// One weight for each morph target of the mesh, when no clip sets them.
     pub morph_weights: Vec<f32>,
     /// One `node_from_instance` for each GPU instance. When empty, the mesh is drawn once.
-    pub instances: Vec<Matrix>,
+    pub instances: Vec<Matrix4>,
 }
 
 impl Node {
@@ -58,7 +60,7 @@ pub enum LocalTransform {
         scale: [f64; 3],
     },
     /// An affine matrix.
-    Matrix(Matrix),
+    Matrix(Matrix4),
 }
 
 impl Default for LocalTransform {
@@ -69,12 +71,12 @@ impl Default for LocalTransform {
 
 impl LocalTransform {
     /// The transform as `parent_from_node`.
-    pub fn matrix(&self) -> Matrix {
+    pub fn matrix(&self) -> Matrix4 {
         match *self {
             Self::Matrix(matrix) => matrix,
             Self::Parts { translation, rotation, scale } => {
                 let rotation = DQuat::from_array(rotation);
-                DMat4::from_scale_rotation_translation(scale.into(), rotation, translation.into()).to_cols_array_2d()
+                matrix4(DMat4::from_scale_rotation_translation(scale.into(), rotation, translation.into()))
             }
         }
     }

@@ -2,12 +2,14 @@
 
 mod piece;
 pub(crate) mod sample;
+mod view;
 
 use std::collections::BTreeMap;
 
-use glam::DMat4;
+use raypick::Matrix4;
 
-use crate::{IDENTITY, LocalTransform, Matrix, Model, Property, Skin};
+use crate::geometry::dmat4;
+use crate::{LocalTransform, Model, Property, Skin};
 
 /// A time in a clip.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,24 +21,24 @@ pub struct Moment {
 }
 
 /// For each node that was moved, a matrix in its parent's space that acts after the node's own transform.
-pub type Moves = BTreeMap<usize, Matrix>;
+pub type Moves = BTreeMap<usize, Matrix4>;
 
 /// The place and shape of every node of a model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pose {
     /// For each node, its matrix with those of all its ancestors applied.
-    pub world_from_node: Vec<Matrix>,
+    pub world_from_node: Vec<Matrix4>,
     /// For each node, the weights of its mesh's morph targets.
     pub morph_weights: Vec<Vec<f32>>,
 }
 
 impl Pose {
     /// For each joint of a skin, the matrix that takes a vertex of the mesh to the world.
-    pub fn joint_matrices(&self, skin: &Skin) -> Vec<Matrix> {
+    pub fn joint_matrices(&self, skin: &Skin) -> Vec<Matrix4> {
         let joints = skin.joints.iter().zip(skin.joint_from_mesh.iter());
         joints
-            .map(|(&node, joint_from_mesh)| {
-                product(self.world_from_node.get(node).unwrap_or(&IDENTITY), joint_from_mesh)
+            .map(|(&node, &joint_from_mesh)| {
+                self.world_from_node.get(node).copied().unwrap_or_default() * joint_from_mesh
             })
             .collect()
     }
@@ -69,27 +71,23 @@ impl Model {
         }
 
         let mut world_from_node: Vec<_> = transforms.iter().map(LocalTransform::matrix).collect();
-        for (&node, offset) in moves.range(..self.nodes.len()) {
-            world_from_node[node] = product(offset, &world_from_node[node]);
+        for (&node, &offset) in moves.range(..self.nodes.len()) {
+            world_from_node[node] = offset * world_from_node[node];
         }
         for node in self.descend(self.tops()) {
             let parent = self.nodes[node].parent.and_then(|parent| world_from_node.get(parent));
-            if let Some(world_from_parent) = parent {
-                world_from_node[node] = product(world_from_parent, &world_from_node[node]);
+            if let Some(&world_from_parent) = parent {
+                world_from_node[node] = world_from_parent * world_from_node[node];
             }
         }
         Pose { world_from_node, morph_weights }
     }
 }
 
-pub(crate) fn product(left: &Matrix, right: &Matrix) -> Matrix {
-    (DMat4::from_cols_array_2d(left) * DMat4::from_cols_array_2d(right)).to_cols_array_2d()
-}
-
 fn set(transform: &mut LocalTransform, property: Property, value: &[f64]) {
     // glTF forbids animating a node that has a matrix, but exporters do it and viewers play it.
     if let LocalTransform::Matrix(matrix) = transform {
-        let (scale, rotation, translation) = DMat4::from_cols_array_2d(matrix).to_scale_rotation_translation();
+        let (scale, rotation, translation) = dmat4(*matrix).to_scale_rotation_translation();
         *transform = LocalTransform::Parts {
             translation: translation.into(),
             rotation: sample::unit_quaternion(rotation.into()),

@@ -1,20 +1,20 @@
 //! Where a pose puts one copy of one part.
 
-use glam::DMat4;
 use raypick::{Matrix4, Vec3};
 
-use super::{Pose, product};
-use crate::{IDENTITY, Model, Piece};
+use super::Pose;
+use crate::geometry::dmat4;
+use crate::{Model, Piece};
 
 impl Pose {
     /// Whether a node's skin is mirrored as a whole, by a transform above both the node and its joints. Its triangles
     /// then run clockwise from the front.
     pub fn mirrors_skin(&self, model: &Model, node: usize) -> bool {
-        let mirrors = |matrix| DMat4::from_cols_array_2d(&matrix).determinant() < 0.0;
+        let mirrors = |matrix| dmat4(matrix).determinant() < 0.0;
         let skin = model.nodes[node].skin.map(|skin| &model.skins[skin]);
         let root = skin.and_then(|skin| skin.joints.first().zip(skin.joint_from_mesh.first()));
         mirrors(self.world_from_node[node])
-            && root.is_some_and(|(&joint, bind)| mirrors(product(&self.world_from_node[joint], bind)))
+            && root.is_some_and(|(&joint, &bind)| mirrors(self.world_from_node[joint] * bind))
     }
 
     /// A skinned piece is placed by its joints alone. Its space is the world's, moved to where its first joint takes the
@@ -24,13 +24,11 @@ impl Pose {
         if let Some(skin) = node.skin_of(&model.parts_of(piece.node)[piece.part]) {
             let skin = &model.skins[skin];
             let root = skin.joints.first().zip(skin.joint_from_mesh.first());
-            let root = root.map_or(IDENTITY, |(&joint, bind)| product(&self.world_from_node[joint], bind));
-            return Matrix4::from_translation(Matrix4::from_columns(root).translation());
+            let root = root.map_or(Matrix4::IDENTITY, |(&joint, &bind)| self.world_from_node[joint] * bind);
+            return Matrix4::from_translation(root.translation());
         }
-        let world_from_node = Matrix4::from_columns(self.world_from_node[piece.node]);
-        piece
-            .instance
-            .map_or(world_from_node, |instance| world_from_node * Matrix4::from_columns(node.instances[instance]))
+        let world_from_node = self.world_from_node[piece.node];
+        piece.instance.map_or(world_from_node, |instance| world_from_node * node.instances[instance])
     }
 
     /// For each joint of a skinned piece, the matrix that takes a vertex of the mesh to the piece's space.
@@ -38,7 +36,7 @@ impl Pose {
         let skin = model.nodes[piece.node].skin_of(&model.parts_of(piece.node)[piece.part])?;
         let piece_from_world = Matrix4::from_translation(-self.world_from_piece(model, piece).translation());
         let joints = self.joint_matrices(&model.skins[skin]).into_iter();
-        Some(joints.map(|joint| piece_from_world * Matrix4::from_columns(joint)).collect())
+        Some(joints.map(|joint| piece_from_world * joint).collect())
     }
 
     /// Every vertex of a piece, morphed and skinned, in the piece's space.

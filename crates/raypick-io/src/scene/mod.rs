@@ -100,5 +100,5 @@ impl ModelScene {
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 fn node_error(model: &Model, node: usize, cause: Box<dyn std::error::Error>) -> Error {
-    Place::Item(format!("nodes[{node}]")).error(cause).in_file(model.files.first().cloned().unwrap_or_default())
+    model.error(Place::Item(format!("nodes[{node}]")), cause)
 }

@@ -1,6 +1,6 @@
 //! Clips, sampled by the formulas of the glTF specification.
 
-use raypick::{Matrix4, Vec3};
+use raypick::Vec3;
 use raypick_io::Moment;
 
 use crate::samples::gltf::Gltf;
@@ -9,7 +9,7 @@ use crate::support::{assert_near, load};
 /// Where node 0 takes the point (1, 0, 0).
 fn tip(gltf: &Gltf, seconds: f64) -> Vec3 {
     let pose = load("a.glb", gltf.binary()).pose(Some(Moment { clip: 0, seconds }));
-    Matrix4::from_columns(pose.world_from_node[0]).transform_point(Vec3::X)
+    pose.world_from_node[0].transform_point(Vec3::X)
 }
 
 fn interpolated(gltf: Gltf, interpolation: &str) -> Gltf {

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use glam::{DMat4, DVec3, Vec3, dvec3};
+use raypick::Matrix4;
 use raypick_io::{Model, Moment, Moves, Original, Pose, load, load_bytes, save_meshes};
 use serde_json::{Value, json};
 
@@ -56,15 +57,15 @@ fn json_of(glb: &Path) -> Value {
     serde_json::from_slice(&bytes[20..20 + length]).unwrap()
 }
 
-fn slide(offset: DVec3) -> raypick_io::Matrix {
-    DMat4::from_translation(offset).to_cols_array_2d()
+fn slide(offset: DVec3) -> Matrix4 {
+    Matrix4::from_translation(offset)
 }
 
 /// The world position of each corner of each object, before any skin or morph.
 fn corners(model: &Model, pose: &Pose) -> Vec<DVec3> {
     let mut corners = Vec::new();
     for node in model.objects() {
-        let world_from_node = DMat4::from_cols_array_2d(&pose.world_from_node[node]);
+        let world_from_node = DMat4::from_cols_array_2d(&pose.world_from_node[node].to_columns());
         for part in &model.meshes[model.nodes[node].mesh.unwrap()].parts {
             corners.extend((0..part.primitive_count() * part.topology.corners()).map(|at| {
                 let position = part.positions[part.indices.as_ref().map_or(at, |list| list[at] as usize)];
@@ -112,7 +113,7 @@ fn an_animated_node_gets_one_new_parent_however_often_it_is_saved() {
     assert_eq!((&nodes[0]["children"], nodes.get(3)), (&json!([2]), None));
     // The clip ends at y = 1, the move adds 4, and the parent doubles y.
     let pose = load(&path).unwrap().pose(Some(Moment { clip: 0, seconds: 1.0 }));
-    assert_close(&[DVec3::from_slice(&pose.world_from_node[1][3])], &[dvec3(0.0, 10.0, 0.0)], 1e-12);
+    assert_close(&[pose.world_from_node[1].translation().to_array().into()], &[dvec3(0.0, 10.0, 0.0)], 1e-12);
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn turned_sheared_mirrored_and_flattened_moves_come_back_from_either_kind_of_sav
     for scale in [[1.0; 3], [3.0, 1.0, 0.5], [-1.0, 2.0, 1.0], [0.0, 1.0, 2.0], [0.0, 0.0, 1.0], [0.0; 3]] {
         let offset = DMat4::from_translation(DVec3::ONE) * DMat4::from_scale(scale.into()) * turn;
         for node in [0, 1] {
-            let moves = Moves::from([(node, offset.to_cols_array_2d())]);
+            let moves = Moves::from([(node, Matrix4::from_columns(offset.to_cols_array_2d()))]);
             let moment = Some(Moment { clip: 0, seconds: 0.5 });
             let pose = model.moved_pose(moment, &moves);
 
@@ -243,7 +244,8 @@ fn every_shared_model_comes_back_moved() {
     for source in models_under(&shared("models")) {
         println!("{}", source.display());
         let model = load(&source).unwrap();
-        let moves: Moves = model.roots.iter().map(|&root| (root, offset.to_cols_array_2d())).collect();
+        let moves: Moves =
+            model.roots.iter().map(|&root| (root, Matrix4::from_columns(offset.to_cols_array_2d()))).collect();
         let mut moment = Some(Moment { clip: 0, seconds: 0.4 });
         let expected = corners(&model, &model.moved_pose(moment, &moves));
         if model.format == raypick_io::Format::Gltf {

@@ -154,3 +154,18 @@ fn a_crossing_between_two_materials_of_one_object_counts_once() {
     };
     assert_eq!([count("usemtl b"), count("o Other")], [1, 2]);
 }
+
+#[test]
+fn a_camera_of_the_file_sees_from_its_node_whatever_its_scale() {
+    let lens = json!({"yfov": std::f64::consts::FRAC_PI_2, "znear": 0.1});
+    let square = Staged::gltf(
+        &Gltf::square()
+            .with("cameras/0/perspective", lens)
+            .with("nodes/1", json!({"camera": 0, "translation": [0, 0, 2], "scale": [3, 1, 7]})),
+    );
+    let (pose, viewport) = (square.model.pose(None), Viewport::new(400, 200));
+    // At a depth of 2, a hundred pixels are two units.
+    let camera = square.model.view(0, &pose, viewport).unwrap();
+    assert_near(square.placed.scene.pick(&camera, Pixel::physical(225, 90)).unwrap().point, [0.5, 0.2, 0.0]);
+    assert_eq!(square.model.view(1, &pose, viewport).unwrap_err().to_string(), "cameras[1]: there are 1");
+}

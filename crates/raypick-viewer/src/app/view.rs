@@ -4,7 +4,7 @@ use egui::emath::GuiRounding as _;
 use egui::{Pos2, Rect, Sense, Ui};
 use raypick::draw::Drawing;
 use raypick::interact::{Button, EventKind};
-use raypick::{Camera, Depth, Matrix4, Pixel, Vec3, Viewport};
+use raypick::{Camera, Depth, Pixel, Vec3, Viewport};
 
 use super::App;
 use crate::render::{Behind, Ground, Overlay, Shot, Style, View};
@@ -98,7 +98,7 @@ impl App {
                 shot.growth += if growing == Some(cube) { share * (playground::GROWTH - 1.0) } else { 0.0 };
             }
             if let Some(cube) = shot.hovered {
-                edges = playground::edges(Matrix4::from_columns(document.pose().world_from_node[cube]), shot.growth);
+                edges = playground::edges(document.pose().world_from_node[cube], shot.growth);
             }
             if shot.ground.is_some() && up == Vec3::Y && shot.section.is_none() {
                 shadows = playground::shadows(document.pose(), document.shown());

@@ -42,7 +42,7 @@ fn document(gpu: &Gpu, capture: &Capture, path: &Path, name: String) -> Result<D
         let double_sided = object.sides == Sides::Both;
         let mut material = Material { base_color: [red, green, blue, 1.0], double_sided, ..Material::default() };
         object.cutout.iter().for_each(|cutout| cut_out(&mut material, cutout, &mut model.images));
-        let transform = LocalTransform::Matrix(scene.transform(handle).unwrap_or_default().to_columns());
+        let transform = LocalTransform::Matrix(scene.transform(handle).unwrap_or_default());
         model.materials.push(material);
         model.meshes.push(Mesh { name: name.clone(), parts: vec![Part { material: Some(index), ..part(object) }] });
         model.nodes.push(Node { name, transform, mesh: Some(index), ..Node::default() });

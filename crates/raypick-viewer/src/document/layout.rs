@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use glam::{DMat4, DVec4};
-use raypick_io::{Matrix, Model, Moves, Pose};
+use raypick::Matrix4;
+use raypick_io::{Model, Moves, Pose};
+
+use crate::math::dmat4;
 
 /// Where the nodes have been moved to.
 #[derive(Default)]
@@ -20,7 +23,7 @@ pub struct Layout {
 
 struct Held {
     node: usize,
-    before: Option<Matrix>,
+    before: Option<Matrix4>,
     world_from_parent: DMat4,
     parent_from_world: DMat4,
 }
@@ -28,7 +31,7 @@ struct Held {
 /// The other state of some nodes. Undo and redo both swap it with the present one.
 struct Step {
     number: u64,
-    other: Vec<(usize, Option<Matrix>)>,
+    other: Vec<(usize, Option<Matrix4>)>,
 }
 
 impl Layout {
@@ -40,8 +43,8 @@ impl Layout {
     pub fn hold(&mut self, model: &Model, pose: &Pose, objects: &BTreeSet<usize>) -> Vec<usize> {
         let carriers = carriers(model, objects);
         let held = carriers.iter().filter_map(|&node| {
-            let parent = model.nodes[node].parent.map(|parent| &pose.world_from_node[parent]);
-            let world_from_parent = parent.map_or(DMat4::IDENTITY, DMat4::from_cols_array_2d);
+            let parent = model.nodes[node].parent.map(|parent| pose.world_from_node[parent]);
+            let world_from_parent = parent.map_or(DMat4::IDENTITY, dmat4);
             let parent_from_world = world_from_parent.try_inverse()?;
             Some(Held { node, before: self.moves.get(&node).copied(), world_from_parent, parent_from_world })
         });
@@ -58,11 +61,15 @@ impl Layout {
         for held in self.held.iter().flatten() {
             // Only the difference from the identity changes space, so a slide brings no rounding into a rotation.
             let difference = held.parent_from_world * (change - DMat4::IDENTITY) * held.world_from_parent;
-            let before = held.before.as_ref().map_or(DMat4::IDENTITY, DMat4::from_cols_array_2d);
+            let before = held.before.map_or(DMat4::IDENTITY, dmat4);
             let mut after = (DMat4::IDENTITY + difference) * before;
             after.w_axis = after.w_axis.truncate().extend(1.0);
             if after.is_finite() && after.row(3) == DVec4::W {
-                put(&mut self.moves, held.node, (after != DMat4::IDENTITY).then(|| after.to_cols_array_2d()));
+                put(
+                    &mut self.moves,
+                    held.node,
+                    (after != DMat4::IDENTITY).then(|| Matrix4::from_columns(after.to_cols_array_2d())),
+                );
             }
         }
     }
@@ -125,7 +132,7 @@ impl Step {
 }
 
 /// Sets or clears a node's move, and gives the old one.
-fn put(moves: &mut Moves, node: usize, offset: Option<Matrix>) -> Option<Matrix> {
+fn put(moves: &mut Moves, node: usize, offset: Option<Matrix4>) -> Option<Matrix4> {
     match offset {
         Some(offset) => moves.insert(node, offset),
         None => moves.remove(&node),

@@ -52,8 +52,8 @@ impl Document {
 
     pub(crate) fn what_a_save_keeps(&self) -> &'static str {
         if self.original.is_some() {
-            "Everything in the file is kept, with your moves. Its geometry and its PNG, JPEG and WebP images go into \
-             the one new file. Other files that it names are not copied."
+            "Everything in the file is kept, with your moves. Its geometry and its images go into the one new file. \
+             Other files that it names are not copied."
         } else {
             "Each object is saved as a named, coloured mesh with its transform. This leaves out textures, the \
              hierarchy, cameras and animation; a skinned or morphed mesh keeps its present pose."

@@ -45,7 +45,7 @@ impl Moving {
         };
         if let Some(&first) = stage.document.selection().first().filter(|_| self.free.is_none()) {
             let (mut columns, Vec3 { x, y, z }) =
-                (stage.document.pose().world_from_node[first], stage.document.selection_bounds().center());
+                (stage.document.pose().world_from_node[first].to_columns(), stage.document.selection_bounds().center());
             columns[3] = [x, y, z, 1.0];
             self.stand = Matrix4::from_columns(columns);
             // A selection with no vertices has no middle, and gets no gizmo.

@@ -101,7 +101,7 @@ fn what_the_gpu_cannot_hold_is_an_error_that_gives_the_limit() {
     let error = Renderer::new(&small).picture(&on_gpu, &Shot::new(View::of(&wide, raypick::Aabb::EMPTY))).unwrap_err();
     assert_eq!(error.to_string(), "too large for this GPU: a picture of 9000x10, where a side may be 8192");
 
-    model.nodes[0].instances = vec![raypick_io::IDENTITY; 20_000];
+    model.nodes[0].instances = vec![raypick::Matrix4::IDENTITY; 20_000];
     let error = GpuModel::new(&small, &model, &model.pose(None)).err().unwrap();
     assert_eq!(error.to_string(), "too large for this GPU: 20000 placed parts, where 13107 fit");
 }
@@ -186,7 +186,7 @@ fn a_kept_picture_is_never_stale() {
     for (eye, hovered, growth) in [(0.0, Some(0), 1.0), (1.0, None, 1.0), (1.0, Some(0), 1.0), (1.0, Some(0), 1.5)] {
         check(&on_gpu, &model, Shot { hovered, growth, ..shot_from(Vec3::X * eye) });
     }
-    model.nodes[0].transform = LocalTransform::Matrix(raypick::Matrix4::from_translation(Vec3::Y).to_columns());
+    model.nodes[0].transform = LocalTransform::Matrix(raypick::Matrix4::from_translation(Vec3::Y));
     on_gpu.set_pose(&model, &model.pose(None), &Default::default());
     check(&on_gpu, &model, Shot { hovered: Some(0), growth: 1.5, ..shot_from(Vec3::X) });
 }

@@ -4,7 +4,8 @@
 /// escape. Pass every name through it before showing it.
 ///
 /// ```
-/// assert_eq!(raypick::plumbing::printable("Tür\x1b[2J\n"), r"Tür\u{1b}[2J\n");
+/// # use raypick::plumbing::printable;
+/// assert_eq!(printable("Tür\x1b[2J\n"), r"Tür\u{1b}[2J\n");
 /// ```
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

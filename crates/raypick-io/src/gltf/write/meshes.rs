@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use glam::{DMat4, DVec3, Vec3};
+use raypick::Matrix4;
 use serde_json::{Value, json};
 
 use super::container::{Glb, append};
 use super::transform::factor;
-use crate::{AlphaMode, Error, Material, Matrix, Model, Part, Pose, Topology};
+use crate::geometry::dmat4;
+use crate::{AlphaMode, Error, Material, Model, Part, Pose, Topology};
 
 /// Writes the objects of a model, as they stand in `pose`, to one GLB file, whole or not at all.
 ///
@@ -21,7 +23,7 @@ pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result
     for index in model.objects() {
         let node = &model.nodes[index];
         let Some(mesh) = node.mesh else { continue };
-        let world_from_node = DMat4::from_cols_array_2d(&pose.world_from_node[index]);
+        let world_from_node = dmat4(pose.world_from_node[index]);
         let joints = node.skin.map(|skin| pose.joint_matrices(&model.skins[skin]));
         let (weights, is_mirrored) = (&pose.morph_weights[index], pose.mirrors_skin(model, index));
         let shape = Shape { weights, joints: joints.as_deref(), world_from_node, is_mirrored };
@@ -30,8 +32,7 @@ pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result
             false => writer.mesh(mesh, &shape),
         };
         let Some((mesh, origin)) = written else { continue };
-        let mut copies: Vec<_> =
-            node.instances.iter().map(|copy| world_from_node * DMat4::from_cols_array_2d(copy)).collect();
+        let mut copies: Vec<_> = node.instances.iter().map(|&copy| world_from_node * dmat4(copy)).collect();
         if copies.is_empty() || joints.is_some() {
             copies = vec![if joints.is_some() { DMat4::IDENTITY } else { world_from_node }];
         }
@@ -45,7 +46,7 @@ pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result
 /// How a node deforms its mesh.
 struct Shape<'a> {
     weights: &'a [f32],
-    joints: Option<&'a [Matrix]>,
+    joints: Option<&'a [Matrix4]>,
     world_from_node: DMat4,
     /// A mirror that goes into the vertices is in no node's transform, so the triangles must be turned over.
     is_mirrored: bool,
@@ -63,7 +64,7 @@ impl Shape<'_> {
         let Some(joints) = self.joints else { return (position, normal) };
         let matrix = part.influences.as_ref().map_or(self.world_from_node, |influences| {
             let slots = vertex * influences.per_vertex..(vertex + 1) * influences.per_vertex;
-            let joint = |slot: usize| DMat4::from_cols_array_2d(&joints[usize::from(influences.joints[slot])]);
+            let joint = |slot: usize| dmat4(joints[usize::from(influences.joints[slot])]);
             slots.map(|slot| joint(slot) * f64::from(influences.weights[slot])).sum()
         });
         let normal = glam::DMat3::from_mat4(matrix).try_inverse().unwrap_or_default().transpose() * normal.as_dvec3();
@@ -93,8 +94,8 @@ impl Writer<'_> {
     /// The index of the written mesh and the point that it is relative to; nothing for a mesh with nothing to draw.
     fn mesh(&mut self, index: usize, shape: &Shape<'_>) -> Option<(usize, DVec3)> {
         let mesh = &self.model.meshes[index];
-        let origin = match shape.joints.and_then(<[Matrix]>::first) {
-            Some(joint) => DVec3::from_slice(&joint[3]),
+        let origin = match shape.joints.and_then(<[Matrix4]>::first) {
+            Some(joint) => joint.translation().to_array().into(),
             None => mesh.parts.first()?.origin.into(),
         };
         let primitives: Vec<_> = mesh.parts.iter().filter_map(|part| self.primitive(part, shape, origin)).collect();

@@ -21,11 +21,11 @@ use crate::{Error, ImageSource, Model, Moves, Place, printable};
 /// A glTF or GLB file as it was when it was read, unknown extensions and all.
 ///
 /// ```no_run
-/// use raypick_io::{IDENTITY, Moves, Original};
+/// use raypick::Matrix4;
+/// use raypick_io::{Moves, Original};
 ///
 /// let (model, original) = (raypick_io::load("room.gltf")?, Original::read("room.gltf")?);
-/// let mut lifted = IDENTITY;
-/// lifted[3][1] = 0.5;
+/// let lifted = Matrix4::from_translation([0.0, 0.5, 0.0]);
 /// let left_out = original.save("room-moved.glb", &model, &Moves::from([(3, lifted)]))?;
 /// # Ok::<(), raypick_io::Error>(())
 /// ```

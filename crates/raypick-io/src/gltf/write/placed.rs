@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{DMat3, DMat4, DVec3};
+use glam::{DMat3, DVec3};
 use serde_json::{Value, json};
 
 use super::container::{Glb, items_mut};
 use super::transform::factor;
+use crate::geometry::dmat4;
 use crate::{LocalTransform, Model, Moves, Property};
 
 /// Changes the transform of each moved node. One that a clip moves gets a new parent instead, which no clip overrides.
@@ -15,7 +16,7 @@ pub(super) fn write_moves(glb: &mut Glb, model: &Model, moves: &Moves) {
     let old_count = model.nodes.len();
     let mut new_parents = BTreeMap::new();
     for (&index, offset) in moves.range(..old_count) {
-        let (node, offset) = (&model.nodes[index], DMat4::from_cols_array_2d(offset));
+        let (node, offset) = (&model.nodes[index], dmat4(*offset));
         let mut top = index;
         let mut add_parent = |glb: &mut Glb| {
             top = glb.add("nodes", json!({"name": format!("{} (moved)", node.name), "children": [top]}));
@@ -29,11 +30,11 @@ pub(super) fn write_moves(glb: &mut Glb, model: &Model, moves: &Moves) {
                 continue;
             }
             LocalTransform::Matrix(matrix) if DMat3::from_mat4(offset) == DMat3::IDENTITY => {
-                let moved = offset * DMat4::from_cols_array_2d(&matrix);
+                let moved = offset * dmat4(matrix);
                 glb.document["nodes"][index]["matrix"] = json!(moved.to_cols_array());
                 continue;
             }
-            transform => (index, offset * DMat4::from_cols_array_2d(&transform.matrix())),
+            transform => (index, offset * dmat4(transform.matrix())),
         };
         let (outer, inner) = factor(matrix);
         inner.unwrap_or(outer).write(&mut glb.document["nodes"][holder]);

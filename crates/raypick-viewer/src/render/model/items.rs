@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use glam::{DMat4, DVec3};
+use raypick::Matrix4;
 use raypick_io::{Model, Pose};
 
+use crate::math::dmat4;
 use crate::render::{bits, split};
 
 /// One copy of one part.
@@ -60,10 +62,10 @@ impl Posed {
             let skin = node.skin.filter(|_| placement.has_influences).map(|skin| skins[skin]);
             let mut world_from_part = match skin {
                 Some(joints) => DMat4::from_translation(joints.anchor),
-                None => DMat4::from_cols_array_2d(&pose.world_from_node[placement.node]),
+                None => dmat4(pose.world_from_node[placement.node]),
             };
             if let Some(instance) = placement.instance {
-                world_from_part *= DMat4::from_cols_array_2d(&node.instances[instance]);
+                world_from_part *= dmat4(node.instances[instance]);
             }
             let first_weight = self.numbers.len() as u32;
             let weights = pose.morph_weights[placement.node].iter().chain(std::iter::repeat(&0.0));
@@ -91,12 +93,12 @@ impl Posed {
     }
 
     /// Stores joints relative to the first, so that a figure far from the origin keeps its shape.
-    fn add_joints(&mut self, matrices: &[raypick_io::Matrix]) -> Joints {
-        let root = matrices.first().map_or(DMat4::IDENTITY, DMat4::from_cols_array_2d);
+    fn add_joints(&mut self, matrices: &[Matrix4]) -> Joints {
+        let root = matrices.first().copied().map_or(DMat4::IDENTITY, dmat4);
         let anchor = root.w_axis.truncate();
         let first = self.numbers.len() as u32;
         for matrix in matrices {
-            let matrix = DMat4::from_translation(-anchor) * DMat4::from_cols_array_2d(matrix);
+            let matrix = DMat4::from_translation(-anchor) * dmat4(*matrix);
             self.numbers.extend(matrix.as_mat4().to_cols_array_2d().iter().flat_map(|c| &c[..3]));
         }
         Joints { first, anchor }

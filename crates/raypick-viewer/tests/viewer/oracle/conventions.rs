@@ -14,9 +14,8 @@ const SIZE: f64 = 20.0;
 fn scene() -> Model {
     let mut model = playground::model();
     for (node, factors) in [(1, [-1.0, 1.0, 2.0]), (2, [1.0, 0.0, 1.0])] {
-        let matrix =
-            DMat4::from_cols_array_2d(&model.nodes[node].transform.matrix()) * DMat4::from_scale(factors.into());
-        model.nodes[node].transform = LocalTransform::Matrix(matrix.to_cols_array_2d());
+        let matrix = model.nodes[node].transform.matrix() * Matrix4::from_scale(factors);
+        model.nodes[node].transform = LocalTransform::Matrix(matrix);
     }
     model
 }

@@ -151,7 +151,7 @@ impl Driver {
     }
 
     pub fn transform(&self, node: usize) -> Matrix4 {
-        Matrix4::from_columns(self.app().document().pose().world_from_node[node])
+        self.app().document().pose().world_from_node[node]
     }
 
     pub fn place(&self, node: usize) -> Vec3 {
