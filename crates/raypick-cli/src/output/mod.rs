@@ -1,7 +1,6 @@
 //! Answers on standard output, as text or JSON; warnings and progress on standard error.
 
 mod answer;
-mod json;
 mod numbers;
 mod progress;
 mod verdicts;
@@ -39,7 +38,8 @@ impl OutputFlags {
     }
 
     fn append(&self, mut bytes: Vec<u8>, answer: &(impl Display + Serialize)) -> Result<Vec<u8>> {
-        let outcome = if self.json { json::write(&mut bytes, answer) } else { write!(bytes, "{answer}") };
+        let outcome =
+            if self.json { raypick::plumbing::write_json(&mut bytes, answer) } else { write!(bytes, "{answer}") };
         outcome.map_err(Failure::of_output)?;
         bytes.push(b'\n');
         Ok(bytes)

@@ -38,7 +38,7 @@ pub struct VerdictRecord {
 impl Tested {
     pub fn of(explanation: &Explanation) -> Self {
         Self {
-            boxes: explanation.boxes.len(),
+            boxes: explanation.boxes_tested,
             primitives: explanation.primitives_tested,
             sentence: explanation.work_done(),
         }

@@ -29,7 +29,9 @@ pub fn open(gpu: &Gpu, path: &Path) -> Option<Result<Document, Error>> {
     }
     match Capture::open(path) {
         Ok(capture) => Some(document(gpu, &capture, path, name)),
-        Err(CaptureError::NotACapture | CaptureError::Io(_) | CaptureError::TooLarge { .. }) if !claims => None,
+        Err(
+            CaptureError::NotACapture | CaptureError::LfsPointer | CaptureError::Io(_) | CaptureError::TooLarge { .. },
+        ) if !claims => None,
         Err(cause) => Some(Err(Error::Capture { file: name, cause })),
     }
 }

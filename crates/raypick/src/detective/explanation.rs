@@ -43,10 +43,12 @@ pub struct Explanation {
     /// distance on screen.
     pub findings: Vec<Finding>,
     /// Every place where the pointer's line meets any object, behind the camera too, in order along the line. One
-    /// object has at most 64.
+    /// object has at most 64, and all together 10,000: those nearest to the camera, the ones in front of it first.
     pub collisions: Vec<Collision>,
-    /// The boxes that the pick tested. They depend on the indexes that exist so far.
+    /// The boxes that the pick tested, up to 100,000. They depend on the indexes that exist so far.
     pub boxes: Vec<TestedBox>,
+    /// How many boxes the pick tested.
+    pub boxes_tested: usize,
     /// How many triangles, segments and points the pick tested.
     pub primitives_tested: usize,
     /// The transform of each object that some of the boxes are in.

@@ -4,13 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::explanation::{Exhibit, OwnWork};
 use super::judge::Judge;
-use super::observers::Watch;
+use super::observers::{Watch, nearness};
 use super::question::Topic;
 use super::{Collision, Explanation, Finding, Question, Subject, Verdict};
 use crate::camera::Camera;
 use crate::math::Ray;
 use crate::query::{Hit, Options, Query, TestedBox};
 use crate::scene::{Handle, Pass, Placed, Presence, Scene};
+
+/// The most collisions in one explanation.
+const MOST_COLLISIONS: usize = 10_000;
 
 impl Scene {
     /// Why a pick finds what it does: [`Query::explain`].
@@ -34,44 +37,50 @@ impl Query<'_> {
         let winner = hit.or_else(|| self.blocker(&watch.accepted));
         let judge = ray.map(|ray| Judge::new(*self, camera, question, ray, winner));
 
-        let mut crossed = BTreeMap::new();
-        if let Some(judge) = &judge {
-            self.along_line(&judge.ray, |placed| _ = crossed.insert(placed.handle, judge.collisions(placed)));
-            crossed.retain(|_, collisions: &mut Vec<Collision>| !collisions.is_empty());
-        }
         let obstacle = match &question.held_by {
             Some(ui) => Some(Verdict::BlockedByUi { by: ui.clone() }),
             None => (!camera.viewport().contains(question.pointer)).then_some(Verdict::OutsideViewport),
         };
-        let finding = |placed: Placed| {
-            let collisions = crossed.get(&placed.handle).map_or(&[][..], Vec::as_slice);
-            match judge.as_ref().filter(|_| obstacle.is_none()) {
-                Some(judge) => judge.finding(placed, collisions),
-                None => Finding::bare(question.subject(placed), obstacle.clone().unwrap_or(Verdict::OutsideViewport)),
-            }
+        let finding = |placed: Placed, collisions: &[Collision]| match judge.as_ref().filter(|_| obstacle.is_none()) {
+            Some(judge) => judge.finding(placed, collisions),
+            None => Finding::bare(question.subject(placed), obstacle.clone().unwrap_or(Verdict::OutsideViewport)),
         };
 
-        let (subjects, absent) = if question.topics.is_empty() {
-            let ahead = |collisions: &[Collision]| collisions.iter().any(|at| at.verdict != Verdict::BehindCamera);
-            let under = crossed.iter().filter(|(_, collisions)| ahead(collisions)).map(|(&handle, _)| handle);
-            let mut subjects: BTreeSet<_> = under.chain(winner.map(|hit| hit.object)).collect();
-            subjects.extend(judge.iter().flat_map(|judge| judge.nearest_others(&subjects)).collect::<Vec<_>>());
-            (subjects, Vec::new())
-        } else {
-            self.resolve(&question.topics)
-        };
-        let mut findings: Vec<_> =
-            subjects.iter().filter_map(|&handle| self.scene.placed(handle)).map(finding).collect();
-        findings.sort_by(|a, b| a.rank().partial_cmp(&b.rank()).unwrap_or(std::cmp::Ordering::Equal));
+        let (mut subjects, absent) = self.resolve(&question.topics);
+        let is_open = question.topics.is_empty();
+        subjects.extend(winner.map(|hit| hit.object).filter(|_| is_open));
+        // An object is judged as soon as it is met, so that its collisions need not be kept.
+        let (mut judged, mut collisions, mut shown) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
+        if let Some(judge) = &judge {
+            self.along_line(&judge.ray, |placed| {
+                let own = judge.collisions(placed);
+                shown.extend(own.first().map(|_| placed.handle));
+                if is_open && own.iter().any(|at| at.verdict != Verdict::BehindCamera) {
+                    subjects.insert(placed.handle);
+                }
+                if subjects.contains(&placed.handle) {
+                    judged.insert(placed.handle, finding(placed, &own));
+                }
+                collisions.extend(own);
+                if collisions.len() >= 2 * MOST_COLLISIONS {
+                    keep_nearest(&mut collisions);
+                }
+            });
+            subjects.extend(if is_open { judge.nearest_others(&subjects) } else { Vec::new() });
+        }
+        let late = |placed| finding(placed, &judge.as_ref().map_or_else(Vec::new, |judge| judge.collisions(placed)));
+        let all =
+            subjects.iter().filter_map(|handle| judged.remove(handle).or_else(|| self.scene.placed(*handle).map(late)));
+        let mut findings: Vec<_> = all.collect();
+        findings.sort_by(|a, b| a.rank().0.cmp(&b.rank().0).then(a.rank().1.total_cmp(&b.rank().1)));
         findings.extend(absent.into_iter().map(|subject| Finding::bare(subject, Verdict::NoGeometry)));
 
-        let mut shown = subjects;
-        shown.extend(crossed.keys().copied().chain(winner.map(|hit| hit.object)));
+        shown.extend(subjects.into_iter().chain(winner.map(|hit| hit.object)));
         shown.extend(findings.iter().filter_map(|finding| finding.verdict.rival()?.handle));
-        let mut collisions: Vec<_> = crossed.into_values().flatten().collect();
+        keep_nearest(&mut collisions);
         collisions.sort_by(|a, b| a.hit.distance.total_cmp(&b.hit.distance));
-        for collision in collisions.iter_mut() {
-            collision.verdict = obstacle.clone().unwrap_or_else(|| collision.verdict.clone());
+        if let Some(obstacle) = &obstacle {
+            collisions.iter_mut().for_each(|collision| collision.verdict = obstacle.clone());
         }
         let world_from_box = |tested: &TestedBox| tested.object.and_then(|handle| self.scene.transform(handle));
         let explanation = Explanation {
@@ -84,6 +93,7 @@ impl Query<'_> {
             collisions,
             box_spaces: watch.boxes.iter().filter_map(|tested| tested.object.zip(world_from_box(tested))).collect(),
             boxes: watch.boxes,
+            boxes_tested: watch.box_count,
             primitives_tested: watch.primitives,
             exhibits: shown.iter().filter_map(|&handle| self.scene.placed(handle)).map(Exhibit::of).collect(),
             own: OwnWork::default(),
@@ -93,8 +103,8 @@ impl Query<'_> {
     }
 
     /// The blocker that kept a pick from finding anything, among the hits that counted.
-    fn blocker(&self, accepted: &[Hit]) -> Option<Hit> {
-        let blocks = accepted.iter().filter_map(|hit| Some((self.scene.get(hit.object)?, hit)));
+    fn blocker(&self, accepted: &BTreeMap<Handle, Hit>) -> Option<Hit> {
+        let blocks = accepted.values().filter_map(|hit| Some((self.scene.get(hit.object)?, hit)));
         let blocks = blocks.filter(|(object, _)| object.presence == Presence::Blocker);
         let first = blocks.min_by(|(a, a_hit), (b, b_hit)| {
             b.overlay.cmp(&a.overlay).then(a_hit.distance.total_cmp(&b_hit.distance)).then(b.priority.cmp(&a.priority))
@@ -130,6 +140,11 @@ impl Query<'_> {
         }
         (found, absent)
     }
+}
+
+fn keep_nearest(collisions: &mut Vec<Collision>) {
+    collisions.sort_by_cached_key(|at| (nearness(&at.hit), at.hit.object));
+    collisions.truncate(MOST_COLLISIONS);
 }
 
 impl Ray {

@@ -1,6 +1,6 @@
 //! The verdict on one object, from the query's own rules.
 
-use super::objects::is_entered_inside_out;
+use super::objects::Windings;
 use super::observers::Heard;
 use super::{Collision, Filter, Finding, Question, Verdict};
 use crate::camera::{Aim, Camera};
@@ -16,12 +16,16 @@ pub(super) struct Judge<'a> {
     pub ray: Ray,
     /// What the pick found, or the blocker that it stopped at.
     pub winner: Option<(Placed<'a>, Hit)>,
+    /// How far rounding may have moved the winner's hit.
+    pub winner_slack: f64,
+    windings: Windings,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(query: Query<'a>, camera: &'a Camera, question: &'a Question, ray: Ray, winner: Option<Hit>) -> Self {
         let winner = winner.and_then(|hit| Some((query.scene.placed(hit.object)?, hit)));
-        Self { query, camera, question, ray, winner }
+        let judge = Self { query, camera, question, ray, winner, winner_slack: 0.0, windings: Windings::default() };
+        Self { winner_slack: winner.map_or(0.0, |(placed, hit)| judge.slack(placed, &hit)), ..judge }
     }
 
     /// Every crossing of an object by the pointer's whole line, in order.
@@ -47,7 +51,7 @@ impl<'a> Judge<'a> {
 
     pub fn finding(&self, placed: Placed<'a>, collisions: &[Collision]) -> Finding {
         let (verdict, hit) = self.verdict(placed, collisions);
-        let inside_out = hit.is_some() && is_entered_inside_out(placed, collisions);
+        let inside_out = hit.is_some() && self.windings.is_entered_inside_out(placed, collisions);
         Finding { subject: self.question.subject(placed), verdict, hit, inside_out }
     }
 

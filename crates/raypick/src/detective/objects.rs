@@ -1,5 +1,7 @@
 //! An object's parts in world space, whatever its kind of geometry.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::Collision;
@@ -60,14 +62,26 @@ pub(super) fn has_substance(placed: Placed) -> bool {
     each_primitive(placed, &[], &mut find).is_break()
 }
 
-/// Whether a line with these collisions enters a mesh through a back face and leaves through a front face, and the
-/// mesh as a whole is inside out.
-pub(super) fn is_entered_inside_out(placed: Placed, collisions: &[Collision]) -> bool {
-    let mut faces = collisions.iter().filter(|at| at.hit.triangle().is_some()).map(|at| at.hit.front_face);
-    let suspect = faces.next() == Some(false) && faces.next_back() == Some(true);
-    let mesh = placed.object.geometry.mesh().filter(|mesh| suspect && mesh.triangle_count() <= MOST_CHECKED);
-    let mesh =
-        mesh.map(|rest| if let Geometry::Posed(posed) = &placed.object.geometry { posed.skinned() } else { rest });
-    let is_clockwise = placed.object.winding == Winding::Clockwise;
-    mesh.map(check_mesh).is_some_and(|report| report.closed && report.inside_out != is_clockwise)
+/// The meshes whose winding has been checked, so that all their instances cost one check.
+#[derive(Default)]
+pub(super) struct Windings(RefCell<BTreeMap<Option<usize>, Option<Winding>>>);
+
+impl Windings {
+    /// Whether a line with these collisions enters a mesh through a back face and leaves through a front face, and the
+    /// mesh as a whole is inside out.
+    pub fn is_entered_inside_out(&self, placed: Placed, collisions: &[Collision]) -> bool {
+        let mut faces = collisions.iter().filter(|at| at.hit.triangle().is_some()).map(|at| at.hit.front_face);
+        let (geometry, mut known) = (&placed.object.geometry, self.0.borrow_mut());
+        faces.next() == Some(false)
+            && faces.next_back() == Some(true)
+            && (known.entry(geometry.posed_identity()).or_insert_with(|| outward_winding(geometry)))
+                .is_some_and(|outward| outward != placed.object.winding)
+    }
+}
+
+/// How a closed mesh's triangles are wound, seen from outside.
+fn outward_winding(geometry: &Geometry) -> Option<Winding> {
+    let rest = geometry.mesh().filter(|mesh| mesh.triangle_count() <= MOST_CHECKED)?;
+    let report = check_mesh(if let Geometry::Posed(posed) = geometry { posed.skinned() } else { rest });
+    report.closed.then_some(if report.inside_out { Winding::Clockwise } else { Winding::CounterClockwise })
 }

@@ -1,6 +1,6 @@
 //! What listens to the query: to the whole pick, and to one object.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::query::{Hit, Observer, Rejection, TestedBox};
 use crate::scene::Handle;
@@ -8,19 +8,25 @@ use crate::scene::Handle;
 /// The most collisions that are kept with one object: those nearest to the camera.
 const MOST_COLLISIONS: usize = 64;
 
+/// The most tested boxes that are kept. A pick tests more only among a great many things in one place.
+const MOST_BOXES: usize = 100_000;
+
 /// Keeps what the real query tells.
 #[derive(Default)]
 pub(super) struct Watch {
     pub boxes: Vec<TestedBox>,
+    pub box_count: usize,
     pub primitives: usize,
-    pub accepted: Vec<Hit>,
+    /// The nearest hit that counted on each object.
+    pub accepted: BTreeMap<Handle, Hit>,
     /// The objects that had a hit that counted, or that hid one.
     pub involved: BTreeSet<Handle>,
 }
 
 impl Observer for Watch {
     fn tested_box(&mut self, tested: TestedBox) {
-        self.boxes.push(tested);
+        self.box_count += 1;
+        self.boxes.extend((self.box_count <= MOST_BOXES).then_some(tested));
     }
 
     fn tested_primitives(&mut self, _object: Handle, count: usize) {
@@ -34,9 +40,17 @@ impl Observer for Watch {
     }
 
     fn accepted(&mut self, hit: &Hit) {
-        self.accepted.push(*hit);
+        let nearest = self.accepted.entry(hit.object).or_insert(*hit);
+        if hit.distance < nearest.distance {
+            *nearest = *hit;
+        }
         self.involved.insert(hit.object);
     }
+}
+
+/// The order in which hits are worth keeping. Numbers that are not negative are in the order of their bits.
+pub(super) fn nearness(hit: &Hit) -> (bool, u64, u64) {
+    (hit.distance < 0.0, hit.pixels.abs().to_bits(), hit.distance.abs().to_bits())
 }
 
 /// The hits on one object, each with the reason if it was rejected.
@@ -52,8 +66,7 @@ impl Heard {
     }
 
     pub fn trim(&mut self) {
-        let key = |hit: &Hit| (hit.distance < 0.0, hit.pixels, hit.distance.abs(), hit.primitive());
-        self.0.sort_by(|(a, _), (b, _)| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal));
+        self.0.sort_by_key(|(hit, _)| (nearness(hit), hit.primitive()));
         self.0.truncate(MOST_COLLISIONS);
     }
 }

@@ -5,7 +5,7 @@ use super::{Filter, Subject, TieRule, Verdict};
 use crate::camera::Aim;
 use crate::geometry::Geometry;
 use crate::math::Ray;
-use crate::query::{Hit, Want};
+use crate::query::{Hit, Want, noise};
 use crate::scene::{Handle, Placed, Presence};
 
 impl<'a> Judge<'a> {
@@ -17,9 +17,7 @@ impl<'a> Judge<'a> {
         let (rival, gap) = (self.question.subject(winner), hit.distance - won.distance);
         if won == *hit {
             Verdict::Picked
-        } else if winner.placement.pass != placed.placement.pass
-            || gap > self.slack(placed, hit) + self.slack(winner, &won)
-        {
+        } else if winner.placement.pass != placed.placement.pass || self.is_beyond_tie(placed, hit, gap) {
             Verdict::Occluded { by: rival, gap }
         } else if is_mark(winner) {
             Verdict::LostTie { to: rival, rule: TieRule::LineOrPoint }
@@ -48,7 +46,7 @@ impl<'a> Judge<'a> {
             TieRule::LineOrPoint
         } else if gap_on_screen(placed, hit) - gap_on_screen(winner, &won) > SAME_PIXEL {
             TieRule::NearerOnScreen
-        } else if hit.distance - won.distance > self.slack(placed, hit) + self.slack(winner, &won) {
+        } else if self.is_beyond_tie(placed, hit, hit.distance - won.distance) {
             return self.against_winner(placed, hit);
         } else {
             tie_rule(winner, placed)
@@ -70,8 +68,15 @@ impl<'a> Judge<'a> {
         Verdict::Occluded { by: self.question.subject(hider), gap }
     }
 
+    /// Whether a hit that lies `gap` behind the winner's is too far to tie with it. Its slack takes a search of its
+    /// object, which is spared where bounds settle the matter.
+    fn is_beyond_tie(&self, placed: Placed, hit: &Hit, gap: f64) -> bool {
+        let most = placed.placement.tie_limit() + noise(&self.ray, hit.distance);
+        gap > self.winner_slack && (gap > most + self.winner_slack || gap > self.slack(placed, hit) + self.winner_slack)
+    }
+
     /// How far rounding may have moved a hit along the ray, as the query reckons it.
-    fn slack(&self, placed: Placed, hit: &Hit) -> f64 {
+    pub fn slack(&self, placed: Placed, hit: &Hit) -> f64 {
         let around = Ray { start: hit.distance, end: hit.distance, ..self.ray };
         let contact = self.query.nearest_on(placed, &around, around.end, Want::Nearest, &mut ());
         contact.map_or_else(|| placed.placement.tie_limit(), |contact| contact.slack(&self.ray))

@@ -124,7 +124,7 @@ impl Explanation {
     /// How much the pick tested, such as "tested 24 boxes and 12 primitives".
     pub fn work_done(&self) -> String {
         let count = |count: usize, one, many| format!("{count} {}", if count == 1 { one } else { many });
-        let boxes = count(self.boxes.len(), "box", "boxes");
+        let boxes = count(self.boxes_tested, "box", "boxes");
         format!("tested {boxes} and {}", count(self.primitives_tested, "primitive", "primitives"))
     }
 

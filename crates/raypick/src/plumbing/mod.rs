@@ -1,9 +1,13 @@
 //! What the library shares with raypick's other crates. It is not part of the API.
 
 #[cfg(feature = "serde")]
+mod json;
+#[cfg(feature = "serde")]
 mod replace;
 mod text;
 
+#[cfg(feature = "serde")]
+pub use json::write_json;
 #[cfg(feature = "serde")]
 pub use replace::replace_file;
 pub use text::{printable, steers_display};

@@ -25,7 +25,7 @@ pub use region::{Coverage, Depth, Region};
 pub use rules::Rejection;
 pub use select::Selected;
 pub use snap::{Snap, SnapKind, Snapping};
-pub(crate) use surface::Want;
+pub(crate) use surface::{Want, noise};
 
 use crate::camera::{Camera, Pixel};
 use crate::math::Ray;

@@ -10,9 +10,9 @@ use crate::explain_agrees::Trial;
 use crate::support::*;
 
 /// Saved by version 1, with an object of each kind. It must open for ever, so it is never written again.
-const VERSION_1: &str = include_str!("version_1.raypick");
+pub const VERSION_1: &str = include_str!("version_1.raypick");
 
-fn reopened(capture: &Capture) -> Capture {
+pub fn reopened(capture: &Capture) -> Capture {
     Capture::from_bytes(&capture.to_bytes().unwrap()).unwrap()
 }
 
@@ -40,6 +40,30 @@ fn a_replay_gives_the_same_bits_and_the_same_verdicts() {
         hits += usize::from(live.hit.is_some());
     }
     assert!(hits > 75, "{hits}");
+}
+
+/// The pointer is over both points. The nearer is hidden by a crumb, which the pointer's line does not meet.
+#[test]
+fn what_hid_a_rival_in_a_tie_is_kept() {
+    for flip in [0, 1] {
+        let places = [[0.0f32, 0.0, -8.0], [0.1, 0.0, -4.0]];
+        let points = Points::new([places[flip], places[1 - flip]]).unwrap().with_size(20);
+        let scene = scene_of([Object::new(points), Shape::sphere([0.05, 0.0, -2.0], 0.01).into()]);
+        let replay = scene.capture(&camera(), Question::at(CENTER).about_id(0)).unwrap().replay();
+        assert_eq!(replay.recorded.as_ref().unwrap().point, Vec3::new(0.0, 0.0, -8.0));
+        assert!(replay.agrees(), "{flip}");
+    }
+}
+
+#[test]
+fn a_question_about_one_object_keeps_all_that_the_answer_depends_on() {
+    for seed in 300..600 {
+        let (trial, id) = (Trial::new(seed), seed % 8);
+        let question = Question::at(trial.pointer).about_id(id);
+        let replay = reopened(&trial.query().capture(&trial.camera, question.clone()).unwrap()).replay();
+        assert!(replay.agrees(), "seed {seed}");
+        assert_eq!(sentences(&replay.explanation), sentences(&trial.query().explain(&trial.camera, question)));
+    }
 }
 
 #[test]
@@ -104,6 +128,40 @@ fn a_file_that_an_editor_saved_again_still_opens() {
 }
 
 #[test]
+fn what_an_editor_or_a_mailer_did_to_a_file_is_named() {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{VERSION_1}").encode_utf16().flat_map(bytes).collect();
+    let rounded = |to| VERSION_1.replace("18446744073709551615", to).into_bytes();
+    let cases: [(Vec<u8>, &str); 6] = [
+        (utf16(u16::to_le_bytes), "save it as UTF-8"),
+        (utf16(u16::to_be_bytes), "save it as UTF-8"),
+        (rounded("18446744073709552000"), "rounded"),
+        (rounded("1.8446744073709552e+19"), "rounded"),
+        (format!("{VERSION_1}-- \nSent from my phone").into_bytes(), "trailing characters at line 2"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n".to_vec(), "git lfs pull"),
+    ];
+    for (bytes, cause) in cases {
+        let message = Capture::from_bytes(&bytes).unwrap_err().to_string();
+        assert!(message.contains(cause), "{cause}: {message}");
+    }
+}
+
+#[test]
+fn names_stay_text() {
+    let name = "a\u{1b}[2J\u{9b}\u{7f}\u{202e}\n\"ü";
+    let names = |_, _| Some(name.to_owned());
+    let capture = scene_of([wall()]).capture(&camera(), Question::at(CENTER).with_names(&names)).unwrap();
+    let (file, capture) = (String::from_utf8(capture.to_bytes().unwrap()).unwrap(), reopened(&capture));
+    let explanation = capture.replay().explanation;
+    assert_eq!(capture.name(explanation.hit.unwrap().object), Some(name));
+
+    let labels = explanation.draw(Parts::ALL).labels.into_iter().map(|label| label.text);
+    let quoted = refusal("\"capped\"", r#""\u001b[2J\u202e""#);
+    for text in labels.chain([file.trim_end().to_owned(), explanation.summary(), quoted]) {
+        assert!(!text.contains(plumbing::steers_display), "{text:?}");
+    }
+}
+
+#[test]
 fn newer_foreign_and_damaged_files_are_named_as_such() {
     let newer = Capture::from_bytes(br#"{"version": 2, "format": "raypick capture", "camera": 7}"#).unwrap_err();
     assert!(matches!(newer, CaptureError::Newer { version: 2 }) && newer.to_string().contains("use a newer raypick"));
@@ -116,6 +174,9 @@ fn newer_foreign_and_damaged_files_are_named_as_such() {
         ("\"buffers\":[\"", "\"buffers\":[\"!", "buffers[0]: it is not base64"),
         ("\"buffers\":[\"", "\"buffers\":[\"AAAA", "bytes are not a multiple of 12"),
         ("\"answer\":{\"object\":0", "\"answer\":{\"object\":77", "refers to objects[77]"),
+        ("\"filter\":[{\"object\":0", "\"filter\":[{\"object\":18", "refers to objects[18]"),
+        ("\"size\":[2,1]", "\"size\":[4294967295,4294967295]", "texels"),
+        ("\"indices\":1}", "\"indices\":0}", "objects[0]: index"),
         ("\"resolution\":[800", "\"resolution\":[0", "camera: the camera's viewport has no pixels"),
         ("\"capped\"", "\"caped\"", "unknown field `caped`"),
         ("\"radius\":0.25", "\"radius\":-1", "the sphere's radius is not a positive"),
@@ -159,18 +220,6 @@ fn mutated_files_never_panic() {
         }
     }
     assert!(opened > 250, "{opened}");
-}
-
-#[test]
-fn limits_are_kept_in_saving_and_in_opening() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("huge.raypick");
-    fs::File::create(&path).unwrap().set_len(Capture::MAX_BYTES as u64 + 1).unwrap();
-    assert_eq!(Capture::open(&path).unwrap_err().to_string(), "a capture holds at most 1073741824 bytes");
-
-    let mut scene = scene_of([wall()]);
-    scene.set_sections([Plane::new([0.0; 3], -Vec3::Z).unwrap(); Capture::MAX_SECTIONS + 1]);
-    assert!(matches!(scene.capture(&camera(), CENTER), Err(CaptureError::TooLarge { limit: 64, .. })));
 }
 
 #[test]

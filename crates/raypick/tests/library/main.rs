@@ -5,6 +5,8 @@ mod support;
 mod allocations;
 mod camera_cases;
 #[cfg(feature = "serde")]
+mod capture_limits;
+#[cfg(feature = "serde")]
 mod captures;
 mod cutouts;
 mod digest;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::closest::Closest;
 use super::schema::{CustomCrossing, CustomRay, FilterAnswer};
 use crate::geometry::{Buffer, CustomShape};
 use crate::math::{Aabb, Ray, Vec3};
@@ -20,10 +21,13 @@ pub(super) struct ShapeRecorder {
 
 #[derive(Debug, Default)]
 pub(super) struct ShapeAnswers {
-    pub rays: Vec<CustomRay>,
-    /// By the number of segments that was asked for.
-    pub approximations: BTreeMap<u32, Buffer<[[f64; 3]; 3]>>,
+    /// By the bits of their origins and directions.
+    pub rays: BTreeMap<[[u64; 3]; 2], CustomRay>,
+    pub approximations: Approximations,
 }
+
+/// By the number of segments that was asked for.
+type Approximations = BTreeMap<u32, Buffer<[[f64; 3]; 3]>>;
 
 impl ShapeRecorder {
     pub fn new(shape: Arc<dyn CustomShape>) -> Self {
@@ -54,11 +58,8 @@ impl CustomShape for ShapeRecorder {
             }
         });
         let (origin, direction) = (ray.origin.into(), ray.direction.into());
-        self.with_answers(|ShapeAnswers { rays, .. }| {
-            if !rays.iter().any(|known| (known.origin, known.direction) == (origin, direction)) {
-                rays.push(CustomRay { origin, direction, crossings });
-            }
-        });
+        let bits = [ray.origin, ray.direction].map(|vector| vector.to_array().map(f64::to_bits));
+        self.with_answers(|answers| answers.rays.insert(bits, CustomRay { origin, direction, crossings }));
     }
 
     fn triangles(&self, segments: usize) -> Vec<[Vec3; 3]> {
@@ -72,8 +73,16 @@ impl CustomShape for ShapeRecorder {
 /// Stands for a caller's shape. A ray that the shape was never asked about misses it.
 #[derive(Debug)]
 pub(super) struct RecordedShape {
-    pub bounds: Aabb,
-    pub answers: ShapeAnswers,
+    bounds: Aabb,
+    rays: Closest<CustomRay>,
+    approximations: Approximations,
+}
+
+impl RecordedShape {
+    pub fn new(bounds: Aabb, rays: &[CustomRay], approximations: Approximations) -> Self {
+        let rays = rays.iter().map(|ray| (Vec3::from(ray.origin) + Vec3::from(ray.direction), ray.clone()));
+        Self { bounds, rays: Closest::new(rays), approximations }
+    }
 }
 
 impl CustomShape for RecordedShape {
@@ -86,14 +95,14 @@ impl CustomShape for RecordedShape {
         let gap = |known: &CustomRay| {
             ray.origin.distance(known.origin.into()) / size + ray.direction.distance(known.direction.into())
         };
-        let nearest = self.answers.rays.iter().min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let nearest = self.rays.find(ray.origin + ray.direction, gap);
         for known in nearest.filter(|known| gap(known) <= TOLERANCE).iter().flat_map(|known| &known.crossings) {
             crossing(known.distance, known.normal.into());
         }
     }
 
     fn triangles(&self, segments: usize) -> Vec<[Vec3; 3]> {
-        let known = &self.answers.approximations;
+        let known = &self.approximations;
         let nearest = known.range(segments as u32..).next().or(known.last_key_value());
         nearest.map_or_else(Vec::new, |(_, all)| all.iter().map(|corners| corners.map(Vec3::from)).collect())
     }
@@ -101,20 +110,23 @@ impl CustomShape for RecordedShape {
 
 /// Stands for a caller's filter. It accepts a primitive that the filter was never asked about, which cannot have been
 /// a rival to the answer.
-pub(super) struct RecordedFilter(BTreeMap<(usize, Option<u32>, bool), Vec<FilterAnswer>>);
+pub(super) struct RecordedFilter(BTreeMap<(usize, Option<u32>, bool), Closest<FilterAnswer>>);
 
 impl RecordedFilter {
     pub fn new(answers: &[FilterAnswer]) -> Self {
         let mut grouped = BTreeMap::<_, Vec<_>>::new();
         for answer in answers {
-            grouped.entry((answer.object, answer.primitive, answer.front_face)).or_default().push(*answer);
+            grouped
+                .entry((answer.object, answer.primitive, answer.front_face))
+                .or_default()
+                .push((answer.point.into(), *answer));
         }
-        Self(grouped)
+        Self(grouped.into_iter().map(|(key, answers)| (key, Closest::new(answers))).collect())
     }
 
     pub fn accepts(&self, object: usize, hit: &Hit) -> bool {
-        let known = self.0.get(&(object, hit.primitive(), hit.front_face)).into_iter().flatten();
+        let known = self.0.get(&(object, hit.primitive(), hit.front_face));
         let gap = |answer: &FilterAnswer| hit.point.distance(answer.point.into());
-        known.min_by(|a, b| gap(a).total_cmp(&gap(b))).is_none_or(|answer| answer.accepted)
+        known.and_then(|known| known.find(hit.point, gap)).is_none_or(|answer| answer.accepted)
     }
 }

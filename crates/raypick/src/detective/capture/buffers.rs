@@ -59,11 +59,20 @@ impl<'a> Packer<'a> {
     }
 
     pub fn shared_as<T, U: Element>(&mut self, elements: &'a [T], convert: impl Fn(&T) -> U) -> Result<usize> {
-        let key = (elements.as_ptr().addr(), size_of_val(elements));
+        self.once(elements, |packer| packer.add(elements.iter().map(convert)))
+    }
+
+    /// A buffer that is made from something that objects may share.
+    pub fn derived<S, T: Element>(&mut self, source: &'a S, make: impl FnOnce() -> Vec<T>) -> Result<usize> {
+        self.once(std::slice::from_ref(source), |packer| packer.add(make().into_iter()))
+    }
+
+    fn once<T>(&mut self, source: &'a [T], add: impl FnOnce(&mut Self) -> Result<usize>) -> Result<usize> {
+        let key = (source.as_ptr().addr(), size_of_val(source));
         if let Some(&index) = self.known.get(&key) {
             return Ok(index);
         }
-        let index = self.add(elements.iter().map(convert))?;
+        let index = add(self)?;
         self.known.insert(key, index);
         Ok(index)
     }

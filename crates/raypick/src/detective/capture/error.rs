@@ -15,6 +15,9 @@ pub enum CaptureError {
     /// The file is something else.
     #[error("this is not a raypick capture")]
     NotACapture,
+    /// The file stands for one that Git LFS has not fetched.
+    #[error("this is a Git LFS pointer, not the file itself; run `git lfs pull`")]
+    LfsPointer,
     /// A later raypick wrote the file.
     #[error("this capture has version {version}, and this raypick reads up to version {VERSION}; use a newer raypick")]
     Newer {

@@ -1,6 +1,6 @@
 //! Geometry, to and from the file.
 
-use super::answers::{RecordedShape, ShapeAnswers};
+use super::answers::RecordedShape;
 use super::buffers::{Packer, Unpacker};
 use super::error::Result;
 use super::object::{read_plane, write_plane};
@@ -10,13 +10,14 @@ use crate::math::{Aabb, Vec3};
 
 pub(super) fn write<'a>(geometry: &'a Geometry, packer: &mut Packer<'a>) -> Result<Saved> {
     Ok(match geometry {
-        Geometry::Mesh(mesh) => write_mesh(mesh, packer)?,
+        Geometry::Mesh(mesh) => {
+            let normals = mesh.normals().map(|normals| packer.shared(normals)).transpose()?;
+            write_mesh(mesh, normals, packer)?
+        }
         Geometry::Posed(posed) => {
-            let mut saved = write_mesh(posed.skinned(), packer)?;
-            if let (Saved::Mesh { normals, .. }, Some(posed)) = (&mut saved, posed.to_mesh().normals()) {
-                *normals = Some(packer.add(posed.iter().copied())?);
-            }
-            saved
+            let pose = || posed.to_mesh().normals().unwrap_or_default().to_vec();
+            let normals = posed.skinned().normals().map(|_| packer.derived(posed.skinned(), pose)).transpose()?;
+            write_mesh(posed.skinned(), normals, packer)?
         }
         Geometry::Lines(lines) => {
             Saved::Lines { vertices: write_vertices(lines.positions(), lines.indices(), packer)?, width: lines.width() }
@@ -38,10 +39,10 @@ pub(super) fn write<'a>(geometry: &'a Geometry, packer: &mut Packer<'a>) -> Resu
     })
 }
 
-fn write_mesh<'a>(mesh: &'a Mesh, packer: &mut Packer<'a>) -> Result<Saved> {
+fn write_mesh<'a>(mesh: &'a Mesh, normals: Option<usize>, packer: &mut Packer<'a>) -> Result<Saved> {
     Ok(Saved::Mesh {
         vertices: write_vertices(mesh.positions(), mesh.indices(), packer)?,
-        normals: mesh.normals().map(|normals| packer.shared(normals)).transpose()?,
+        normals,
         uvs: mesh.uvs().map(|uvs| packer.shared(uvs)).transpose()?,
         alphas: mesh.alphas().map(|alphas| packer.shared(alphas)).transpose()?,
         faces: mesh.face_ids().map(|faces| packer.shared(faces)).transpose()?,
@@ -137,6 +138,5 @@ fn read_vertices(vertices: &Vertices, unpacker: &mut Unpacker) -> Result<(Positi
 fn read_custom(custom: &schema::Custom, unpacker: &mut Unpacker) -> Result<Shape> {
     let [min, max] = [custom.min, custom.max].map(|corner| Vec3::from(corner.map(|Real(at)| at)));
     let approximations = custom.approximations.iter().map(|known| Ok((known.segments, unpacker.get(known.triangles)?)));
-    let answers = ShapeAnswers { rays: custom.rays.clone(), approximations: approximations.collect::<Result<_>>()? };
-    Ok(Shape::custom(RecordedShape { bounds: Aabb { min, max }, answers }))
+    Ok(Shape::custom(RecordedShape::new(Aabb { min, max }, &custom.rays, approximations.collect::<Result<_>>()?)))
 }

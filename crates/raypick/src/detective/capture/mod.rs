@@ -3,27 +3,30 @@
 mod answers;
 mod buffers;
 mod camera;
+mod closest;
 mod error;
 mod geometry;
+mod instances;
 mod object;
 mod record;
 mod replay;
 mod schema;
 mod stage;
+mod text;
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 use std::{fmt, fs};
 
 pub use error::CaptureError;
 use error::{Result, at_most};
 pub use replay::{RecordedHit, Replay};
-use schema::{FORMAT, File, Header, VERSION};
+use schema::File;
 use stage::Stage;
 
 use super::{Question, Subject};
 use crate::camera::Camera;
-use crate::plumbing::replace_file;
+use crate::plumbing::{replace_file, write_json};
 use crate::query::{Options, Query};
 use crate::scene::{Handle, Scene};
 
@@ -72,10 +75,13 @@ impl Capture {
     pub const EXTENSION: &str = "raypick";
     /// The largest file.
     pub const MAX_BYTES: usize = 1 << 30;
-    /// The most objects.
+    /// The most objects, and the most that are asked about.
     pub const MAX_OBJECTS: usize = 100_000;
     /// The most triangles, segments and points, counting each instance.
     pub const MAX_PRIMITIVES: usize = 200_000_000;
+    /// The most triangles, segments and points that are not instances, beyond one for each byte of the file's buffers.
+    /// Only geometry that uses the same buffers over and over, in different ways, comes near it.
+    pub const MAX_REUSED_PRIMITIVES: usize = 2_000_000;
     /// The most section planes that cut one object.
     pub const MAX_SECTIONS: usize = 64;
 
@@ -89,7 +95,7 @@ impl Capture {
         at_most(file.metadata()?.len().try_into().unwrap_or(usize::MAX), Self::MAX_BYTES, "bytes")?;
         // The start is enough to turn away something else, however long that is.
         (&mut file).take(4096).read_to_end(&mut bytes)?;
-        json_of(&bytes)?;
+        text::json_of(&bytes)?;
         file.take(Self::MAX_BYTES as u64).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
@@ -97,23 +103,7 @@ impl Capture {
     /// As [`open`](Self::open), from memory.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         at_most(bytes.len(), Self::MAX_BYTES, "bytes")?;
-        let json = json_of(bytes)?;
-        // A newer version may change all the rest, so the header is read by itself.
-        let header: Header = serde_json::from_slice(json).map_err(|error| {
-            if !json.windows(FORMAT.len()).any(|run| run == FORMAT.as_bytes()) {
-                CaptureError::NotACapture
-            } else if error.is_eof() || !json.trim_ascii_end().ends_with(b"}") {
-                CaptureError::damaged("it is cut short")
-            } else {
-                CaptureError::damaged(error)
-            }
-        })?;
-        match header.version {
-            _ if header.format.as_deref() != Some(FORMAT) => Err(CaptureError::NotACapture),
-            Some(VERSION) => Self::new(serde_json::from_slice(json).map_err(CaptureError::damaged)?),
-            Some(version) if version > VERSION => Err(CaptureError::Newer { version }),
-            _ => Err(CaptureError::damaged("it has no version, or version 0")),
-        }
+        Self::new(text::parse(bytes)?)
     }
 
     /// Writes its file. A file that is already there is replaced whole, or left as it was.
@@ -124,12 +114,13 @@ impl Capture {
 
     /// The bytes of its file, for where there is no file system.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = serde_json::to_vec(&self.file).map_err(io::Error::from)?;
+        let mut bytes = Vec::new();
+        write_json(&mut bytes, &self.file)?;
         bytes.push(b'\n');
         at_most(bytes.len(), Self::MAX_BYTES, "bytes").map(|()| bytes)
     }
 
-    /// Runs the pick again.
+    /// Runs the pick again. Its explanation cuts a name short after 256 bytes; [`name`](Self::name) gives all of it.
     pub fn replay(&self) -> Replay {
         let recorded = self.file.answer.as_ref().map(|answer| {
             let (object, handle) = (&self.file.objects[answer.object], self.stage.handles[answer.object]);
@@ -166,12 +157,6 @@ impl Capture {
     pub fn note(&self, key: &str) -> Option<&str> {
         self.file.notes.get(key).map(String::as_str)
     }
-}
-
-/// A file's text after any byte-order mark, if it starts like a JSON object.
-fn json_of(bytes: &[u8]) -> Result<&[u8]> {
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    if json.trim_ascii_start().starts_with(b"{") { Ok(json) } else { Err(CaptureError::NotACapture) }
 }
 
 impl fmt::Debug for Capture {

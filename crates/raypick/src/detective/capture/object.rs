@@ -2,6 +2,7 @@
 
 use super::buffers::{Packer, Unpacker};
 use super::error::{CaptureError, Result};
+use super::instances::Instances;
 use super::{geometry, schema};
 use crate::geometry::{AlphaMask, Cutout, TextureFilter, Wrap};
 use crate::math::{Matrix4, Plane, Vec3};
@@ -66,10 +67,10 @@ pub(super) fn write<'a>(
     })
 }
 
-pub(super) fn read(object: &schema::Object, unpacker: &mut Unpacker) -> Result<(Object, Matrix4)> {
+pub(super) fn read(object: &schema::Object, instances: &mut Instances) -> Result<(Object, Matrix4)> {
     let [x, y, z] = object.world_from_local;
     let restored = Object {
-        geometry: geometry::read(&object.geometry, unpacker)?,
+        geometry: instances.read(&object.geometry)?,
         id: object.id,
         layers: object.layers,
         presence: object.presence.into(),
@@ -79,7 +80,7 @@ pub(super) fn read(object: &schema::Object, unpacker: &mut Unpacker) -> Result<(
         winding: if object.clockwise { Winding::Clockwise } else { Winding::CounterClockwise },
         sections: object.sections.iter().map(read_plane).collect::<Result<_>>()?,
         capped: object.capped,
-        cutout: object.cutout.as_ref().map(|cutout| read_cutout(cutout, unpacker)).transpose()?,
+        cutout: object.cutout.as_ref().map(|cutout| read_cutout(cutout, &mut instances.unpacker)).transpose()?,
     };
     Ok((restored, Matrix4::from_rows([x, y, z, [0.0, 0.0, 0.0, 1.0]])))
 }

@@ -18,7 +18,7 @@ use crate::scene::Placed;
 
 pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Result<File> {
     let (explanation, involved) = query.inquire(camera, question);
-    at_most(involved.len(), Capture::MAX_OBJECTS, "objects")?;
+    at_most(involved.len().max(question.topics.len()), Capture::MAX_OBJECTS, "objects")?;
     let mut objects: Vec<_> = involved.into_iter().filter_map(|handle| query.scene.placed(handle)).collect();
     // Ties go to the object that was inserted first.
     objects.sort_by_key(|placed| placed.order);
@@ -75,6 +75,8 @@ pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Res
 /// Rehearses the replay with the caller's own filter and shapes, and writes down what they say.
 fn record_answers(file: &mut File, query: &Query, objects: &[Placed]) -> Result<()> {
     let (mut stage, mut recorders) = (Stage::new(file)?, Vec::new());
+    // The caller's own geometry goes onto the stage, and it is the caller who says whether that gets an index.
+    stage.scene.set_indexing(query.scene.indexing());
     for (number, placed) in objects.iter().enumerate() {
         // The filter must see the hits that it saw before, posed normals included.
         let mut geometry = placed.object.geometry.clone();
@@ -109,7 +111,7 @@ fn record_answers(file: &mut File, query: &Query, objects: &[Placed]) -> Result<
         let (schema::Geometry::Custom(custom), answers) = (&mut file.objects[number].geometry, recorder.take()) else {
             continue;
         };
-        custom.rays = answers.rays;
+        custom.rays = answers.rays.into_values().collect();
         for (segments, triangles) in answers.approximations.into_iter().filter(|(_, triangles)| !triangles.is_empty()) {
             custom.approximations.push(Approximation { segments, triangles: packer.add(triangles.iter().copied())? });
         }

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::answers::RecordedFilter;
-use super::buffers::Unpacker;
 use super::error::{CaptureError, Result, at_most};
+use super::instances::Instances;
 use super::schema::{File, Topic};
 use super::{Capture, camera, object};
 use crate::bvh::Indexing;
 use crate::camera::Camera;
 use crate::detective::{Explanation, Question};
-use crate::geometry::Geometry;
 use crate::math::Matrix4;
 use crate::query::{Faces, Hit, Options};
 use crate::scene::{Handle, Scene};
@@ -29,32 +28,32 @@ pub(super) struct Stage {
 impl Stage {
     /// Checks all of a file.
     pub fn new(file: &File) -> Result<Self> {
-        at_most(file.objects.len(), Capture::MAX_OBJECTS, "objects")?;
-        let (mut scene, mut unpacker) = (Scene::new(), Unpacker::new(&file.buffers));
-        // One pick never earns an index.
-        scene.set_indexing(Indexing::Manual);
+        at_most(file.objects.len().max(file.about.len()), Capture::MAX_OBJECTS, "objects")?;
+        let (mut scene, mut instances) = (Scene::new(), Instances::new(&file.buffers));
+        // One pick can cast a ray for each point near the pointer, and so earn an index. It needs no thread for that.
+        scene.set_indexing(Indexing::Slices);
         scene.set_sections(file.sections.iter().map(object::read_plane).collect::<Result<Vec<_>>>()?);
         let removed = scene.insert(crate::Shape::sphere([0.0; 3], 1.0), Matrix4::IDENTITY)?;
         scene.remove(removed);
 
-        let (mut handles, mut primitives) = (Vec::new(), 0usize);
+        let mut handles = Vec::new();
         for (number, saved) in file.objects.iter().enumerate() {
             let mut insert = || {
-                let (object, world_from_local) = object::read(saved, &mut unpacker)?;
+                let (object, world_from_local) = object::read(saved, &mut instances)?;
                 at_most(
                     file.sections.len() + object.sections.len(),
                     Capture::MAX_SECTIONS,
                     "section planes for an object",
                 )?;
-                primitives = primitives.saturating_add(primitive_count(&object.geometry));
-                at_most(primitives, Capture::MAX_PRIMITIVES, "triangles, segments and points")?;
                 Ok(scene.insert(object, world_from_local)?)
             };
             handles.push(insert().map_err(|error: CaptureError| error.within(format_args!("objects[{number}]")))?);
         }
         let asked =
             file.about.iter().filter_map(|topic| if let Topic::Object(number) = topic { Some(number) } else { None });
-        let mut mentioned = asked.chain(&file.options.exclude).chain(file.answer.as_ref().map(|answer| &answer.object));
+        let filtered = file.options.filter.iter().flatten().map(|answer| &answer.object);
+        let picked = file.answer.as_ref().map(|answer| &answer.object);
+        let mut mentioned = asked.chain(&file.options.exclude).chain(filtered).chain(picked);
         if let Some(number) = mentioned.find(|&&number| number >= handles.len()) {
             return Err(CaptureError::damaged(format!("it refers to objects[{number}], which it does not have")));
         }
@@ -83,9 +82,9 @@ impl Stage {
             surface_radius: saved.surface_radius.0,
             filter: saved.filter.is_some().then_some(&filter),
         };
-        let names = |handle, _| file.objects[numbers[&handle]].name.clone();
+        let names = |handle, _| file.objects[numbers[&handle]].name.as_deref().map(shortened);
         let mut question = Question::at(file.pointer.into()).with_names(&names);
-        question.held_by = file.held_by.clone();
+        question.held_by = file.held_by.as_deref().map(shortened);
         let question = file.about.iter().fold(question, |question, topic| match *topic {
             Topic::Object(number) => question.about(self.handles[number]),
             Topic::Id(id) => question.about_id(id),
@@ -95,14 +94,8 @@ impl Stage {
     }
 }
 
-fn primitive_count(geometry: &Geometry) -> usize {
-    match geometry {
-        Geometry::Mesh(mesh) => mesh.triangle_count(),
-        Geometry::Posed(posed) => posed.rig().mesh().triangle_count(),
-        Geometry::Lines(lines) => lines.segment_count(),
-        Geometry::Points(points) => points.point_count(),
-        Geometry::Sprites(sprites) => sprites.points.point_count(),
-        Geometry::Shape(crate::Shape::Custom(shape)) => shape.triangles(usize::MAX).len(),
-        Geometry::Shape(_) => 1,
-    }
+/// A name as verdicts quote it. Each has a copy, so a small file with a long name could ask for any amount of memory.
+fn shortened(name: &str) -> String {
+    let end = name.floor_char_boundary(256);
+    if end < name.len() { format!("{}...", &name[..end]) } else { name.to_owned() }
 }

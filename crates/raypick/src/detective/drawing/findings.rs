@@ -20,7 +20,7 @@ impl Pen<'_> {
     /// Only the collision that an object's verdict is about gets a label; a dense scene would be all text.
     pub fn collision(&mut self, Collision { hit, verdict }: &Collision) {
         let tip = self.pin(hit.point, hit.normal, color_of(verdict));
-        if let Some(finding) = self.explanation.finding(hit.object).filter(|finding| finding.hit == Some(*hit)) {
+        if let Some(finding) = self.findings.get(&hit.object).filter(|finding| finding.hit == Some(*hit)) {
             let text = format!("{}: {}", finding.subject, verdict.name().replace('_', " "));
             self.drawing.label(tip, text, color_of(verdict));
         }

@@ -5,17 +5,21 @@ mod objects;
 mod parts;
 mod view;
 
+use std::collections::BTreeMap;
+
 pub use parts::{Part, Parts};
 
 use super::{Explanation, Finding, Verdict};
 use crate::draw::{Color, Drawing};
 use crate::math::Vec3;
+use crate::scene::Handle;
 
 impl Explanation {
     /// The pick as a drawing in world space. Seen through its own camera the ray is a dot: move the view, and keep
     /// drawing this.
     ///
-    /// Of an object with more than 20,000 primitives, only the part around the pointer gets a wireframe and normals.
+    /// Only the first hundred objects get a wireframe and normals. Of one with more than 20,000 primitives, or its share
+    /// of 100,000 in all, only the part around the pointer does.
     pub fn draw(&self, parts: Parts) -> Drawing {
         let mut pen = Pen::new(self);
         for part in Part::ALL.iter().filter(|&&part| parts.contains(part)) {
@@ -26,8 +30,8 @@ impl Explanation {
                 Part::Collisions => self.collisions.iter().for_each(|collision| pen.collision(collision)),
                 Part::HitTriangle => self.hit.iter().for_each(|hit| pen.hit_triangle(hit, Color::GREEN)),
                 Part::NearMiss => self.nearest_miss().into_iter().for_each(|finding| pen.near_miss(finding)),
-                Part::Wireframes => self.exhibits.iter().for_each(|shown| pen.wireframe(shown.placed(), FAINT)),
-                Part::FaceNormals => self.exhibits.iter().for_each(|shown| pen.face_normals(shown.placed())),
+                Part::Wireframes => pen.each_object(|pen, placed| pen.wireframe(placed, FAINT)),
+                Part::FaceNormals => pen.each_object(Pen::face_normals),
                 Part::Boxes => pen.boxes(),
                 Part::Own => pen.own_work(),
                 Part::Labels => {}
@@ -86,11 +90,17 @@ struct Pen<'a> {
     explanation: &'a Explanation,
     drawing: Drawing,
     reach: f64,
+    /// By object.
+    findings: BTreeMap<Handle, &'a Finding>,
+    /// The most primitives that are drawn of one object.
+    share: usize,
 }
 
 impl<'a> Pen<'a> {
     fn new(explanation: &'a Explanation) -> Self {
-        Self { explanation, drawing: Drawing::default(), reach: explanation.reach() }
+        let findings = explanation.findings.iter().filter_map(|it| Some((it.subject.handle?, it))).collect();
+        let share = objects::MOST_PRIMITIVES;
+        Self { explanation, drawing: Drawing::default(), reach: explanation.reach(), findings, share }
     }
 
     /// A point, with an arrow if `normal` has a direction. It returns the tip, where a label hides neither.

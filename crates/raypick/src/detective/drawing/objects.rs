@@ -13,12 +13,27 @@ use crate::math::{Linear, Matrix4, Vec3};
 use crate::scene::{Placed, Winding};
 
 /// The most primitives that are drawn of one object.
-const MOST_PRIMITIVES: usize = 20_000;
+pub(super) const MOST_PRIMITIVES: usize = 20_000;
+
+/// The most objects that are drawn, and the most primitives of them all.
+const MOST_OBJECTS: usize = 100;
+const MOST_IN_ALL: usize = 100_000;
 
 impl Pen<'_> {
+    /// Draws the objects that matter most: those with findings, in their order, and then the others.
+    pub fn each_object(&mut self, draw: impl Fn(&mut Self, Placed)) {
+        let explanation = self.explanation;
+        let judged = explanation.findings.iter().filter_map(|finding| explanation.exhibit(finding.subject.handle?));
+        let others = explanation.exhibits.iter().filter(|shown| !self.findings.contains_key(&shown.handle));
+        let objects: Vec<_> = judged.chain(others.map(|shown| shown.placed())).take(MOST_OBJECTS).collect();
+        self.share = MOST_PRIMITIVES.min(MOST_IN_ALL / objects.len().max(1));
+        objects.into_iter().for_each(|placed| draw(self, placed));
+    }
+
     pub fn wireframe(&mut self, placed: Placed, color: Color) {
         if let Geometry::Shape(shape) = &placed.object.geometry {
-            return shape_outline(placed, shape).for_each(|[from, to]| self.drawing.segment(from, to, color));
+            let outline = shape_outline(placed, shape).take(3 * self.share);
+            return outline.for_each(|[from, to]| self.drawing.segment(from, to, color));
         }
         for corners in self.primitives(placed) {
             match corners[..] {
@@ -55,7 +70,7 @@ impl Pen<'_> {
     fn primitives(&self, placed: Placed) -> Vec<ArrayVec<Vec3, 3>> {
         let explanation = self.explanation;
         let camera = &explanation.camera;
-        let missed = explanation.finding(placed.handle).and_then(|finding| match finding.verdict {
+        let missed = self.findings.get(&placed.handle).and_then(|finding| match finding.verdict {
             Verdict::Missed(miss) => Some(camera.project(miss.point)?.logical),
             _ => None,
         });
@@ -66,7 +81,7 @@ impl Pen<'_> {
             found.clear();
             let flow = each_primitive(placed, region, &mut |corners| {
                 found.extend(corners.iter().all(|at| at.is_finite()).then(|| corners.iter().copied().collect()));
-                if found.len() > MOST_PRIMITIVES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if found.len() > self.share { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
             flow.is_continue()
         };

@@ -2,13 +2,14 @@
 //!
 //! These types are the format, and a promise: they change only with a new version, never with the library's own types.
 
+mod numbers;
 mod object;
-mod real;
 
 use std::collections::BTreeMap;
 
+pub use numbers::Real;
+use numbers::all_64_bits;
 pub use object::*;
-pub use real::Real;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: &str = "raypick capture";
@@ -63,7 +64,7 @@ pub enum Pointer {
 #[serde(rename_all = "snake_case")]
 pub enum Topic {
     Object(usize),
-    Id(u64),
+    Id(#[serde(deserialize_with = "all_64_bits")] u64),
     Removed,
 }
 
@@ -87,6 +88,7 @@ pub struct Camera {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Options {
+    #[serde(deserialize_with = "all_64_bits")]
     pub layers: u64,
     pub exclude: Vec<usize>,
     pub both_faces: bool,

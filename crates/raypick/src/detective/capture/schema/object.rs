@@ -2,15 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Plane, Point, Real};
+use super::{Plane, Point, Real, all_64_bits};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Object {
     pub name: Option<String>,
+    #[serde(deserialize_with = "all_64_bits")]
     pub id: u64,
     /// The three rows of the affine matrix.
     pub world_from_local: [[f64; 4]; 3],
+    #[serde(deserialize_with = "all_64_bits")]
     pub layers: u64,
     pub presence: Presence,
     pub priority: i32,

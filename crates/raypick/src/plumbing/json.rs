@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
-use raypick_io::steers_display;
 use serde::Serialize;
 use serde_json::Serializer;
 use serde_json::ser::Formatter;
 
-pub fn write(bytes: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
+use super::steers_display;
+
+/// Appends a value as JSON on one line, with everything that [`steers_display`] written as an escape.
+pub fn write_json(bytes: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
     Ok(value.serialize(&mut Serializer::with_formatter(bytes, Escaping))?)
 }
 
