@@ -45,7 +45,7 @@ pub struct Explanation {
     /// Every place where the pointer's line meets any object, behind the camera too, in order along the line. One
     /// object has at most 64, and all together 10,000: those nearest to the camera, the ones in front of it first.
     pub collisions: Vec<Collision>,
-    /// The boxes that the pick tested, up to 100,000. They depend on the indexes that exist so far.
+    /// The boxes that the pick tested, up to 10,000. They depend on the indexes that exist so far.
     pub boxes: Vec<TestedBox>,
     /// How many boxes the pick tested.
     pub boxes_tested: usize,

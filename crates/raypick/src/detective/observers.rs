@@ -9,7 +9,7 @@ use crate::scene::Handle;
 const MOST_COLLISIONS: usize = 64;
 
 /// The most tested boxes that are kept. A pick tests more only among a great many things in one place.
-const MOST_BOXES: usize = 100_000;
+const MOST_BOXES: usize = 10_000;
 
 /// Keeps what the real query tells.
 #[derive(Default)]

@@ -92,7 +92,7 @@ fn sharing_a_buffer_does_not_get_round_the_limits() {
     let approximations = json!([{"segments": 64, "triangles": 0}, {"segments": 65, "triangles": 1}]);
     shapes["objects"][0]["geometry"] =
         json!({"custom": {"min": [0, 0, 0], "max": [1, 1, 1], "rays": [], "approximations": approximations}});
-    assert_too_large(&repeated(shapes, 10_001, |_, _| ()), "triangles");
+    assert_too_large(&repeated(shapes, 300, |_, _| ()), "not instances");
 }
 
 #[test]

@@ -43,8 +43,8 @@ impl<'a> Query<'a> {
         if !tied {
             return Some(nearest);
         }
-        let (foremost, tied) = contest.round(DEPTH, &mut ())?;
-        Some(if tied { contest.first_in_rank(foremost) } else { foremost })
+        let (foremost, tied) = contest.round(DEPTH, observer)?;
+        Some(if tied { contest.first_in_rank(foremost, observer) } else { foremost })
     }
 }
 
@@ -80,11 +80,11 @@ impl<'a> Contest<'a, '_> {
         Some((leader?, rival_start <= horizons[rule]))
     }
 
-    fn first_in_rank(&mut self, mut leader: Near<'a>) -> Near<'a> {
+    fn first_in_rank(&mut self, mut leader: Near<'a>, observer: &mut impl Observer) -> Near<'a> {
         let Self { query, pass, quarry, aim, ref mut sight, horizons } = *self;
-        query.search(pass, quarry, aim, horizons[GAP] + TIE_LIMIT, &mut (), &mut |near, _| {
+        query.search(pass, quarry, aim, horizons[GAP] + TIE_LIMIT, observer, &mut |near, observer| {
             let ties = near.intervals(aim).iter().zip(horizons).all(|([start, _], horizon)| *start <= horizon);
-            if ties && near.rank() < leader.rank() && sight.sees(near, &mut ()) {
+            if ties && near.rank() < leader.rank() && sight.sees(near, observer) {
                 leader = *near;
             }
             f64::INFINITY
