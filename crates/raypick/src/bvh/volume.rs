@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
 use super::build::MAX_DEPTH;
-use super::{Child, LeafRef, Node, Tree, WIDTH, prefetch, set_bits};
+use super::{Child, LeafRef, Node, PADDING, Tree, WIDTH, prefetch, set_bits};
 use crate::math::{Affine, F32_ROUNDING, Linear, Vec3, power_of_two};
 
 /// How a box lies to a region.
@@ -28,6 +28,30 @@ struct Side {
     inner: f32,
 }
 
+/// Eight points, each with the padding that a box around it would have.
+#[derive(Clone, Copy)]
+struct Points<S: Simd> {
+    at: [f32x8<S>; 3],
+    pad: f32x8<S>,
+}
+
+impl<S: Simd> Points<S> {
+    #[inline(always)]
+    fn new(simd: S, [x, y, z]: [&[f32; WIDTH]; 3]) -> Self {
+        let (x, y, z) =
+            (f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z));
+        Self { at: [x, y, z], pad: (x.abs() + y.abs() + z.abs()) * PADDING as f32 + f32::MIN_POSITIVE }
+    }
+
+    /// The lanes that may be within a side, and those that surely are.
+    #[inline(always)]
+    fn within(&self, &Side { gradient: [a, b, c], outer, inner }: &Side) -> (u32, u32) {
+        let height = self.at[0].mul_add(a, self.at[1].mul_add(b, self.at[2] * c));
+        let (maybe, surely) = ((height + outer + self.pad).simd_ge(0.0), (height + inner - self.pad).simd_ge(0.0));
+        (maybe.to_bitmask() as u32, surely.to_bitmask() as u32)
+    }
+}
+
 /// The intersection of up to eight half-spaces, in the space of some boxes.
 #[derive(Clone, Debug)]
 pub(crate) struct Volume {
@@ -40,9 +64,10 @@ impl Volume {
         let side = |half_space: &Linear| {
             let Linear { gradient, constant } = from_local.pull_back(*half_space);
             let terms = half_space.gradient.abs().dot(from_local.translation.abs()) + half_space.constant.abs();
-            // A constant function becomes a plane so distant that every box is on the one side of it.
+            // A constant function becomes a plane so distant that every box is on the one side of it. The margin's last
+            // term sees to that even if the constant is zero.
             let scale = gradient.abs().max_element().max(f64::MIN_POSITIVE);
-            let margin = 4.0 * F32_ROUNDING * constant.abs() + power_of_two(-48) * terms;
+            let margin = 4.0 * F32_ROUNDING * constant.abs() + power_of_two(-48) * terms + power_of_two(-900);
             let narrow = |constant: f64| (constant / scale).clamp(-power_of_two(64), power_of_two(64)) as f32;
             let gradient = if gradient == Vec3::ZERO { Vec3::X } else { gradient / scale };
             Side { gradient: gradient.to(), outer: narrow(constant + margin), inner: narrow(constant - margin) }
@@ -68,25 +93,21 @@ impl Volume {
         (touching, touching & inside)
     }
 
-    /// [`classify`](Self::classify), for eight points, segments or triangles. Some that are not finite may touch.
+    /// [`classify`](Self::classify), for eight points, segments or triangles, by the x, y and z of each corner. Some that
+    /// are not finite may touch.
     #[inline(always)]
-    pub fn classify_spans<S: Simd, const N: usize>(&self, simd: S, spans: &[[[f32; 3]; N]; WIDTH]) -> (u32, u32) {
-        let mut corners = [[f32x8::splat(simd, 0.0); 4]; N];
-        for (corner, [x, y, z, pad]) in corners.iter_mut().enumerate() {
-            let axis = |axis: usize| std::array::from_fn(|lane| spans[lane][corner][axis]);
-            *x = f32x8::load_array_ref(simd, &axis(0));
-            *y = f32x8::load_array_ref(simd, &axis(1));
-            *z = f32x8::load_array_ref(simd, &axis(2));
-            *pad = (x.abs() + y.abs() + z.abs()) * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE;
+    pub fn classify_spans<S: Simd, const N: usize>(&self, simd: S, corners: [[&[f32; WIDTH]; 3]; N]) -> (u32, u32) {
+        let mut points = [Points::new(simd, corners[0]); N];
+        for (points, &corner) in points.iter_mut().zip(&corners) {
+            *points = Points::new(simd, corner);
         }
         let (mut touching, mut inside) = (u32::MAX, u32::MAX);
         for pair in self.sides.chunks(2) {
-            for &Side { gradient: [a, b, c], outer, inner } in pair {
+            for side in pair {
                 let mut reaches = 0;
-                for &[x, y, z, pad] in &corners {
-                    let height = x.mul_add(a, y.mul_add(b, z * c));
-                    reaches |= (height + outer + pad).simd_ge(0.0).to_bitmask() as u32;
-                    inside &= (height + inner - pad).simd_ge(0.0).to_bitmask() as u32;
+                for corner in &points {
+                    let (maybe, surely) = corner.within(side);
+                    (reaches, inside) = (reaches | maybe, inside & surely);
                 }
                 touching &= reaches;
             }
@@ -98,17 +119,14 @@ impl Volume {
         (touching, touching & inside)
     }
 
-    /// The lanes whose points may lie in the region.
+    /// The lanes whose points may lie in the region, with no branch on the way.
     #[inline(always)]
-    pub fn may_hold<S: Simd>(&self, simd: S, [x, y, z]: [&[f32; WIDTH]; 3]) -> u32 {
-        let (x, y, z) =
-            (f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z));
-        let (pad, mut within) =
-            ((x.abs() + y.abs() + z.abs()) * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE, u32::MAX);
-        for &Side { gradient: [a, b, c], outer, .. } in &self.sides {
-            within &= (x.mul_add(a, y.mul_add(b, z * c)) + outer + pad).simd_ge(0.0).to_bitmask() as u32;
+    pub fn may_hold<S: Simd>(&self, simd: S, points: [&[f32; WIDTH]; 3]) -> u32 {
+        let (points, mut held) = (Points::new(simd, points), u32::MAX);
+        for side in &self.sides {
+            held &= points.within(side).0;
         }
-        within
+        held
     }
 
     /// One bit for each side that a point is surely outside of. Points that share a bit span nothing that touches the
@@ -119,7 +137,7 @@ impl Volume {
         if !size.is_finite() {
             return u8::MAX;
         }
-        let pad = size * (8.0 * F32_ROUNDING) as f32 + f32::MIN_POSITIVE;
+        let pad = size * PADDING as f32 + f32::MIN_POSITIVE;
         let outside = |Side { gradient: [a, b, c], outer, .. }: &Side| a * x + b * y + c * z + outer + pad < 0.0;
         self.sides.iter().enumerate().fold(0, |code, (bit, side)| code | u8::from(outside(side)) << bit)
     }

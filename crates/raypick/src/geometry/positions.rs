@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
-use super::Buffer;
+use super::{Buffer, Indices};
 use crate::bvh::prefetch_ahead;
 use crate::error::Result;
 use crate::math::{Aabb, Scalar, Vec3};
@@ -49,6 +49,17 @@ impl Positions {
     /// One vertex.
     pub fn get(&self, vertex: usize) -> Option<Vec3> {
         self.offsets.get(vertex).map(|&offset| self.origin + Vec3::of(offset))
+    }
+
+    /// A box around the finite offsets that `indices` may use. Where many objects share one buffer, each uses a small
+    /// part of it, and only that is read.
+    pub(super) fn bounds_among(&self, indices: &Indices) -> Aabb {
+        let count = indices.len(self.len());
+        if count >= self.len() {
+            return finite_bounds(&self.offsets);
+        }
+        let used = (0..count).map(|place| Vec3::of(self.offsets[indices.primitive::<1>(place)[0] as usize]));
+        Aabb::around(used.filter(|offset| offset.is_finite()))
     }
 
     /// A copy with the vertices from `first` on replaced.

@@ -48,18 +48,6 @@ impl TriangleBlock {
         [&x[corner], &y[corner], &z[corner]]
     }
 
-    /// The corners of each triangle.
-    #[inline(always)]
-    pub fn spans(&self) -> [[[f32; 3]; 3]; WIDTH] {
-        let ([x, y, z], mut spans) = (&self.coordinates, [[[0.0; 3]; 3]; WIDTH]);
-        for (lane, corners) in spans.iter_mut().enumerate() {
-            for (corner, at) in corners.iter_mut().enumerate() {
-                *at = [x[corner][lane], y[corner][lane], z[corner][lane]];
-            }
-        }
-        spans
-    }
-
     #[inline(always)]
     pub fn lane(&self, lane: usize) -> impl Corners {
         (self, lane)

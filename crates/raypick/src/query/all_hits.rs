@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::contact::Contact;
 use super::nearest::tie_rank;
-use super::surface::Contact;
 use super::{Hit, Query};
 use crate::math::Ray;
 use crate::scene::{Pass, Placed, Presence};

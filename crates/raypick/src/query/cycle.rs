@@ -2,14 +2,15 @@
 
 use super::{Hit, Query};
 use crate::camera::{Camera, Pixel};
+use crate::math::Vec3;
 use crate::scene::Handle;
 
-/// A click within this many logical pixels of the last one goes on from it.
-const SAME_PLACE: f64 = 4.0;
+/// A click within this many logical pixels of the last one goes on from it: four, and some room for rounding.
+const SAME_PLACE: f64 = 4.001;
 
 /// Makes repeated clicks in one place step through the objects under the pointer, front to back and round again.
 ///
-/// A click elsewhere starts from the front. Objects may come, go and move between clicks.
+/// A click elsewhere, or once the view has changed, starts from the front. Objects may come, go and move between clicks.
 ///
 /// ```
 /// use raypick::{Angle, Camera, Cycle, Lens, Matrix4, Scene, Shape, Vec3, Viewport};
@@ -27,8 +28,8 @@ const SAME_PLACE: f64 = 4.0;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Cycle {
-    /// The last click, in logical pixels.
-    place: [f64; 2],
+    /// Two points on the last click's ray: at its hit, and about a picture's height deeper.
+    line: [Vec3; 2],
     /// The objects that have had their turn in this round.
     given: Vec<Handle>,
 }
@@ -42,18 +43,22 @@ impl Cycle {
     /// The nearest hit on the next object under the pointer. It takes a `&Scene` or a [`Query`].
     pub fn click<'a>(&mut self, query: impl Into<Query<'a>>, camera: &Camera, pixel: Pixel) -> Option<Hit> {
         let (hits, [x, y]) = (query.into().pick_all(camera, pixel), camera.viewport().logical(pixel));
-        let stayed = libm::hypot(x - self.place[0], y - self.place[1]) <= SAME_PLACE;
+        let stayed = self.line.iter().all(|&point| {
+            let place = camera.project(point).map(|at| camera.viewport().logical(at.pixel()));
+            place.is_some_and(|place| libm::hypot(x - place[0], y - place[1]) <= SAME_PLACE)
+        });
         let next = hits.iter().find(|hit| !self.given.contains(&hit.object)).filter(|_| stayed);
         if next.is_none() {
             self.reset();
         }
-        let hit = next.or(hits.first()).copied();
-        self.place = [x, y];
-        self.given.extend(hit.map(|hit| hit.object));
-        hit
+        let (hit, ray) = (*next.or(hits.first())?, camera.ray(pixel).ok()?);
+        let height = camera.pixel_size_at(hit.point) * camera.viewport().size()[1];
+        self.line = [0.0, height].map(|deeper| ray.at(hit.distance + deeper));
+        self.given.push(hit.object);
+        Some(hit)
     }
 
-    /// Makes the next click start from the front, as it should once the camera has moved.
+    /// Makes the next click start from the front.
     pub fn reset(&mut self) {
         self.given.clear();
     }

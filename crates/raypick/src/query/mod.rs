@@ -2,6 +2,7 @@
 
 mod all_hits;
 mod batch;
+mod contact;
 mod cycle;
 mod hit;
 mod near;

@@ -6,8 +6,9 @@
 
 use std::cmp::Reverse;
 
+use super::contact::{Contact, noise};
 use super::observer::report_boxes;
-use super::surface::{Contact, Want, noise};
+use super::surface::Want;
 use super::{Observer, Query};
 use crate::bvh::Node;
 use crate::math::{Ray, Vec3};
@@ -35,6 +36,15 @@ impl<'a> Query<'a> {
 /// The order in which tied objects win.
 pub(crate) fn tie_rank(placed: Placed) -> impl Ord + use<> {
     (Reverse(placed.object.priority), placed.order)
+}
+
+impl Contact<'_> {
+    /// Whether it would win if there were only the one rival.
+    pub(super) fn wins_over(&self, rival: &Contact, ray: &Ray) -> bool {
+        let lead = rival.crossing.distance - self.crossing.distance;
+        let is_tie = lead.abs() <= self.slack(ray) + rival.slack(ray);
+        if is_tie { tie_rank(self.placed) < tie_rank(rival.placed) } else { lead > 0.0 }
+    }
 }
 
 struct Contest<'a, 'c, O> {

@@ -7,8 +7,8 @@ use arrayvec::ArrayVec;
 use super::Query;
 use crate::bvh::Overlap;
 use crate::camera::Camera;
-use crate::geometry::{Geometry, Shape};
-use crate::math::{Linear, Vec3, power_of_two};
+use crate::geometry::{Geometry, Shape, halves, quad_corners};
+use crate::math::{Linear, Plane, Vec3, power_of_two};
 use crate::scene::{Placed, Winding};
 
 /// A face whose normal is this near to square with the line of sight is seen edge on.
@@ -16,6 +16,9 @@ const EDGE_ON: f64 = power_of_two(-36);
 
 /// In pixels: far less than shows, and far more than rounding.
 const NUDGE: f64 = power_of_two(-20);
+
+/// An endless plane is cut off at this many times its distance, which no pixel tells from the horizon.
+const HORIZON: f64 = power_of_two(24);
 
 #[derive(Clone)]
 pub(super) struct Primitive<'a> {
@@ -46,6 +49,16 @@ impl<'a> Primitive<'a> {
         let corners = placed.world_corners(stored);
         let finite = corners.iter().all(|corner| corner.is_finite());
         finite.then(|| Self { placed, index, stored: stored.iter().copied().collect(), corners })
+    }
+
+    /// Its number, if it is one of the caller's and not part of a shape.
+    pub fn number(&self) -> Option<u32> {
+        (!matches!(self.placed.object.geometry, Geometry::Shape(_))).then_some(self.index)
+    }
+
+    /// How far rounding may have moved it, on each world axis.
+    pub fn rounding(&self, camera: &Camera) -> Vec3 {
+        self.placed.rounding(&self.stored, self.corners[0], camera)
     }
 
     pub fn centroid(&self) -> Vec3 {
@@ -79,6 +92,24 @@ pub(super) fn mean(points: &[Vec3]) -> Vec3 {
 }
 
 impl Placed<'_> {
+    /// Two triangles on its endless plane, in its own space, that cover all of it that a camera shows. They are not
+    /// finite if the plane has collapsed.
+    pub(super) fn plane_in_view(&self, plane: &Plane, camera: &Camera) -> [[Vec3; 3]; 2] {
+        let world_from_local = &self.placement.world_from_local;
+        let first = plane.normal().any_perpendicular();
+        let second = plane.normal().cross(first);
+        let [u, v] = [first, second].map(|axis| world_from_local.vector(axis));
+        // They lie around the point that is nearest to the camera.
+        let (offset, normal) = (camera.position - world_from_local.point(plane.point()), u.cross(v));
+        let [along_first, along_second] =
+            [offset.cross(v), u.cross(offset)].map(|area| area.dot(normal) / normal.dot(normal));
+        let middle = plane.point() + first * along_first + second * along_second;
+        // An orthographic view has a width of its own.
+        let view = camera.pixel_size_at(camera.position) * camera.viewport().size()[1];
+        let reach = HORIZON * (offset.dot(normal).abs() / normal.length() + view);
+        halves(quad_corners(middle, [first * (reach / u.length()), second * (reach / v.length())]))
+    }
+
     /// Whether it has surfaces that its transform has shrunk to a line or a point, so that nothing of them is drawn.
     pub(super) fn has_collapsed(&self) -> bool {
         let [x, y, z] = self.placement.world_from_local.axes;
@@ -104,6 +135,23 @@ impl<'a> Query<'a> {
         )
     }
 
+    /// The same primitives, lowest first, whatever index has found them.
+    pub(super) fn primitives_in_order(
+        &self,
+        placed: Placed<'a>,
+        half_spaces: &[Linear],
+        mut each: impl FnMut(&Primitive<'a>),
+    ) {
+        let mut indices = Vec::new();
+        _ = placed.object.geometry.visit(&placed.volume(half_spaces), self.scene.indexing(), &mut |index, _, _| {
+            indices.push(index);
+            ControlFlow::Continue(())
+        });
+        indices.sort_unstable();
+        let primitive = |index| Primitive::new(placed, index, &placed.object.geometry.corners(index)?);
+        indices.into_iter().filter_map(primitive).for_each(|primitive| each(&primitive));
+    }
+
     pub(super) fn facing(&self, primitive: &Primitive, camera: &Camera) -> Facing {
         let [a, b, c] = primitive.stored[..] else { return Facing::Drawn };
         let object = primitive.placed.object;
@@ -115,8 +163,13 @@ impl<'a> Query<'a> {
 
     /// How a flat face through a world point is drawn, given its normal in the object's own space.
     pub(super) fn facing_of(&self, placed: Placed, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
+        self.facing_in_world(placed, placed.placement.world_from_local.normal(normal), point, camera)
+    }
+
+    /// The same, given its normal in the world.
+    #[inline]
+    pub(super) fn facing_in_world(&self, placed: Placed, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
         let sight = if camera.is_orthographic() { camera.forward() } else { point - camera.position };
-        let normal = placed.placement.world_from_local.normal(normal);
         let slant = normal.dot(sight);
         if slant.abs() <= EDGE_ON * normal.abs().max_element() * sight.abs().max_element() {
             Facing::EdgeOn

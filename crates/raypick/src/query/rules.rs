@@ -1,6 +1,6 @@
 //! What counts. Every query goes through these rules, so none can disagree with another.
 
-use super::surface::Contact;
+use super::contact::Contact;
 use super::{Faces, Hit, Query};
 use crate::geometry::Cutout;
 use crate::math::{Plane, Ray};

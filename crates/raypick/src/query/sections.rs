@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Query;
-use super::surface::Contact;
+use super::contact::Contact;
 use crate::geometry::{Crossing, LocalCast};
 use crate::math::{LocalRay, Plane, Ray};
 use crate::scene::{Object, Placed};
@@ -40,10 +40,7 @@ impl<'a> Query<'a> {
                 && local.flat_at.is_none()
                 && self.is_inside(placed, local, distance)
             {
-                // A cap faces the part that was cut away.
-                let normal = crate::Vec3::ZERO - plane.normal();
-                let crossing = Crossing::on_shape(distance, normal, normal.dot(ray.direction) < 0.0);
-                each(Contact { placed, crossing, normal, cap: Some(plane) });
+                each(Contact::on_cap(placed, plane, ray, distance));
             }
         }
     }

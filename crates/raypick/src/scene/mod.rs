@@ -6,6 +6,7 @@ mod deform;
 mod generation;
 mod halos;
 mod handle;
+mod indexes;
 mod object;
 mod placement;
 mod pose;
@@ -25,9 +26,7 @@ use top_level::TopLevel;
 
 use crate::bvh::{Indexing, prefetch_ahead};
 use crate::error::{Error, Result};
-use crate::geometry::Geometry;
 use crate::math::{Aabb, Affine, IntoMatrix, Matrix4, Plane};
-use crate::parallel;
 
 /// The objects that can be picked.
 ///
@@ -51,6 +50,7 @@ pub struct Scene {
     placements: Vec<Placement>,
     entries: Vec<Option<Entry>>,
     vacant: Vec<u32>,
+    len: usize,
     /// The exclusive or of the slots in use, which names the only one when there is one.
     occupied: u32,
     /// Shows when the caller is moving the objects in order, so that the next ones can be loaded early.
@@ -186,7 +186,7 @@ impl Scene {
     /// How many objects there are.
     #[inline]
     pub fn len(&self) -> usize {
-        self.entries.len() - self.vacant.len()
+        self.len
     }
 
     /// Whether there are none.
@@ -202,29 +202,6 @@ impl Scene {
     /// The scene's section planes.
     pub fn sections(&self) -> &[Plane] {
         &self.sections
-    }
-
-    /// Chooses who builds indexes. The default is one background thread.
-    pub fn set_indexing(&mut self, indexing: Indexing) {
-        self.indexing = indexing;
-    }
-
-    /// Who builds indexes.
-    pub fn indexing(&self) -> Indexing {
-        self.indexing
-    }
-
-    /// Builds every index now, in its fastest form, on every core. Call it before casting many rays one by one; a
-    /// pointer does not need it, and batches do it by themselves.
-    pub fn prepare(&self) {
-        parallel::map(&self.distinct_geometry(), 1, |geometry| geometry.prepare());
-        self.top_levels.iter().for_each(TopLevel::prepare);
-    }
-
-    /// The bytes that indexes hold now, beyond your own buffers.
-    pub fn index_memory(&self) -> usize {
-        let geometry: usize = self.distinct_geometry().iter().map(|geometry| geometry.index_memory()).sum();
-        geometry + self.top_levels.iter().map(TopLevel::memory).sum::<usize>()
     }
 
     #[inline]
@@ -256,17 +233,11 @@ impl Scene {
         }
     }
 
-    fn distinct_geometry(&self) -> Vec<&Geometry> {
-        let mut last = None;
-        let firsts = self.sharers.iter().filter(|(identity, _)| last.replace(*identity) != Some(*identity));
-        firsts.filter_map(|&(_, slot)| Some(&self.in_slot(slot)?.object.geometry)).collect()
-    }
-
     /// Puts an object into a vacant slot whose transform and generation are set.
     fn fill(&mut self, slot: u32, entry: Entry) {
         let placement = &mut self.placements[slot as usize];
         *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
-        self.occupied ^= slot;
+        (self.len, self.occupied) = (self.len + 1, self.occupied ^ slot);
         self.top_levels[placement.pass as usize].set(slot, placement);
         self.sharers.extend(entry.object.geometry.identity().map(|identity| (identity, slot)));
         self.halos.count(&entry.object.geometry, 1);
@@ -276,7 +247,7 @@ impl Scene {
     fn vacate(&mut self, slot: u32) -> Option<Entry> {
         let entry = self.entries[slot as usize].take()?;
         self.top_levels[self.placements[slot as usize].pass as usize].remove(slot);
-        self.occupied ^= slot;
+        (self.len, self.occupied) = (self.len - 1, self.occupied ^ slot);
         if let Some(identity) = entry.object.geometry.identity() {
             self.sharers.remove(&(identity, slot));
         }
@@ -289,4 +260,15 @@ impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Scene({} objects)", self.len())
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_slot_that_has_used_up_its_generations_is_neither_reused_nor_counted() {
+    let (mut scene, ball) = (Scene::new(), crate::Shape::sphere([0.0; 3], 1.0));
+    let first = scene.insert(ball.clone(), Matrix4::IDENTITY).unwrap();
+    scene.placements[0].generation = u32::MAX;
+    scene.remove(Handle { generation: u32::MAX, ..first }).unwrap();
+    assert!(scene.is_empty());
+    assert_eq!(scene.insert(ball, Matrix4::IDENTITY).unwrap().slot, 1);
 }

@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod character;
 mod support;
 
 mod allocations;

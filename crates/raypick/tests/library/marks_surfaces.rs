@@ -191,7 +191,14 @@ fn a_custom_shape_has_the_radius_of_its_triangles() {
     assert_eq!((hit.detail, hit.normal, hit.front_face), (Detail::Shape, Vec3::Z, true));
     assert_eq!(touch(&scene_of([tile.clone()]), pixel(463, 200)), None);
     assert_eq!(touch(&scene_of([Object::new(tile).with_sides(Sides::Back)]), pixel(453, 200)), None);
+}
 
-    let rays_only = scene_of([Shape::custom(Tile(Vec::new()))]);
-    assert_eq!([449, 453].map(|x| touch(&rays_only, pixel(x, 200)).is_some()), [true, false]);
+#[test]
+fn a_custom_shape_with_no_triangles_has_the_radius_of_its_pixels() {
+    let tile = Object::new(Shape::custom(Tile(Vec::new())));
+    let hit = touch(&scene_of([tile.clone()]), pixel(452.5, 253.5)).unwrap();
+    assert_close(hit.pixels, 5.0, 1e-9);
+    assert_near(hit.point, [0.99, -0.99, -4.0], 1e-9);
+    assert_eq!(touch(&scene_of([tile.clone()]), pixel(463, 200)), None);
+    assert_eq!(touch(&scene_of([tile.with_sides(Sides::Back)]), pixel(453, 200)), None);
 }

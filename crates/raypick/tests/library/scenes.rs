@@ -35,6 +35,27 @@ fn new_positions_reach_every_sharer_and_no_snapshot() {
 }
 
 #[test]
+fn new_positions_leave_no_stale_normal() {
+    let mesh = quad(1.0, -2.0).with_normals([[0.0, 0.0, 1.0]; 4]).unwrap();
+    let tilted = quad_corners(1.0, -2.0).map(|[x, y, z]| [x, y, z - x]);
+    for geometry in [Geometry::from(mesh.clone()), Rig::new(mesh.clone()).into()] {
+        let mut scene = Scene::new();
+        let first = scene.insert(geometry.clone(), ONE).unwrap();
+        scene.insert(geometry, at(0.0, 0.0, -10.0)).unwrap();
+        let normals = |scene: &Scene| {
+            Vec::from_iter(scene.pick_all(&camera(), CENTER).iter().map(|hit| hit.triangle().unwrap().smooth_normal))
+        };
+        assert_eq!(normals(&scene), [Some(Vec3::Z); 2]);
+        scene.set_positions(first, tilted).unwrap();
+        assert_eq!(normals(&scene), [None; 2]);
+        scene.set_normals(first, [[3.0, 0.0, 4.0]; 4]).unwrap();
+        assert_eq!(normals(&scene), [Some(Vec3::new(0.6, 0.0, 0.8)); 2]);
+        assert!(scene.set_normals(first, [[0.0, 0.0, 1.0]; 3]).is_err());
+    }
+    assert_eq!(mesh.with_positions(tilted).unwrap().normals(), None);
+}
+
+#[test]
 fn strips_and_fans_keep_their_facing_and_their_order() {
     let zigzag = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0], [0.0, 2.0, 0.0], [1.0, 2.0, 0.0]];
     let triangles =

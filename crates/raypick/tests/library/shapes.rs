@@ -194,6 +194,29 @@ fn a_custom_shape_obeys_transforms_culling_and_caps() {
     assert_eq!(found(&scene), [(9.0, 1.0)]);
 }
 
+/// It gives a triangle for each segment that it is asked for.
+#[derive(Debug)]
+struct Fan;
+
+impl CustomShape for Fan {
+    fn bounds(&self) -> Aabb {
+        Aabb::new([0.0; 3], [1.0; 3])
+    }
+
+    fn cross(&self, _ray: &Ray, _crossing: &mut dyn FnMut(f64, Vec3)) {}
+
+    fn triangles(&self, segments: usize) -> Vec<[Vec3; 3]> {
+        vec![[Vec3::X, Vec3::Y, Vec3::Z]; segments]
+    }
+}
+
+#[test]
+fn a_custom_shape_is_asked_for_a_usable_number_of_segments() {
+    let fan = Shape::custom(Fan);
+    assert_eq!([0, 1, 13, 5000].map(|segments| fan.triangles(segments).len()), [4, 4, 16, 2048]);
+    assert_eq!(fan.outline(0).len(), 12);
+}
+
 #[test]
 fn bad_shapes_are_refused_by_name() {
     let (zero, nan) = (Vec3::ZERO, Vec3::splat(f64::NAN));

@@ -74,3 +74,13 @@ fn a_chain_of_near_ties_has_one_winner_in_any_order() {
     }
     assert_eq!(winners.len(), 6);
 }
+
+#[test]
+fn small_shapes_at_map_coordinates_do_not_tie() {
+    let place = Vec3::new(6_378_137.0, 0.0, 0.0);
+    let scene = scene_of([0.5, 0.0].map(|behind| Shape::sphere(place + Vec3::X * behind, 0.1)));
+    assert_eq!(scene.cast(&ray(place - Vec3::X * 3.0, Vec3::X)).unwrap().id, 1);
+
+    let cut = Object::new(Shape::sphere(place, 0.1)).with_section(Plane::new(place, Vec3::X).unwrap());
+    assert_close(scene_of([cut]).cast(&ray(place - Vec3::X * 3.0, Vec3::X)).unwrap().distance, 3.1, 1e-6);
+}

@@ -12,7 +12,6 @@ use fearless_simd::{Level, Simd, dispatch};
 pub use self::lines::{Lines, SegmentHit};
 pub use self::points::{PointHit, Points};
 pub use self::sprites::{SpriteHit, SpriteSize, Sprites};
-use super::positions::finite_bounds;
 use super::{Indices, Positions, Visit};
 use crate::bvh::{Indexing, Item, Lazy, MAX_COORDINATE, Overlap, Tree, Volume, WIDTH, set_bits};
 use crate::error::{Result, require, require_length};
@@ -63,15 +62,6 @@ impl<const N: usize> List<N> {
     fn item(&self, mark: usize) -> Option<Item> {
         Item::around(self.corners(mark), mark as u32)
     }
-
-    fn bounds(&self) -> Aabb {
-        // Where many objects share one buffer, each uses a small part of it.
-        if N * self.len() >= self.positions.len() {
-            return finite_bounds(self.positions.offsets());
-        }
-        let corners = (0..self.len()).flat_map(|mark| self.corners(mark));
-        Aabb::around(corners.map(Vec3::of).filter(|corner| corner.is_finite()))
-    }
 }
 
 impl<const N: usize> Marks<N> {
@@ -83,7 +73,7 @@ impl<const N: usize> Marks<N> {
     }
 
     fn assemble(list: List<N>) -> Self {
-        Self(Arc::new(MarksData { bounds: list.bounds(), list, tree: Lazy::default() }))
+        Self(Arc::new(MarksData { bounds: list.positions.bounds_among(&list.indices), list, tree: Lazy::default() }))
     }
 
     fn with_positions(&self, positions: Positions) -> Result<Self> {
@@ -195,7 +185,12 @@ fn visit_block<S: Simd, const N: usize>(
     id: impl Fn(usize) -> u32,
     visit: &mut Visit,
 ) -> ControlFlow<()> {
-    let (touching, inside) = volume.classify_spans(simd, corners);
+    let mut by_corner = [[[0.0; WIDTH]; 3]; N];
+    for (corner, [x, y, z]) in by_corner.iter_mut().enumerate() {
+        let axis = |axis: usize| std::array::from_fn(|lane| corners[lane][corner][axis]);
+        (*x, *y, *z) = (axis(0), axis(1), axis(2));
+    }
+    let (touching, inside) = volume.classify_spans(simd, std::array::from_fn::<_, N, _>(|at| by_corner[at].each_ref()));
     for lane in set_bits(touching & lanes) {
         let overlap = if inside >> lane & 1 == 1 { Overlap::Inside } else { Overlap::Partial };
         visit(id(lane), &corners[lane].map(Vec3::of), overlap)?;

@@ -15,6 +15,12 @@ pub(super) struct Attributes {
     face_ids: Option<Buffer<u32>>,
 }
 
+impl Attributes {
+    pub fn without_normals(&self) -> Self {
+        Self { normals: None, uvs: self.uvs.clone(), alphas: self.alphas.clone(), face_ids: self.face_ids.clone() }
+    }
+}
+
 impl Mesh {
     /// Adds a normal for each vertex, which hits interpolate.
     pub fn with_normals(mut self, normals: impl IntoVectors<3>) -> Result<Self> {

@@ -94,13 +94,14 @@ impl Mesh {
         }))
     }
 
-    /// The same triangles and attributes, with as many vertices in new places. To change a mesh that is in a scene, see
+    /// The same triangles, with as many vertices in new places. It keeps every attribute but the normals, which were
+    /// those of the old shape. To change a mesh that is in a scene, see
     /// [`Scene::set_positions`](crate::Scene::set_positions).
     pub fn with_positions<S>(&self, positions: impl IntoPositions<S>) -> Result<Self> {
         let positions = positions.into_positions();
         require_length(positions.len(), self.positions().len(), "positions")?;
         let triangles = Triangles { positions, indices: self.indices().clone() };
-        Ok(Self::assemble(triangles, self.0.spans.clone(), self.0.attributes.clone()))
+        Ok(Self::assemble(triangles, self.0.spans.clone(), self.0.attributes.without_normals()))
     }
 
     /// The vertices.

@@ -2,10 +2,9 @@
 
 use crate::bvh::{Item, WIDTH};
 use crate::geometry::indices::IndexView;
-use crate::geometry::positions::finite_bounds;
 use crate::geometry::triangle_block::TriangleBlock;
 use crate::geometry::{Indices, Positions};
-use crate::math::{Aabb, Vec3};
+use crate::math::Aabb;
 
 /// A triangle list whose indices are in range.
 #[derive(Clone, Debug)]
@@ -41,11 +40,7 @@ impl Triangles {
 
     /// A box around the finite offsets.
     pub fn bounds(&self) -> Aabb {
-        if !self.is_sparse() {
-            return finite_bounds(self.positions.offsets());
-        }
-        let corners = (0..self.len()).flat_map(|triangle| self.corners(triangle));
-        Aabb::around(corners.map(Vec3::of).filter(|corner| corner.is_finite()))
+        self.positions.bounds_among(&self.indices)
     }
 }
 

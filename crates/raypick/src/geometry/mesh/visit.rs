@@ -34,11 +34,15 @@ impl Mesh {
                     return visit(tree.ids(leaf), overlap);
                 }
                 let ids = &tree.leaves[leaf.index()];
-                let corners = match self.0.index.blocks.get() {
-                    Some(blocks) => blocks[leaf.index()].spans(),
-                    None => self.triangles().view().block(*ids).spans(),
+                let gathered;
+                let block = if let Some(blocks) = self.0.index.blocks.get() {
+                    &blocks[leaf.index()]
+                } else {
+                    gathered = self.triangles().view().block(*ids);
+                    &gathered
                 };
-                let (touching, inside) = dispatch!(level, simd => volume.classify_spans(simd, &corners));
+                let corners = [block.corner_lanes(0), block.corner_lanes(1), block.corner_lanes(2)];
+                let (touching, inside) = dispatch!(level, simd => volume.classify_spans(simd, corners));
                 set_bits(touching & leaf.lanes()).try_for_each(|lane| {
                     visit(&ids[lane..=lane], if inside >> lane & 1 == 1 { Overlap::Inside } else { Overlap::Partial })
                 })

@@ -24,7 +24,7 @@ pub use self::morph::MorphTarget;
 pub use self::pose::Pose;
 pub use self::posed::PosedMesh;
 pub use self::skin::{Influence, Skin};
-use super::{IntoPositions, Mesh};
+use super::{IntoPositions, IntoVectors, Mesh};
 use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, Pace};
 use crate::error::{Result, require_length};
 
@@ -86,10 +86,15 @@ impl Rig {
         Ok(Self::of(Binding { targets, ..self.0.binding.clone() }))
     }
 
-    /// The same rig with another rest shape, of as many vertices.
+    /// The same rig with another rest shape, of as many vertices, and with no normals.
     pub fn with_positions<S>(&self, positions: impl IntoPositions<S>) -> Result<Self> {
         let Binding { mesh, skin, targets, .. } = &self.0.binding;
         Ok(Self::of(Binding::new(mesh.with_positions(positions)?, skin.clone(), targets.clone())))
+    }
+
+    /// The same rig with other normals at rest, one for each vertex.
+    pub fn with_normals(&self, normals: impl IntoVectors<3>) -> Result<Self> {
+        Ok(Self::of(Binding { mesh: self.mesh().clone().with_normals(normals)?, ..self.0.binding.clone() }))
     }
 
     /// The mesh at rest, with its indices, UVs and face ids.

@@ -108,7 +108,7 @@ impl PosedMesh {
         [skinning.position(binding, a), skinning.position(binding, b), skinning.position(binding, c)]
     }
 
-    /// Every vertex posed, about the same origin, and kept for as long as the pose is. Its normals are still at rest.
+    /// Every vertex posed, about the same origin, and kept for as long as the pose is. It has no normals.
     pub(crate) fn skinned(&self) -> &Mesh {
         self.0.skinned.get_or_init(|| {
             let (binding, skinning) = (self.binding(), self.skinning());

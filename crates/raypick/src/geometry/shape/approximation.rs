@@ -28,9 +28,14 @@ impl Shape {
     /// ```
     pub fn triangles(&self, segments: usize) -> Vec<[Vec3; 3]> {
         match self {
-            Self::Custom(shape) => shape.triangles(segments),
+            Self::Custom(shape) => shape.triangles(usable(segments)),
             _ => self.lathe(segments).map_or_else(|| self.flat_triangles().to_vec(), |lathe| lathe.triangles()),
         }
+    }
+
+    /// Whether it is a custom shape that gives no triangles, so that only rays can tell where it is.
+    pub(crate) fn has_only_rays(&self) -> bool {
+        matches!(self, Self::Custom(_)) && self.triangles(0).is_empty()
     }
 
     /// The triangles that are exactly its surface, if there are such.
@@ -53,7 +58,7 @@ impl Shape {
             Self::Triangle(corners) => sides(corners).into(),
             Self::Quad { center, half_sides } => sides(quad_corners(center, half_sides)).into(),
             Self::Box(bounds) => box_edges(bounds),
-            Self::Custom(ref shape) => match shape.triangles(segments) {
+            Self::Custom(ref shape) => match self.triangles(segments) {
                 triangles if triangles.is_empty() => box_edges(shape.bounds()),
                 triangles => triangles.into_iter().flat_map(sides).collect(),
             },
@@ -63,7 +68,7 @@ impl Shape {
 
     /// `None` unless it is round.
     fn lathe(&self, segments: usize) -> Option<Lathe> {
-        let segments = segments.clamp(1, MAX_SEGMENTS).next_multiple_of(4);
+        let segments = usable(segments);
         let rounded = |axis: Axis, radius: f64| {
             let quarter = (0..=segments / 4).map(|step| {
                 let [cosine, sine] = turn(step, segments);
@@ -116,6 +121,10 @@ impl Lathe {
         });
         circles.chain(meridians).collect()
     }
+}
+
+fn usable(segments: usize) -> usize {
+    segments.clamp(1, MAX_SEGMENTS).next_multiple_of(4)
 }
 
 /// The cosine and sine of `step` parts in `segments` of a turn. They are exact at the first quarter, where the poles are.

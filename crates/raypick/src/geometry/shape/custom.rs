@@ -45,8 +45,11 @@ pub trait CustomShape: Debug + Send + Sync + 'static {
     /// reach behind its origin. A crossing is ignored if it is outside that range, is not finite or has a zero normal.
     fn cross(&self, ray: &Ray, crossing: &mut dyn FnMut(f64, Vec3));
 
-    /// Triangles that approximate it, as [`Shape::triangles`](super::Shape::triangles) gives. Without them it is found
-    /// by rays alone, and its outline is that of its bounds.
+    /// Triangles that approximate it, as [`Shape::triangles`](super::Shape::triangles) gives. `segments` is a multiple of
+    /// 4, from 4 to 2,048.
+    ///
+    /// Without them, selection and the surface radius find it by a ray at each pixel, which is slower, and it is drawn
+    /// as its box.
     fn triangles(&self, _segments: usize) -> Vec<[Vec3; 3]> {
         Vec::new()
     }

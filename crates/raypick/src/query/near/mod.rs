@@ -5,15 +5,18 @@
 
 mod approach;
 mod contest;
-mod holes;
+mod pixels;
 mod primitives;
+mod proxies;
 mod shapes;
 mod shortlist;
 mod sight;
 
 use std::collections::BTreeSet;
 
+pub(super) use self::shapes::CUSTOM_SEGMENTS;
 use self::sight::Sight;
+use super::contact::Contact;
 use super::nearest::tie_rank;
 use super::{Hit, Observer, Query, pointer_ray};
 use crate::camera::{Aim, Camera, Pixel};
@@ -125,9 +128,21 @@ impl<'a> Query<'a> {
         aim: &Aim,
         observer: &mut impl Observer,
     ) -> Option<(Placed<'a>, Hit)> {
-        let (surface, sprite) = (self.nearest(pass, ray, observer), self.winner(pass, Quarry::Sprites, aim, observer));
-        let sprite = sprite.filter(|sprite| surface.is_none_or(|surface| sprite.is_drawn_over(&surface, aim.camera)));
+        let (surface, sprite) = self.surface_and_sprite(pass, ray, aim, observer);
         sprite.map(Near::found).or_else(|| surface.map(|contact| (contact.placed, contact.hit(ray))))
+    }
+
+    /// The nearest surface of one pass under the pointer, and the sprite that is drawn over it.
+    #[inline(always)]
+    fn surface_and_sprite(
+        &self,
+        pass: Pass,
+        ray: &Ray,
+        aim: &Aim,
+        observer: &mut impl Observer,
+    ) -> (Option<Contact<'a>>, Option<Near<'a>>) {
+        let (surface, sprite) = (self.nearest(pass, ray, observer), self.winner(pass, Quarry::Sprites, aim, observer));
+        (surface, sprite.filter(|sprite| surface.is_none_or(|surface| sprite.is_drawn_over(&surface, aim.camera))))
     }
 
     /// The visible surface or sprite that appears nearest, within the surface radius.

@@ -4,7 +4,7 @@ use super::Near;
 use crate::camera::{Aim, Spot};
 use crate::geometry::{Crossing, Detail, Geometry, OnTriangle, PointHit, SegmentHit, Shape, SpriteHit, Sprites};
 use crate::math::{Linear, Plane, Ray, Vec3};
-use crate::query::surface::Contact;
+use crate::query::contact::Contact;
 use crate::query::{Hit, Observer, Query, Rejection};
 use crate::scene::Placed;
 
@@ -105,9 +105,9 @@ impl<'a, O: Observer> Approach<'a, '_, '_, O> {
 
     /// What the object's sections keep. That includes what lies in one of them, to within `rounding`.
     pub fn cuts(&self, rounding: Vec3) -> impl Iterator<Item = Linear> + Clone + use<'a, O> {
-        let sections = self.query.sections_of(self.placed.object).map(Linear::from);
-        let cuts = sections.chain(self.rim.map(|plane| Linear::from(plane) * -1.0));
-        cuts.map(move |cut| Linear { constant: cut.constant + cut.gradient.abs().dot(rounding), ..cut })
+        let beyond_rim = self.rim.map(|plane| Plane { normal: -plane.normal, ..*plane });
+        let planes = self.query.sections_of(self.placed.object).copied().chain(beyond_rim);
+        planes.map(move |plane| plane.keeping(rounding))
     }
 
     /// The nearest spot of a primitive that is made of these pieces, if it is in this ring and in range. An observer

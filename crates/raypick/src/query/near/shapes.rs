@@ -4,9 +4,9 @@
 //! tiny part of a pixel of the true surface, or until even its bulge could not bring it nearer than the best so far.
 
 use super::primitives::{Approach, Found};
-use crate::geometry::{Crossing, Patch, Shape, halves, quad_corners};
+use crate::geometry::{Patch, Shape, halves, quad_corners};
 use crate::math::{Linear, Plane, Vec3, power_of_two};
-use crate::query::surface::Contact;
+use crate::query::contact::Contact;
 use crate::query::{Hit, Observer};
 
 /// A facet within this many pixels of its patch stands for it.
@@ -17,11 +17,8 @@ const FLAT: f64 = power_of_two(-12);
 const MAX_DEPTH: u32 = 64;
 const MAX_HALVINGS: u32 = 1 << 14;
 
-/// An endless plane is taken to end this many times farther off than the eye is above it.
-const HORIZON: f64 = power_of_two(24);
-
 /// How finely a custom shape is asked to cut its circles.
-const CUSTOM_SEGMENTS: usize = 64;
+pub(in crate::query) const CUSTOM_SEGMENTS: usize = 64;
 
 /// The nearest facet so far.
 struct Best {
@@ -46,10 +43,13 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
         let rounding =
             self.placed.rounding(&[Vec3::splat(placement.reach())], placement.world_from_local.translation, camera);
         let (flat, custom) = match shape {
-            Shape::Plane(plane) => (self.plane_in_view(plane).into_iter().flat_map(halves).collect(), Vec::new()),
+            Shape::Plane(plane) => (self.placed.plane_in_view(plane, camera).into_iter().collect(), Vec::new()),
             Shape::Custom(_) => (Default::default(), shape.triangles(CUSTOM_SEGMENTS)),
             _ => (shape.flat_triangles(), Vec::new()),
         };
+        if matches!(shape, Shape::Custom(_)) && custom.is_empty() {
+            return self.by_rays();
+        }
         for corners in flat.into_iter().chain(custom) {
             self.triangle(0, corners, rounding);
         }
@@ -58,17 +58,6 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
             self.descend(quarters, 0, rounding, &mut best);
             best.corners.into_iter().for_each(|corners| self.triangle(0, corners, rounding));
         }
-    }
-
-    /// A square on an endless plane, in its own space, that covers all of it that shows.
-    fn plane_in_view(&self, plane: &Plane) -> Option<[Vec3; 4]> {
-        let (camera, world_from_local) = (self.aim.camera, &self.placed.placement.world_from_local);
-        let eye = world_from_local.localize(&camera.ray(camera.viewport().center()).ok()?)?.origin;
-        let (height, across) = (plane.signed_distance(eye), plane.normal().any_perpendicular());
-        // An orthographic view has a width of its own.
-        let view = 256.0 * camera.pixel_size_at(camera.position()) / world_from_local.vector(across).length();
-        let half_sides = [across, plane.normal().cross(across)].map(|side| side * ((height.abs() + view) * HORIZON));
-        Some(quad_corners(eye - plane.normal() * height, half_sides))
     }
 
     fn descend<const N: usize>(&self, patches: [Patch; N], depth: u32, rounding: Vec3, best: &mut Best) {
@@ -169,9 +158,7 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
     }
 
     pub(super) fn cap(&mut self, plane: &Plane, found: &Found) {
-        let normal = Vec3::ZERO - plane.normal();
-        let crossing = Crossing::on_shape(found.distance, normal, normal.dot(found.ray.direction) < 0.0);
-        let contact = Contact { placed: self.placed, crossing, normal, cap: Some(plane) };
+        let contact = Contact::on_cap(self.placed, plane, &found.ray, found.distance);
         let hit = Hit { point: found.spot.point, pixels: found.spot.pixels, ..contact.hit(&found.ray) };
         self.judge(hit, found, self.query.accept_face(&contact));
     }

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use crate::geometry::{Crossing, Geometry, LocalCast, trace_among};
 use crate::math::{Linear, Ray, Vec3};
 use crate::query::Query;
-use crate::query::surface::Contact;
+use crate::query::contact::Contact;
 use crate::scene::{Handle, Placed};
 
 /// Making a list costs about as much as this many scans.

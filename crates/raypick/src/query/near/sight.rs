@@ -8,8 +8,8 @@ use super::{Near, Quarry};
 use crate::camera::{Aim, Camera, Pixel};
 use crate::geometry::{Geometry, Halo};
 use crate::math::{F32_ROUNDING, Ray, Vec3};
+use crate::query::contact::Contact;
 use crate::query::nearest::tie_rank;
-use crate::query::surface::Contact;
 use crate::query::{Hit, Observer, Query, Rejection};
 use crate::scene::{F64_NOISE, Handle, Pass, Placed, Presence};
 
@@ -37,7 +37,7 @@ impl Placed<'_> {
 }
 
 impl Contact<'_> {
-    fn rounding(&self, ray: &Ray, camera: &Camera) -> Vec3 {
+    pub(super) fn rounding(&self, ray: &Ray, camera: &Camera) -> Vec3 {
         let corners = self.crossing.triangle.map_or([Vec3::splat(self.placed.placement.reach()); 3], |on| on.corners);
         self.placed.rounding(&corners, ray.at(self.crossing.distance), camera)
     }

@@ -2,6 +2,7 @@
 
 pub(super) mod convex;
 mod figure;
+pub(super) mod grid;
 mod lasso;
 mod screen;
 

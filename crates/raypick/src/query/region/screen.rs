@@ -1,8 +1,9 @@
 //! A camera's projection, kept at hand for many points.
 
-use super::convex::Spot;
+use super::convex::{self, Bounds, Spot};
 use crate::camera::Camera;
-use crate::math::{Linear, Vec3};
+use crate::math::{Aabb, Linear, Vec3, power_of_two};
+use crate::scene::Placed;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Screen {
@@ -34,6 +35,26 @@ impl Screen {
     #[inline]
     pub fn w(&self, point: Vec3) -> f64 {
         self.rows[2].at(point - self.origin)
+    }
+
+    /// A box on screen around some points. It is endless if one of them is behind the eye.
+    pub fn bounds<const N: usize>(&self, points: [Vec3; N]) -> Bounds {
+        if points.iter().all(|&point| point.is_finite() && self.w(point) > 0.0) {
+            convex::grown(convex::bounds(&points.map(|point| self.project(point))), power_of_two(-7))
+        } else {
+            [[f64::NEG_INFINITY; 2], [f64::INFINITY; 2]]
+        }
+    }
+
+    /// The same, around all that an object draws.
+    pub fn footprint(&self, placed: Placed) -> Bounds {
+        let (geometry, halo) = (&placed.object.geometry, placed.object.geometry.halo().unwrap_or_default());
+        let mut corners = geometry.bounds().corners().map(|corner| placed.placement.world_from_local.point(corner));
+        if halo.world > 0.0 {
+            let (Aabb { min, max }, reach) = (Aabb::around(corners), Vec3::splat(halo.world));
+            corners = Aabb::new(min - reach, max + reach).corners();
+        }
+        convex::grown(self.bounds(corners), halo.pixels)
     }
 
     /// The world half-space in which w is at least `least`.

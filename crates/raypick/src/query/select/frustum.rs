@@ -11,6 +11,7 @@ use crate::geometry::{Geometry, Halo};
 use crate::math::{Linear, Vec3, power_of_two};
 use crate::query::primitive::Primitive;
 use crate::query::region::convex::{self, Bounds, Spot};
+use crate::query::region::grid::Grid;
 use crate::query::region::{Figure, Screen};
 use crate::query::{Query, Region};
 use crate::scene::{Placed, Presence};
@@ -46,8 +47,7 @@ pub(super) struct Candidate<'a> {
 
 impl<'a, 'c> Frustum<'a, 'c> {
     pub fn new(query: Query<'a>, camera: &'c Camera, region: &'c Region) -> Self {
-        let (figure, viewport) = (region.figure(camera), camera.viewport());
-        let shown = [-1.0, 1.0].map(|side| viewport.logical(viewport.pixel_at([side; 2])));
+        let (figure, shown) = (region.figure(camera), Grid::picture(camera.viewport()));
         let [window, loose] = [0.0, 1.0].map(|spare| convex::common(convex::grown(figure.bounds(), spare), shown));
         let range @ [least, most] = query.options.range;
         let (mut range_planes, mut shell) = (ArrayVec::new(), None);
@@ -141,9 +141,8 @@ impl<'a, 'c> Frustum<'a, 'c> {
     fn clipped<'p>(&self, primitive: &Primitive<'a>, polygon: &'p [Vec3], sides: &[Linear]) -> Cow<'p, [Vec3]> {
         let mut polygon = clip(Cow::Borrowed(polygon), sides.iter().chain(&self.range_planes).copied());
         if !polygon.is_empty() {
-            let rounding = || primitive.placed.rounding(&primitive.stored, primitive.corners[0], self.camera);
-            polygon =
-                clip(polygon, self.query.sections_of(primitive.placed.object).map(|plane| plane.keeping(rounding())));
+            let sections = self.query.sections_of(primitive.placed.object);
+            polygon = clip(polygon, sections.map(|plane| plane.keeping(primitive.rounding(self.camera))));
         }
         // With no near plane, a polygon through the eye would touch every region there.
         let least = AT_THE_EYE

@@ -6,10 +6,10 @@
 mod bits;
 mod clip;
 mod frustum;
-mod grid;
 mod outlines;
 mod pixels;
 mod probes;
+mod sampled;
 mod shade;
 mod through;
 mod visible;

@@ -7,12 +7,12 @@ use arrayvec::ArrayVec;
 
 use super::bits::Bits;
 use super::frustum::{Candidate, Frustum};
-use super::grid::{Cell, Grid};
 use super::shade::{Shade, Tiles};
 use crate::camera::{Camera, Pixel};
 use crate::geometry::Geometry;
 use crate::math::Ray;
 use crate::parallel;
+use crate::query::region::grid::{Cell, Grid};
 use crate::query::{Query, pointer_ray};
 use crate::scene::{Handle, Pass, Placed, Presence};
 
@@ -53,14 +53,16 @@ struct Tally<'a, 'f> {
 impl<'a> Frustum<'a, '_> {
     /// For each candidate, the primitives that win a pixel. If the goal is objects, that is just a zero.
     pub fn pixel_winners(&self, candidates: &[Candidate<'a>], goal: Goal) -> Vec<Bits> {
-        let (grid, found) = (&Grid::new(self.camera.viewport(), self.window), vec![Bits::default(); candidates.len()]);
+        let (grid, found) =
+            (&Grid::at_least_one(self.camera.viewport(), self.window), vec![Bits::default(); candidates.len()]);
         let competes = |(_, placed): &(usize, Placed)| match placed.object.geometry {
             Geometry::Lines(_) | Geometry::Points(_) => false,
             Geometry::Shape(_) => goal == Goal::Objects,
             _ => true,
         };
         let rivals = candidates.iter().map(|candidate| candidate.placed).enumerate().filter(competes);
-        let mut unseen: Vec<_> = rivals.clone().map(|(place, it)| (place, grid.within(self.footprint(it)))).collect();
+        let mut unseen: Vec<_> =
+            rivals.clone().map(|(place, it)| (place, grid.within(self.screen.footprint(it)))).collect();
         let mut places = vec![None; rivals.clone().map(|(_, placed)| placed.handle.slot() + 1).max().unwrap_or(0)];
         rivals.for_each(|(place, placed)| places[placed.handle.slot()] = Some(place as u32));
         let tiles = Tiles::new(grid.size);
@@ -111,7 +113,7 @@ impl Tally<'_, '_> {
                 cover =
                     shade.and_then(|shade| shade.cover(query, self.neighbors(cell, cover), cell, &ray)).or_else(|| {
                         let each = &mut |handle, primitive| winners.push((handle, primitive));
-                        Some(query.drawn_at(camera, pixel, &ray, each)?.handle)
+                        query.drawn_at(camera, pixel, &ray, each)
                     });
                 drawn.extend(((cell[0] | cell[1]) & 1 == 0).then(|| (self.tiles.of(cell), cover)));
             }
@@ -146,7 +148,7 @@ impl Tally<'_, '_> {
     }
 }
 
-impl<'a> Query<'a> {
+impl Query<'_> {
     /// The surface or sprite that is drawn at a pixel with this ray. `each` hears of it with its primitive, and of any in
     /// front of it that are only picked.
     fn drawn_at(
@@ -155,7 +157,7 @@ impl<'a> Query<'a> {
         pixel: Pixel,
         ray: &Ray,
         each: &mut impl FnMut(Handle, Option<u32>),
-    ) -> Option<Placed<'a>> {
+    ) -> Option<Handle> {
         let (placed, primitive) = if self.scene.halos().has_sprites() {
             self.pick_surface(camera, pixel, 0.0).map(|(placed, hit)| (placed, hit.primitive()))?
         } else {
@@ -163,11 +165,10 @@ impl<'a> Query<'a> {
             let contact = Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, &mut ()))?;
             (contact.placed, contact.crossing.triangle.map(|_| contact.crossing.primitive))
         };
-        each(placed.handle, primitive);
-        if placed.object.presence != Presence::PickOnly {
-            return Some(placed);
+        if placed.object.presence == Presence::PickOnly {
+            return self.drawn_past_proxies(camera, pixel, ray, each);
         }
-        let exclude = [self.options.exclude, &[placed.handle]].concat();
-        self.scene.placed(self.scene.query(self.options.excluding(&exclude)).drawn_at(camera, pixel, ray, each)?.handle)
+        each(placed.handle, primitive);
+        Some(placed.handle)
     }
 }

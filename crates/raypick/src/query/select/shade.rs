@@ -6,7 +6,8 @@ use std::ops::Range;
 use crate::camera::Camera;
 use crate::math::{Linear, Ray, Vec3};
 use crate::query::Query;
-use crate::query::surface::{Want, noise};
+use crate::query::contact::noise;
+use crate::query::surface::Want;
 use crate::scene::{Handle, Pass, Placed};
 
 /// Tiles are at least this many pixels wide, and there are at most this many each way.

@@ -28,6 +28,7 @@ impl<'a> Frustum<'a, '_> {
             ) if all_in && self.query.options.filter.is_none() => {
                 return true;
             }
+            Geometry::Shape(shape) if shape.has_only_rays() => return self.a_ray_touches(placed),
             _ => {}
         }
         // A cap shows wherever a solid's inside would.
@@ -42,7 +43,7 @@ impl<'a> Frustum<'a, '_> {
             || (is_solid || !placed.object.geometry.bounds().is_finite()) && self.is_behind_an_anchor(placed)
     }
 
-    /// Finds what has no triangles to clip: a cap that fills the region, or an endless custom shape.
+    /// Finds what has no triangles to clip: a cap that fills the region, or an endless custom shape beyond its own.
     fn is_behind_an_anchor(&self, placed: Placed<'a>) -> bool {
         let mut found = false;
         for ray in self.figure.anchors().into_iter().filter_map(|spot| pointer_ray(self.camera, Pixel::Logical(spot))) {
@@ -63,10 +64,11 @@ impl<'a> Frustum<'a, '_> {
         };
         let ([min, max], geometry) = (self.figure.bounds(), &placed.object.geometry);
         let [left, right, top, bottom, near, far] = self.camera.half_spaces(min, max);
-        if geometry.index_memory() == 0 || matches!(geometry, Geometry::Sprites(_)) {
-            let has_no_triangles =
-                matches!(geometry, Geometry::Shape(Shape::Custom(_))) && !geometry.bounds().is_finite();
-            return has_no_triangles || leaves_within(&[near, far]);
+        match geometry {
+            Geometry::Shape(shape) if shape.has_only_rays() => return self.a_ray_leaves(placed),
+            Geometry::Sprites(_) => return leaves_within(&[near, far]),
+            _ if geometry.index_memory() == 0 => return leaves_within(&[near, far]),
+            _ => {}
         }
         // An index leads straight to what lies beyond each side.
         [left, right, top, bottom].into_iter().any(|side| leaves_within(&[side * -1.0, near, far]))

@@ -7,7 +7,8 @@ use super::frustum::{Candidate, Frustum};
 use super::pixels::Goal;
 use super::probes::{Probe, Probes};
 use crate::geometry::Geometry;
-use crate::query::primitive::Facing;
+use crate::math::Vec3;
+use crate::query::primitive::{Facing, Primitive};
 use crate::query::{Coverage, Depth};
 
 impl<'a> Frustum<'a, '_> {
@@ -51,25 +52,34 @@ impl<'a> Frustum<'a, '_> {
         let mut probes = Probes::new(self, vec![Bits::default(); candidates.len()]);
         for (slot, &Candidate { placed, .. }) in candidates.iter().enumerate() {
             let mut met = Bits::default();
-            _ = self.query.primitives(placed, &self.sides, &mut |primitive, _| {
-                let counts = match self.region.depth {
-                    Depth::Visible => self.query.facing(primitive, self.camera) == Facing::Drawn,
-                    Depth::Through => !self.is_culled(primitive),
-                };
-                for (vertex, &corner) in primitive.vertices().into_iter().zip(&primitive.corners).filter(|_| counts) {
-                    if !met.contains(vertex) && self.meets(primitive, &[corner]) {
-                        met.insert(vertex);
-                        if self.region.depth == Depth::Visible {
-                            probes.push(slot, vertex, primitive, Probe::Vertex(corner));
-                        }
-                    }
-                }
-                ControlFlow::Continue(())
-            });
             if self.region.depth == Depth::Through {
+                _ = self.query.primitives(placed, &self.sides, &mut |primitive, _| {
+                    if !self.is_culled(primitive) {
+                        self.meet_vertices(primitive, &mut met, |_, _| {});
+                    }
+                    ControlFlow::Continue(())
+                });
                 probes.found[slot] = met;
+                continue;
             }
+            // A vertex is looked at from just inside its lowest drawn triangle.
+            self.query.primitives_in_order(placed, &self.sides, |primitive| {
+                if self.query.facing(primitive, self.camera) == Facing::Drawn {
+                    let probe = |vertex, corner| probes.push(slot, vertex, primitive, Probe::Vertex(corner));
+                    self.meet_vertices(primitive, &mut met, probe);
+                }
+            });
         }
         probes.finish()
+    }
+
+    /// Adds a primitive's vertices in the region to `met`, and passes on those that are new.
+    fn meet_vertices(&self, primitive: &Primitive<'a>, met: &mut Bits, mut each: impl FnMut(u32, Vec3)) {
+        for (vertex, &corner) in primitive.vertices().into_iter().zip(&primitive.corners) {
+            if !met.contains(vertex) && self.meets(primitive, &[corner]) {
+                met.insert(vertex);
+                each(vertex, corner);
+            }
+        }
     }
 }

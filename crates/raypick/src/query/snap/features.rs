@@ -60,14 +60,15 @@ impl Primitive<'_> {
 
 impl<'a> Query<'a> {
     /// Visits the primitives of drawn objects that may touch the volume within `half_spaces`, culled ones too. For
-    /// vertices, it may leave out those that add no vertex to the rest.
+    /// vertices, it may leave out those that add no vertex to the rest. It returns those of the objects that have sections.
     pub(super) fn features(
         &self,
         camera: &Camera,
         half_spaces: &[Linear; 6],
         kind: SnapKind,
         each: &mut dyn FnMut(&Primitive<'a>),
-    ) {
+    ) -> Vec<Placed<'a>> {
+        let mut sectioned = Vec::new();
         let mut object = |placed: Placed<'a>| match &placed.object.geometry {
             Geometry::Shape(shape) => self.shape_features(camera, placed, shape, each),
             _ if kind == SnapKind::Vertex && self.one_at_each_vertex(camera, placed, half_spaces, each).is_some() => {}
@@ -82,10 +83,12 @@ impl<'a> Query<'a> {
             _ = self.scene.within(pass, half_spaces, &mut |placed, _| {
                 if self.admit(placed).is_ok() && placed.object.presence == Presence::Visible {
                     object(placed);
+                    sectioned.extend(self.sections_of(placed.object).next().map(|_| placed));
                 }
                 ControlFlow::Continue(())
             });
         }
+        sectioned
     }
 
     /// Visits the lowest drawn triangle at each vertex in the volume, which is a sixth of them. `None` if they could
@@ -117,7 +120,13 @@ impl<'a> Query<'a> {
         Some(())
     }
 
-    fn shape_features(&self, camera: &Camera, placed: Placed<'a>, shape: &Shape, each: &mut dyn FnMut(&Primitive<'a>)) {
+    pub(super) fn shape_features(
+        &self,
+        camera: &Camera,
+        placed: Placed<'a>,
+        shape: &Shape,
+        each: &mut dyn FnMut(&Primitive<'a>),
+    ) {
         let mut offer = |index, stored: &[Vec3]| Primitive::new(placed, index, stored).iter().for_each(&mut *each);
         match *shape {
             _ if placed.has_collapsed() => return,

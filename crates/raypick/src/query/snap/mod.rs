@@ -2,11 +2,14 @@
 
 mod edges;
 mod features;
+mod offer;
+mod outline;
 mod search;
+mod sight;
 mod snapping;
 
 pub use self::snapping::{SnapKind, Snapping};
-use super::{Hit, Query};
+use super::Query;
 use crate::camera::{Camera, Pixel};
 use crate::draw::{Color, Drawing};
 use crate::math::Vec3;
@@ -24,11 +27,12 @@ pub struct Snap {
     pub object: Handle,
     /// Your own [`id`](crate::Object::id) for it.
     pub id: u64,
-    /// The number of a triangle, segment or point that it lies on; `None` on a shape.
+    /// The number of a triangle, segment or point that it lies on; `None` on a shape, or where only caps are.
     pub primitive: Option<u32>,
     /// How far it appears from the pointer, in logical pixels.
     pub pixels: f64,
-    /// The world ends of its edge, for a midpoint or a point on a straight edge.
+    /// The world ends of its edge, for a midpoint or a point on a straight edge. On a section's outline they are those of
+    /// the piece that crosses one triangle.
     pub edge: Option<[Vec3; 2]>,
     /// The unit normal on the side that the camera sees, for a point on a face.
     pub normal: Option<Vec3>,
@@ -62,13 +66,11 @@ impl Query<'_> {
     }
 
     fn snap_to_face(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<Snap> {
-        let is_drawn = |hit: &Hit| {
-            self.scene.get(hit.object).is_some_and(|object| object.presence != Presence::PickOnly)
-                && self.accept_hit(|| *hit).is_ok()
-        };
-        let (placed, hit) =
-            self.scene.query(self.options.with_filter(&is_drawn)).pick_surface(camera, pixel, radius)?;
-        (placed.object.presence != Presence::Blocker).then(|| Snap {
+        let hit = self.without_proxies(|drawn| {
+            let (placed, hit) = drawn.pick_surface(camera, pixel, radius)?;
+            (placed.object.presence != Presence::Blocker).then_some(hit)
+        })?;
+        Some(Snap {
             kind: SnapKind::Face,
             point: hit.point,
             object: hit.object,

@@ -8,11 +8,11 @@ use crate::math::Angle;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum SnapKind {
-    /// A vertex, the end of a segment, a point, or a corner of a shape.
+    /// A vertex, the end of a segment, a point, or a corner of a shape or of a section's outline.
     Vertex,
     /// The middle of a straight edge, in the world and not on screen.
     Midpoint,
-    /// A segment, the rim of a round shape, or a real edge of a mesh: see [`Snapping::crease`].
+    /// A segment, the rim of a round shape, a section's outline, or a real edge of a mesh: see [`Snapping::crease`].
     Edge,
     /// Any surface.
     Face,

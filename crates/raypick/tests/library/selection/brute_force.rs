@@ -89,8 +89,9 @@ impl World {
     pub fn unclipped(&self, corners: &[Vec3]) -> Vec<Spot> {
         let depth = |point: Vec3| (point - self.eye).dot(self.basis[2]);
         let between = clip(&clip(corners, |at| depth(at) - DEPTHS[0]), |at| DEPTHS[1] - depth(at));
-        let kept =
-            self.scene.sections().iter().fold(between, |kept, plane| clip(&kept, |at| plane.signed_distance(at)));
+        // What lies in a section is kept.
+        let cut = |kept: Vec<Vec3>, plane: &Plane| clip(&kept, |at| plane.signed_distance(at) + 1e-12);
+        let kept = self.scene.sections().iter().fold(between, cut);
         let project = |&point: &Vec3| {
             let half = if self.camera.is_orthographic() { ORTHOGRAPHIC_HEIGHT / 2.0 } else { depth(point) };
             let [x, y] = [0, 1].map(|axis| (point - self.eye).dot(self.basis[axis]) / half * f64::from(SIZE[1]) / 2.0);

@@ -34,6 +34,19 @@ fn repeated_clicks_cycle_and_a_click_elsewhere_starts_again() {
 }
 
 #[test]
+fn a_cycle_starts_again_once_the_view_has_changed() {
+    let (scene, mut cycle) = (scene_of([quad(9.0, -2.0), quad(9.0, -4.0), quad(9.0, -6.0)]), Cycle::new());
+    let mut click = |eye: [f64; 3], target: [f64; 3]| {
+        let camera = Camera::look_at(eye, target, Vec3::Y, crate::support::lens(), Viewport::new(800, 400));
+        cycle.click(&scene, &camera.unwrap(), CENTER).unwrap().id
+    };
+    assert_eq!(click([0.0; 3], [0.0, 0.0, -2.0]), 0);
+    assert_eq!(click([0.001, 0.0, 0.0], [0.001, 0.0, -2.0]), 1, "a jitter of a tenth of a pixel");
+    assert_eq!(click([1.0, 0.0, 0.0], [1.0, 0.0, -2.0]), 0, "a pan");
+    assert_eq!(click([2.0, 0.0, 0.0], [1.0, 0.0, -2.0]), 0, "an orbit about the point that was clicked");
+}
+
+#[test]
 fn a_solid_has_one_turn_in_a_cycle() {
     let (scene, mut cycle) = (scene_of([-3.0, -9.0].map(|z| Shape::sphere([0.0, 0.0, z], 1.0))), Cycle::new());
     assert_eq!([(); 3].map(|()| cycle.click(&scene, &camera(), CENTER).unwrap().distance), [2.0, 8.0, 2.0]);

@@ -2,8 +2,13 @@
 
 mod brute_force;
 mod cases;
+mod custom_shapes;
+mod extremes;
+mod posed;
 mod properties;
+mod proxies;
 mod snap_cases;
+mod snap_outlines;
 mod snap_properties;
 
 use raypick::{Depth, Handle, Query, Region, Selected};

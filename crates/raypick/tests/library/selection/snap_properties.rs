@@ -3,13 +3,41 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use raypick::{Angle, Pixel, SnapKind, Snapping, Vec3};
+use raypick::{Angle, Pixel, Plane, SnapKind, Snapping, Vec3};
 
 use super::brute_force::{SIZE, Spot, World, distance_to};
 
 /// In physical pixels.
 const RADIUS: f64 = 4.0;
 const CREASE: f64 = 25.0;
+
+/// Where a segment passes through a plane.
+fn crossing([from, to]: [Vec3; 2], plane: &Plane) -> Option<Vec3> {
+    let [first, second] = [from, to].map(|end| plane.signed_distance(end));
+    (first * second < 0.0).then(|| from.lerp(to, first / (first - second)))
+}
+
+/// The segments in which each section meets the drawn triangles, with the number of the section.
+fn outline(world: &World) -> Vec<(usize, [Vec3; 2])> {
+    let drawn = world.triangles().filter(|(.., culled)| !culled);
+    let chords = drawn.flat_map(|(_, [a, b, c], _)| {
+        world.scene.sections().iter().enumerate().filter_map(move |(number, plane)| {
+            let mut ends = [[a, b], [b, c], [c, a]].into_iter().filter_map(|side| crossing(side, plane));
+            Some((number, [ends.next()?, ends.next()?]))
+        })
+    });
+    chords.collect()
+}
+
+/// Where a section cuts a real edge, or the outline of another section.
+fn outline_corners(world: &World) -> Vec<Vec3> {
+    let real = real_edges(world).into_iter().map(|ends| (usize::MAX, ends));
+    let corners = real.chain(outline(world)).flat_map(|(own, ends)| {
+        let others = world.scene.sections().iter().enumerate().filter(move |&(number, _)| number != own);
+        others.filter_map(move |(_, plane)| crossing(ends, plane))
+    });
+    corners.collect()
+}
 
 /// The edges that are drawn, and are a boundary or a crease, by the normals of a table of all edges.
 fn real_edges(world: &World) -> Vec<[Vec3; 2]> {
@@ -46,8 +74,12 @@ fn for_random_snaps(kind: SnapKind, check: impl Fn(&World, Spot, Option<(f64, Ve
         let scale = world.camera.viewport().scale();
         let snapping =
             Snapping::new().with_kinds(&[kind]).with_radius(RADIUS / scale).with_crease(Angle::degrees(CREASE));
-        for _ in 0..6 {
-            let pointer = SIZE.map(|size| random.f64() * f64::from(size));
+        let mut pointers = Vec::from([(); 6].map(|()| SIZE.map(|size| random.f64() * f64::from(size))));
+        // Few of those come near an outline.
+        let mut aimed: Vec<_> = outline_corners(&world).iter().flat_map(|&corner| world.in_view(&[corner])).collect();
+        random.shuffle(&mut aimed);
+        pointers.extend(aimed.iter().take(8).map(|spot| spot.map(|at| (at + random.f64() - 0.5).clamp(0.0, 47.9))));
+        for pointer in pointers {
             let snap = world.scene.snap(&world.camera, Pixel::Physical(pointer), snapping);
             snaps += usize::from(snap.is_some());
             check(
@@ -71,7 +103,7 @@ fn assert_same_gap(found: Option<(f64, Vec3)>, expected: Option<f64>, case: &str
 fn a_vertex_snap_is_the_nearest_visible_of_all_vertices() {
     for_random_snaps(SnapKind::Vertex, |world, pointer, found, case| {
         let drawn = world.triangles().filter(|(.., culled)| !culled).flat_map(|(_, corners, _)| corners);
-        assert_same_gap(found, nearest_visible(world, pointer, drawn), case);
+        assert_same_gap(found, nearest_visible(world, pointer, drawn.chain(outline_corners(world))), case);
     });
 }
 
@@ -87,6 +119,7 @@ fn a_midpoint_snap_is_the_nearest_visible_of_all_real_edges() {
 fn an_edge_snap_is_a_visible_point_of_a_real_edge_with_none_clearly_nearer() {
     for_random_snaps(SnapKind::Edge, |world, pointer, found, case| {
         let mut edges = real_edges(world);
+        edges.extend(outline(world).into_iter().map(|(_, ends)| ends));
         edges.retain(|ends| world.in_view(ends).windows(2).any(|on| distance_to((on[0], on[1]), pointer) <= RADIUS));
         if let Some((_, point)) = found {
             let on_edge =
