@@ -18,6 +18,7 @@ mod shortcuts;
 mod snap;
 mod surface;
 
+pub(crate) use contact::noise;
 pub use cycle::Cycle;
 pub use hit::Hit;
 pub use observer::{Observer, TestedBox};
@@ -26,7 +27,7 @@ pub use region::{Coverage, Depth, Region};
 pub use rules::Rejection;
 pub use select::Selected;
 pub use snap::{Snap, SnapKind, Snapping};
-pub(crate) use surface::{Want, noise};
+pub(crate) use surface::Want;
 
 use crate::camera::{Camera, Pixel};
 use crate::math::Ray;
