@@ -43,7 +43,12 @@ fn layout(Rig { view, projection, .. }: &Rig) -> Option<Finding> {
         (true, false) => "the view".into(),
         (false, true) => "the projection".into(),
         // The product of a projection and a view has a unit vector here, and one-point perspective ends in 1.
-        _ if last.x == 0.0 && last.y == 0.0 && ![0.0, 1.0].contains(&last.w) && (last.z.abs() - 1.0).abs() > 1e-4 => {
+        _ if last.x == 0.0
+            && last.y == 0.0
+            && last.z != 0.0
+            && ![0.0, 1.0].contains(&last.w)
+            && (last.z.abs() - 1.0).abs() > 1e-4 =>
+        {
             format!(
                 "the projection ends in the row {last:.3}, as when a matrix that remaps depth is written transposed"
             )

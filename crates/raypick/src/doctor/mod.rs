@@ -35,7 +35,7 @@ pub use evidence::{Landmark, Pointer, Sighting, TheirHit};
 pub use mesh::{MeshReport, check_mesh};
 pub use mistake::Mistake;
 
-use self::evidence::{Landmarks, Picks, Rays, Sightings};
+use self::evidence::{Evidence, Landmarks, Picks, Rays, Sightings};
 use self::rig::Rig;
 use crate::camera::{Camera, ClipSpace, Viewport};
 use crate::math::{IntoMatrix, Matrix4, Scalar, Vec3};
@@ -64,19 +64,18 @@ impl Doctor {
 
     /// What the matrices and the viewport give away by themselves.
     pub fn check_matrices(&self) -> Diagnosis {
-        matrices::check(self)
+        self.check_inverses().map_or_else(Diagnosis::unexplained, |()| matrices::check(self))
     }
 
     /// Checks the set-up that you pick with against objects that you see at known pixels.
     pub fn check_sightings(&self, scene: &Scene, sightings: &[Sighting]) -> Diagnosis {
-        Sightings::new(self, scene, sightings)
-            .map_or_else(Diagnosis::unexplained, |evidence| search::diagnose(&evidence))
+        self.diagnose(|| Sightings::new(self, scene, sightings))
     }
 
     /// Checks the set-up that you pick with against world points and the pixels at which they were really drawn, to
     /// within about a pixel. Eight or more, spread over the picture and in depth, tell most mistakes apart.
     pub fn check_landmarks(&self, landmarks: &[Landmark]) -> Diagnosis {
-        Landmarks::new(self, landmarks).map_or_else(Diagnosis::unexplained, |evidence| search::diagnose(&evidence))
+        self.diagnose(|| Landmarks::new(self, landmarks))
     }
 
     /// Checks your own function from a pointer to a ray's origin and direction, against the set-up that you draw with.
@@ -85,17 +84,39 @@ impl Doctor {
         mut ray_at: impl FnMut(Pointer) -> (O, D),
     ) -> Diagnosis {
         let Ok(camera) = self.camera() else { return self.check_matrices() };
-        search::diagnose(&Rays::gather(self, &camera, &mut |pointer| {
+        let mut ray_at = |pointer| {
             let (origin, direction) = ray_at(pointer);
             [Vec3::of(origin), Vec3::of(direction)]
-        }))
+        };
+        self.diagnose(|| Ok(Rays::gather(self, &camera, &mut ray_at)))
     }
 
     /// Checks your own pick function against the set-up that you draw with, and a scene of the same objects, each with
     /// an id of its own. It is called at a few hundred pixels, or a few thousand if it seldom hits.
     pub fn check_picks(&self, scene: &Scene, mut pick_at: impl FnMut(Pointer) -> Option<TheirHit>) -> Diagnosis {
         let Ok(camera) = self.camera() else { return self.check_matrices() };
-        search::diagnose(&Picks::gather(self, &camera, scene, &mut pick_at))
+        self.diagnose(|| Picks::gather(self, &camera, scene, &mut pick_at))
+    }
+
+    /// Evidence that cannot be used comes as the reason why.
+    fn diagnose<E: Evidence>(&self, gather: impl FnOnce() -> Result<E, String>) -> Diagnosis {
+        let evidence = self.check_inverses().and_then(|()| gather());
+        evidence.map_or_else(Diagnosis::unexplained, |evidence| search::diagnose(&evidence))
+    }
+
+    /// Every picker that the doctor tries maps the viewport onto the picture and inverts both matrices, and no known
+    /// mistake keeps it from that.
+    fn check_inverses(&self) -> Result<(), String> {
+        self.viewport.check().map_err(|error| error.to_string())?;
+        let Rig { view, projection, .. } = self.rig(1.0);
+        for (matrix, name, hint) in [(view, "view matrix", ""), (projection, "projection", ", as when near is 0")] {
+            if !matrix.is_finite() {
+                return Err(format!("the {name} is not finite"));
+            } else if !matrix.determinant().is_normal() {
+                return Err(format!("the {name} has no inverse{hint}"));
+            }
+        }
+        Ok(())
     }
 
     fn camera(&self) -> crate::Result<Camera> {

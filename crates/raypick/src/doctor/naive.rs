@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Mesh};
 use crate::math::{Matrix4, Ray, Vec3};
 use crate::query::{Faces, Hit, Options};
-use crate::scene::{Object, Presence, Scene, Winding};
+use crate::scene::{Object, Placed, Presence, Scene, Winding};
 
 /// Flaws in the plane test are tried by brute force, and so only on scenes of up to this many triangles.
 const MAX_TRIANGLES: usize = 50_000;
@@ -69,6 +69,12 @@ impl<'a> NaivePicker<'a> {
         Self { scene, stagings: Default::default() }
     }
 
+    /// Whether it knows what a picker with these flaws would answer.
+    pub fn can_try(&self, flaws: &[Flaw]) -> bool {
+        let triangles = || meshes(self.scene).map(|(_, mesh)| mesh.triangle_count()).sum();
+        !spoil_the_plane_test(flaws) || (1..=MAX_TRIANGLES).contains(&triangles())
+    }
+
     pub fn cast(&self, ray: &Ray, flaws: &[Flaw], culling: Culling) -> Option<Answer> {
         let has = |flaw| flaws.contains(&flaw);
         let which = if has(Flaw::Untransformed) { 2 } else { usize::from(has(Flaw::Twice(Stage::Vertices))) };
@@ -76,7 +82,7 @@ impl<'a> NaivePicker<'a> {
             .get_or_init(|| Staging::new(self.scene, [|once| once, |once| once * once, |_| Matrix4::IDENTITY][which]));
         let counts =
             |front_face: bool| if has(Flaw::Winding) { !front_face } else { front_face || culling == Culling::AsDrawn };
-        if [Flaw::PlaneSign, Flaw::Twice(Stage::PlanePoint), Flaw::Twice(Stage::TestedPoint)].into_iter().any(has) {
+        if spoil_the_plane_test(flaws) {
             let faces = staging.faces.get_or_init(|| staging.list_faces(self.scene));
             let facing = faces.iter().filter(|face| counts(face.normal.dot(ray.direction) < 0.0));
             return facing.filter_map(|face| face.cross(ray, flaws)).min_by(|a, b| a.distance.total_cmp(&b.distance));
@@ -87,6 +93,19 @@ impl<'a> NaivePicker<'a> {
         let smooth_normal = hit.triangle().and_then(|triangle| triangle.smooth_normal);
         Some(Answer { id: hit.id, distance: hit.distance, normal: hit.normal, smooth_normal })
     }
+}
+
+fn spoil_the_plane_test(flaws: &[Flaw]) -> bool {
+    flaws.iter().any(|flaw| matches!(flaw, Flaw::PlaneSign | Flaw::Twice(Stage::PlanePoint | Stage::TestedPoint)))
+}
+
+fn meshes(scene: &Scene) -> impl Iterator<Item = (Placed<'_>, &Mesh)> {
+    scene.all_placed().filter_map(|placed| match placed.object {
+        Object { geometry: Geometry::Mesh(mesh), presence, .. } if *presence != Presence::Hidden => {
+            Some((placed, mesh))
+        }
+        _ => None,
+    })
 }
 
 impl Staging {
@@ -105,11 +124,8 @@ impl Staging {
 
     fn list_faces(&self, original: &Scene) -> Vec<Face> {
         let mut faces = Vec::new();
-        for placed in original.all_placed().filter(|placed| placed.object.presence != Presence::Hidden) {
-            let Object { geometry: Geometry::Mesh(mesh), id, winding, .. } = placed.object else { continue };
-            if faces.len() + mesh.triangle_count() > MAX_TRIANGLES {
-                return Vec::new();
-            }
+        for (placed, mesh) in meshes(original) {
+            let Object { id, winding, .. } = placed.object;
             let world_from_local = placed.placement.world_from_local.to_matrix();
             let matrix = (self.place)(world_from_local);
             let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| matrix.transform_vector(axis));

@@ -112,7 +112,10 @@ pub(super) fn diagnose(evidence: &impl Evidence) -> Diagnosis {
     };
     if evidence.f32_error_bound().is_some_and(may_be_rounding) {
         let cause = beside_rounding(evidence, &faults, plain).cause(evidence, Some(Mistake::F32FarFromOrigin));
-        return Diagnosis::new(Outcome::Explained, symptom, vec![cause]);
+        // Rounding moves an answer, and never by more than a number can hold.
+        if cause.error.is_finite() {
+            return Diagnosis::new(Outcome::Explained, symptom, vec![cause]);
+        }
     }
     let Some(leader) = tied.first() else { return Diagnosis::unexplained(symptom) };
     Diagnosis {

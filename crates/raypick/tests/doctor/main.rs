@@ -5,6 +5,7 @@
 mod support;
 
 mod accuracy;
+mod bad_evidence;
 mod cube_picker;
 mod meshes;
 mod planted;

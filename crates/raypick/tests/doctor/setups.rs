@@ -1,7 +1,7 @@
 //! The doctor, given matrices alone or a few sightings.
 
 use glam_old::{DMat4, Mat4, dvec3, vec3};
-use raypick::doctor::{Doctor, Landmark, Mistake, Mistake::*, Outcome, Sighting};
+use raypick::doctor::{Doctor, Mistake, Mistake::*, Outcome, Sighting};
 use raypick::{ClipSpace, Matrix4, Object, Pixel, Scene, Viewport};
 
 use crate::support::*;
@@ -26,11 +26,12 @@ fn matrices_give_some_mistakes_away_by_themselves() {
         Matrix4::from_rows([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.5, 0.0], [0.0, 0.0, 0.5, 1.0]]);
     let odd = remap_transposed.to::<Mat4, _>() * Mat4::perspective_rh_gl(90f32.to_radians(), 2.0, 0.1, 100.0);
     let space = ClipSpace::WEBGPU;
-    let cases: [(Doctor, &[Mistake]); 13] = [
+    let cases: [(Doctor, &[Mistake]); 14] = [
         (doctor(view, projection(), space), &[]),
         (doctor(Mat4::IDENTITY, projection() * view, space), &[]),
         (doctor(view, Mat4::perspective_infinite_reverse_rh(1.0, 2.0, 1.0), space.reversed()), &[]),
         (doctor(view, Mat4::orthographic_rh(0.0, 8.0, -1.0, 3.0, -5.0, 5.0), space), &[]),
+        (doctor(view, Mat4::orthographic_rh(0.0, 8.0, -1.0, 3.0, -5.0, 5.0) * 2.0, space), &[]),
         (doctor(view, Mat4::perspective_rh(60.0, 2.0, 0.1, 100.0), space), &[DegreesForRadians]),
         (doctor(view, Mat4::perspective_rh(45.0, 1.0, 0.1, 100.0), space), &[StaleAspect, DegreesForRadians]),
         (doctor(view, odd, ClipSpace::OPENGL), &[Transposed]),
@@ -53,20 +54,6 @@ fn matrices_give_some_mistakes_away_by_themselves() {
     let on_earth =
         Doctor::new(DMat4::from_translation(dvec3(-6.4e6, 0.0, 0.0)), in_f64, space, Viewport::new(800, 400));
     assert_eq!(on_earth.check_matrices().outcome, Outcome::Healthy);
-}
-
-#[test]
-fn a_matrix_that_is_not_finite_is_named_whatever_the_question() {
-    let broken = doctor(Mat4::NAN, projection(), ClipSpace::WEBGPU);
-    for diagnosis in [
-        broken.check_matrices(),
-        broken.check_rays(|_| ([0.0; 3], [1.0; 3])),
-        broken.check_picks(&Scene::new(), |_| None),
-    ] {
-        assert_eq!(diagnosis.outcome, Outcome::Unexplained);
-        assert!(diagnosis.to_string().contains("view matrix is not finite"), "{diagnosis}");
-    }
-    assert_eq!(broken.check_landmarks(&[Landmark::new([0.0, 0.0, -1.0], CENTER)]).outcome, Outcome::Unexplained);
 }
 
 /// Small cubes, and the pixels at which the camera of the tests draws them.

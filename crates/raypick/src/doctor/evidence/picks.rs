@@ -3,11 +3,11 @@
 //! However wrongly a picker tests the objects, the point that it reports lies on its ray. So those points show what is
 //! wrong with the rays, and fit any unknowns; replaying every pick then shows what is wrong with the test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::rays::NOISE;
 use super::{Evidence, Pointer, f32_error_bound, f32_spacing, footprint, grid, off_their_rays};
-use crate::camera::Camera;
+use crate::camera::{Camera, Pixel};
 use crate::doctor::Doctor;
 use crate::doctor::fault::{Effect, Fault, applied, flaws, ray_faults};
 use crate::doctor::naive::{Culling, Flaw, NaivePicker, Stage};
@@ -63,20 +63,31 @@ impl<'a> Picks<'a> {
         camera: &'a Camera,
         scene: &'a Scene,
         pick_at: &mut dyn FnMut(Pointer) -> Option<TheirHit>,
-    ) -> Self {
+    ) -> Result<Self, String> {
         let viewport = &doctor.viewport;
-        let mut ask = |pixel| (pixel, pick_at(Pointer::new(pixel, viewport)));
+        // A hit on a line, a point or a sprite lies beside the ray, and hides what the ray met.
+        let marks = scene.iter().filter(|(_, object)| object.geometry.halo().is_some());
+        let marks: BTreeSet<_> = marks.map(|(_, object)| object.id).collect();
+        let mut ask = |pixel| {
+            let hit = pick_at(Pointer::new(pixel, viewport));
+            hit.is_none_or(|hit| !marks.contains(&hit.id)).then_some((pixel, hit))
+        };
         let middles = scene.iter().filter_map(|(handle, _)| camera.project(scene.bounds(handle)?.center()));
         let on_objects =
             middles.filter(|at| at.in_view).take(64).map(|at| [at.physical[0] + 0.31, at.physical[1] - 0.17]);
         let pixels = on_objects.chain(grid(viewport.corner(), viewport.size(), [20, 14]));
-        let mut samples: Vec<Sample> = pixels.map(&mut ask).collect();
+        let mut samples: Vec<Sample> = pixels.filter_map(&mut ask).collect();
         let missing = (2 * FITTED_POINTS).saturating_sub(samples.iter().filter(|sample| sample.1.is_some()).count());
         if missing > 0 {
-            let finer = grid(viewport.corner(), viewport.size(), [60, 42]).map(ask).filter(|sample| sample.1.is_some());
+            let finer =
+                grid(viewport.corner(), viewport.size(), [60, 42]).filter_map(ask).filter(|sample| sample.1.is_some());
             samples.extend(spread(finer.collect(), missing));
         }
         samples.sort_by_key(|sample| sample.1.is_none());
+        let meets = |pixel| camera.ray(Pixel::Physical(pixel)).is_ok_and(|ray| scene.hits_anything(&ray));
+        if !samples.iter().any(|&(pixel, theirs)| theirs.is_some() || meets(pixel)) {
+            return Err("neither picker hits a surface in this view, so there is nothing to go by".into());
+        }
 
         let fitted = spread(samples.iter().filter_map(|&(pixel, hit)| Some((pixel, hit?))).collect(), FITTED_POINTS);
         let distances = fitted.iter().map(|(_, hit)| hit.point.distance(camera.position()));
@@ -84,7 +95,7 @@ impl<'a> Picks<'a> {
         let inverses =
             scene.iter().filter_map(|(handle, object)| Some((object.id, scene.transform(handle)?.inverse()?)));
         let (rig, picker) = (doctor.rig(length), NaivePicker::new(scene));
-        Self { doctor, camera, rig, picker, samples, fitted, local_from_world: inverses.collect() }
+        Ok(Self { doctor, camera, rig, picker, samples, fitted, local_from_world: inverses.collect() })
     }
 
     /// The point that the picker found on its ray.
@@ -149,7 +160,8 @@ impl Evidence for Picks<'_> {
     }
 
     fn faults(&self) -> Vec<Fault> {
-        ray_faults(self.doctor).into_iter().chain(flaws()).collect()
+        let tried = flaws().filter(|&fault| self.picker.can_try(&flaws_of(&[fault])));
+        ray_faults(self.doctor).into_iter().chain(tried).collect()
     }
 
     fn noise(&self) -> f64 {

@@ -84,8 +84,10 @@ impl Evidence for Rays<'_> {
             "your rays are not finite, or have no direction".into()
         } else if theirs.iter().all(|[_, direction]| direction.dot(self.camera.forward()) < 0.0) {
             "your rays run backward".into()
-        } else {
+        } else if error < 1e5 {
             format!("your rays are about {error:.1} px from the right ones")
+        } else {
+            "your rays are nowhere near the right ones".into()
         }
     }
 

@@ -66,10 +66,16 @@ impl Alone {
 impl<'a> Sightings<'a> {
     pub fn new(doctor: &'a Doctor, scene: &Scene, sightings: &[Sighting]) -> Result<Self, String> {
         let mut seen = Vec::new();
-        for &Sighting { id, pixel } in sightings {
+        for (place, &Sighting { id, pixel }) in sightings.iter().enumerate() {
+            if !doctor.viewport.physical(pixel).iter().all(|at| at.is_finite()) {
+                return Err(format!("sighting {place} is not finite"));
+            }
             let alone = [Alone::new(scene, id, |matrix| matrix), Alone::new(scene, id, |_| Matrix4::IDENTITY)];
             if alone[0].bounds.is_empty() {
                 return Err(format!("nothing in the scene has id {id} and any geometry"));
+            }
+            if alone[0].scene.iter().any(|(_, object)| object.geometry.halo().is_some()) {
+                return Err(format!("id {id} has lines, points or sprites, which no ray meets; give a landmark on it"));
             }
             seen.push((doctor.viewport.physical(pixel), alone));
         }
