@@ -31,3 +31,12 @@ pub enum Error {
     #[error(transparent)]
     Invalid(#[from] raypick::Error),
 }
+
+impl From<wgpu::Error> for Error {
+    fn from(error: wgpu::Error) -> Self {
+        match error {
+            wgpu::Error::OutOfMemory { .. } => Self::TooLarge("its memory ran out".to_owned()),
+            error => Self::Gpu(error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")),
+        }
+    }
+}

@@ -11,6 +11,7 @@ mod math;
 mod orbit;
 pub mod playground;
 pub mod render;
+mod text;
 mod tools;
 mod window;
 

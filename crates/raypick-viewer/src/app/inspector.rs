@@ -2,11 +2,11 @@
 
 use egui::{CollapsingHeader, Grid, Label, RichText, Ui};
 use raypick::{Hit, Vec3};
-use raypick_io::printable;
 
 use super::command::{COMMANDS, Command};
 use super::theme::{self, number};
 use crate::document::Document;
+use crate::text;
 use crate::tools::Picked;
 
 const POINTER: [(&str, &str); 9] = [
@@ -40,7 +40,7 @@ fn fields(document: &Document, hit: &Hit) -> Vec<Row> {
     let Some(location) = document.locate(hit) else { return Vec::new() };
     let numbered = |name, number: Option<usize>| number.map(|number| format!(", {name} {number}")).unwrap_or_default();
     let mut rows = vec![
-        ("Object", printable(document.name_of(location.node))),
+        ("Object", text::name(document.name_of(location.node))),
         ("Id", format!("{}{}{}", hit.id, numbered("part", location.part), numbered("instance", location.instance))),
     ];
     let face = numbered("face", location.face.map(|face| face as usize));
@@ -60,7 +60,7 @@ pub fn show_selection(ui: &mut Ui, document: &Document) {
     let Some(&first) = selection.first() else { return };
     theme::heading(ui, "Selection");
     let name =
-        if selection.len() > 1 { theme::count(selection.len(), "object") } else { printable(document.name_of(first)) };
+        if selection.len() > 1 { theme::count(selection.len(), "object") } else { text::name(document.name_of(first)) };
     let mut rows = vec![("Selected", name)];
     if bounds.is_finite() {
         rows.extend([("Centre", vector(bounds.center())), ("Box", vector(bounds.size()))]);

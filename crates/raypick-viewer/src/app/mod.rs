@@ -71,6 +71,7 @@ impl App {
         painter: Arc<RwLock<egui_wgpu::Renderer>>,
         files: Vec<PathBuf>,
     ) -> Result<Self, Error> {
+        gpu.check()?;
         theme::apply(context);
         let mut app = Self {
             screen: Screen::new(&gpu, painter),
@@ -169,6 +170,10 @@ impl App {
     /// The view as the last frame drew it, without labels.
     pub fn picture(&self) -> Result<Picture, Error> {
         self.screen.read()
+    }
+
+    pub(crate) fn report(&mut self, error: Error) {
+        self.notice.fail(error);
     }
 
     fn show_inspector(&mut self, ui: &mut Ui) {

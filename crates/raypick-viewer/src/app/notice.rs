@@ -2,6 +2,8 @@
 
 use egui::{Align2, Area, Frame, Id, Rect, ScrollArea, Ui};
 
+use crate::text;
+
 #[derive(Default)]
 pub struct Notice {
     /// One line for the status bar.
@@ -12,11 +14,11 @@ pub struct Notice {
 
 impl Notice {
     pub fn tell(&mut self, news: String, warnings: Vec<String>) {
-        *self = Self { news, error: None, warnings };
+        *self = Self { news, error: None, warnings: warnings.iter().map(|warning| text::sentence(warning)).collect() };
     }
 
     pub fn fail(&mut self, error: impl ToString) {
-        self.error = Some(error.to_string());
+        self.error = Some(text::sentence(&error.to_string()));
     }
 
     /// Shows any error and warnings at the top of the view, until they are dismissed.

@@ -1,10 +1,10 @@
 //! The list of objects. Only the rows in view are laid out, so its cost does not grow with the scene.
 
 use egui::{Button, RichText, ScrollArea, TextEdit, Ui};
-use raypick_io::printable;
 
 use super::theme;
 use crate::document::{Combine, Document};
+use crate::text;
 
 const ROW_HEIGHT: f32 = 20.0;
 
@@ -65,7 +65,7 @@ impl Outliner {
 }
 
 fn row(ui: &mut Ui, document: &Document, object: usize, hovered: Option<usize>) -> egui::Response {
-    let mut name = RichText::new(printable(&document.name_of(object).chars().take(200).collect::<String>()));
+    let mut name = RichText::new(text::name(document.name_of(object)));
     if document.hidden().contains(&object) {
         name = name.weak().italics();
     } else if hovered == Some(object) {

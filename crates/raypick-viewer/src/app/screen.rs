@@ -39,6 +39,7 @@ impl Screen {
     }
 
     pub fn read(&self) -> Result<Picture, Error> {
-        self.gpu.read_picture(&self.shown.as_ref().ok_or_else(|| Error::Gpu("nothing is drawn yet".to_owned()))?.0)
+        let (view, _) = self.shown.as_ref().ok_or_else(|| Error::Gpu("nothing is drawn yet".to_owned()))?;
+        self.gpu.checked(|| self.gpu.read_picture(view))
     }
 }

@@ -1,9 +1,10 @@
 //! Playing a model's clips.
 
 use egui::{ComboBox, Slider, Ui};
-use raypick_io::{Model, Moment, printable};
+use raypick_io::{Model, Moment};
 
 use crate::document::Document;
+use crate::text;
 
 #[derive(Default)]
 pub struct Timeline {
@@ -59,6 +60,6 @@ fn name(model: &Model, clip: Option<usize>) -> String {
     match clip {
         None => "Rest pose".to_owned(),
         Some(clip) if model.clips[clip].name.is_empty() => format!("Clip {clip}"),
-        Some(clip) => printable(&model.clips[clip].name),
+        Some(clip) => text::name(&model.clips[clip].name),
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::emath::GuiRounding as _;
 use egui::{Pos2, Rect, Sense, Ui};
-use raypick::draw::Drawing;
+use raypick::draw::{Color, Drawing, Segment};
 use raypick::interact::{Button, EventKind};
 use raypick::{Camera, Depth, Pixel, Vec3, Viewport};
 
@@ -105,9 +105,11 @@ impl App {
             }
         }
         let tools = self.tools.drawing(camera);
+        let rims = rims_of(&tools);
         shot.underlay = Some(&shadows);
         shot.overlays = vec![
             Overlay { line_width: 2.0, ..Overlay::new(&edges, Behind::Hidden) },
+            Overlay { line_width: 4.0, ..Overlay::new(&rims, Behind::Shown) },
             Overlay { line_width: 2.0, ..Overlay::new(&tools, Behind::Shown) },
         ];
         shot.overlays.extend(self.detective.overlays());
@@ -116,4 +118,13 @@ impl App {
         self.tools.paint(&painter);
         Ok(())
     }
+}
+
+/// Dark lines to go under a drawing's own, so that those show on a surface of their colour.
+fn rims_of(drawing: &Drawing) -> Drawing {
+    let mut rims = Drawing::default();
+    for &Segment { ends: [from, to], color: Color([.., alpha]) } in &drawing.segments {
+        rims.segment(from, to, Color([15, 16, 21, alpha / 2]));
+    }
+    rims
 }

@@ -11,7 +11,6 @@ use egui::{Color32, Context, Ui};
 use raypick::detective::{Explanation, Parts, Question};
 use raypick::draw::{Color, Drawing};
 use raypick::{Camera, Pixel, Scene, Vec3};
-use raypick_io::printable;
 
 use self::frozen::Frozen;
 use self::lab::Lab;
@@ -19,7 +18,7 @@ use self::mistakes::Mistakes;
 pub use self::picture::picture_of_pick;
 use crate::document::Document;
 use crate::render::{Behind, Overlay};
-use crate::{Orbit, Up};
+use crate::{Orbit, Up, text};
 
 /// [`Color::MAGENTA`], in which the wrong picker's work is drawn.
 const WRONG: Color32 = Color32::from_rgb(Color::MAGENTA.0[0], Color::MAGENTA.0[1], Color::MAGENTA.0[2]);
@@ -63,12 +62,12 @@ impl Detective {
     }
 
     pub fn freeze(&mut self, pixel: Pixel, held_by: Option<&str>, document: &Document, camera: &Camera) {
-        let names = |_, id| Some(document.name_of(id as usize).to_owned());
+        let names = |_, id| Some(text::name(document.name_of(id as usize)));
         let question = held_by.into_iter().fold(Question::at(pixel).with_names(&names), Question::held_by_ui);
         let (mut explanation, mut dissent) = (document.scene().explain(camera, question), None);
         if let Some(lab) = self.lab.as_ref().filter(|_| held_by.is_none()) {
             let hit = lab.pick(pixel);
-            let found = hit.map_or_else(|| "nothing".to_owned(), |hit| printable(document.name_of(hit.id as usize)));
+            let found = hit.map_or_else(|| "nothing".to_owned(), |hit| text::name(document.name_of(hit.id as usize)));
             dissent = Some(format!("The wrong picker found {found}."));
             explanation = lab.ray(pixel).into_iter().fold(explanation, Explanation::with_own_ray);
             if let Some(hit) = hit {

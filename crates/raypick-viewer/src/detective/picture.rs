@@ -35,7 +35,10 @@ pub fn picture_of_pick(
     };
     let mut picture = draw(&aside, Parts::default())?;
     let seen = draw(camera, Parts::NONE.with(Part::HitTriangle))?;
-    inset(&mut picture, &seen, camera.viewport().physical(explanation.pointer));
+    let viewport = camera.viewport();
+    let (pointer, corner) = (viewport.physical(explanation.pointer), viewport.corner());
+    let in_picture = |axis: usize| (pointer[axis] - corner[axis]) / viewport.size()[axis] * f64::from(seen.size[axis]);
+    inset(&mut picture, &seen, [0, 1].map(in_picture));
     Ok(picture)
 }
 

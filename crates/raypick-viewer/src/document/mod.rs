@@ -17,7 +17,7 @@ use raypick_io::{Location, Model, ModelScene, Moment, Original, Pose, Topology};
 
 pub(crate) use self::layout::Layout;
 pub(crate) use self::selection::Combine;
-use crate::render::{Gpu, GpuModel};
+use crate::render::{Cut, Gpu, GpuModel};
 use crate::{Error, playground};
 
 const MOST_WARNINGS: usize = 100;
@@ -53,12 +53,22 @@ pub struct Document {
 
 impl Document {
     pub(crate) fn new(gpu: &Gpu, name: String, model: Model) -> Result<Self, Error> {
+        Self::cut(gpu, name, model, &[])
+    }
+
+    /// A document whose first nodes have section planes of their own.
+    pub(crate) fn cut(gpu: &Gpu, name: String, model: Model, cuts: &[Cut]) -> Result<Self, Error> {
         let (pose, objects) = (model.pose(None), model.objects());
         let triangles_of = |&node: &usize| {
             let parts = model.parts_of(node).iter().filter(|part| part.topology == Topology::Triangles);
             parts.map(|part| part.primitive_count()).sum::<usize>() * model.nodes[node].instances.len().max(1)
         };
-        let placed = ModelScene::new(&model, &pose)?;
+        let mut placed = ModelScene::new(&model, &pose)?;
+        for (node, Cut { planes, capped }) in cuts.iter().enumerate() {
+            for handle in placed.handles(node).collect::<Vec<_>>() {
+                placed.scene.modify(handle, |object| (object.sections, object.capped) = (planes.clone(), *capped))?;
+            }
+        }
         Ok(Self {
             name,
             original: None,
@@ -72,7 +82,7 @@ impl Document {
             hidden: BTreeSet::new(),
             selection: BTreeSet::new(),
             one_sided: Vec::new(),
-            on_gpu: GpuModel::new(gpu, &model, &pose)?,
+            on_gpu: GpuModel::cut(gpu, &model, &pose, cuts)?,
             bounds: bounds_of(&placed.scene, placed.scene.iter().map(|(handle, _)| handle)),
             placed,
             pose,

@@ -76,6 +76,21 @@ impl Document {
         }
     }
 
+    /// Saves any unsaved moves under a new name, for when the user cannot be asked. It says what became of them.
+    pub fn rescue(&self) -> String {
+        if self.layout.is_saved() {
+            return "no moves were unsaved".to_owned();
+        }
+        let mut path = self.save_path();
+        while path.exists() {
+            path = path.with_extension("rescued.glb");
+        }
+        match self.saver(path.clone())() {
+            Ok(_) => format!("your moves are saved in {}", printable(&path.to_string_lossy())),
+            Err(error) => format!("your moves could not be saved: {error}"),
+        }
+    }
+
     pub(crate) fn mark_saved(&mut self, path: &Path) {
         self.saved_as = Some(path.to_owned());
         self.layout.mark_saved();

@@ -1,7 +1,6 @@
 //! The graphics device.
 
-use wgpu::util::DeviceExt as _;
-
+use super::pipelines::STORAGE_BUFFERS;
 use super::{Grid, Picture};
 use crate::Error;
 
@@ -33,7 +32,16 @@ impl Gpu {
             .map_err(|_| Error::NoGpu("no adapter was found".to_owned()))?;
         let (device, queue) = pollster::block_on(adapter.request_device(&describe(&adapter)))
             .map_err(|error| Error::NoGpu(error.to_string()))?;
-        Ok(Self { device, queue })
+        let gpu = Self { device, queue };
+        gpu.check().map(|()| gpu)
+    }
+
+    /// Vulkan allows a device to offer less than WebGPU does, and than the shaders need.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        match self.device.limits().max_storage_buffers_per_shader_stage as usize {
+            STORAGE_BUFFERS.. => Ok(()),
+            few => Err(Error::NoGpu(format!("this one gives a shader {few} storage buffers, not {STORAGE_BUFFERS}"))),
+        }
     }
 
     /// Asks for all that the adapter has, so that the largest models and screens fit.
@@ -41,23 +49,23 @@ impl Gpu {
         wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() }
     }
 
-    /// The most bytes that one storage buffer may hold.
+    /// The most bytes that one storage buffer may hold. Shaders count within it in 32 bits.
     pub(crate) fn storage_limit(&self) -> usize {
         let limits = self.device.limits();
-        let bytes = limits.max_buffer_size.min(limits.max_storage_buffer_binding_size);
-        usize::try_from(bytes).unwrap_or(usize::MAX)
+        limits.max_buffer_size.min(limits.max_storage_buffer_binding_size).min(u32::MAX.into()) as usize
+    }
+
+    /// Refuses more values than one storage buffer holds.
+    pub(crate) fn require_room<T>(&self, count: usize, what: &str) -> Result<(), Error> {
+        let most = self.storage_limit() / size_of::<T>();
+        if count <= most { Ok(()) } else { Err(Error::TooLarge(format!("{count} {what}, where {most} fit"))) }
     }
 
     /// A buffer that holds `values`, and at least one, since an empty buffer cannot be bound.
     pub(crate) fn buffer<T: bytemuck::Pod>(&self, values: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let zero = [T::zeroed()];
         let contents = bytemuck::cast_slice(if values.is_empty() { &zero } else { values });
-        if contents.len() <= 1 << 16 {
-            let usage = usage | wgpu::BufferUsages::COPY_DST;
-            let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-            return self.device.create_buffer_init(&descriptor);
-        }
-        // Mapping a buffer that memory could not be found for would panic; writing to it does not.
+        // Mapping a buffer would panic if memory has run out or the device is lost; writing to it does not.
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size: contents.len() as u64,
@@ -87,11 +95,8 @@ impl Gpu {
         let validation = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let memory = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let result = work();
-        match (pollster::block_on(memory.pop()), pollster::block_on(validation.pop())) {
-            (Some(_), _) => Err(Error::TooLarge("its memory ran out".to_owned())),
-            (_, Some(error)) => Err(Error::Gpu(error.to_string())),
-            _ => result,
-        }
+        let (memory, validation) = (pollster::block_on(memory.pop()), pollster::block_on(validation.pop()));
+        memory.or(validation).map_or(result, |error| Err(error.into()))
     }
 
     /// Waits until the GPU has finished all that was submitted.

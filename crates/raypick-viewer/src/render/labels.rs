@@ -1,6 +1,6 @@
 //! The labels of drawings, painted by egui both in the window and off screen.
 
-use egui::{Color32, FontId, Painter, Rect, pos2, vec2};
+use egui::{Color32, FontId, Painter, Rect, Vec2, pos2, vec2};
 
 use super::pipelines::COLOR;
 use super::{Gpu, Shot, paint_ui};
@@ -8,18 +8,21 @@ use super::{Gpu, Shot, paint_ui};
 /// More than this could not be read, and would only be slow.
 const MOST_LABELS: usize = 200;
 
-/// Paints each label beside its point, or below the labels that are already there.
+/// Paints each label beside its point, or below the labels that are already there. The picture fills the painter's
+/// clip rectangle.
 pub fn paint(painter: &Painter, shot: &Shot<'_>) {
-    let area = painter.clip_rect();
+    let (area, camera) = (painter.clip_rect(), &shot.view.camera);
+    let (corner, size) = (camera.viewport().corner(), camera.viewport().size());
     let placed = shot.overlays.iter().flat_map(|overlay| &overlay.drawing.labels).filter_map(|label| {
-        let [x, y] = shot.view.camera.project(label.position)?.logical;
-        Some((label, pos2(x as f32, y as f32))).filter(|(_, at)| area.expand(1.0).contains(*at))
+        let physical = camera.project(label.position)?.physical;
+        let share = [0, 1].map(|axis| ((physical[axis] - corner[axis]) / size[axis]) as f32);
+        Some((label, area.min + area.size() * Vec2::from(share))).filter(|(_, at)| area.expand(1.0).contains(*at))
     });
     let mut taken: Vec<Rect> = Vec::new();
     for (label, at) in placed.take(MOST_LABELS) {
         let [red, green, blue, alpha] = label.color.0;
         let color = Color32::from_rgba_unmultiplied(red, green, blue, alpha);
-        let text = painter.layout(raypick_io::printable(&label.text), FontId::proportional(13.0), color, 320.0);
+        let text = painter.layout(crate::text::sentence(&label.text), FontId::proportional(13.0), color, 320.0);
         let size = text.size() + vec2(8.0, 4.0);
         let mut place = Rect::from_min_size((at + vec2(8.0, -4.0 - size.y)).min(area.max - size).max(area.min), size);
         while let Some(other) = taken.iter().find(|other| other.intersects(place)) {

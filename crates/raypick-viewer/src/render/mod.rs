@@ -21,6 +21,7 @@ use raypick_io::Topology;
 use self::frame::Frame;
 pub use self::gpu::Gpu;
 use self::marks::Mark;
+pub(crate) use self::model::Cut;
 pub use self::model::GpuModel;
 pub use self::picture::{Grid, Picture, Sample};
 use self::pipelines::{Layouts, Pipeline, Pipelines};
@@ -121,9 +122,10 @@ impl Renderer {
         let targets = self.targets_for(shot)?;
         self.kept[1] = None;
         self.submit(Frame::new(shot), |encoder| self.draw_ids(&mut targets.id_pass(encoder), model, &[topology]))?;
-        self.gpu.read(&targets.ids, |[id, depth]: [u32; 2]| {
+        let sample = |[id, depth]: [u32; 2]| {
             id.checked_sub(1).map(|node| Sample { node: node as usize, depth: f32::from_bits(depth) })
-        })
+        };
+        self.gpu.checked(|| self.gpu.read(&targets.ids, sample))
     }
 
     fn targets_for(&mut self, shot: &Shot<'_>) -> Result<Targets, Error> {

@@ -15,6 +15,8 @@ pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub const ID: TextureFormat = TextureFormat::Rg32Uint;
 /// The one count above 1 that every adapter supports.
 pub const SAMPLES: u32 = 4;
+/// The most that one shader reads. WebGPU promises eight.
+pub const STORAGE_BUFFERS: usize = 6;
 
 pub struct Layouts {
     pub frame: wgpu::BindGroupLayout,
@@ -44,7 +46,7 @@ impl Layouts {
         let uniform = buffer(wgpu::BufferBindingType::Uniform);
         Self {
             frame: layout(ShaderStages::VERTEX_FRAGMENT, &[uniform]),
-            page: layout(ShaderStages::VERTEX_FRAGMENT, &[storage; 5]),
+            page: layout(ShaderStages::VERTEX_FRAGMENT, &[storage; STORAGE_BUFFERS]),
             texture: layout(ShaderStages::FRAGMENT, &[color, sampler]),
             overlay: layout(ShaderStages::FRAGMENT, &[color, depth, ids, storage]),
         }
@@ -89,7 +91,11 @@ impl Pipelines {
         let marks = include_str!("shaders/marks.wgsl");
         let backdrop = Program::new(gpu, &[marks, include_str!("shaders/backdrop.wgsl")].concat(), &[frame]);
         let overlay = Program::new(gpu, &[marks, include_str!("shaders/overlay.wgsl")].concat(), &[frame, overlay]);
-        let source = concat!(include_str!("shaders/geometry.wgsl"), include_str!("shaders/surface.wgsl"));
+        let source = concat!(
+            include_str!("shaders/geometry.wgsl"),
+            include_str!("shaders/cuts.wgsl"),
+            include_str!("shaders/surface.wgsl")
+        );
         let model = Program::new(gpu, source, &[frame, page, texture]);
         let stage = |topology, vertices_per_primitive, vertex, fragment, output| Stage {
             pipeline: model.pipeline(vertex, fragment, output),

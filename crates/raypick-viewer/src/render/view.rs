@@ -41,12 +41,13 @@ impl View {
         let (origin, z, w) = if camera.is_orthographic() {
             // Drawings reach beyond the model, so they get room on both sides.
             let room = 4.0 * (bounds.size().length() + reach.length());
-            let start = (depth - room).clamp(0.0, 0.5 * far);
+            let start = (depth - room).min(0.5 * far).max(0.0);
             let span = far.min(depth.max(0.0) + room) - start;
             (eye + forward * start, row(forward / -span, 1.0), DVec4::W)
         } else {
             // Reversed depth in floats is as fine a million times farther as it is at the near plane.
-            let near = if near > 0.0 { near } else { 1e-6 * (depth.abs() + bounds.size().length()).clamp(1e-20, far) };
+            let near =
+                if near > 0.0 { near } else { 1e-6 * (depth.abs() + bounds.size().length()).max(1e-20).min(far) };
             let share = near / (far - near);
             (eye, row(forward * -share, near * (1.0 + share)), row(forward, 0.0))
         };

@@ -51,9 +51,10 @@ impl Sweep {
     }
 
     pub fn paint(&self, painter: &Painter) {
-        let stroke = Stroke::new(1.5, theme::ACCENT);
+        // Not in the colour of the selection, whose outlines it crosses.
+        let stroke = Stroke::new(1.5, theme::HOVER);
         if self.outline == Outline::Box {
-            let fill = theme::ACCENT.gamma_multiply(0.1);
+            let fill = theme::HOVER.gamma_multiply(0.1);
             painter.rect(Rect::from_points(&self.corners), 0.0, fill, stroke, egui::StrokeKind::Middle);
         } else {
             painter.line(self.corners.clone(), stroke);

@@ -3,58 +3,26 @@
 use std::sync::Arc;
 
 use raypick::draw::{Color, Drawing};
-use raypick::{Angle, Camera, Lens, Plane, Vec3, Viewport};
-use raypick_io::{Image, ImageSource, LocalTransform, Material, Model, Texture};
+use raypick::{Aabb, Angle, Camera, Lens, Pixel, Plane, Region, Vec3, Viewport};
+use raypick_io::{LocalTransform, Material, Model};
 use raypick_viewer::render::{Behind, Gpu, GpuModel, Overlay, Picture, Renderer, Shot, Style, View};
 
 use crate::common::{gpu, model_of, sheet, shot_from};
 
-fn picture_on(gpu: &Gpu, model: &Model, shot: &Shot<'_>) -> Picture {
+pub fn picture_on(gpu: &Gpu, model: &Model, shot: &Shot<'_>) -> Picture {
     Renderer::new(gpu).picture(&GpuModel::new(gpu, model, &model.pose(None)).unwrap(), shot).unwrap()
 }
 
-fn picture(model: &Model, shot: &Shot<'_>) -> Picture {
+pub fn picture(model: &Model, shot: &Shot<'_>) -> Picture {
     picture_on(gpu(), model, shot)
 }
 
-fn differing(a: &Picture, b: &Picture) -> usize {
+pub fn differing(a: &Picture, b: &Picture) -> usize {
     a.pixels.iter().zip(&b.pixels).filter(|(a, b)| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 2)).count()
 }
 
-fn is_backdrop(pixel: [u8; 3]) -> bool {
+pub fn is_backdrop(pixel: [u8; 3]) -> bool {
     pixel.iter().all(|&channel| channel < 70)
-}
-
-/// The least that any WebGPU device offers, and buffers of a mebibyte.
-fn small_gpu() -> Gpu {
-    let limits =
-        wgpu::Limits { max_buffer_size: 1 << 20, max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
-    Gpu::headless_with(|_| wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() }).unwrap()
-}
-
-/// A square whose left half is red and whose right half is blue, with no lighting.
-fn textured(width: u32) -> Model {
-    let mut png = std::io::Cursor::new(Vec::new());
-    let halves =
-        image::RgbImage::from_fn(width, 1, |x, _| if x < width / 2 { [200, 0, 0] } else { [0, 0, 100] }.into());
-    halves.write_to(&mut png, image::ImageFormat::Png).unwrap();
-    let mut part = sheet(2.0, -4.0, 1);
-    part.uv_sets.push(Arc::new(vec![[0.0, 1.0], [1.0, 1.0], [0.0, 0.0], [1.0, 0.0]]));
-    part.material = Some(0);
-    Model {
-        images: vec![Image { name: "halves".into(), source: ImageSource::Bytes(png.into_inner().into()) }],
-        materials: vec![Material { texture: Some(Texture::new(0)), unlit: true, ..Material::default() }],
-        ..model_of([part])
-    }
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_texture_keeps_its_colours_even_when_it_is_wider_than_the_gpu_allows() {
-    for width in [64, 9000] {
-        let picture = picture_on(&small_gpu(), &textured(width), &shot_from(Vec3::ZERO));
-        assert_eq!([picture.at(88, 50), picture.at(112, 50)], [[200, 0, 0], [0, 0, 100]]);
-    }
 }
 
 #[test]
@@ -79,51 +47,6 @@ fn a_model_at_map_coordinates_looks_as_it_does_at_the_origin() {
         LocalTransform::Parts { translation: far, rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] };
     assert!(!is_backdrop(at_origin.at(102, 51)));
     assert_eq!(differing(&picture(&model, &shot(far.into())), &at_origin), 0);
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_mesh_beyond_the_buffer_limit_is_split_and_looks_the_same() {
-    let (model, small) = (model_of([sheet(3.0, -4.0, 300)]), small_gpu());
-    assert!(GpuModel::new(&small, &model, &model.pose(None)).unwrap().page_count() > 2);
-    let split = picture_on(&small, &model, &shot_from(Vec3::ZERO));
-    assert!((14..86).all(|y| (64..136).all(|x| !is_backdrop(split.at(x, y)))));
-    assert_eq!(differing(&split, &picture(&model, &shot_from(Vec3::ZERO))), 0);
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn what_the_gpu_cannot_hold_is_an_error_that_gives_the_limit() {
-    let (mut model, small) = (model_of([sheet(1.0, -4.0, 1)]), small_gpu());
-    let on_gpu = GpuModel::new(&small, &model, &model.pose(None)).unwrap();
-    let lens = Lens::perspective(Angle::degrees(45.0));
-    let wide = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(9000, 10)).unwrap();
-    let error = Renderer::new(&small).picture(&on_gpu, &Shot::new(View::of(&wide, raypick::Aabb::EMPTY))).unwrap_err();
-    assert_eq!(error.to_string(), "too large for this GPU: a picture of 9000x10, where a side may be 8192");
-
-    model.nodes[0].instances = vec![raypick::Matrix4::IDENTITY; 20_000];
-    let error = GpuModel::new(&small, &model, &model.pose(None)).err().unwrap();
-    assert_eq!(error.to_string(), "too large for this GPU: 20000 placed parts, where 13107 fit");
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_drawing_behind_a_surface_is_hidden_faint_or_shown_even_past_the_buffer_limit() {
-    let (model, small) = (model_of([sheet(2.0, -4.0, 1)]), small_gpu());
-    let mut drawing = Drawing::default();
-    (0..30_000).for_each(|_| drawing.point(Vec3::Z, Color::RED));
-    drawing.segment(Vec3::new(-9.0, 0.05, -5.0), Vec3::new(9.0, 0.05, -5.0), Color::rgb(255, 0, 0));
-    let [hidden, faint, shown] = [Behind::Hidden, Behind::Faint, Behind::Shown].map(|behind| {
-        let picture = picture_on(
-            &small,
-            &model,
-            &Shot { overlays: vec![Overlay::new(&drawing, behind)], ..shot_from(Vec3::ZERO) },
-        );
-        assert_eq!(picture.at(30, 49), [255, 0, 0]);
-        picture.at(100, 49)[1]
-    });
-    assert_eq!([hidden, shown], [picture(&model, &shot_from(Vec3::ZERO)).at(100, 49)[1], 0]);
-    assert!(faint > shown + 20 && faint < hidden - 20);
 }
 
 #[test]
@@ -189,4 +112,39 @@ fn a_kept_picture_is_never_stale() {
     model.nodes[0].transform = LocalTransform::Matrix(raypick::Matrix4::from_translation(Vec3::Y));
     on_gpu.set_pose(&model, &model.pose(None), &Default::default());
     check(&on_gpu, &model, Shot { hovered: Some(0), growth: 1.5, ..shot_from(Vec3::X) });
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_label_is_beside_its_point_wherever_the_viewport_is_in_its_window() {
+    let mut drawing = Drawing::default();
+    drawing.label(Vec3::new(1.0, 0.0, -4.0), "WWWW", Color::RED);
+    let [alone, in_a_window] = [0, 70].map(|corner| {
+        let (lens, viewport) = (Lens::perspective(Angle::degrees(90.0)), Viewport::new(200, 100));
+        let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, viewport.at(Pixel::physical(corner, corner)));
+        let shot = Shot::new(View::of(&camera.unwrap(), Aabb::EMPTY));
+        picture(&Model::default(), &Shot { overlays: vec![Overlay::new(&drawing, Behind::Shown)], ..shot })
+    });
+    assert!(alone.pixels.iter().any(|pixel| pixel[0] > 150) && differing(&alone, &in_a_window) == 0);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn through_its_own_camera_a_regions_drawing_is_its_outline() {
+    let (shot, at) = (shot_from(Vec3::ZERO), |x: f64, y: f64| Pixel::physical(x, y));
+    let cases = [
+        (Region::rectangle(at(60.5, 20.5), at(130.5, 80.5)), [(60, 50), (100, 20), (130, 50), (100, 80)]),
+        (Region::circle(at(100.5, 50.5), 30), [(70, 50), (100, 20), (130, 50), (100, 80)]),
+        (
+            Region::lasso([at(60.5, 20.5), at(160.5, 20.5), at(60.5, 120.5)]),
+            [(60, 50), (100, 20), (130, 50), (100, 80)],
+        ),
+    ];
+    for (region, outline) in cases {
+        let drawing = region.unwrap().draw(shot.view.camera(), 6.0);
+        let overlays = vec![Overlay::new(&drawing, Behind::Shown)];
+        let picture = picture(&Model::default(), &Shot { overlays, ..shot.clone() });
+        assert!(outline.iter().all(|&(x, y)| picture.at(x, y)[2] > 150), "{outline:?}");
+        assert!((0..200).all(|x| is_backdrop(picture.at(x, 10))) && (75..125).all(|x| is_backdrop(picture.at(x, 50))));
+    }
 }

@@ -51,6 +51,12 @@ pub struct Posed {
 }
 
 impl Posed {
+    /// How long `numbers` will be.
+    pub fn number_count(placements: &[Placement], model: &Model) -> usize {
+        let joints: usize = model.skins.iter().map(|skin| skin.joints.len()).sum();
+        12 * joints + placements.iter().map(|placement| placement.morph_targets).sum::<usize>()
+    }
+
     /// The lengths of both lists depend on the model alone, never on the pose.
     pub fn fill(&mut self, placements: &[Placement], model: &Model, pose: &Pose, hidden: &BTreeSet<usize>) {
         self.items.clear();

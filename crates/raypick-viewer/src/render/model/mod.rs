@@ -1,5 +1,6 @@
 //! A model on the GPU.
 
+mod cuts;
 mod items;
 mod look;
 mod pack;
@@ -13,6 +14,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::DVec3;
 use raypick_io::{Model, Pose, Topology};
 
+pub(crate) use self::cuts::Cut;
 use self::items::{Placement, Posed};
 use self::pack::Span;
 use self::textures::Textures;
@@ -71,22 +73,30 @@ impl Draw {
 impl GpuModel {
     /// Decodes a model's textures and sends it to the GPU, in `pose`. Any thread may do this.
     pub fn new(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Self, Error> {
+        Self::cut(gpu, model, pose, &[])
+    }
+
+    /// The same, with a cut for each of the model's first nodes.
+    pub(crate) fn cut(gpu: &Gpu, model: &Model, pose: &Pose, cuts: &[Cut]) -> Result<Self, Error> {
         gpu.checked(|| {
             let layouts = Layouts::new(gpu);
             let mut textures = Textures::new(gpu, &layouts.texture, model);
             let uploaded = upload::upload(gpu, model, &mut textures)?;
+            let cuts = cuts::words(cuts);
+            gpu.require_room::<u32>(cuts.len(), "numbers for section planes")?;
+            gpu.require_room::<f32>(
+                Posed::number_count(&uploaded.placements, model),
+                "numbers for joints and weights",
+            )?;
             let mut posed = Posed::default();
             posed.fill(&uploaded.placements, model, pose, &BTreeSet::new());
-            if size_of_val(posed.numbers.as_slice()) > gpu.storage_limit() {
-                return Err(Error::TooLarge("its joints and morph weights".to_owned()));
-            }
 
             let storage = wgpu::BufferUsages::STORAGE;
             let item_buffer = gpu.buffer(&posed.items, storage);
             let number_buffer = gpu.buffer(&posed.numbers, storage);
-            let looks = gpu.buffer(&uploaded.looks, storage);
+            let (looks, cuts) = (gpu.buffer(&uploaded.looks, storage), gpu.buffer(&cuts, storage));
             let pages = uploaded.pages.into_iter().map(|[words, indices]| {
-                let buffers = [&words, &indices, &item_buffer, &looks, &number_buffer];
+                let buffers = [&words, &indices, &item_buffer, &looks, &number_buffer, &cuts];
                 let group = gpu.bind(&layouts.page, &buffers.map(wgpu::Buffer::as_entire_binding));
                 GpuPage { indices, group }
             });

@@ -34,11 +34,7 @@ pub fn upload(gpu: &Gpu, model: &Model, textures: &mut Textures<'_>) -> Result<U
         let copies = |part| nodes.iter().map(|&node| model.nodes[node].copies_of(part).len()).sum::<usize>();
         parts.extend(model.meshes[mesh].parts.iter().map(|part| (part, nodes, copies(part))));
     }
-    let item_count: usize = parts.iter().map(|&(_, _, copies)| copies).sum();
-    let most = gpu.storage_limit() / size_of::<Item>();
-    if item_count > most {
-        return Err(Error::TooLarge(format!("{item_count} placed parts, where {most} fit")));
-    }
+    gpu.require_room::<Item>(parts.iter().map(|&(_, _, copies)| copies).sum(), "placed parts")?;
     // Neighbours that differ in none of these merge into one draw call.
     parts.sort_by_cached_key(|&(part, _, copies)| {
         let material = model.material_of(part);

@@ -3,10 +3,6 @@
 @group(2) @binding(0) var image: texture_2d<f32>;
 @group(2) @binding(1) var image_sampler: sampler;
 
-fn is_sectioned(vertex: Vertex) -> bool {
-    return dot(frame.section, vec4f(vertex.position, 1.0)) < 0.0;
-}
-
 fn is_clear(alpha: f32, look: Look) -> bool {
     return (has(look.flags, MASK) && alpha < look.cutoff) || (has(look.flags, BLEND) && alpha <= 0.0);
 }
@@ -86,7 +82,9 @@ fn lit(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @locat
     var color = vertex.color * textureSample(image, image_sampler, vertex.uv);
     let flat_normal = unit(cross(unit(dpdy(vertex.position)), unit(dpdx(vertex.position))));
     let front = is_front(vertex, counter_clockwise);
-    if is_culled(front, look) || is_absent(vertex, look) {
+    let cap = cap_before(vertex, front);
+    let is_cap = largest(cap) > 0.0;
+    if (is_culled(front, look) && !is_cap) || is_absent(vertex, look) {
         discard;
     }
     let eye = toward_eye(vertex.position);
@@ -94,7 +92,9 @@ fn lit(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @locat
     if !(largest(vertex.normal) > 0.0) {
         normal = faceForward(flat_normal, -eye, flat_normal);
     }
-    if !front && has(frame.flags, TINT_BACK_FACES) {
+    if is_cap {
+        normal = cap;
+    } else if !front && has(frame.flags, TINT_BACK_FACES) {
         color = vec4f(0.9, 0.03, 0.35, color.a);
     }
     var alpha = select(1.0, color.a, has(look.flags, BLEND));
@@ -127,7 +127,8 @@ fn plain(vertex: Vertex) -> @location(0) vec4f {
 @fragment
 fn surface_id(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @location(0) vec2u {
     let look = looks[vertex.item.y];
-    if is_culled(is_front(vertex, counter_clockwise), look) || is_absent(vertex, look) {
+    let front = is_front(vertex, counter_clockwise);
+    if (is_culled(front, look) && largest(cap_before(vertex, front)) == 0.0) || is_absent(vertex, look) {
         discard;
     }
     return vec2u(vertex.item.x + 1u, bitcast<u32>(vertex.clip.z));

@@ -1,10 +1,9 @@
-//! Freezing picks, the Mistakes menu, and captures.
+//! Freezing picks, and the Mistakes menu.
 
 use egui::accesskit::Role;
 use egui::{Key, PointerButton, Pos2, vec2};
 use egui_kittest::kittest::Queryable as _;
 use raypick::doctor::Mistake::{self, *};
-use raypick::{Angle, Camera, Lens, Matrix4, Object, Pixel, Scene, Shape, Vec3, Viewport};
 
 use super::driver::{Driver, SKY};
 
@@ -17,7 +16,7 @@ fn middle_click(driver: &mut Driver, at: Pos2) {
 }
 
 /// How many pixels of the view have about this colour.
-fn count(driver: &Driver, color: raypick::draw::Color) -> usize {
+pub fn count(driver: &Driver, color: raypick::draw::Color) -> usize {
     let near = |pixel: &&[u8; 3]| (0..3).all(|channel| pixel[channel].abs_diff(color.0[channel]) < 12);
     driver.app().picture().unwrap().pixels.iter().filter(near).count()
 }
@@ -134,34 +133,4 @@ fn the_doctor_names_each_mistake_of_the_menu() {
         tick(&mut driver, caption);
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_capture_opens_frozen_and_a_damaged_one_keeps_the_scene() {
-    let mut scene = Scene::new();
-    scene.insert(Object::new(Shape::sphere([0.0, 0.0, -3.0], 1.0)).with_id(7), Matrix4::IDENTITY).unwrap();
-    scene.insert(Object::new(Shape::sphere([0.0, 0.0, -6.0], 1.0)).with_id(8), Matrix4::IDENTITY).unwrap();
-    let lens = Lens::perspective(Angle::degrees(60.0));
-    let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400)).unwrap();
-    let text =
-        String::from_utf8(scene.capture(&camera, Pixel::physical(400, 200)).unwrap().to_bytes().unwrap()).unwrap();
-
-    for name in ["pick.raypick", "pick.json"] {
-        let driver = Driver::with_files(&[(name, &text)]);
-        assert!(driver.shows("object 8 is hidden behind object 7, 3 nearer"));
-        assert_eq!((driver.app().frozen().unwrap().camera, driver.app().document().objects().len()), (camera, 2));
-        assert!(count(&driver, raypick::draw::Color::YELLOW) > 100);
-    }
-    let driver = Driver::with_files(&[("cut.raypick", &text[..200])]);
-    assert!(driver.shows("cut.raypick: this capture is damaged: it is cut short") && driver.app().frozen().is_none());
-}
-
-#[test]
-#[ignore = "needs a GPU"]
-fn a_capture_of_every_kind_of_geometry_opens() {
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../raypick/tests/library/version_1.raypick");
-    let driver = Driver::start(vec![sample.into()], 1.0);
-    assert!(driver.shows("picked Door"));
-    assert_eq!((driver.app().document().objects().len(), driver.app().document().hidden().len()), (18, 1));
 }

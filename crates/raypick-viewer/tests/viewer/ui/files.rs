@@ -115,7 +115,16 @@ fn a_save_asks_before_it_replaces_a_file_and_asks_again_if_it_fails() {
     driver.choose("Cancel");
     assert_eq!(fs::read(&taken).unwrap(), b"precious");
 
+    let writable = taken.metadata().unwrap().permissions();
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    fs::set_permissions(&taken, read_only).unwrap();
     driver.chord(Modifiers::COMMAND, Key::S);
+    driver.enter_path(&taken);
+    driver.choose("Replace");
+    assert!(driver.shows("read-only") && fs::read(&taken).unwrap() == b"precious");
+
+    fs::set_permissions(&taken, writable).unwrap();
     driver.enter_path(&taken);
     driver.choose("Replace");
     assert!(fs::read(&taken).unwrap().starts_with(b"glTF"));
@@ -187,4 +196,18 @@ fn a_skinned_and_animated_figure_is_dragged_by_its_skeleton_and_saved_so() {
     driver.enter_path(&driver.folder.path().join("fox.glb"));
     let saved = bounds(&Driver::start(vec![driver.folder.path().join("fox.glb")], 1.0));
     assert!(saved[0].distance(rest + offset) < 1e-3 && saved[1].distance(walking + offset) < 1e-3);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_rescue_saves_the_moves_and_replaces_no_file() {
+    let mut driver = Driver::with_files(&[("sail.obj", SAIL)]);
+    let [taken, free] = ["sail-moved.glb", "sail-moved.rescued.glb"].map(|name| driver.folder.path().join(name));
+    fs::write(&taken, "precious").unwrap();
+    assert!(driver.app().document().rescue() == "no moves were unsaved" && !free.exists());
+
+    driver.drag(driver.over(0), vec2(30.0, 0.0));
+    assert!(driver.app().document().rescue().ends_with("sail-moved.rescued.glb"));
+    assert_eq!(fs::read(&taken).unwrap(), b"precious");
+    assert!(Driver::start(vec![free], 1.0).place(0).distance(driver.place(0)) < 1e-6);
 }

@@ -1,5 +1,6 @@
 //! The real app, driven through egui's input.
 
+mod captures;
 mod detective;
 pub mod driver;
 mod files;

@@ -120,3 +120,17 @@ fn names_stay_text_and_the_keys_are_listed() {
     assert!(driver.shows(r"a\u{202e}b\u{1b}[2J"));
     assert!(driver.shows("Frame selection") && driver.shows("Ctrl+Z") && driver.shows("Middle drag"));
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_long_name_is_cut_short_in_every_panel_and_a_files_own_stays_text() {
+    let name = format!("\u{202e}{}", "x".repeat(100_000));
+    let file = triangles(vec![serde_json::json!({"mesh": 0, "name": name})]);
+    let mut driver = Driver::with_files(&[("a\u{202e}.gltf", &file)]);
+    assert_eq!(driver.app().document().name(), r"a\u{202e}.gltf");
+    driver.click(driver.over(0));
+    driver.key(Key::D);
+    // The outliner, the hit, the selection and the verdict.
+    assert!(driver.harness.query_all_by_label_contains(r"\u{202e}xxx").count() >= 4);
+    assert!(!driver.shows(&"x".repeat(300)) && !driver.shows("\u{202e}"));
+}

@@ -1,0 +1,91 @@
+//! Opening captures.
+
+use raypick::{AlphaMask, Angle, Camera, Cutout, Lens, Matrix4, Mesh, Object, Pixel, Plane, Scene, Shape, Sides};
+use raypick::{Vec3, Viewport};
+
+use super::detective::count;
+use super::driver::Driver;
+
+fn camera() -> Camera {
+    let lens = Lens::perspective(Angle::degrees(60.0));
+    Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400)).unwrap()
+}
+
+/// The capture of a pick down the z axis.
+fn capture_of(scene: &Scene) -> String {
+    String::from_utf8(scene.capture(&camera(), Pixel::physical(400, 200)).unwrap().to_bytes().unwrap()).unwrap()
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_capture_opens_frozen_and_a_damaged_one_keeps_the_scene() {
+    let mut scene = Scene::new();
+    scene.insert(Object::new(Shape::sphere([0.0, 0.0, -3.0], 1.0)).with_id(7), Matrix4::IDENTITY).unwrap();
+    scene.insert(Object::new(Shape::sphere([0.0, 0.0, -6.0], 1.0)).with_id(8), Matrix4::IDENTITY).unwrap();
+    let text = capture_of(&scene);
+
+    for name in ["pick.raypick", "pick.json"] {
+        let driver = Driver::with_files(&[(name, &text)]);
+        assert!(driver.shows("object 8 is hidden behind object 7, 3 nearer"));
+        assert_eq!((driver.app().frozen().unwrap().camera, driver.app().document().objects().len()), (camera(), 2));
+        assert!(count(&driver, raypick::draw::Color::YELLOW) > 100);
+    }
+    let driver = Driver::with_files(&[("cut.raypick", &text[..200])]);
+    assert!(driver.shows("cut.raypick: this capture is damaged: it is cut short") && driver.app().frozen().is_none());
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_capture_of_every_kind_of_geometry_opens() {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/../raypick/tests/library/version_1.raypick");
+    let driver = Driver::start(vec![sample.into()], 1.0);
+    assert!(driver.shows("picked Door"));
+    assert_eq!((driver.app().document().objects().len(), driver.app().document().hidden().len()), (18, 1));
+}
+
+/// Three cubes that the scene's plane halves. The lowest has a plane of its own too, and the highest is solid.
+#[test]
+#[ignore = "needs a GPU"]
+fn a_capture_is_drawn_and_hovered_with_its_sections() {
+    let (mut scene, cube) = (Scene::new(), Object::new(Shape::cuboid([-0.5; 3], [0.5; 3])).with_sides(Sides::Front));
+    let own = Plane::new([0.0, 0.0, -4.0], -Vec3::Z).unwrap();
+    let mut cubes = [cube.clone().with_section(own), cube.clone(), cube];
+    cubes[2].capped = true;
+    for (cube, y) in cubes.into_iter().zip([-2.0, 0.0, 1.5]) {
+        scene.insert(cube, Matrix4::from_translation([0.0, y, -4.0])).unwrap();
+    }
+    scene.set_sections([Plane::new([0.0; 3], -Vec3::X).unwrap()]);
+    let mut driver = Driver::with_files(&[("cut.raypick", &capture_of(&scene))]);
+    driver.key(egui::Key::Escape);
+    driver.key(egui::Key::G);
+    driver.key(egui::Key::A);
+
+    let (camera, picture) = (*driver.app().camera().unwrap(), driver.app().picture().unwrap());
+    let ([left, top], [width, height]) = (camera.viewport().corner(), picture.size);
+    let (mut seen, mut wrong) = ([0; 3], 0);
+    for (x, y) in (0..width).step_by(3).flat_map(|x| (0..height).step_by(3).map(move |y| (x, y))) {
+        let pixel = Pixel::physical(left + f64::from(x) + 0.5, top + f64::from(y) + 0.5);
+        let (captured, hovered) = (scene.pick(&camera, pixel), driver.app().document().scene().pick(&camera, pixel));
+        assert_eq!(captured.is_some(), hovered.is_some());
+        hovered.iter().for_each(|hit| seen[hit.id as usize] += 1);
+        wrong += usize::from(captured.is_some() == crate::render::is_backdrop(picture.at(x, y)));
+    }
+    // An edge is smoothed, and may go either way.
+    assert!(seen.iter().all(|&count| count > 3 * wrong + 20), "{seen:?} {wrong}");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_instances_of_a_capture_share_their_meshes_and_masks() {
+    let sail = Mesh::new([[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]], [0, 1, 2]).unwrap();
+    let cutout = Cutout::below(0.5).with_mask(AlphaMask::new(1, 1, [255]).unwrap());
+    let sail = Object::new(sail.with_uvs([[0.0f32; 2]; 3]).unwrap()).with_cutout(cutout).with_sides(Sides::Back);
+    let mut scene = Scene::new();
+    for step in 0..40 {
+        scene.insert(sail.clone(), Matrix4::from_translation([0.0, 0.0, -4.0 - f64::from(step)])).unwrap();
+    }
+    let driver = Driver::with_files(&[("sails.raypick", &capture_of(&scene))]);
+    // There is a mesh for each colour.
+    let model = driver.app().document().model();
+    assert_eq!((model.nodes.len(), model.meshes.len(), model.images.len()), (40, 4, 1));
+}
