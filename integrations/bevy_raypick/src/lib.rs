@@ -16,7 +16,7 @@
 //! App::new().add_plugins(RaypickPlugin).add_observer(report);
 //! ```
 //!
-//! It picks meshes as they are drawn, skinned and morphed, and is fast on large ones. [`RayCast`] casts your own rays,
+//! It picks skinned and morphed meshes in their poses, and is fast on large ones. [`RayCast`] casts your own rays,
 //! and [`Detective`] says why an entity was missed.
 
 mod backend;

@@ -31,7 +31,10 @@ impl Renderer {
         let surface = instance.create_surface(window.clone())?;
         let wanted = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
         let adapter = instance.request_adapter(&wanted).await?;
-        let (device, queue) = adapter.request_device(&Default::default()).await?;
+        // The default limits allow no window wider than 8,192 pixels.
+        let required_limits = wgpu::Limits::default().using_resolution(adapter.limits());
+        let needs = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = adapter.request_device(&needs).await?;
 
         let mut settings = surface.get_default_config(&adapter, 1, 1).ok_or("the GPU cannot draw to this window")?;
         // The vertices' colours are in sRGB already.
