@@ -4,7 +4,7 @@ use raypick::draw::{Color, Drawing};
 use raypick::interact::{Button, Event, EventKind};
 use raypick::{Camera, Snap, Snapping, Vec3};
 
-use super::Stage;
+use super::{Stage, marker};
 use crate::app::theme::number;
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl Measure {
     }
 
     pub fn drawing(&self, camera: &Camera) -> Drawing {
-        let mut drawing = self.pointed.map(|snap| snap.draw(camera)).unwrap_or_default();
+        let mut drawing = marker(self.pointed, camera);
         self.ends.iter().for_each(|&end| drawing.point(end, Color::YELLOW));
         if let Some([from, to]) = self.span().filter(|[from, to]| from != to) {
             drawing.segment(from, to, Color::YELLOW);

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use egui::{Modifiers, Painter};
 use raypick::draw::Drawing;
 use raypick::interact::{Button, Event, EventKind, GizmoSpace, Grab, Input, PointerId, Pointers, Target};
-use raypick::{Camera, Depth, Hit, Scene};
+use raypick::{Camera, Depth, Hit, Scene, Snap};
 
 use self::clicking::Clicking;
 use self::measure::Measure;
@@ -197,4 +197,11 @@ impl Tools {
     pub fn paint(&self, painter: &Painter) {
         self.sweep.iter().for_each(|sweep| sweep.paint(painter));
     }
+}
+
+/// A snap's drawing without its point, which is drawn so large here that it would hide the marker's shape.
+fn marker(snap: Option<Snap>, camera: &Camera) -> Drawing {
+    let mut drawing = snap.map(|snap| snap.draw(camera)).unwrap_or_default();
+    drawing.points.clear();
+    drawing
 }

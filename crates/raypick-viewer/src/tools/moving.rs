@@ -6,7 +6,7 @@ use raypick::interact::{
 };
 use raypick::{Angle, Camera, Handle, Matrix4, Options, Pixel, Snap, SnapKind, Snapping, Vec3};
 
-use super::{Stage, Tool};
+use super::{Stage, Tool, marker};
 use crate::document::Combine;
 use crate::math::dmat4;
 
@@ -91,7 +91,7 @@ impl Moving {
 
     pub fn drawing(&self, camera: &Camera) -> Drawing {
         let mut drawing = self.gizmo.draw(camera);
-        drawing.append(self.snapped.map(|snap| snap.draw(camera)).unwrap_or_default());
+        drawing.append(marker(self.snapped, camera));
         drawing
     }
 
