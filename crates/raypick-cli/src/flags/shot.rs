@@ -28,7 +28,12 @@ pub enum Opening {
 
 impl Shot {
     pub fn camera(&self) -> Result<Camera> {
-        self.try_camera().map_err(Failure::usage)
+        self.try_camera().map_err(|error| match error {
+            raypick::Error::Invalid { what: "the camera's up", .. } => {
+                Failure::usage(format!("{error}; give another with --up, such as 0,0,-1 for a view from above"))
+            }
+            _ => Failure::usage(error),
+        })
     }
 
     pub(super) fn try_camera(&self) -> raypick::Result<Camera> {

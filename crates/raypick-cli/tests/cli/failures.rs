@@ -32,7 +32,7 @@ fn wrong_arguments_get_status_2() {
         ("--at 1,1 --near -1", "near plane"),
         ("--at 1,1 --near 2 --far 1", "far plane"),
         ("--at 1,1 --eye 1,1,1 --target 1,1,1", "the camera's"),
-        ("--at 1,1 --eye 0,5,0 --target 0,0,0", "up"),
+        ("--at 1,1 --eye 0,5,0 --target 0,0,0", "give another with --up"),
         ("--at 1,1 --up 0,0,0", "up"),
         ("--at 1,1 --camera Back", "no camera `Back`; the file has 0 `Front`"),
         ("--at 1,1 --animation 1", "no animation `1`; the file has 0 `Turn`"),

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::texture::Failure;
 use crate::{Error, Place};
 
 /// An encoded image.
@@ -47,9 +46,6 @@ impl Image {
     /// Decodes a PNG, JPEG, WebP, KTX2, TGA or BMP image, each time that it is called. One that would expand past the
     /// [`limits`](crate::limits) is refused unread.
     pub fn decode(&self) -> Result<Pixels, Error> {
-        self.source.pixels().map_err(|failure| {
-            let (Failure::Unreadable(cause) | Failure::TooLarge(cause)) = failure;
-            Place::File.error(cause).in_file(&self.name)
-        })
+        self.source.pixels().map_err(|failure| Place::File.error(failure.into_cause()).in_file(&self.name))
     }
 }

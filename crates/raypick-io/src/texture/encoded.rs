@@ -16,13 +16,21 @@ pub(crate) struct Encoded {
     decoder: Box<dyn ImageDecoder>,
     /// In bytes.
     pub(super) length: u64,
-    pub(crate) media_type: &'static str,
+    /// None if its bytes alone do not tell.
+    pub(crate) media_type: Option<&'static str>,
 }
 
 /// Why an image has no pixels.
 pub(crate) enum Failure {
     Unreadable(String),
     TooLarge(String),
+}
+
+impl Failure {
+    pub(crate) fn into_cause(self) -> String {
+        let (Self::Unreadable(cause) | Self::TooLarge(cause)) = self;
+        cause
+    }
 }
 
 impl<E: std::error::Error> From<E> for Failure {
@@ -50,11 +58,13 @@ impl Encoded {
         let start = bytes.fill_buf()?;
         refuse_lfs_pointer(start).map_err(|cause| Failure::Unreadable(cause.into()))?;
         if start.starts_with(ktx2::SIGNATURE) {
-            return Ok(Self { decoder: Box::new(Ktx2::read(bytes)?), length, media_type: "image/ktx2" });
+            return Ok(Self { decoder: Box::new(Ktx2::read(bytes)?), length, media_type: Some("image/ktx2") });
         }
-        let format = image::guess_format(start).or_else(|error| by_name.ok_or(error))?;
+        let by_signature = image::guess_format(start);
+        let media_type = by_signature.as_ref().ok().map(|format| format.to_mime_type());
+        let format = by_signature.or_else(|error| by_name.ok_or(error))?;
         let decoder = Box::new(ImageReader::with_format(bytes, format).into_decoder()?);
-        Ok(Self { decoder, length, media_type: format.to_mime_type() })
+        Ok(Self { decoder, length, media_type })
     }
 
     pub(super) fn has_alpha(&self) -> bool {

@@ -90,6 +90,18 @@ fn a_ktx2_image_cuts_holes_and_is_saved_with_its_model() {
 }
 
 #[test]
+fn a_tga_image_stays_in_its_file_where_it_can_still_be_read() {
+    let image = encoded(image::load_from_memory(&half_clear_png()).unwrap(), ImageFormat::Tga);
+    let gltf = Gltf::leaf().with("images/0", json!({"uri": "leaf.tga"}));
+    let folder = folder(&[("a.gltf", &gltf.text()), ("leaf.tga", &image)]);
+    let (source, saved) = (folder.path().join("a.gltf"), folder.path().join("b.glb"));
+    let model = raypick_io::load(&source).unwrap();
+    let left_out = Original::read(&source).unwrap().save(&saved, &model, &Moves::new()).unwrap();
+    assert!(left_out[0].contains("`leaf.tga` is referred to"), "{left_out:?}");
+    assert_left_half_is_cut(&Staged::new(raypick_io::load(saved).unwrap()));
+}
+
+#[test]
 fn a_texture_of_an_unknown_kind_is_refused_only_where_it_would_cut_holes() {
     let leaf = Gltf::leaf().with("textures/0", json!({"extensions": {"EXT_texture_avif": {"source": 0}}}));
     assert_refused("a.glb", leaf.binary(), "materials[0]: its alpha needs `EXT_texture_avif`");

@@ -188,7 +188,7 @@ fn image_kind(source: ImageSource) -> Result<&'static str, String> {
         let kind = encoded.media_type;
         encoded.pixels().map(|_| kind)
     });
-    decoded.map_err(|(Failure::Unreadable(cause) | Failure::TooLarge(cause))| cause)
+    decoded.map_err(Failure::into_cause)?.ok_or_else(|| "a TGA image is known only by its file's name".into())
 }
 
 /// A buffer with zeros in place of all but the images in it that decode.
