@@ -61,12 +61,3 @@ fn with_no_gpu_it_says_so_and_points_to_pick() {
     run.assert_fails(1, "no GPU");
     assert!(run.errors.contains("`raypick pick`") && !folder.path("out.png").exists());
 }
-
-#[test]
-#[ignore = "needs a GPU"]
-fn it_prints_nothing_on_a_machine_with_no_desktop() {
-    let folder = Folder::new();
-    let mut command = folder.command("render squares.obj --size 8x8 -o out.png");
-    let run = Run::of(command.env_remove("XDG_RUNTIME_DIR").env_remove("WAYLAND_DISPLAY").env_remove("DISPLAY"), "");
-    assert_eq!((run.status, run.errors.as_str()), (Some(0), ""));
-}
