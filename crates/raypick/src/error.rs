@@ -36,8 +36,8 @@ pub enum Error {
         /// The buffer's length.
         found: usize,
     },
-    /// A handle whose object has been removed.
-    #[error("the handle's object is no longer in the scene")]
+    /// A handle whose object has been removed, or is in another scene.
+    #[error("the handle's object is not in this scene")]
     DeadHandle,
 }
 

@@ -18,6 +18,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use halos::Halos;
+use handle::FirstGeneration;
 pub use handle::Handle;
 pub use object::{Object, Presence, Sides, Winding};
 pub(crate) use placement::{F64_NOISE, Pass, Placement};
@@ -51,6 +52,7 @@ pub struct Scene {
     entries: Vec<Option<Entry>>,
     vacant: Vec<u32>,
     len: usize,
+    first_generation: FirstGeneration,
     /// The exclusive or of the slots in use, which names the only one when there is one.
     occupied: u32,
     /// Shows when the caller is moving the objects in order, so that the next ones can be loaded early.
@@ -86,6 +88,12 @@ impl Scene {
         Self::default()
     }
 
+    /// An empty scene that gives the same handles as this one did, for the same insertions and removals. Their answers
+    /// can then be compared as they are.
+    pub fn empty_twin(&self) -> Self {
+        Self { first_generation: self.first_generation, ..Self::new() }
+    }
+
     /// Adds an object, or bare geometry, under the model matrix that you draw it with.
     pub fn insert<M>(&mut self, object: impl Into<Object>, world_from_local: impl IntoMatrix<M>) -> Result<Handle> {
         self.insert_object(object.into(), world_from_local.into_matrix())
@@ -95,7 +103,7 @@ impl Scene {
         object.check()?;
         let world_from_local = Affine::new(world_from_local, "the object's transform")?;
         let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.placements.push(Placement::new(&object, world_from_local, 0));
+            self.placements.push(Placement::new(&object, world_from_local, self.first_generation.0));
             self.entries.push(None);
             self.entries.len() as u32 - 1
         });
@@ -113,7 +121,7 @@ impl Scene {
         let generation = &mut self.placements[handle.slot as usize].generation;
         *generation = generation.wrapping_add(1);
         // A slot that has used up its generations is retired, so that no old handle comes back to life.
-        self.vacant.extend((*generation != 0).then_some(handle.slot));
+        self.vacant.extend((*generation != self.first_generation.0).then_some(handle.slot));
         Some(entry.object)
     }
 
@@ -267,8 +275,9 @@ impl fmt::Debug for Scene {
 fn a_slot_that_has_used_up_its_generations_is_neither_reused_nor_counted() {
     let (mut scene, ball) = (Scene::new(), crate::Shape::sphere([0.0; 3], 1.0));
     let first = scene.insert(ball.clone(), Matrix4::IDENTITY).unwrap();
-    scene.placements[0].generation = u32::MAX;
-    scene.remove(Handle { generation: u32::MAX, ..first }).unwrap();
+    let last = scene.first_generation.0.wrapping_sub(1);
+    scene.placements[0].generation = last;
+    scene.remove(Handle { generation: last, ..first }).unwrap();
     assert!(scene.is_empty());
     assert_eq!(scene.insert(ball, Matrix4::IDENTITY).unwrap().slot, 1);
 }

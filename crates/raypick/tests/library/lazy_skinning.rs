@@ -159,7 +159,7 @@ fn batches_and_the_radius_see_the_pose() {
         let character = Character::random(random, 10);
         let posed = indexed(character.rig()).posed(character.random_pose(random)).unwrap();
         let [lazy, eager] = [Geometry::from(posed.clone()), posed.to_mesh().into()].map(|geometry| {
-            let mut scene = Scene::new();
+            let mut scene = new_scene();
             scene.insert(geometry, at(0.0, 0.0, -9.0)).unwrap();
             scene
         });

@@ -90,7 +90,7 @@ fn edit(truth: &mut Truth, scenes: &mut [Scene], random: &mut Rng) {
 }
 
 fn with_indexing(indexing: Indexing) -> Scene {
-    let mut scene = Scene::new();
+    let mut scene = new_scene();
     scene.set_indexing(indexing);
     scene
 }

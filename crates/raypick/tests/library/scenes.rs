@@ -24,6 +24,21 @@ fn a_dead_handle_names_nothing_even_when_its_slot_is_used_again() {
 }
 
 #[test]
+fn a_handle_names_nothing_in_another_scene() {
+    let mut scenes = [(); 20].map(|()| Scene::new());
+    let handles = scenes.each_mut().map(|scene| scene.insert(wall(), ONE).unwrap());
+    for (scene, own) in scenes.iter_mut().zip(0..) {
+        let foreign = [&handles[..own], &handles[own + 1..]].concat();
+        for &handle in &foreign {
+            assert!(scene.get(handle).is_none() && scene.remove(handle).is_none());
+            assert_eq!(scene.set_transform(handle, ONE), Err(Error::DeadHandle));
+        }
+        assert!(scene.query(Options::new().excluding(&foreign)).pick(&camera(), CENTER).is_some());
+    }
+    assert_eq!(scenes[7].empty_twin().insert(cube(1.0), ONE), Ok(handles[7]));
+}
+
+#[test]
 fn new_positions_reach_every_sharer_and_no_snapshot() {
     let (mut scene, snapshot) = (Scene::new(), quad(1.0, -2.0));
     let first = scene.insert(snapshot.clone(), ONE).unwrap();

@@ -1,5 +1,7 @@
 //! Scenes, meshes and assertions that the tests share.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 use raypick::{Angle, Camera, Lens, Matrix4, Mesh, Object, Pixel, Ray, Scene, Vec3, Viewport};
 
@@ -74,9 +76,15 @@ pub fn ball(rings: u32, random: &mut Rng) -> (Vec<[f32; 3]>, Vec<u32>) {
     (positions, triangles.filter(|[a, b, c]| b != c && a != c).flatten().collect())
 }
 
+/// An empty scene. All are twins, so that their hits can be compared.
+pub fn new_scene() -> Scene {
+    static FIRST: LazyLock<Scene> = LazyLock::new(Scene::new);
+    FIRST.empty_twin()
+}
+
 /// A scene of these objects, untransformed, with ids 0, 1, 2 and so on.
 pub fn scene_of<O: Into<Object>>(objects: impl IntoIterator<Item = O>) -> Scene {
-    let mut scene = Scene::new();
+    let mut scene = new_scene();
     for (object, id) in objects.into_iter().zip(0..) {
         scene.insert(object.into().with_id(id), Matrix4::IDENTITY).unwrap();
     }
@@ -124,7 +132,7 @@ pub fn on_every_path(make: impl Fn() -> Mesh) -> [Mesh; 3] {
 
 /// A scene of one object, which builds no index by itself.
 pub fn manual_scene(object: impl Into<Object>, world_from_local: Matrix4) -> Scene {
-    let mut scene = Scene::new();
+    let mut scene = new_scene();
     scene.set_indexing(raypick::Indexing::Manual);
     scene.insert(object, world_from_local).unwrap();
     scene

@@ -4,6 +4,7 @@ mod brute_force;
 mod cases;
 mod custom_shapes;
 mod extremes;
+mod odd_input;
 mod posed;
 mod properties;
 mod proxies;

@@ -5,7 +5,9 @@ use raypick::SnapKind::{self, Edge, Face, Vertex};
 use raypick::{Detail, Hit, Indices, Lines, Mesh, Object, Options, Plane, Query, Scene, Shape, Sides, Snap, Snapping};
 use raypick::{Matrix4, Vec3};
 
-use crate::support::{assert_close, assert_near, at, ball, camera, cube, manual_scene, pixel, scene_of};
+use crate::support::{
+    assert_close, assert_near, at, ball, camera, cube, manual_scene, pixel, random_transform, scene_of,
+};
 
 fn snap<'a>(query: impl Into<Query<'a>>, [x, y]: [i32; 2]) -> Snap {
     query.into().snap(&camera(), pixel(x, y), Snapping::new()).expect("no snap")
@@ -124,4 +126,33 @@ fn an_outline_may_run_along_the_edges_of_a_smooth_mesh() {
     let edges = Snapping::new().with_kinds(&[Edge]);
     let snap = manual_scene(half, at(0.0, 0.0, -4.0)).snap(&camera(), pixel(462, 118), edges).unwrap();
     assert_near(snap.point, [1.206, 1.595, -4.0], 0.01);
+}
+
+#[test]
+fn the_outline_of_a_stretched_ball_snaps_at_its_nearest_point() {
+    let (random, mut compared) = (&mut Rng::with_seed(2), 0);
+    for _ in 0..40 {
+        // The ball's own plane z = height cuts a circle from it, and the part that is kept lies beyond that.
+        let (height, world_from_local) = (1.6 * random.f64() - 0.8, at(0.0, 0.0, -3.0) * random_transform(random, 0.5));
+        let on_circle = |turns: f64| {
+            let ((sin, cos), radius) = (libm::sincos(turns * std::f64::consts::TAU), (1.0 - height * height).sqrt());
+            world_from_local.transform_point([radius * cos, radius * sin, height])
+        };
+        let [a, b, c] = [0.0, 0.3, 0.6].map(on_circle);
+        let normal = (b - a).cross(c - a);
+        let section = Plane::new(a, normal * normal.dot(a).signum()).unwrap();
+        let ball = Object::new(Shape::sphere([0.0; 3], 1.0)).with_section(section).with_caps().with_sides(Sides::Front);
+        let scene = manual_scene(ball, world_from_local);
+
+        let on_screen = |point| camera().project(point).unwrap().physical;
+        let [x, y] = on_screen(on_circle(random.f64())).map(|at| at + 8.0 * random.f64() - 4.0);
+        let gaps = (0..20_000).map(|step| on_screen(on_circle(f64::from(step) / 20_000.0)));
+        let least = gaps.map(|at| (at[0] - x).hypot(at[1] - y)).fold(f64::INFINITY, f64::min);
+        let snap = scene.snap(&camera(), pixel(x, y), Snapping::new()).unwrap();
+        assert_eq!(snap.kind, Edge);
+        assert_close(snap.pixels, least, 0.02);
+        assert_close(section.signed_distance(snap.point), 0.0, 1e-12);
+        compared += usize::from(least > 1.0);
+    }
+    assert!(compared > 15, "{compared}");
 }
