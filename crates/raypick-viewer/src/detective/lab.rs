@@ -76,7 +76,8 @@ impl Lab {
 
     /// A scene in which each pixel finds the cube that the wrong picker names. The tools hover, click and drag on it.
     pub fn decoys(&self, real: &Scene) -> Scene {
-        let mut scene = Scene::new();
+        // It is made anew each frame, and the pointers must see the same handles.
+        let mut scene = real.empty_twin();
         for (handle, object) in real.iter() {
             let middle = real.bounds(handle).map_or(Vec3::ZERO, Aabb::center);
             let decoy = Shape::custom(Decoy { lab: self.clone(), id: object.id, middle });

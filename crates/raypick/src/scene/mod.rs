@@ -88,8 +88,8 @@ impl Scene {
         Self::default()
     }
 
-    /// An empty scene that gives the same handles as this one did, for the same insertions and removals. Their answers
-    /// can then be compared as they are.
+    /// An empty scene that gives the same handles as this one did, for the same insertions and removals. Use it to fill
+    /// a scene afresh each frame and keep what is hovered or dragged, or to compare the answers of two scenes.
     pub fn empty_twin(&self) -> Self {
         Self { first_generation: self.first_generation, ..Self::new() }
     }
