@@ -16,6 +16,9 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    fs::write(FOLDER.path().join("parts.mtl"), bytes).unwrap();
+    // Writing over the last one would make some file systems wait for the disk.
+    let library = FOLDER.path().join("parts.mtl");
+    _ = fs::remove_file(&library);
+    fs::write(library, bytes).unwrap();
     raypick_io::load(FOLDER.path().join("parts.obj")).expect("nothing in a library stops a model loading");
 });
