@@ -237,3 +237,15 @@ fn saving_replaces_a_file_whole_or_not_at_all() {
     assert!(capture.save(folder.path()).is_err() && capture.save(folder.path().join("no/folder")).is_err());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
+
+#[test]
+fn a_pose_keeps_its_posed_normals() {
+    let corners = vec![[-1.0f32, -1.0, -4.0], [1.0, -1.0, -4.0], [0.0, 1.0, -4.0]];
+    let mesh = Mesh::new(corners, [0, 1, 2]).unwrap().with_normals(vec![[0.6, 0.0, 0.8]; 3]).unwrap();
+    let rig = Rig::new(mesh).with_skin(Skin::new(1, &[0u16; 3], &[1.0; 3]).unwrap()).unwrap();
+    let quarter_turn = Pose::new([Matrix4::from_rotation(Vec3::Z, Angle::degrees(90.0))]).unwrap();
+    let capture = scene_of([rig.posed(quarter_turn).unwrap()]).capture(&camera(), CENTER).unwrap();
+    let hit = reopened(&capture).replay().explanation.hit.unwrap();
+    let normal = hit.triangle().unwrap().smooth_normal.expect("the capture has no normals");
+    assert!(normal.distance(Vec3::new(0.0, 0.6, 0.8)) < 1e-6, "{normal}");
+}

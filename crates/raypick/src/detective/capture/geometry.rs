@@ -16,7 +16,7 @@ pub(super) fn write<'a>(geometry: &'a Geometry, packer: &mut Packer<'a>) -> Resu
         }
         Geometry::Posed(posed) => {
             let pose = || posed.to_mesh().normals().unwrap_or_default().to_vec();
-            let normals = posed.skinned().normals().map(|_| packer.derived(posed.skinned(), pose)).transpose()?;
+            let normals = posed.rig().mesh().normals().map(|_| packer.derived(posed.skinned(), pose)).transpose()?;
             write_mesh(posed.skinned(), normals, packer)?
         }
         Geometry::Lines(lines) => {
