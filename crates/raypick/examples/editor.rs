@@ -3,11 +3,12 @@
 //!
 //! `cargo run -p raypick --example editor`
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use glam::{Mat4, Vec3, vec3};
 use raypick::detective::Question;
-use raypick::interact::{Button, Event, EventKind, Input, PointerId::Mouse, Pointers, Target};
+use raypick::interact::{Button, Event, EventKind, Input, PointerId, PointerId::Mouse, Pointers, Target};
 use raypick::interact::{Constraint, Drag, Gizmo, Phase, Steps};
 use raypick::{Camera, ClipSpace, Depth, Handle, Indices, Mesh, Object, Pixel, Region, Result, Scene, Shape};
 use raypick::{Pose, Rig, Skin, SnapKind, Snapping, Viewport};
@@ -27,8 +28,8 @@ struct Editor {
     box_depth: Depth,
     /// The selection's transforms when the gizmo was taken.
     before_drag: Vec<(Handle, Mat4)>,
-    /// The object that is dragged along the floor, and its transform at the start.
-    sliding: Option<(Handle, Mat4, Drag)>,
+    /// The object that each pointer drags along the floor, and its transform at the start.
+    sliding: HashMap<PointerId, (Handle, Mat4, Drag)>,
 }
 
 impl Editor {
@@ -42,7 +43,7 @@ impl Editor {
             selection: Vec::new(),
             box_depth: Depth::Visible,
             before_drag: Vec::new(),
-            sliding: None,
+            sliding: HashMap::new(),
         }
     }
 
@@ -79,21 +80,24 @@ impl Editor {
     }
 
     fn slide_on_floor(&mut self, event: &Event) -> Result<()> {
-        match (event.kind, &mut self.sliding) {
+        match (event.kind, self.sliding.get_mut(&event.pointer)) {
             (EventKind::DragStart(grab), _) if grab.button == Button::Primary => {
                 let Some(hit) = grab.hit else { return Ok(()) };
                 let drag = Drag::new(Constraint::plane(Vec3::Y), &self.camera, grab.pixel, hit.point)?
                     .with_steps(Steps::NONE.with_distance(TILE));
-                self.sliding = Some((hit.object, self.transform(hit.object), drag));
+                self.sliding.insert(event.pointer, (hit.object, self.transform(hit.object), drag));
             }
             (EventKind::Drag(_), Some((object, start, drag))) => {
                 self.scene.set_transform(*object, drag.follow(&self.camera, event.pixel).apply(*start))?;
             }
             (EventKind::Cancel(_), Some((object, start, _))) => {
-                self.scene.set_transform(*object, *start)?;
-                self.sliding = None;
+                // Removing an object also cancels its drag.
+                if self.scene.get(*object).is_some() {
+                    self.scene.set_transform(*object, *start)?;
+                }
+                self.sliding.remove(&event.pointer);
             }
-            (EventKind::DragEnd(_), _) => self.sliding = None,
+            (EventKind::DragEnd(_), _) => _ = self.sliding.remove(&event.pointer),
             _ => {}
         }
         Ok(())

@@ -143,8 +143,11 @@ impl Drawing {
         }
     }
 
-    /// Adds the twelve edges of a box, under a transform.
+    /// Adds the twelve edges of a box, under a transform. An empty or endless box has none.
     pub fn wire_box<M>(&mut self, bounds: Aabb, world_from_local: impl IntoMatrix<M>, color: Color) {
+        if !bounds.is_finite() {
+            return;
+        }
         let world_from_local = world_from_local.into_matrix();
         self.wire_hexahedron(bounds.corners().map(|corner| world_from_local.transform_point(corner)), color);
     }

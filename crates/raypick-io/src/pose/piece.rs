@@ -3,18 +3,16 @@
 use raypick::{Matrix4, Vec3};
 
 use super::Pose;
-use crate::geometry::dmat4;
 use crate::{Model, Piece};
 
 impl Pose {
     /// Whether a node's skin is mirrored as a whole, by a transform above both the node and its joints. Its triangles
     /// then run clockwise from the front.
     pub fn mirrors_skin(&self, model: &Model, node: usize) -> bool {
-        let mirrors = |matrix| dmat4(matrix).determinant() < 0.0;
         let skin = model.nodes[node].skin.map(|skin| &model.skins[skin]);
         let root = skin.and_then(|skin| skin.joints.first().zip(skin.joint_from_mesh.first()));
-        mirrors(self.world_from_node[node])
-            && root.is_some_and(|(&joint, &bind)| mirrors(self.world_from_node[joint] * bind))
+        self.world_from_node[node].is_mirrored()
+            && root.is_some_and(|(&joint, &bind)| (self.world_from_node[joint] * bind).is_mirrored())
     }
 
     /// A skinned piece is placed by its joints alone. Its space is the world's, moved to where its first joint takes the

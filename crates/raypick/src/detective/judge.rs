@@ -5,7 +5,7 @@ use super::observers::Heard;
 use super::{Collision, Filter, Finding, Question, Verdict};
 use crate::camera::{Aim, Camera};
 use crate::math::Ray;
-use crate::query::{Hit, Options, Query, Rejection, Want};
+use crate::query::{Hit, Observer, Options, Query, Rejection, Want};
 use crate::scene::{Object, Placed, Presence};
 
 pub(super) struct Judge<'a> {
@@ -30,12 +30,8 @@ impl<'a> Judge<'a> {
 
     /// Every crossing of an object by the pointer's whole line, in order.
     pub fn collisions(&self, placed: Placed) -> Vec<Collision> {
-        // An object that takes no part is still in the line's way.
-        let admitted = Object { presence: Presence::Visible, layers: u64::MAX, ..placed.object.clone() };
-        let options = Options { layers: u64::MAX, exclude: &[], ..self.query.options };
         let (line, mut heard) = (self.ray.whole_line(), Heard::default());
-        let stand_in = Placed { object: &admitted, ..placed };
-        self.query.scene.query(options).contacts(stand_in, &line, line.end, &mut heard, |_| f64::INFINITY);
+        self.admitted(placed, |query, placed| query.contacts(placed, &line, line.end, &mut heard, |_| f64::INFINITY));
         heard.trim();
         let mut hits = heard.0;
         hits.sort_by(|(a, _), (b, _)| a.distance.total_cmp(&b.distance).then(a.primitive().cmp(&b.primitive())));
@@ -58,7 +54,8 @@ impl<'a> Judge<'a> {
     fn verdict(&self, placed: Placed<'a>, collisions: &[Collision]) -> (Verdict, Option<Hit>) {
         let ahead = collisions.iter().filter(|at| at.hit.distance >= -self.camera.setback);
         if let Some(verdict) = self.exclusion(placed) {
-            return (verdict, ahead.map(|at| at.hit).next());
+            let nearby = || self.admitted(placed, |query, placed| self.within_radius(query, placed, &mut ()));
+            return (verdict, ahead.map(|at| at.hit).next().or_else(nearby));
         }
         let ray = self.query.options.limit(&self.ray);
         let own_win = self.winner.filter(|(winner, _)| winner.handle == placed.handle).map(|(_, hit)| hit);
@@ -67,7 +64,7 @@ impl<'a> Judge<'a> {
             return (self.against_winner(placed, &hit), Some(hit));
         }
         let mut heard = Heard::default();
-        if let Some(hit) = self.query.reach_of(placed.object).and_then(|reach| self.within(placed, reach, &mut heard)) {
+        if let Some(hit) = self.within_radius(self.query, placed, &mut heard) {
             return (self.within_reach(placed, &hit), Some(hit));
         }
         // That the far side of a solid is culled says less than what became of its near side.
@@ -85,8 +82,16 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn within(&self, placed: Placed<'a>, reach: f64, heard: &mut Heard) -> Option<Hit> {
-        self.query.nearest_on_screen(placed, &Aim::new(self.camera, self.question.pointer), reach, heard)
+    fn within_radius<'q>(&self, query: Query<'q>, placed: Placed<'q>, observer: &mut impl Observer) -> Option<Hit> {
+        let reach = query.reach_of(placed.object)?;
+        query.nearest_on_screen(placed, &Aim::new(self.camera, self.question.pointer), reach, observer)
+    }
+
+    /// Asks about an object as if it took part. One that does not is still under the pointer.
+    fn admitted<T>(&self, placed: Placed, ask: impl for<'q> FnOnce(Query<'q>, Placed<'q>) -> T) -> T {
+        let object = &Object { presence: Presence::Visible, layers: u64::MAX, ..placed.object.clone() };
+        let options = Options { layers: u64::MAX, exclude: &[], ..self.query.options };
+        ask(self.query.scene.query(options), Placed { object, ..placed })
     }
 
     /// Why an object takes no part, if it does not.

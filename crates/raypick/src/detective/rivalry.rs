@@ -15,9 +15,12 @@ impl<'a> Judge<'a> {
             return Verdict::Filtered { by: Filter::Blocker };
         };
         let (rival, gap) = (self.question.subject(winner), hit.distance - won.distance);
+        // A line or a point that won by the radius covers nothing at the pointer.
+        let is_beside = is_mark(winner) && !is_mark(placed) && gap_on_screen(winner, &won) > SAME_PIXEL;
         if won == *hit {
             Verdict::Picked
-        } else if winner.placement.pass != placed.placement.pass || self.is_beyond_tie(placed, hit, gap) {
+        } else if winner.placement.pass != placed.placement.pass || (!is_beside && self.is_beyond_tie(placed, hit, gap))
+        {
             Verdict::Occluded { by: rival, gap }
         } else if is_mark(winner) {
             Verdict::LostTie { to: rival, rule: TieRule::LineOrPoint }
@@ -35,10 +38,6 @@ impl<'a> Judge<'a> {
         let (winner, won) = match (hider.filter(|&hider| hider != placed.handle), self.winner) {
             (None, Some(winner)) => winner,
             (other, _) => return self.behind(other.unwrap_or(placed.handle), hit),
-        };
-        let gap_on_screen = |placed: Placed, hit: &Hit| {
-            let halo = placed.object.geometry.halo().filter(|_| is_mark(placed)).unwrap_or_default();
-            (hit.pixels - halo.pixels).max(0.0)
         };
         let rule = if winner.placement.pass != placed.placement.pass && winner.object.overlay {
             return self.against_winner(placed, hit);
@@ -88,6 +87,12 @@ const SAME_PIXEL: f64 = 1e-6;
 
 fn is_mark(placed: Placed) -> bool {
     matches!(placed.object.geometry, Geometry::Lines(_) | Geometry::Points(_))
+}
+
+/// How many pixels lie between the pointer and what is drawn at a hit.
+fn gap_on_screen(placed: Placed, hit: &Hit) -> f64 {
+    let halo = placed.object.geometry.halo().filter(|_| is_mark(placed)).unwrap_or_default();
+    (hit.pixels - halo.pixels).max(0.0)
 }
 
 fn tie_rule(winner: Placed, loser: Placed) -> TieRule {

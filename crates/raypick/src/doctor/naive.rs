@@ -128,8 +128,7 @@ impl Staging {
             let Object { id, winding, .. } = placed.object;
             let world_from_local = placed.placement.world_from_local.to_matrix();
             let matrix = (self.place)(world_from_local);
-            let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| matrix.transform_vector(axis));
-            let is_reversed = (x.cross(y).dot(z) < 0.0) != (*winding == Winding::Clockwise);
+            let is_reversed = matrix.is_mirrored() != (*winding == Winding::Clockwise);
             faces.extend((0..mesh.triangle_count()).filter_map(|triangle| {
                 let [a, b, c] = mesh.triangle(triangle)?.map(|corner| matrix.transform_point(corner));
                 let corners @ [a, b, c] = if is_reversed { [a, c, b] } else { [a, b, c] };

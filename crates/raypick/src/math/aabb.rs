@@ -25,16 +25,15 @@ impl Aabb {
 
     /// The smallest box that holds these points.
     pub fn around<S: Scalar>(points: impl IntoIterator<Item = impl Into<[S; 3]>>) -> Self {
-        points
-            .into_iter()
-            .map(Vec3::of)
-            .fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+        let grown = |Self { min, max }, point| Self { min: min.min(point), max: max.max(point) };
+        points.into_iter().map(Vec3::of).fold(Self::EMPTY, grown)
     }
 
     /// The smallest box that holds both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        let [a, b] = [self, other].map(|bounds| if bounds.is_empty() { Self::EMPTY } else { bounds });
+        Self { min: a.min.min(b.min), max: a.max.max(b.max) }
     }
 
     /// Whether it holds no point.

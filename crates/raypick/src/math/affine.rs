@@ -5,6 +5,8 @@ use crate::error::{Error, Result};
 
 /// A determinant or cross product this small, relative to its terms, is a rounded zero.
 const ROUNDED_ZERO: f64 = power_of_two(-44);
+/// The same for the determinant of a matrix that was worked out in `f32`.
+const ROUNDED_ZERO_IN_F32: f64 = power_of_two(-20);
 
 /// A finite affine transform. It may mirror, flatten or collapse.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,6 +116,16 @@ impl Affine {
         if self.determinant(&cofactors) < 0.0 { -normal } else { normal }
     }
 
+    /// Whether it turns right-handed axes into left-handed ones. One that flattens does not.
+    pub fn is_mirrored(&self) -> bool {
+        self.determinant(&self.cofactors()) < 0.0
+    }
+
+    /// Whether it loses a dimension, or more.
+    pub fn is_flat(&self) -> bool {
+        self.determinant(&self.cofactors()) == 0.0
+    }
+
     /// The ray in local space. `None` if it cannot hit: the object has collapsed to a line or a point, or is flat and
     /// seen edge on.
     #[inline]
@@ -178,7 +190,14 @@ impl Affine {
         let (x, y, z) = (self.axes[0].abs(), self.axes[1].abs(), self.axes[2].abs());
         let terms = x.dot(Vec3::new(y.y * z.z + y.z * z.y, y.z * z.x + y.x * z.z, y.x * z.y + y.y * z.x));
         let determinant = self.axes[0].dot(cofactors[0]);
-        if determinant.abs() > ROUNDED_ZERO * terms { determinant } else { 0.0 }
+        let size = determinant.abs();
+        let is_real = size > ROUNDED_ZERO_IN_F32 * terms || (size > ROUNDED_ZERO * terms && !self.fits_f32());
+        if is_real { determinant } else { 0.0 }
+    }
+
+    #[cold]
+    fn fits_f32(&self) -> bool {
+        self.axes.iter().all(|&axis| axis == axis.map(|entry| f64::from(entry as f32)))
     }
 }
 

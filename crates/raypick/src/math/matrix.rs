@@ -5,7 +5,7 @@ use std::ops::Mul;
 
 use glam::{DMat4, DQuat};
 
-use super::{Angle, Linear, Scalar, Vec3};
+use super::{Affine, Angle, Linear, Scalar, Vec3};
 use crate::error::{Result, require};
 
 /// A 4×4 matrix in `f64` that multiplies column vectors: in `a * b`, `b` acts first.
@@ -98,6 +98,12 @@ impl Matrix4 {
     /// The matrix that undoes this one, if there is one.
     pub fn inverse(self) -> Option<Self> {
         Some(Self(self.0.inverse())).filter(|inverse| inverse.is_finite())
+    }
+
+    /// Whether an affine matrix mirrors, so that a renderer must swap the winding of front faces. One that flattens
+    /// does not, whatever sign rounding has left its determinant.
+    pub fn is_mirrored(self) -> bool {
+        Affine::from_upper_rows(self).is_mirrored()
     }
 
     /// Whether no entry is infinite or NaN.

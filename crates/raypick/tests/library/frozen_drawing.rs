@@ -87,3 +87,22 @@ fn a_large_mesh_is_drawn_around_the_pointer() {
     assert!((300..=60_003).contains(&edges.len()), "{}", edges.len());
     assert!(edges.iter().any(|edge| edge.ends[0].distance(explanation.hit.unwrap().point) < 0.03));
 }
+
+#[test]
+fn a_click_above_the_horizon_is_drawn_at_the_size_of_the_scene() {
+    let ground = Shape::Plane(Plane::new(-Vec3::Y, Vec3::Y).unwrap());
+    let lens = Lens::perspective(Angle::degrees(90.0));
+    let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400)).unwrap();
+    let scene = scene_of([ground, Shape::sphere([3.0, 0.0, -4.0], 1.0)]);
+    assert!(scene.explain(&camera, pixel(400, 190)).side_view().0.length() < 10.0);
+}
+
+#[test]
+fn empty_and_endless_boxes_have_no_edges_and_an_empty_one_adds_nothing_to_a_union() {
+    let (empty, unit, mut drawing) = (Aabb::new([9.0; 3], [5.0; 3]), Aabb::new([0.0; 3], [1.0; 3]), Drawing::default());
+    for bounds in [empty, Aabb::EVERYTHING] {
+        drawing.wire_box(bounds, Matrix4::IDENTITY, Color::RED);
+    }
+    assert!(drawing.is_empty());
+    assert_eq!([empty.union(unit), unit.union(empty)], [unit; 2]);
+}

@@ -125,3 +125,21 @@ fn bad_values_are_refused_by_name() {
     }
     assert_eq!((scene.len(), scene.pick(&camera(), CENTER).unwrap().distance), (1, 2.0), "nothing changed");
 }
+
+#[test]
+fn rounding_to_f32_does_not_mirror_a_flattened_object() {
+    let random = &mut Rng::with_seed(7);
+    let mut turn = || {
+        let axis = random_point(random, 1.0).normalized().unwrap();
+        glam::Mat4::from_axis_angle(axis.to(), 0.1 + 0.6 * random.f32())
+    };
+    for _ in 0..2000 {
+        let parent = glam::Mat4::from_translation(glam::Vec3::Z * -4.0) * turn();
+        let child = turn();
+        let [flat, mirror] = [0.0, -1e-3].map(|z| parent * glam::Mat4::from_scale(glam::vec3(1.0, 1.0, z)) * child);
+        assert_eq!([flat, mirror].map(|matrix| matrix.into_matrix().is_mirrored()), [false, true], "{flat}");
+        let scene = manual_scene(Object::new(quad(1.0, 0.0)).with_sides(Sides::Front), flat.into_matrix());
+        assert!(scene.pick(&camera(), pixel(401, 202)).is_some_and(|hit| hit.normal.z > 0.0), "{flat}");
+        assert!(interact::Motion::NONE.apply_in_parent(flat, ONE).is_err(), "{flat}");
+    }
+}

@@ -232,6 +232,29 @@ fn lines_within_the_radius_lose_to_nearer_ones_and_hide_behind_surfaces() {
 }
 
 #[test]
+fn a_line_hides_a_surface_only_where_it_is_drawn() {
+    let verdict = |y| named(&scene_of([segment(-2.0, y), wall().into()]), Options::new(), CENTER).findings.remove(1);
+    assert!(matches!(verdict(0.04).verdict, Verdict::LostTie { rule: TieRule::LineOrPoint, .. }));
+    assert_eq!(verdict(0.0).to_string(), "Wheel is hidden behind Door, 2 nearer");
+}
+
+#[test]
+fn a_line_or_point_that_takes_no_part_comes_before_a_distant_miss() {
+    let point = Object::from(Points::new([[0.0, 0.0, -4.0]]).unwrap());
+    for mark in [segment(-4.0, 0.02), point] {
+        for (mark, verdict) in [
+            (mark.clone().with_presence(Presence::Hidden), Verdict::Hidden),
+            (mark.with_layers(2), Verdict::Filtered { by: Filter::Layer }),
+        ] {
+            let scene = scene_of([mark, Shape::sphere([7.0, 0.0, -4.0], 0.5).into()]);
+            let first = named(&scene, Options::new().with_layers(1), CENTER).findings.remove(0);
+            assert_eq!(first.verdict, verdict);
+            assert_close(first.hit.unwrap().point.z, -4.0, 1e-9);
+        }
+    }
+}
+
+#[test]
 fn a_pointer_that_the_ui_holds_is_blocked() {
     let explanation = scene_of([wall()]).explain(&camera(), Question::at(CENTER).held_by_ui("panel"));
     assert_eq!((explanation.hit, explanation.summary().as_str()), (None, "blocked by panel"));

@@ -6,7 +6,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_mesh::morph::{MeshMorphWeights, MorphWeights};
 use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy_transform::components::GlobalTransform;
-use raypick::{Matrix4, Pose, Rig, Vec3, Winding};
+use raypick::{Matrix4, Pose, Rig, Winding};
 
 use super::MeshProblem;
 use crate::convert;
@@ -58,11 +58,7 @@ impl Poses<'_, '_> {
 /// A character under a mirroring transform keeps its outside, as any mirrored mesh does; but here the mirror is in the
 /// joints, where it turns the triangles over. Most joints must agree, since a lone mirrored one is part of the pose.
 pub fn winding(pose: &Pose) -> Winding {
-    let mirrors = |joint: &Matrix4| {
-        let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| joint.transform_vector(axis));
-        x.cross(y).dot(z) < 0.0
-    };
-    if 2 * pose.joints().filter(mirrors).count() > pose.joints().len() {
+    if 2 * pose.joints().filter(|joint| joint.is_mirrored()).count() > pose.joints().len() {
         Winding::Clockwise
     } else {
         Winding::CounterClockwise

@@ -81,7 +81,7 @@ impl Posed {
             let axis = |index| world_from_part.col(index).truncate().as_vec3().to_array();
             let mirrored = match skin {
                 Some(_) => pose.mirrors_skin(model, placement.node),
-                None => is_mirrored(&world_from_part),
+                None => Matrix4::from_columns(world_from_part.to_cols_array_2d()).is_mirrored(),
             };
             self.items.push(Item {
                 x_axis: axis(0),
@@ -115,8 +115,4 @@ impl Posed {
 struct Joints {
     first: u32,
     anchor: DVec3,
-}
-
-fn is_mirrored(matrix: &DMat4) -> bool {
-    glam::DMat3::from_mat4(*matrix).determinant() < 0.0
 }

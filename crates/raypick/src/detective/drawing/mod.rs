@@ -55,8 +55,8 @@ impl Explanation {
         pen.drawing
     }
 
-    /// An eye and a target from which the drawing can be seen whole, through a field of view of about 45 degrees: to
-    /// the side of the ray, and a little above it. Use the camera's [`up`](crate::Camera::up).
+    /// An eye and a target that show the ray from the camera to the first finding, through a field of view of about 45
+    /// degrees: to the side of the ray, and a little above it. Use the camera's [`up`](crate::Camera::up).
     pub fn side_view(&self) -> (Vec3, Vec3) {
         let (camera, reach) = (&self.camera, self.reach());
         let (origin, along) = self.ray.map_or((camera.position(), camera.forward()), |ray| (ray.origin, ray.direction));
@@ -74,7 +74,8 @@ impl Explanation {
     fn reach(&self) -> f64 {
         let eye = self.camera.position();
         let place = |finding: &Finding| match finding.verdict {
-            Verdict::Missed(miss) => Some(miss.point),
+            // The nearest point of an endless object may be on its horizon.
+            Verdict::Missed(miss) => self.exhibit(finding.subject.handle?)?.bounds().is_finite().then_some(miss.point),
             _ => finding.hit.map(|hit| hit.point),
         };
         let middles = self.exhibits.iter().map(|exhibit| exhibit.placed().bounds().center());

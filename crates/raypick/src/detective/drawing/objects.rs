@@ -45,8 +45,7 @@ impl Pen<'_> {
     }
 
     pub fn face_normals(&mut self, placed: Placed) {
-        let (camera, axes) = (self.explanation.camera, placed.placement.world_from_local.axes);
-        let mirrored = axes[0].cross(axes[1]).dot(axes[2]) < 0.0;
+        let (camera, mirrored) = (self.explanation.camera, placed.placement.world_from_local.is_mirrored());
         let sign = if mirrored == (placed.object.winding == Winding::Clockwise) { 1.0 } else { -1.0 };
         for corners in self.primitives(placed) {
             let [a, b, c] = corners[..] else { return };
@@ -59,7 +58,7 @@ impl Pen<'_> {
     }
 
     pub fn boxes(&mut self) {
-        for tested in self.explanation.boxes.iter().filter(|tested| tested.bounds.is_finite()) {
+        for tested in &self.explanation.boxes {
             let world_from_box = tested.object.and_then(|object| self.explanation.box_spaces.get(&object));
             let color = Color::ORANGE.with_alpha(if tested.met { 200 } else { 45 });
             self.drawing.wire_box(tested.bounds, world_from_box.copied().unwrap_or(Matrix4::IDENTITY), color);

@@ -2,11 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use super::flat::Flat;
+use super::flat::EDGE_ON;
 use super::grip::{Grip, line_of_sight};
 use super::steps::snap;
 use crate::camera::{Camera, Pixel};
-use crate::math::Vec3;
+use crate::math::{Ray, Vec3};
 
 /// If the sine of its angle to the line of sight is less than this, a circle is too thin on screen to steer around.
 const TOO_THIN: f64 = 0.25;
@@ -52,11 +52,20 @@ impl Circle {
                 right * rate[0] + down * rate[1]
             }
             Steering::Round(start) => {
-                let spoke = start + Flat::facing(self.axis).offset(grip, camera, pixel)?;
+                let spoke = self.spoke(camera, &grip.ray(camera, pixel)?)?;
                 let angle = libm::atan2(start.cross(spoke).dot(self.axis), start.dot(spoke));
                 angle + snap(previous - angle, TAU)
             }
         };
         angle.is_finite().then_some(angle)
+    }
+
+    /// The direction from the centre to where a ray meets the circle's plane. The division that would give that point is
+    /// left out, so the direction goes on smoothly across the horizon. `None` once the camera has turned it edge-on.
+    fn spoke(&self, camera: &Camera, ray: &Ray) -> Option<Vec3> {
+        let to_center = self.center - ray.origin();
+        let (height, rate) = (self.axis.dot(to_center), self.axis.dot(ray.direction()));
+        let facing = if camera.is_orthographic() { rate } else { height / to_center.length() };
+        (facing.abs() >= EDGE_ON / 2.0).then(|| (ray.direction() * height - to_center * rate) * facing.signum())
     }
 }

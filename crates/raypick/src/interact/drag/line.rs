@@ -5,11 +5,11 @@
 
 use super::grip::{Grip, line_of_sight};
 use crate::camera::{Camera, Pixel};
-use crate::math::Vec3;
+use crate::math::{Linear, Vec3};
 
 /// A line is seen end-on if the sine of its angle to the line of sight is less than this.
 const END_ON: f64 = 0.05;
-/// Toward its vanishing point, the anchor goes no deeper than this many times its first depth.
+/// The anchor goes no deeper than this many times its first depth, and no nearer than that depth over this.
 const DEEPEST: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -33,8 +33,10 @@ impl Line {
             Some(rate) => -grip.travel(camera, pixel)[1] * rate,
             None => self.under(grip.anchor, camera, grip.aim(camera, pixel))?,
         };
-        let from = grip.anchor - camera.position;
-        let [least, most] = [camera.rows.near, camera.rows.far]
+        let (from, depth) = (grip.anchor - camera.position, camera.rows.w);
+        // A near plane may be at the eye, where the anchor would be lost from the picture.
+        let nearest = Linear { constant: depth.constant - depth.at(from) / DEEPEST, ..depth };
+        let [least, most] = [camera.rows.near, camera.rows.far, nearest]
             .iter()
             .fold([f64::NEG_INFINITY, f64::INFINITY], |range, plane| plane.clip(from, self.direction, range));
         distance.is_finite().then(|| distance.clamp(least.min(0.0), most.max(0.0)))

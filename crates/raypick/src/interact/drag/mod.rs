@@ -52,7 +52,8 @@ pub struct Drag {
 #[derive(Clone, Copy, Debug)]
 enum Track {
     Flat(Flat, Vec3),
-    Line(Line, f64),
+    /// A plane that is seen edge-on still counts the steps.
+    Line(Line, f64, Option<Flat>),
     Circle(Circle, f64),
 }
 
@@ -66,11 +67,11 @@ impl Drag {
         anchor: impl Into<[S; 3]>,
     ) -> Result<Self> {
         let grip = Grip::new(camera, pixel, Vec3::of(anchor))?;
-        let along = |direction| Track::Line(Line::new(camera, grip.anchor, direction), 0.0);
+        let along = |direction, flat| Track::Line(Line::new(camera, grip.anchor, direction), 0.0, flat);
         let on = |flat: Flat| {
             let sight = line_of_sight(camera, grip.anchor);
             let sideways = flat.normal.cross(sight).normalized().filter(|_| flat.normal.dot(sight).abs() < EDGE_ON);
-            sideways.map_or(Track::Flat(flat, Vec3::ZERO), along)
+            sideways.map_or(Track::Flat(flat, Vec3::ZERO), |sideways| along(sideways, Some(flat)))
         };
         let grid = |[first, second]: [Vec3; 2]| {
             let axes = [first.direction("the drag's axis")?, second.direction("the drag's axis")?];
@@ -80,7 +81,7 @@ impl Drag {
             Constraint::ViewPlane => on(grid([camera.right(), camera.up()])?),
             Constraint::Plane(normal) => on(Flat::facing(normal.direction("the drag's normal")?)),
             Constraint::Grid(axes) => on(grid(axes)?),
-            Constraint::Axis(direction) => along(direction.direction("the drag's axis")?),
+            Constraint::Axis(direction) => along(direction.direction("the drag's axis")?, None),
             Constraint::Around { pivot, axis } => {
                 let (pivot, axis) = (pivot.finite("the drag's pivot")?, axis.direction("the drag's axis")?);
                 Track::Circle(Circle::new(camera, grip.anchor, pivot, axis), 0.0)
@@ -103,9 +104,12 @@ impl Drag {
                 *offset = if at_start { Vec3::ZERO } else { flat.offset(grip, camera, pixel).unwrap_or(*offset) };
                 Motion::moving(flat.snap(*offset, steps.distance))
             }
-            Track::Line(line, distance) => {
+            Track::Line(line, distance, flat) => {
                 *distance = if at_start { 0.0 } else { line.distance(grip, camera, pixel).unwrap_or(*distance) };
-                Motion::moving(line.direction * snap(*distance, steps.distance))
+                Motion::moving(match flat {
+                    Some(flat) => flat.snap(line.direction * *distance, steps.distance),
+                    None => line.direction * snap(*distance, steps.distance),
+                })
             }
             Track::Circle(circle, radians) => {
                 *radians = circle.angle(grip, camera, pixel, *radians).unwrap_or(*radians);

@@ -1,7 +1,7 @@
 //! What a drag has done so far.
 
 use crate::error::{Error, Result};
-use crate::math::{Angle, IntoMatrix, Matrix4, Scalar, Vec3};
+use crate::math::{Affine, Angle, IntoMatrix, Matrix4, Scalar, Vec3};
 
 /// A move, turn or stretch in world space, from the start of a drag until now.
 ///
@@ -23,14 +23,21 @@ pub struct Motion {
     /// What the turn or stretch makes of an offset from the pivot.
     linear: Matrix4,
     translation: Vec3,
+    axis: Vec3,
     angle: Angle,
     factor: f64,
 }
 
 impl Motion {
     /// No change. It gives every transform back bit for bit.
-    pub const NONE: Self =
-        Self { pivot: Vec3::ZERO, linear: Matrix4::IDENTITY, translation: Vec3::ZERO, angle: Angle::ZERO, factor: 1.0 };
+    pub const NONE: Self = Self {
+        pivot: Vec3::ZERO,
+        linear: Matrix4::IDENTITY,
+        translation: Vec3::ZERO,
+        axis: Vec3::Y,
+        angle: Angle::ZERO,
+        factor: 1.0,
+    };
 
     /// A move by `translation`.
     pub fn moving<S: Scalar>(translation: impl Into<[S; 3]>) -> Self {
@@ -39,7 +46,9 @@ impl Motion {
 
     /// A right-handed turn about the line through `pivot` along `axis`.
     pub fn turning<A: Scalar, B: Scalar>(pivot: impl Into<[A; 3]>, axis: impl Into<[B; 3]>, angle: Angle) -> Self {
-        Self { pivot: Vec3::of(pivot), linear: Matrix4::from_rotation(axis, angle), angle, ..Self::NONE }
+        let (pivot, axis) = (Vec3::of(pivot), Vec3::of(axis));
+        let linear = Matrix4::from_rotation(axis, angle);
+        Self { pivot, linear, axis: axis.normalized().unwrap_or(Self::NONE.axis), angle, ..Self::NONE }
     }
 
     /// A scaling about `pivot`, the same in every direction.
@@ -64,6 +73,16 @@ impl Motion {
     /// How far it moves, in world space.
     pub fn translation(&self) -> Vec3 {
         self.translation
+    }
+
+    /// The world point that it turns or scales about, before it moves.
+    pub fn pivot(&self) -> Vec3 {
+        self.pivot
+    }
+
+    /// The unit direction that it turns about, for a quaternion of your own. If it does not turn, that is +Y.
+    pub fn axis(&self) -> Vec3 {
+        self.axis
     }
 
     /// How far it turns. A drag that goes round and round counts every turn.
@@ -98,6 +117,7 @@ impl Motion {
         let world_from_parent = world_from_parent.into_matrix();
         let parent_from_world = world_from_parent
             .inverse()
+            .filter(|_| !Affine::from_upper_rows(world_from_parent).is_flat())
             .ok_or_else(|| Error::invalid("the parent's transform", "has no inverse", world_from_parent))?;
         Ok(self.conjugated(world_from_parent, parent_from_world, parent_from_local.into_matrix()))
     }
@@ -107,11 +127,13 @@ impl Motion {
         let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|unit| {
             let axis = start.transform_vector(unit);
             let change = self.change(world_from_parent.transform_vector(axis));
-            extended(axis + parent_from_world.transform_vector(change), 0.0)
+            axis + parent_from_world.transform_vector(change)
         });
         let shift = self.displacement(world_from_parent.transform_point(start.translation()));
         let origin = start.translation() + parent_from_world.transform_vector(shift);
-        Matrix4::from_columns([x, y, z, extended(origin, 1.0)])
+        // The last row is kept, so that a transposed start is still refused where it is used.
+        let (columns, [.., last_row]) = ([x, y, z, origin], start.to_rows::<f64>());
+        Matrix4::from_columns(std::array::from_fn(|index| extended(columns[index], last_row[index])))
     }
 
     fn change(&self, offset: Vec3) -> Vec3 {

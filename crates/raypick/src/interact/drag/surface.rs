@@ -7,12 +7,13 @@ use crate::camera::{Camera, Pixel};
 use crate::error::Result;
 use crate::math::{Angle, Ray, Scalar, Vec3};
 use crate::query::{Hit, Query};
-use crate::scene::Handle;
+use crate::scene::{Handle, Pass, Presence};
 
 /// Stands an object on whatever is behind it, as when furnishing a room.
 ///
-/// Its *foot* keeps its place on screen beside the pointer, and rests on the surface there. Over nothing, it stays
-/// where it last was.
+/// Its *foot* keeps its place on screen beside the pointer, and rests on the surface that is drawn there, from the first
+/// [`follow`](Self::follow) on. So it stands on blockers, and not on pick-only proxies or overlays. Over nothing, it
+/// stays where it last was.
 ///
 /// ```
 /// use raypick::interact::SurfaceDrag;
@@ -62,9 +63,14 @@ impl SurfaceDrag {
     pub fn follow<'a>(&mut self, scene: impl Into<Query<'a>>, camera: &Camera, pixel: Pixel) -> Motion {
         let query = scene.into();
         let exclude = [query.options.exclude, &self.carried].concat();
-        let surfaces = query.scene.query(query.options.excluding(&exclude));
-        let under = self.grip.ray(camera, pixel).and_then(|ray| surfaces.cast(&ray));
-        self.resting_on = under.and_then(|hit| self.step_near(hit, surfaces)).or(self.resting_on);
+        let is_drawn = |hit: &Hit| {
+            query.scene.get(hit.object).is_some_and(|object| object.presence != Presence::PickOnly)
+                && query.options.filter.is_none_or(|filter| filter(hit))
+        };
+        let surfaces = query.scene.query(query.options.excluding(&exclude).with_filter(&is_drawn));
+        let ray = self.grip.ray(camera, pixel).map(|ray| query.options.limit(&ray));
+        let under = ray.and_then(|ray| Some(surfaces.nearest(Pass::World, &ray, &mut ())?.hit(&ray)));
+        self.resting_on = under.and_then(|hit| self.step_near(hit, surfaces, camera)).or(self.resting_on);
         self.resting_on.map_or(Motion::NONE, |hit| self.tilt(hit).then_moving(hit.point - self.grip.anchor))
     }
 
@@ -74,7 +80,7 @@ impl SurfaceDrag {
     }
 
     /// The point of the surface at the step nearest to a hit; `None` if that is off its edge.
-    fn step_near(&self, hit: Hit, surfaces: Query) -> Option<Hit> {
+    fn step_near(&self, hit: Hit, surfaces: Query, camera: &Camera) -> Option<Hit> {
         let (normal, step) = (hit.facing_normal(), self.steps.distance.abs());
         if !step.is_normal() {
             return Some(hit);
@@ -84,9 +90,12 @@ impl SurfaceDrag {
         (point[free], inward[free]) = (hit.point[free], -normal[free]);
         // Half a step on each of two axes, on slopes of at most 1, changes the height by at most one step.
         let probe = Ray::new(point, inward).and_then(|ray| ray.with_range(-1.5 * step..=1.5 * step)).ok()?;
-        let crossings = surfaces.scene.query(surfaces.options.with_range(probe.range())).cast_all(&probe);
-        let same_side = crossings.into_iter().filter(|crossing| crossing.front_face == hit.front_face);
-        same_side.min_by(|a, b| a.distance.abs().total_cmp(&b.distance.abs()))
+        let crossings = surfaces.all_contacts(Pass::World, &probe).into_iter().map(|contact| contact.hit(&probe));
+        let same_side = crossings.filter(|crossing| crossing.front_face == hit.front_face);
+        let mut stepped = same_side.min_by(|a, b| a.distance.abs().total_cmp(&b.distance.abs()))?;
+        let sight = camera.ray(camera.project(stepped.point)?.pixel()).ok()?;
+        stepped.distance = (stepped.point - sight.origin()).dot(sight.direction());
+        Some(stepped)
     }
 
     fn tilt(&self, hit: Hit) -> Motion {

@@ -49,6 +49,8 @@ pub(super) struct Held {
     /// From the pivot to where the handle was taken.
     pub lever: Vec3,
     pub motion: Motion,
+    /// Whether the gizmo has been detached since the start. All that is left is to cancel.
+    pub is_abandoned: bool,
     drag: Drag,
 }
 
@@ -75,7 +77,7 @@ impl Held {
             }
         };
         let drag = Drag::new(constraint, camera, pixel, layout.pivot + lever).ok()?;
-        Some(Self { pointer, part, start, layout, lever, motion: Motion::NONE, drag })
+        Some(Self { pointer, part, start, layout, lever, motion: Motion::NONE, is_abandoned: false, drag })
     }
 
     pub fn follow(&mut self, camera: &Camera, pixel: Pixel, steps: Steps) {

@@ -76,14 +76,20 @@ impl Gizmo {
         Ok(())
     }
 
-    /// Hides it. The next update cancels its drag.
+    /// Hides it. The next update cancels its drag, even if it has been attached to something else by then.
     pub fn detach(&mut self) {
         self.world_from_local = None;
+        self.held.iter_mut().for_each(|held| held.is_abandoned = true);
     }
 
     /// Whether it has a transform to stand at.
     pub fn is_attached(&self) -> bool {
         self.world_from_local.is_some()
+    }
+
+    /// Whether a press on it may go on.
+    pub(super) fn takes_input(&self) -> bool {
+        self.is_attached() && self.held.as_ref().is_none_or(|held| !held.is_abandoned)
     }
 
     /// The handle that is being dragged.
@@ -95,7 +101,7 @@ impl Gizmo {
     /// transform. The first pointer to drag a handle with its primary button has the gizmo until it lets go.
     pub fn respond(&mut self, event: &Event, camera: &Camera) -> Option<Edit> {
         let Target::Gizmo(part) = event.target else { return None };
-        let mine = |held: &mut Held| held.pointer == event.pointer;
+        let (mine, follows) = (|held: &mut Held| held.pointer == event.pointer, self.takes_input());
         let edit = match event.kind {
             EventKind::Enter | EventKind::Leave => {
                 self.hovered.retain(|&(pointer, _)| pointer != event.pointer);
@@ -116,7 +122,7 @@ impl Gizmo {
             EventKind::Cancel(_) => self.held.take_if(mine)?.edit(Phase::Cancel),
             _ => return None,
         };
-        if self.is_attached() {
+        if follows {
             self.attach(edit.world_from_local).ok();
         }
         Some(edit)

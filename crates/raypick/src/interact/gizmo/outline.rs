@@ -85,6 +85,9 @@ impl Pen<'_> {
             .map(|(u, v)| self.layout.pivot + (first * u + second * v) * self.layout.reach);
         self.fill(&corners, self.color.with_alpha(130));
         self.drawing.outline(&corners, self.color);
+        if self.margin > 0.0 {
+            (0..4).for_each(|side| self.stroke(corners[side], corners[(side + 1) % 4]));
+        }
     }
 
     fn knob(&mut self, center: Vec3, half_size: f64) {

@@ -19,8 +19,7 @@ impl Gizmo {
     /// What to draw, after the scene: blended, in order, with no depth test and no culling.
     pub fn draw(&self, camera: &Camera) -> Drawing {
         let mut drawing = Drawing::default();
-        let mode = self.held().map_or(self.mode, GizmoPart::mode);
-        let Some(layout) = self.layout(mode, camera) else { return drawing };
+        let Some(layout) = self.shown_layout(camera) else { return drawing };
         let mut pen = Pen { layout: &layout, color: Color::YELLOW, margin: 0.0, drawing: &mut drawing };
         if let Some(held) = &self.held {
             draw_guides(held, &mut pen);
@@ -37,8 +36,7 @@ impl Gizmo {
 
     /// The handle at or near a pixel, and the point on it. While one is held, no other can be picked.
     pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<(GizmoPart, Vec3)> {
-        let (layout, ray) =
-            (self.layout(self.mode, camera).filter(|_| self.held.is_none())?, pointer_ray(camera, pixel)?);
+        let (layout, ray) = (self.shown_layout(camera)?, pointer_ray(camera, pixel)?);
         let miss = (layout.pivot - ray.origin()).cross(ray.direction()).length();
         if miss > EXTENT * layout.reach + 2.0 * MARGINS[2] * layout.pixel {
             return None;
@@ -55,8 +53,15 @@ impl Gizmo {
         })
     }
 
+    fn shown_layout(&self, camera: &Camera) -> Option<Layout> {
+        self.layout(self.held().map_or(self.mode, GizmoPart::mode), camera).filter(|_| self.takes_input())
+    }
+
     fn shown_parts(&self, layout: &Layout) -> Vec<GizmoPart> {
-        self.mode.parts().into_iter().filter(|&part| layout.shows(part)).collect()
+        match self.held() {
+            Some(part) => vec![part],
+            None => self.mode.parts().into_iter().filter(|&part| layout.shows(part)).collect(),
+        }
     }
 }
 

@@ -79,7 +79,7 @@ pub enum EventKind {
     DoubleClick(Button),
     /// The pointer went beyond the click threshold. A `Drag` follows at once.
     DragStart(Grab),
-    /// The pointer or the camera moved during a drag.
+    /// The pointer or the camera moved during a drag, or the gizmo's steps changed during one of its own.
     Drag(Grab),
     /// A dragged object was let go over another, which is this event's target. `DragEnd` follows.
     Drop(Grab),

@@ -16,7 +16,7 @@ pub use input::{Button, Input, PointerId};
 use pointer::{Pointer, Round};
 use stage::Stage;
 
-use super::Gizmo;
+use super::{Gizmo, Steps};
 use crate::camera::Camera;
 use crate::query::{Hit, Query};
 
@@ -50,6 +50,7 @@ pub struct Pointers {
     pointers: BTreeMap<PointerId, Pointer>,
     last_click: Option<Click>,
     last_camera: Option<Camera>,
+    last_steps: Steps,
 }
 
 impl Pointers {
@@ -92,8 +93,10 @@ impl Pointers {
     }
 
     fn run(&mut self, stage: Stage) -> Vec<Event> {
-        let previous = self.last_camera.replace(*stage.camera);
-        self.pointers.values_mut().for_each(|pointer| pointer.see_camera(stage.camera, previous.as_ref()));
+        let steps = stage.gizmo.map_or(Steps::NONE, |gizmo| gizmo.steps);
+        let new_camera = self.last_camera.replace(*stage.camera) != Some(*stage.camera);
+        let new_steps = std::mem::replace(&mut self.last_steps, steps) != steps;
+        self.pointers.values_mut().for_each(|pointer| pointer.see_changes(new_camera, new_steps));
         let mut round = Round { stage, events: Vec::new() };
         for (input, time) in std::mem::take(&mut self.queue) {
             self.take(input, time, &mut round);

@@ -5,7 +5,7 @@
 
 use super::stage::{Sight, Stage};
 use super::{Button, Event, EventKind, Grab, PointerId, Target, Thresholds};
-use crate::camera::{Camera, Pixel};
+use crate::camera::Pixel;
 use crate::query::Hit;
 
 #[derive(Clone, Debug)]
@@ -77,9 +77,11 @@ impl Pointer {
         }
     }
 
-    /// A drag follows a camera that moves under a still pointer.
-    pub fn see_camera(&mut self, camera: &Camera, previous: Option<&Camera>) {
-        self.moved |= self.is_dragging() && previous != Some(camera);
+    /// A drag follows a camera that moves under a still pointer, and a drag of the gizmo follows its steps.
+    pub fn see_changes(&mut self, of_camera: bool, of_steps: bool) {
+        if let Gesture::Dragging(grab) = self.gesture {
+            self.moved |= of_camera || (of_steps && matches!(grab.target, Target::Gizmo(_)));
+        }
     }
 
     pub fn leave(&mut self) {
@@ -90,6 +92,9 @@ impl Pointer {
     }
 
     pub fn press(&mut self, button: Button, round: &mut Round) {
+        if matches!(self.gesture, Gesture::Blocked(held) if held != button) {
+            return self.report(EventKind::Blocked(button), Target::Background, round);
+        }
         // The same button again means that its release was lost. Another button aborts, and does nothing else.
         let held = self.grab();
         self.cancel(round);

@@ -46,7 +46,7 @@ impl Stage<'_> {
         match target {
             Target::Background => true,
             Target::Object { handle, .. } => self.query.scene.get(handle).is_some(),
-            Target::Gizmo(_) => self.gizmo.is_some_and(Gizmo::is_attached),
+            Target::Gizmo(_) => self.gizmo.is_some_and(Gizmo::takes_input),
         }
     }
 

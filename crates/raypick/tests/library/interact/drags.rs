@@ -179,3 +179,46 @@ fn a_drag_that_makes_no_sense_is_refused_by_name() {
     assert!(message(Constraint::Grid([Vec3::X; 2]), AHEAD).starts_with("the drag's two axes are parallel"));
     assert!(message(Constraint::ViewPlane, Vec3::Z).starts_with("the drag's anchor is behind the eye"));
 }
+
+#[test]
+fn a_turn_goes_on_across_the_horizon_and_the_clip_planes() {
+    // Seen from 20 degrees above, the floor's horizon is 73 pixels above the pivot.
+    let (sin, cos) = Angle::degrees(20.0).sin_cos();
+    for lens in [lens(), Lens::orthographic(40.0)] {
+        let camera = Camera::look_at([0.0, 8.0 * sin, 8.0 * cos], Vec3::ZERO, Vec3::Y, lens, Viewport::new(800, 400));
+        let camera = camera.unwrap();
+        let from = camera.project(Vec3::X).unwrap().pixel();
+        let mut drag = Drag::new(Constraint::around(Vec3::ZERO, Vec3::Y), &camera, from, Vec3::X).unwrap();
+        for degrees in (10..180).step_by(10) {
+            // Every spoke appears as a straight line from the pivot, with its height shortened by the same sine.
+            let (up, right) = Angle::degrees(degrees).sin_cos();
+            let motion = drag.follow(&camera, pixel(400.0 + 190.0 * right, 200.0 - 190.0 * up));
+            assert_close(motion.angle().to_radians(), libm::atan2(up / sin, right), 1e-9);
+            assert_eq!((motion.pivot(), motion.axis()), (Vec3::ZERO, Vec3::Y));
+        }
+    }
+}
+
+#[test]
+fn a_grid_seen_edge_on_keeps_to_its_steps() {
+    let camera = Camera::look_at([3.0, 0.0, 4.0], Vec3::ZERO, Vec3::Y, lens(), Viewport::new(800, 400)).unwrap();
+    let mut drag = Drag::new(Constraint::grid([Vec3::X, Vec3::Z]), &camera, CENTER, Vec3::ZERO).unwrap();
+    // Eighty pixels are two units along (0.8, 0, -0.6).
+    assert_near(drag.follow(&camera, pixel(480, 200)).translation(), [1.6, 0.0, -1.2], 1e-12);
+    drag.steps.distance = 1.0;
+    assert_near(drag.follow(&camera, pixel(480, 200)).translation(), [2.0, 0.0, -1.0], 1e-12);
+}
+
+#[test]
+fn an_axis_drag_stops_short_of_an_eye_that_has_no_near_plane() {
+    let lens = Lens::perspective(Angle::degrees(90.0));
+    let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400)).unwrap();
+    let mut drag = Drag::new(Constraint::axis(Vec3::Z), &camera, CENTER, AHEAD).unwrap();
+    assert_near(drag.follow(&camera, pixel(400, 4000)).apply_to_point(AHEAD), [0.0, 0.0, -0.04], 1e-12);
+}
+
+#[test]
+fn a_motion_does_not_hide_a_transposed_start() {
+    let moved = Motion::moving(Vec3::X).apply(at(5.0, 6.0, 7.0).transposed());
+    assert!(new_scene().insert(wall(), moved).unwrap_err().to_string().contains("transposed"));
+}

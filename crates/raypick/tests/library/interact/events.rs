@@ -114,6 +114,8 @@ fn a_slider_dragged_out_over_the_scene_hovers_nothing() {
     let mut app = square_and_wall();
     app.frame(&[to(100, 200), Input::OverUi(MOUSE, true), DOWN]);
     assert!(app.frame(&[Input::OverUi(MOUSE, false), to(400, 200)]).is_empty());
+    let right_click = [Input::Press(MOUSE, Button::Secondary), Input::Release(MOUSE, Button::Secondary)];
+    assert_eq!(story(&app.play(&right_click)), "Blocked");
     assert_eq!(story(&app.play(&[UP])), "Enter 0");
 }
 

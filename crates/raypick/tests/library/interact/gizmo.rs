@@ -188,3 +188,44 @@ fn the_handle_drawn_on_top_is_the_one_picked() {
         }
     }
 }
+
+#[test]
+fn a_held_handle_still_covers_the_scene() {
+    let mut app = app(GizmoMode::Move, Matrix4::IDENTITY);
+    app.play(&[to(460, 200), DOWN, to(510, 200)]);
+    let events = app.frame(&[UP, DOWN, to(535, 200)]);
+    let again = "Release Move(X), DragEnd Move(X), Press Move(X), DragStart Move(X), Drag Move(X)";
+    assert_eq!(story(&events), again);
+    assert!(events.iter().all(|event| event.hit.is_none()));
+    assert_near(app.edits.last().unwrap().world_from_local.translation(), [3.0, 0.0, -8.0], 1e-12);
+    assert_eq!(story(&app.play(&[UP])), "Release Move(X), DragEnd Move(X)");
+}
+
+#[test]
+fn another_selection_does_not_inherit_the_drag() {
+    let mut app = app(GizmoMode::Move, Matrix4::IDENTITY);
+    app.play(&[to(460, 200), DOWN, to(510, 200)]);
+    app.gizmo.detach();
+    app.gizmo.attach(at(-8.0, 0.0, -8.0)).unwrap();
+    app.play(&[to(520, 200), UP]);
+    let last = app.edits.last().unwrap();
+    assert_eq!((last.phase, last.world_from_local), (Phase::Cancel, at(0.0, 0.0, -8.0)));
+    assert_eq!(app.gizmo.pick(&app.camera, pixel(200, 200)).unwrap().0, GizmoPart::MoveInView);
+}
+
+#[test]
+fn new_steps_apply_under_a_still_pointer() {
+    let mut app = app(GizmoMode::Move, Matrix4::IDENTITY);
+    app.play(&[to(460, 200), DOWN, to(493, 200)]);
+    app.gizmo.steps.distance = 1.0;
+    app.play(&[UP]);
+    assert_eq!(app.edits.last().unwrap().motion.translation(), Vec3::X);
+}
+
+#[test]
+fn a_square_has_pixels_to_spare_too() {
+    // It covers x from 430 to 452.
+    let app = app(GizmoMode::Move, Matrix4::IDENTITY);
+    let found = [458, 462].map(|x| app.gizmo.pick(&app.camera, pixel(x, 160)).map(|(part, _)| part));
+    assert_eq!(found, [Some(GizmoPart::MoveAcross(Axis::Z)), None]);
+}

@@ -1,7 +1,7 @@
 //! Dragging over surfaces.
 
 use raypick::interact::{Steps, SurfaceDrag};
-use raypick::{Options, Plane, Scene, Shape, Vec3};
+use raypick::{Object, Options, Plane, Presence, Scene, Shape, Vec3};
 
 use crate::support::*;
 
@@ -58,4 +58,19 @@ fn a_snapped_foot_stays_on_a_curved_surface() {
     // The pointer finds about (2.7, -1, -4.9). The nearest step is x = 3, y = -1, where z = -9 + √15.
     let foot = drag.follow(&scene, &camera(), pixel(510, 220)).apply_to_point(FOOT);
     assert_near(foot, [3.0, -1.0, -9.0 + 15f64.sqrt()], 1e-9);
+}
+
+#[test]
+fn the_foot_stands_on_what_is_drawn() {
+    let floor = |height| Object::new(Shape::Plane(Plane::new(Vec3::Y * height, Vec3::Y).unwrap()));
+    let scene = scene_of([
+        floor(-1.0).with_presence(Presence::Blocker),
+        floor(-0.75).with_presence(Presence::PickOnly),
+        floor(-1.25).on_top(),
+    ]);
+    for steps in [Steps::NONE, Steps::NONE.with_distance(1.0)] {
+        let mut drag = grabbed().with_steps(steps);
+        assert_near(drag.follow(&scene, &camera(), pixel(500, 280)).apply_to_point(FOOT), [1.0, -1.0, -2.0], 1e-12);
+        assert_close(drag.resting_on().unwrap().distance, 6f64.sqrt(), 1e-12);
+    }
 }
