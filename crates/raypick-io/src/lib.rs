@@ -29,3 +29,4 @@ pub use pose::{Moment, Moves, Pose};
 pub use save::{refuse_to_overwrite, write_atomically};
 pub use scene::{Location, ModelScene, Piece};
 pub use text::{printable, steers_display};
+pub use texture::ImageDecoder;

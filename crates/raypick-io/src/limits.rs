@@ -21,6 +21,11 @@ pub const EXPANSION_BASE: u64 = 256 << 20;
 /// The further bytes that a file may expand to, for each of its own.
 pub const EXPANSION_RATIO: u64 = 256;
 
+/// The bytes that a file of this size may expand to.
+pub const fn expansion(file_bytes: u64) -> u64 {
+    EXPANSION_BASE.saturating_add(EXPANSION_RATIO.saturating_mul(file_bytes))
+}
+
 /// The longest line of a ray or pointer list, in bytes.
 pub const LIST_LINE: usize = 1 << 20;
 
@@ -34,14 +39,8 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new() -> Self {
-        Self { left: EXPANSION_BASE }
-    }
-
     pub(crate) fn for_file(length: u64) -> Self {
-        let mut budget = Self::new();
-        budget.earn(length);
-        budget
+        Self { left: expansion(length) }
     }
 
     pub(crate) fn left(&self) -> u64 {

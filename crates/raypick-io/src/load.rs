@@ -94,7 +94,9 @@ fn read(
         context
             .warn(format!("names such as {} are not UTF-8; save the file as UTF-8 to see every letter", quoted(name)));
     }
-    Ok(context.model)
+    let others = context.model.files.iter().filter_map(|file| file.metadata().ok());
+    let file_bytes = others.map(|metadata| metadata.len()).fold(length, u64::saturating_add);
+    Ok(Model { file_bytes, ..context.model })
 }
 
 fn format_of(path: &Path, start: &[u8]) -> Result<Format, String> {

@@ -6,7 +6,8 @@ fn picture(folder: &Folder, flags: &str) -> raypick_io::Pixels {
     let run = folder.run(&format!("render -o out.png {flags}"));
     assert_eq!(run.status, Some(0), "{}", run.errors);
     let source = raypick_io::ImageSource::File(folder.path("out.png"));
-    raypick_io::Image { name: String::new(), source }.decode().unwrap()
+    let images = vec![raypick_io::Image { name: String::new(), source }];
+    raypick_io::ImageDecoder::new(&raypick_io::Model { images, ..Default::default() }).decode(0).unwrap()
 }
 
 #[test]

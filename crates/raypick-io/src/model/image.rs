@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::{Error, Place};
-
-/// An encoded image.
+/// An encoded image, which an [`ImageDecoder`](crate::ImageDecoder) reads.
 #[derive(Clone, Debug)]
 pub struct Image {
     /// What to call it in a message.
@@ -40,12 +38,4 @@ pub struct Pixels {
     pub height: u32,
     /// sRGB colour and linear alpha, four bytes a texel, with the top row first.
     pub rgba: Vec<u8>,
-}
-
-impl Image {
-    /// Decodes a PNG, JPEG, WebP, KTX2, TGA or BMP image, each time that it is called. One that would expand past the
-    /// [`limits`](crate::limits) is refused unread.
-    pub fn decode(&self) -> Result<Pixels, Error> {
-        self.source.pixels().map_err(|failure| Place::File.error(failure.into_cause()).in_file(&self.name))
-    }
 }

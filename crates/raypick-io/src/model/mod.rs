@@ -64,6 +64,8 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// The model's own file, then the buffers, material libraries and images that it refers to.
     pub files: Vec<PathBuf>,
+    /// The size of all that it was read from, which sets how far its images may [expand](crate::limits::expansion).
+    pub file_bytes: u64,
 }
 
 impl Model {

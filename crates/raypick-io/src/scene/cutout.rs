@@ -23,7 +23,8 @@ pub(super) struct Cutouts<'a> {
 
 impl<'a> Cutouts<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
-        Self { model, masks: HashMap::new(), first_with: HashMap::new(), budget: Budget::new(), warnings: Vec::new() }
+        let budget = Budget::for_file(model.file_bytes);
+        Self { model, masks: HashMap::new(), first_with: HashMap::new(), budget, warnings: Vec::new() }
     }
 
     pub(super) fn of(&mut self, part: &Part) -> Outcome<Option<Cutout>> {

@@ -12,12 +12,12 @@ use crate::Pixels;
 use crate::limits::{Budget, IMAGE_SIDE, at_most};
 use crate::source::refuse_lfs_pointer;
 
-pub(crate) struct Encoded {
+pub(super) struct Encoded {
     decoder: Box<dyn ImageDecoder>,
     /// In bytes.
-    pub(super) length: u64,
+    length: u64,
     /// None if its bytes alone do not tell.
-    pub(crate) media_type: Option<&'static str>,
+    pub(super) media_type: Option<&'static str>,
 }
 
 /// Why an image has no pixels.
@@ -71,15 +71,18 @@ impl Encoded {
         self.decoder.color_type().has_alpha()
     }
 
-    pub(super) fn afford(&self, bytes_per_texel: u8, budget: &mut Budget) -> Result<(), Failure> {
+    fn afford(&self, bytes_per_texel: u8, budget: &mut Budget) -> Result<(), Failure> {
         let (width, height) = self.decoder.dimensions();
         at_most(width.max(height) as usize, IMAGE_SIDE as usize, "texels along a side")
             .and_then(|()| budget.spend(width as usize * height as usize, bytes_per_texel.into()))
             .map_err(|cause| Failure::TooLarge(format!("{width}x{height} texels: {cause}")))
     }
 
-    pub(crate) fn pixels(self) -> Result<Pixels, Failure> {
+    /// `budget` pays for reading it, and for the bytes of each texel that are `kept`, even if it turns out damaged.
+    pub(super) fn pixels(self, kept: u8, budget: &mut Budget) -> Result<Pixels, Failure> {
         self.afford(self.decoder.color_type().bytes_per_pixel().max(4), &mut Budget::for_file(self.length))?;
+        budget.spend(self.length as usize, 1).map_err(Failure::TooLarge)?;
+        self.afford(kept, budget)?;
         let (width, height) = self.decoder.dimensions();
         Ok(Pixels { width, height, rgba: DynamicImage::from_decoder(self.decoder)?.into_rgba8().into_raw() })
     }

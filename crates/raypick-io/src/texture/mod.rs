@@ -1,5 +1,6 @@
 //! From an encoded image to its texels, within the limits.
 
+mod decoder;
 mod encoded;
 mod ktx2;
 
@@ -7,36 +8,47 @@ use std::path::Path;
 
 use raypick::AlphaMask;
 
-pub(crate) use self::encoded::{Encoded, Failure};
+pub use self::decoder::ImageDecoder;
+use self::encoded::Encoded;
+pub(crate) use self::encoded::Failure;
 use crate::limits::Budget;
 use crate::{ImageSource, Pixels};
 
+/// The bytes that are kept of a texel.
+const RGBA: u8 = 4;
+const ALPHA: u8 = 1;
+
 impl ImageSource {
-    pub(crate) fn pixels(&self) -> Result<Pixels, Failure> {
-        let mut pixels = self.open()?.pixels()?;
+    /// `budget` is for all the images of a model, since many may be decoded from the same few bytes.
+    pub(crate) fn pixels(&self, budget: &mut Budget) -> Result<Pixels, Failure> {
+        let mut pixels = self.open()?.pixels(RGBA, budget)?;
         if let Self::Masked { color, .. } = self {
             make_stencil(&mut pixels);
             // A colour image that cannot be read must not cost the surface its holes.
-            if let Some(color) = color.as_deref().and_then(|file| Encoded::of_file(file).ok()?.pixels().ok()) {
+            let decode = |file| Encoded::of_file(file).ok()?.pixels(RGBA, budget).ok();
+            if let Some(color) = color.as_deref().and_then(decode) {
                 paint(&mut pixels, &color);
             }
         }
         Ok(pixels)
     }
 
-    /// Its alpha, if it has any. `budget` is for all the masks of a model, since they are all kept.
+    /// Its alpha, if it has any.
     pub(crate) fn alpha_mask(&self, budget: &mut Budget) -> Result<Option<AlphaMask>, Failure> {
         let (encoded, is_stencil) = (self.open()?, self.opacity_file().is_some());
         if !encoded.has_alpha() && !is_stencil {
             return Ok(None);
         }
-        budget.earn(encoded.length);
-        encoded.afford(1, budget)?;
-        let mut pixels = encoded.pixels()?;
+        let mut pixels = encoded.pixels(ALPHA, budget)?;
         if is_stencil {
             make_stencil(&mut pixels);
         }
         Ok(Some(AlphaMask::from_rgba(pixels.width, pixels.height, &pixels.rgba)?))
+    }
+
+    /// The media type of its bytes, if they alone tell it and are the whole image. They may still not decode.
+    pub(crate) fn media_type(&self) -> Option<&'static str> {
+        self.open().ok().filter(|_| self.opacity_file().is_none())?.media_type
     }
 
     pub(crate) fn opacity_file(&self) -> Option<&Path> {
@@ -44,7 +56,7 @@ impl ImageSource {
     }
 
     /// The image that gives the alpha.
-    pub(crate) fn open(&self) -> Result<Encoded, Failure> {
+    fn open(&self) -> Result<Encoded, Failure> {
         match self {
             Self::Bytes(bytes) => Encoded::of_bytes(bytes.clone()),
             Self::File(file) | Self::Masked { opacity: file, .. } => Encoded::of_file(file),

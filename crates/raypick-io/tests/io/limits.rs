@@ -5,12 +5,13 @@ use std::fs::File;
 use std::process::Command;
 
 use raypick_io::limits::{CONCAVE_CORNERS, DEPTH, IMAGE_SIDE, ITEMS, LIST_HEADINGS, LIST_LINE};
+use raypick_io::{ImageDecoder, Original};
 use serde_json::{Value, json};
 
 use crate::exercise;
 use crate::samples::gltf::{Gltf, half_clear_ktx2, half_clear_png};
 use crate::samples::{PLY_FORMATS, binary_stl, ply};
-use crate::support::{assert_refused, corners, folder, load};
+use crate::support::{assert_refused, corners, decode, folder, load};
 
 /// Runs the calling test again, alone in such a process. Past either cap it is killed.
 fn capped(mebibytes: u32, test: impl FnOnce()) {
@@ -108,7 +109,7 @@ fn an_image_that_expands_without_bound_is_refused() {
             png[29..33].copy_from_slice(&checksum.to_be_bytes());
             let file = Gltf::leaf().with_view("images/0/bufferView", &png).binary();
             assert_refused("a.glb", &file, message);
-            assert!(load("a.glb", file).images[0].decode().unwrap_err().cause.contains(message));
+            assert!(decode(&load("a.glb", file), 0).unwrap_err().cause.contains(message));
 
             let [_, mut ktx2] = half_clear_ktx2();
             ktx2[20..28].copy_from_slice(size.map(u32::to_le_bytes).as_flattened());
@@ -118,8 +119,41 @@ fn an_image_that_expands_without_bound_is_refused() {
         let [_, mut ktx2] = half_clear_ktx2();
         ktx2[100] = 1;
         let model = load("a.glb", Gltf::basis_leaf(&ktx2).binary());
-        assert!(model.images[0].decode().unwrap_err().cause.contains("damaged"));
+        assert!(decode(&model, 0).unwrap_err().cause.contains("damaged"));
     });
+}
+
+/// The image alone is within the limit, and so is each copy of its bytes.
+#[test]
+fn images_that_share_their_bytes_share_one_limit() {
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::GrayAlphaImage::new(4096, 4096).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    let mut png = png.into_inner();
+    png.resize(png.len().max(70_000), 0);
+    let mut gltf = Gltf::leaf().with_view("images/0/bufferView", &png);
+    let [image, part] = [&gltf.json["images"][0], &gltf.json["meshes"][0]["primitives"][0]].map(Value::clone);
+    for index in 1..100 {
+        let material = json!({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": index}}});
+        gltf = (gltf.with(&format!("images/{index}"), image.clone()))
+            .with(&format!("textures/{index}/source"), index)
+            .with(&format!("materials/{index}"), material)
+            .with(&format!("meshes/0/primitives/{index}"), part.clone())
+            .with(&format!("meshes/0/primitives/{index}/material"), index);
+    }
+    capped(768, || {
+        assert_refused("a.glb", gltf.binary(), EXPANDS);
+        let model = load("a.glb", gltf.binary());
+        let mut decoder = ImageDecoder::new(&model);
+        assert!((1..10).contains(&(0..100).filter(|&image| decoder.decode(image).is_ok()).count()));
+    });
+}
+
+#[test]
+fn a_file_that_many_buffers_name_is_not_kept_without_bound_for_a_save() {
+    let buffers = vec![json!({"uri": "a.bin", "byteLength": 1 << 20}); 5000];
+    let text = json!({"asset": {"version": "2.0"}, "buffers": buffers}).to_string();
+    let folder = folder(&[("a.gltf", text.as_bytes()), ("a.bin", &[0; 1 << 20])]);
+    capped(768, || assert!(Original::read(folder.path().join("a.gltf")).unwrap_err().cause.contains(EXPANDS)));
 }
 
 #[test]

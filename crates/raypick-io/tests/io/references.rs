@@ -8,7 +8,7 @@ use raypick_io::{Error, Model};
 use serde_json::json;
 
 use crate::samples::gltf::{Gltf, half_clear_png};
-use crate::support::{assert_square, folder};
+use crate::support::{assert_square, decode, folder};
 
 fn load_in(root: &Path, bytes: &[u8]) -> Result<Model, Error> {
     std::fs::create_dir_all(root.join("model")).unwrap();
@@ -41,7 +41,7 @@ fn relative_paths_may_be_encoded_or_from_windows_or_leave_the_folder() {
         assert_square(&with_buffer(root.path(), uri).unwrap());
     }
     for uri in ["maps/a%20b.PNG", ".\\maps\\a b.PNG", "100%25.png", "C:\\Users\\artist\\100%25.png"] {
-        assert_eq!(with_image(root.path(), uri).images[0].decode().unwrap().width, 2);
+        assert_eq!(decode(&with_image(root.path(), uri), 0).unwrap().width, 2);
     }
 }
 

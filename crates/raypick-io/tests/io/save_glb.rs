@@ -9,7 +9,7 @@ use raypick_io::{Model, Moment, Moves, Original, Pose, load, load_bytes, save_me
 use serde_json::{Value, json};
 
 use crate::shared_models::models_under;
-use crate::support::{Staged, shared};
+use crate::support::{Staged, decode, shared};
 
 const SECRET: &[u8] = b"not geometry, and not an image";
 
@@ -163,7 +163,7 @@ fn only_geometry_and_images_that_decode_are_copied_in() {
     assert!(!fs::read(&target).unwrap().windows(8).any(|bytes| bytes == &SECRET[..8]));
     assert!(left_out.len() == 2 && left_out[0].contains("notes.bin") && left_out[1].contains("notes.png"));
     let (model, saved) = (load(&source).unwrap(), load(&target).unwrap());
-    assert_eq!(saved.images[0].decode().unwrap().rgba, [9, 8, 7, 255, 9, 8, 7, 255]);
+    assert_eq!(decode(&saved, 0).unwrap().rgba, [9, 8, 7, 255, 9, 8, 7, 255]);
     assert_close(&corners(&saved, &saved.pose(None)), &corners(&model, &model.pose(None)), 0.0);
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use raypick::{Hit, Ray, Vec3};
-use raypick_io::{Location, Model, ModelScene, Moment, Part, Topology};
+use raypick_io::{Error, ImageDecoder, Location, Model, ModelScene, Moment, Part, Pixels, Topology};
 use tempfile::TempDir;
 
 use crate::samples::SQUARE;
@@ -22,6 +22,10 @@ pub fn load(name: &str, bytes: impl AsRef<[u8]>) -> Model {
 pub fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, message: &str) {
     let Err(error) = crate::exercise::model(name, bytes.as_ref()) else { panic!("loaded; expected `{message}`") };
     assert!(error.to_string().contains(message), "`{error}` lacks `{message}`");
+}
+
+pub fn decode(model: &Model, image: usize) -> Result<Pixels, Error> {
+    ImageDecoder::new(model).decode(image)
 }
 
 /// A scratch folder with these files, whose names may hold folders.

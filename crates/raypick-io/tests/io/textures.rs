@@ -3,11 +3,11 @@
 use std::io::Cursor;
 
 use image::{DynamicImage, GrayImage, ImageFormat, RgbImage, RgbaImage};
-use raypick_io::{Moves, Original};
+use raypick_io::{Model, Moves, Original, save_meshes};
 use serde_json::json;
 
 use crate::samples::gltf::{Gltf, half_clear_ktx2, half_clear_png};
-use crate::support::{Staged, assert_refused, assert_square, folder, load};
+use crate::support::{Staged, assert_refused, assert_square, decode, folder, load};
 
 const LEAF: &str = "mtllib leaf.mtl\nusemtl Leaf\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n\
     vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nf 1/1 2/2 3/3 4/4\n";
@@ -27,7 +27,7 @@ fn obj_leaf(maps: &str, images: &[(&str, &[u8])]) -> (Staged, Vec<u8>) {
     let library = format!("newmtl Leaf\n{maps}");
     let folder = folder(&[&[("leaf.obj", LEAF.as_bytes()), ("leaf.mtl", library.as_bytes())], images].concat());
     let model = raypick_io::load(folder.path().join("leaf.obj")).unwrap();
-    let drawn = model.images[model.materials[0].texture.unwrap().image].decode().unwrap().rgba;
+    let drawn = decode(&model, model.materials[0].texture.unwrap().image).unwrap().rgba;
     (Staged::new(model), drawn)
 }
 
@@ -55,6 +55,43 @@ fn an_opacity_map_cuts_by_its_alpha_or_else_by_its_brightness() {
     }
 }
 
+/// The model as it loads from a save of its meshes, far from its own files, and what the save left out.
+fn saved_as_meshes(model: &Model) -> (Staged, Vec<String>) {
+    let elsewhere = folder(&[]);
+    let left_out = save_meshes(elsewhere.path().join("b.glb"), model, &model.pose(None)).unwrap();
+    (Staged::new(raypick_io::load(elsewhere.path().join("b.glb")).unwrap()), left_out)
+}
+
+#[test]
+fn a_save_of_meshes_keeps_the_holes_and_the_colours() {
+    let colors = encoded(RgbImage::from_raw(2, 1, vec![1, 2, 3, 4, 5, 6]).unwrap(), ImageFormat::Bmp);
+    let mask = encoded(image::imageops::flip_horizontal(&stencil()), ImageFormat::Png);
+    // The offset of a half swaps the mask's sides.
+    let library = b"newmtl Leaf\nmap_Kd a.bmp\nmap_d -o 0.5 0 mask.png\n";
+    let home = folder(&[("a.obj", LEAF.as_bytes()), ("leaf.mtl", library), ("a.bmp", &colors), ("mask.png", &mask)]);
+    let (saved, left_out) = saved_as_meshes(&raypick_io::load(home.path().join("a.obj")).unwrap());
+    assert_left_half_is_cut(&saved);
+    let expected = [[1, 2, 3, 255], [1, 2, 3, 255], [4, 5, 6, 0], [4, 5, 6, 0]];
+    assert_eq!((decode(&saved.model, 0).unwrap().rgba, left_out), (expected.concat(), vec![]));
+
+    let [ktx2, _] = half_clear_ktx2();
+    for leaf in [Gltf::leaf(), Gltf::basis_leaf(&ktx2)] {
+        let model = load("a.glb", leaf.with("materials/0/extensions/KHR_materials_unlit", json!({})).binary());
+        let (saved, _) = saved_as_meshes(&model);
+        assert_left_half_is_cut(&saved);
+        assert_eq!(saved.model.materials, model.materials);
+    }
+}
+
+#[test]
+fn a_save_of_meshes_names_an_image_that_does_not_decode_and_copies_none_of_it() {
+    let library = b"newmtl Leaf\nmap_Kd notes.png\n";
+    let home = folder(&[("a.obj", LEAF.as_bytes()), ("leaf.mtl", library), ("notes.png", &half_clear_png()[..45])]);
+    let (saved, left_out) = saved_as_meshes(&raypick_io::load(home.path().join("a.obj")).unwrap());
+    assert!(left_out.len() == 1 && left_out[0].starts_with("a texture is left out: notes.png: "), "{left_out:?}");
+    assert!(saved.model.images.is_empty() && saved.under(0.25, 0.4).is_some());
+}
+
 #[test]
 fn the_black_of_a_colour_image_is_no_hole() {
     let (leaf, _) = obj_leaf("map_Kd a.png\nmap_d a.png\n", &[("a.png", &encoded(stencil(), ImageFormat::Png))]);
@@ -80,7 +117,7 @@ fn a_ktx2_image_cuts_holes_and_is_saved_with_its_model() {
         let (source, saved) = (home.path().join("a.gltf"), elsewhere.path().join("b.glb"));
         let leaf = Staged::new(raypick_io::load(&source).unwrap());
         assert_left_half_is_cut(&leaf);
-        let pixels = leaf.model.images[0].decode().unwrap();
+        let pixels = decode(&leaf.model, 0).unwrap();
         let last = pixels.rgba.last_chunk::<4>().unwrap();
         assert!(last.iter().zip([40, 160, 40, 255]).all(|(found, given)| found.abs_diff(given) < 8), "{last:?}");
 

@@ -36,4 +36,5 @@ pub fn append(model: &mut Model, mut other: Model) {
     model.cameras.extend(other.cameras);
     model.warnings.extend(other.warnings);
     model.files.extend(other.files);
+    model.file_bytes += other.file_bytes;
 }

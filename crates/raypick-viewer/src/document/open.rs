@@ -55,7 +55,7 @@ impl Document {
             "Everything in the file is kept, with your moves. Its geometry and its images go into the one new file. \
              Other files that it names are not copied."
         } else {
-            "Each object is saved as a named, coloured mesh with its transform. This leaves out textures, the \
+            "Each object is saved as a named mesh, with its transform, colours and texture. This leaves out the \
              hierarchy, cameras and animation; a skinned or morphed mesh keeps its present pose."
         }
     }
@@ -69,9 +69,7 @@ impl Document {
             raypick_io::refuse_to_overwrite(&path, model.files.iter().skip(usize::from(original.is_some())))?;
             Ok(match original {
                 Some(original) => original.save(path, &model, &moves)?,
-                None => {
-                    raypick_io::save_meshes(path, &model, &model.moved_pose(moment, &moves)).map(|()| Vec::new())?
-                }
+                None => raypick_io::save_meshes(path, &model, &model.moved_pose(moment, &moves))?,
             })
         }
     }

@@ -99,23 +99,21 @@ fn morph_weights_past_the_buffer_limit_are_refused_before_they_are_made() {
     assert_eq!(error.to_string(), "too large for this GPU: 100000000 numbers for joints and weights, where 262144 fit");
 }
 
-/// Each image is a few bytes of a file, and 64 MiB of texels; a file of no size may expand to 256 MiB.
+/// Each image costs its own bytes and 64 MiB of texels; a file of no size may expand to 256 MiB.
 #[test]
 #[ignore = "needs a GPU"]
-fn textures_past_the_limit_of_expansion_are_left_out_with_one_warning() {
+fn textures_past_the_limit_of_expansion_are_left_out_by_name() {
     let (mut model, mut png) = (textured(2), Vec::new());
     let encoder = image::codecs::png::PngEncoder::new(&mut png);
     encoder.write_image(&vec![0; 1 << 26], 4096, 4096, image::ExtendedColorType::Rgba8).unwrap();
     let (part, material) = (model.meshes[0].parts[0].clone(), model.materials[0].clone());
-    // Were the last two decoded, each would have a warning of its own.
-    let sources = [Arc::from(png), Arc::from([0u8])].map(ImageSource::Bytes);
-    model.images = (0..6).map(|image| Image { name: "flat".into(), source: sources[image / 4].clone() }).collect();
+    let source = ImageSource::Bytes(png.into());
+    model.images = (0..6).map(|image| Image { name: format!("flat {image}"), source: source.clone() }).collect();
     model.materials = (0..6).map(|image| Material { texture: Some(Texture::new(image)), ..material.clone() }).collect();
     model.meshes[0].parts = (0..6).map(|material| Part { material: Some(material), ..part.clone() }).collect();
-    assert_eq!(
-        GpuModel::new(gpu(), &model, &model.pose(None)).unwrap().warnings(),
-        ["further textures are left out: the images expand past the limit for a file of this size"]
-    );
+    let past = "4096x4096 texels: it expands past the limit of 256 MiB plus 256 times its size";
+    let on_gpu = GpuModel::new(gpu(), &model, &model.pose(None)).unwrap();
+    assert_eq!(on_gpu.warnings(), [3, 4, 5].map(|image| format!("flat {image}: {past}")));
 }
 
 /// Rows are padded to 256 bytes, and the tallest picture is read in two bands.

@@ -1,24 +1,26 @@
-//! Any model as a GLB of named, coloured meshes.
+//! Any model as a GLB of named meshes.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use glam::{DMat4, DVec3, Vec3};
+use glam::{Affine2, DMat4, DVec3, Vec2, Vec3};
 use raypick::Matrix4;
 use serde_json::{Value, json};
 
 use super::container::{Glb, append};
+use super::materials::Materials;
 use super::transform::factor;
 use crate::geometry::dmat4;
-use crate::{AlphaMode, Error, Material, Model, Part, Pose, Topology};
+use crate::{Error, Model, Part, Pose, Topology};
 
 /// Writes the objects of a model, as they stand in `pose`, to one GLB file, whole or not at all.
 ///
-/// Names, colours and transforms are kept. Textures, the hierarchy, cameras and clips are left out, and a skinned or
-/// morphed mesh is frozen in its pose.
-pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result<(), Error> {
+/// Names, transforms, colours and textures are kept, so that it is drawn and picked as the model is. The hierarchy,
+/// cameras and clips are left out, and a skinned or morphed mesh is frozen in its pose. The result has a line for each
+/// image that is left out because it does not decode.
+pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result<Vec<String>, Error> {
     let document = json!({"asset": {"version": "2.0", "generator": "raypick"}, "scene": 0, "scenes": [{}]});
-    let mut writer = Writer { glb: Glb { document, binary: Vec::new() }, model, materials: HashMap::new() };
+    let mut writer = Writer { glb: Glb { document, binary: Vec::new() }, model, materials: Materials::new(model) };
     let mut shared = HashMap::new();
     for index in model.objects() {
         let node = &model.nodes[index];
@@ -40,7 +42,7 @@ pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result
             writer.place(&node.name, mesh, world_from_mesh * DMat4::from_translation(origin));
         }
     }
-    writer.glb.save(path.as_ref())
+    writer.glb.save(path.as_ref()).map(|()| writer.materials.left_out)
 }
 
 /// How a node deforms its mesh.
@@ -75,7 +77,7 @@ impl Shape<'_> {
 struct Writer<'a> {
     glb: Glb,
     model: &'a Model,
-    materials: HashMap<Option<usize>, usize>,
+    materials: Materials<'a>,
 }
 
 impl Writer<'_> {
@@ -105,7 +107,7 @@ impl Writer<'_> {
 
     /// Takes only the vertices that the part uses, and no primitive with one that is not finite.
     fn primitive(&mut self, part: &Part, shape: &Shape<'_>, origin: DVec3) -> Option<Value> {
-        let (mut positions, mut normals, mut colors, mut indices) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut positions, mut normals, mut used, mut indices) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut renumbered = HashMap::new();
         let corners = part.topology.corners();
         for first in (0..part.primitive_count()).map(|primitive| primitive * corners) {
@@ -117,7 +119,7 @@ impl Writer<'_> {
                     let (position, normal) = shape.vertex(part, vertex);
                     positions.push(Some((position - origin).as_vec3()).filter(|position| position.is_finite())?);
                     normals.extend(normal.try_normalize());
-                    colors.extend(part.colors.as_ref().map(|colors| colors[vertex]));
+                    used.push(vertex);
                     Some(positions.len() as u32 - 1)
                 })
             }));
@@ -129,7 +131,7 @@ impl Writer<'_> {
         }
         indices.first()?;
 
-        let mut attributes = json!({});
+        let (model, mut attributes) = (self.model, json!({}));
         let mut attribute = |name: &str, shape, numbers: &mut dyn Iterator<Item = f32>| {
             let accessor = self.accessor(numbers.flat_map(f32::to_le_bytes), FLOAT, shape, positions.len());
             attributes[name] = accessor.into();
@@ -140,8 +142,17 @@ impl Writer<'_> {
         if normals.len() == positions.len() {
             attribute("NORMAL", "VEC3", &mut normals.iter().flat_map(Vec3::to_array));
         }
-        if !colors.is_empty() {
-            attribute("COLOR_0", "VEC4", &mut colors.into_iter().flatten().map(|channel| channel.clamp(0.0, 1.0)));
+        if let Some(colors) = &part.colors {
+            let channels = used.iter().flat_map(|&vertex| colors[vertex]);
+            attribute("COLOR_0", "VEC4", &mut channels.map(|channel| channel.clamp(0.0, 1.0)));
+        }
+        // The texture's own transform goes into the coordinates, where every reader follows it.
+        let texture = model.own_material(part).and_then(|material| material.texture);
+        if let Some(uvs) = part.uv_sets.get(texture.map_or(0, |texture| texture.uv_set)) {
+            let image_from_uv = texture.map_or(Affine2::IDENTITY, |it| Affine2::from_cols_array_2d(&it.uv_transform));
+            let uvs = used.iter().map(|&vertex| image_from_uv.transform_point2(uvs[vertex].into()));
+            let mut numbers = uvs.flat_map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }.to_array());
+            attribute("TEXCOORD_0", "VEC2", &mut numbers);
         }
         let accessor = &mut self.glb.document["accessors"][position];
         accessor["min"] = json!(positions.iter().copied().reduce(Vec3::min)?.to_array());
@@ -149,8 +160,7 @@ impl Writer<'_> {
 
         let indices =
             self.accessor(indices.iter().flat_map(|index| index.to_le_bytes()), UNSIGNED_INT, "SCALAR", indices.len());
-        let material = self.materials.entry(part.material);
-        let material = material.or_insert_with(|| self.glb.add("materials", plain(&self.model.material_of(part))));
+        let material = self.materials.of(part, &mut self.glb);
         let mode = match part.topology {
             Topology::Points => 0,
             Topology::Lines => 1,
@@ -168,22 +178,3 @@ impl Writer<'_> {
 
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
-
-/// A material without its texture.
-fn plain(material: &Material) -> Value {
-    let mut written = json!({
-        "name": material.name,
-        "doubleSided": material.double_sided,
-        "pbrMetallicRoughness": {
-            "baseColorFactor": material.base_color.map(|channel| channel.clamp(0.0, 1.0)),
-            "metallicFactor": material.metallic.clamp(0.0, 1.0),
-            "roughnessFactor": material.roughness.clamp(0.0, 1.0),
-        },
-    });
-    match material.alpha_mode {
-        AlphaMode::Opaque => {}
-        AlphaMode::Blend => written["alphaMode"] = "BLEND".into(),
-        AlphaMode::Mask { cutoff } => (written["alphaMode"], written["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
-    }
-    written
-}

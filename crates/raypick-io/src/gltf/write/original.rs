@@ -1,6 +1,6 @@
 //! A glTF file kept whole, so that it can be saved with nothing changed but where its nodes are.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -13,6 +13,7 @@ use super::placed::write_moves;
 use crate::gltf::buffers::{Bytes, data_uri};
 use crate::gltf::schema::{Int, Root};
 use crate::gltf::{container, each};
+use crate::limits::Budget;
 use crate::source::{Folder, Kind};
 use crate::text::quoted;
 use crate::texture::Failure;
@@ -61,6 +62,7 @@ impl Original {
         let (text, mut chunk) = container::open(&mut file, length)?;
         let root = container::parse(&text)?;
         let (folder, geometry, mut left_out) = (Folder::of(path), geometry_buffers(&root), Vec::new());
+        let (mut budget, mut files) = (Budget::for_file(length), HashSet::new());
         let buffers = each("buffers", &root.buffers, |index, buffer| {
             let uri = match &buffer.uri {
                 _ if buffer.extensions.meshopt.fallback => return Ok(Buffer::Unread),
@@ -76,13 +78,18 @@ impl Original {
                 left_out.push(printable(&note));
                 return Ok(Buffer::Referred);
             }
-            let file = File::open(file).map_err(|error| error.to_string())?;
-            let length = file.metadata().map_or(0, |metadata| metadata.len()).min(buffer.byte_length.0 as u64);
+            let (is_new, file) = (files.insert(file.clone()), File::open(file).map_err(|error| error.to_string())?);
+            let size = file.metadata().map_or(0, |metadata| metadata.len());
+            if is_new {
+                budget.earn(size);
+            }
+            let length = size.min(buffer.byte_length.0 as u64);
+            budget.spend(length as usize, 1)?;
             let bytes = Bytes::read(file, length).map_err(|error| error.to_string())?;
             if geometry.contains(&index) {
                 return Ok(Buffer::Held(bytes.to_vec()));
             }
-            let images = only_images(&root, index, &bytes);
+            let images = only_images(&root, index, &bytes, &mut budget);
             if images != *bytes {
                 left_out
                     .push(printable(&format!("{} holds no geometry; only images were copied from it", quoted(uri))));
@@ -109,7 +116,7 @@ impl Original {
         let mut glb = Glb { document, binary: Vec::new() };
         write_moves(&mut glb, model, moves);
         self.embed_buffers(&mut glb);
-        let left_out = [self.left_out.clone(), self.embed_images(&mut glb)].concat();
+        let left_out = [self.left_out.clone(), self.embed_images(&mut glb, model)].concat();
         glb.save(path).map(|()| left_out)
     }
 
@@ -141,7 +148,8 @@ impl Original {
         }
     }
 
-    fn embed_images(&self, glb: &mut Glb) -> Vec<String> {
+    fn embed_images(&self, glb: &mut Glb, model: &Model) -> Vec<String> {
+        let mut budget = Budget::for_file(model.file_bytes);
         let (mut views, mut left_out) = (HashMap::<PathBuf, (usize, &str)>::new(), Vec::new());
         for index in 0..items_mut(&mut glb.document, "images").len() {
             let uri = glb.document["images"][index]["uri"].as_str().map(str::to_owned);
@@ -150,7 +158,7 @@ impl Original {
                 if let Some(&known) = views.get(&file) {
                     return Ok(known);
                 }
-                let kind = image_kind(ImageSource::File(file.clone()))?;
+                let kind = image_kind(ImageSource::File(file.clone()), &mut budget)?;
                 let bytes = fs::read(&file).map_err(|error| error.to_string())?;
                 let view = match self.buffers.first() {
                     Some(Buffer::Unread | Buffer::Referred) => add_inline_view(glb, &bytes),
@@ -183,22 +191,20 @@ fn add_inline_view(glb: &mut Glb, bytes: &[u8]) -> usize {
 }
 
 /// The media type of an image, once it has been seen to decode.
-fn image_kind(source: ImageSource) -> Result<&'static str, String> {
-    let decoded = source.open().and_then(|encoded| {
-        let kind = encoded.media_type;
-        encoded.pixels().map(|_| kind)
-    });
-    decoded.map_err(Failure::into_cause)?.ok_or_else(|| "a TGA image is known only by its file's name".into())
+fn image_kind(source: ImageSource, budget: &mut Budget) -> Result<&'static str, String> {
+    source.pixels(budget).map_err(Failure::into_cause)?;
+    source.media_type().ok_or_else(|| "a TGA image is known only by its file's name".into())
 }
 
 /// A buffer with zeros in place of all but the images in it that decode.
-fn only_images(root: &Root, buffer: usize, bytes: &Bytes) -> Vec<u8> {
+fn only_images(root: &Root, buffer: usize, bytes: &Bytes, budget: &mut Budget) -> Vec<u8> {
     let mut kept = vec![0; bytes.len()];
     let views = root.images.iter().filter_map(|image| root.buffer_views.get(image.buffer_view?.0));
     let ranges = views.filter(|view| view.buffer.0 == buffer).map(|view| (view.byte_offset.0, view.byte_length.0));
     for (offset, length) in ranges.collect::<BTreeSet<_>>() {
         if let Ok(image) = bytes.slice(offset, length)
-            && image_kind(ImageSource::Bytes(image[..].into())).is_ok()
+            && budget.spend(length, 1).is_ok()
+            && image_kind(ImageSource::Bytes(image[..].into()), budget).is_ok()
         {
             kept[offset..][..length].copy_from_slice(&image);
         }

@@ -8,7 +8,7 @@ use image::ImageEncoder as _;
 use image::codecs::png::PngEncoder;
 use raypick::detective::CaptureError;
 use raypick::{AlphaMask, Cutout, Geometry, Indices, IntoPositions, Object, Positions, Sides, Winding};
-use raypick_io::limits::{EXPANSION_BASE, EXPANSION_RATIO};
+use raypick_io::limits::expansion;
 use raypick_io::{AlphaMode, Image, ImageSource, Material, Mesh, Model, Part, Texture, Topology};
 
 /// A capture holds no colours. These tell its objects apart, and leave the bright ones to the drawing.
@@ -31,7 +31,7 @@ pub struct Meshes {
 
 impl Meshes {
     pub fn new(objects: usize, file_bytes: u64) -> Self {
-        let most_primitives = ((EXPANSION_BASE + EXPANSION_RATIO * file_bytes) / PRIMITIVE_BYTES) as usize;
+        let most_primitives = (expansion(file_bytes) / PRIMITIVE_BYTES) as usize;
         let (arrays, images, meshes) = Default::default();
         Self { segments: if objects > 1000 { 8 } else { 48 }, arrays, images, meshes, primitives: 0, most_primitives }
     }

@@ -31,8 +31,9 @@ pub fn open(gpu: &Gpu, path: &Path) -> Option<Result<Document, Error>> {
 }
 
 fn document(gpu: &Gpu, capture: &Capture, path: &Path, file: String) -> Result<Document, Error> {
-    let (scene, mut model) = (capture.scene(), Model { files: vec![path.to_owned()], ..Model::default() });
-    let mut meshes = Meshes::new(scene.len(), path.metadata().map_or(0, |metadata| metadata.len()));
+    let (scene, file_bytes) = (capture.scene(), path.metadata().map_or(0, |metadata| metadata.len()));
+    let mut model = Model { files: vec![path.to_owned()], file_bytes, ..Model::default() };
+    let mut meshes = Meshes::new(scene.len(), file_bytes);
     for (index, (handle, object)) in scene.iter().enumerate() {
         let name = capture.name(handle).map_or_else(|| format!("object {}", object.id), str::to_owned);
         let mesh =

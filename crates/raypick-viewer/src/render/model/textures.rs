@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use raypick_io::limits::{EXPANSION_BASE, EXPANSION_RATIO};
-use raypick_io::{Filter, Model, Pixels, Texture, Wrap};
+use raypick_io::{Filter, ImageDecoder, Model, Pixels, Texture, Wrap};
 
 use crate::render::Gpu;
 
@@ -15,29 +14,25 @@ type Sampling = ([Wrap; 2], Filter);
 pub struct Textures<'a> {
     gpu: &'a Gpu,
     layout: &'a wgpu::BindGroupLayout,
-    model: &'a Model,
+    decoder: ImageDecoder<'a>,
     blitter: Option<wgpu::util::TextureBlitter>,
     images: HashMap<usize, Option<wgpu::TextureView>>,
     samplers: HashMap<Sampling, wgpu::Sampler>,
     numbers: HashMap<(usize, Sampling), usize>,
-    /// The bytes that images may still expand to. Many may be decoded from the same few bytes of a file.
-    allowance: u64,
     pub groups: Vec<wgpu::BindGroup>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> Textures<'a> {
     pub fn new(gpu: &'a Gpu, layout: &'a wgpu::BindGroupLayout, model: &'a Model) -> Self {
-        let files = model.files.iter().filter_map(|file| file.metadata().ok());
         let mut textures = Self {
             gpu,
             layout,
-            model,
+            decoder: ImageDecoder::new(model),
             blitter: None,
             images: HashMap::new(),
             samplers: HashMap::new(),
             numbers: HashMap::new(),
-            allowance: EXPANSION_BASE + EXPANSION_RATIO * files.map(|metadata| metadata.len()).sum::<u64>(),
             groups: Vec::new(),
             warnings: Vec::new(),
         };
@@ -53,25 +48,13 @@ impl<'a> Textures<'a> {
             return number;
         }
         if !self.images.contains_key(&texture.image) {
-            let view = self.decode(texture.image).map(|pixels| self.upload(pixels));
+            let pixels = self.decoder.decode(texture.image).map_err(|error| self.warnings.push(error.to_string()));
+            let view = pixels.ok().map(|pixels| self.upload(pixels));
             self.images.insert(texture.image, view);
         }
         let number = self.images[&texture.image].clone().map_or(0, |view| self.add_group(&view, key.1));
         self.numbers.insert(key, number);
         number
-    }
-
-    fn decode(&mut self, image: usize) -> Option<Pixels> {
-        if self.allowance == 0 {
-            self.warnings.push(
-                "further textures are left out: the images expand past the limit for a file of this size".to_owned(),
-            );
-            self.warnings.dedup();
-            return None;
-        }
-        let pixels = self.model.images[image].decode().map_err(|error| self.warnings.push(error.to_string())).ok()?;
-        self.allowance = self.allowance.saturating_sub(pixels.rgba.len() as u64);
-        Some(pixels)
     }
 
     fn add_group(&mut self, view: &wgpu::TextureView, sampling: Sampling) -> usize {
