@@ -6,27 +6,36 @@ const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
 const OPENING: [char; 2] = ['(', '['];
 const CLOSING: [char; 2] = [')', ']'];
 
-/// A line up to its `#`. What a spreadsheet puts in a broken cell, such as `#N/A`, starts no comment.
+/// A row up to its comment. The `#` of `Point #1`, of `#ff0000` in a later cell, or in quotes starts none.
 pub(super) fn without_comment(line: &str) -> &str {
-    let Some((before, after)) = line.split_once('#') else { return line };
-    let word = after.split([',', ';', '\t', ' ', '"']).next().unwrap_or_default();
-    let is_broken_cell = word.starts_with(|first: char| first.is_ascii_uppercase())
-        && (word.ends_with(['!', '?']) || matches!(word, "N/A" | "NV"));
-    if is_broken_cell || before.ends_with(|last: char| last.is_alphanumeric() || last == '.') { line } else { before }
+    let starts_comment = |&(at, byte): &(usize, u8)| {
+        byte == b'#' && {
+            let (before, after) = (&line[..at], &line[at + 1..]);
+            let stands_alone = !before.ends_with(|last: char| last.is_alphanumeric() || last == '.')
+                && after.chars().next().is_none_or(char::is_whitespace);
+            stands_alone || (before.ends_with(' ') && !before.trim_end().ends_with(char::is_alphabetic))
+        }
+    };
+    let comment = line.contains('#').then(|| unquoted(line).find(starts_comment)).flatten();
+    comment.map_or(line, |(at, _)| &line[..at])
 }
 
-/// The line's delimiter, a space if it has no other, and its cells without their quotes and brackets.
-pub(super) fn split(line: &str) -> (u8, Vec<&str>) {
+/// What parts a line's cells: a space, if it has nothing else.
+pub(super) fn delimiter_of(line: &str) -> u8 {
     let mut has = [false; 3];
     for (_, byte) in unquoted(line) {
         has = [has[0] | (byte == b';'), has[1] | (byte == b'\t'), has[2] | (byte == b',')];
     }
-    let delimiter = match has {
+    match has {
         [true, _, _] => b';',
         [_, true, _] if !line.contains(",\t") => b'\t',
         [_, _, true] => b',',
         _ => b' ',
-    };
+    }
+}
+
+/// A line's cells, without their quotes and brackets.
+pub(super) fn split(line: &str, delimiter: u8) -> Vec<&str> {
     let mut cells = Vec::with_capacity(8);
     let mut start = 0;
     for end in unquoted(line).filter(|&(_, byte)| byte == delimiter).map(|(at, _)| at).chain([line.len()]) {
@@ -36,13 +45,19 @@ pub(super) fn split(line: &str) -> (u8, Vec<&str>) {
     if delimiter == b' ' {
         cells.retain(|cell| !cell.is_empty());
     }
-    (delimiter, cells)
+    cells
 }
 
+/// Whether a cell is a number, with either decimal mark.
+pub(super) fn is_number(cell: &str) -> bool {
+    cell.replace(',', ".").parse::<f64>().is_ok()
+}
+
+/// A quote that has no partner, as in `5" nail`, quotes nothing.
 fn unquoted(line: &str) -> impl Iterator<Item = (usize, u8)> {
-    let mut is_quoted = false;
+    let (mut is_quoted, are_paired) = (false, memchr::memchr_iter(b'"', line.as_bytes()).count().is_multiple_of(2));
     line.bytes().enumerate().filter(move |&(_, byte)| {
-        is_quoted ^= byte == b'"';
+        is_quoted ^= are_paired && byte == b'"';
         !is_quoted
     })
 }

@@ -1,9 +1,11 @@
 //! The lines before a list's first row: titles, and the names of its columns.
 
+use super::cells::is_number;
+
 /// Whether a line that is no sound row is a heading, rather than a row with a slip in it.
 pub(super) fn is_heading<const N: usize>(delimiter: u8, cells: &[&str]) -> bool {
     let filled = || cells.iter().filter(|cell| !cell.is_empty());
-    let numbers = filled().filter(|cell| cell.replace(',', ".").parse::<f64>().is_ok()).count();
+    let numbers = filled().filter(|cell| is_number(cell)).count();
     let has_word = filled().any(|cell| cell.split(|c: char| !c.is_alphabetic()).any(|run| run.chars().count() > 2));
     let starts_with_text = filled().next().is_some_and(|cell| !cell.starts_with(|c| "0123456789+-−.(".contains(c)));
     let is_binary = filled().any(|cell| cell.contains('\0'));
@@ -18,31 +20,54 @@ pub(super) fn is_heading<const N: usize>(delimiter: u8, cells: &[&str]) -> bool 
 pub(super) struct Columns<const N: usize> {
     places: [usize; N],
     width: usize,
+    pub(super) delimiter: u8,
 }
 
 impl<const N: usize> Columns<N> {
     /// Nothing for a title, or for names that leave the usual order standing.
     pub(super) fn of_header(delimiter: u8, names: &[&str]) -> Result<Option<Self>, String> {
-        let in_picture = || Self::named(names, picture_axis_named);
-        if let Some(columns) = Self::named(names, number_named).or_else(in_picture) {
+        let in_picture = || Self::named(delimiter, names, picture_axis_named);
+        if let Some(columns) = Self::named(delimiter, names, number_named).or_else(in_picture) {
             return Ok(Some(columns));
         }
         let numbers: Vec<_> = names.iter().map(|name| number_named(name)).collect();
         // A name that stands in its own place too, as in `x,y,z,x,y,z`, casts no doubt.
         let is_misplaced = |&number: &usize| numbers.get(number) != Some(&Some(number));
         let has_direction = numbers.iter().flatten().any(|&number| number >= 3);
+        // Words with spaces between them are more often a title.
+        let are_names =
+            names.len() == N && (delimiter != b' ' || names.iter().all(|name| axis_and_vector(name).is_some()));
         if N == 6 && !has_direction && names.iter().filter(|name| names_an_end(name)).count() >= 3 {
             Err("the header names two points, but a ray is an origin and a direction".into())
-        } else if delimiter != b' ' && names.len() == N && numbers.iter().flatten().any(is_misplaced) {
-            let known = if N == 6 { "ox, oy, oz, dx, dy and dz" } else { "x and y" };
-            Err(format!("the header leaves the order of the columns in doubt; name them {known}"))
+        } else if are_names && (numbers.iter().flatten().any(is_misplaced) || names.chunks(3).any(are_shuffled)) {
+            Err(Self::doubt())
         } else {
             Ok(None)
         }
     }
 
+    fn doubt() -> String {
+        let known = if N == 6 { "ox, oy, oz, dx, dy and dz" } else { "x and y" };
+        format!("the header leaves the order of the columns in doubt; name them {known}")
+    }
+
+    /// Whether what may be prose, such as `x and y of each click`, is to be taken so, given the cells of the first row.
+    pub(super) fn is_prose(&self, first_row: &[&str]) -> Result<bool, String> {
+        let is_prose = self.width != N && first_row.len() == N;
+        if is_prose && self.starts_with_number() && !self.places.is_sorted() {
+            Err(Self::doubt())
+        } else {
+            Ok(is_prose)
+        }
+    }
+
+    /// Whether the first cell of a row holds one of its numbers.
+    pub(super) fn starts_with_number(&self) -> bool {
+        self.places.contains(&0)
+    }
+
     /// Nothing unless each number is named exactly once.
-    fn named(names: &[&str], number_named: fn(&str) -> Option<usize>) -> Option<Self> {
+    fn named(delimiter: u8, names: &[&str], number_named: fn(&str) -> Option<usize>) -> Option<Self> {
         let mut places = [usize::MAX; N];
         for (cell, name) in names.iter().enumerate() {
             if let Some(place) = number_named(name).and_then(|number| places.get_mut(number))
@@ -51,7 +76,8 @@ impl<const N: usize> Columns<N> {
                 return None;
             }
         }
-        (!places.contains(&usize::MAX)).then_some(Self { places, width: names.len() })
+        let width = 1 + names.iter().rposition(|name| !name.is_empty())?;
+        (!places.contains(&usize::MAX)).then_some(Self { places, width, delimiter })
     }
 
     /// Whether the names say nothing new.
@@ -60,8 +86,8 @@ impl<const N: usize> Columns<N> {
     }
 
     pub(super) fn select<'a>(&self, cells: &[&'a str]) -> Result<[&'a str; N], String> {
-        let is_short = self.places.iter().any(|&place| place >= cells.len());
-        if is_short || cells.iter().skip(self.width).any(|cell| !cell.is_empty()) {
+        // A short row does not say which of its cells is missing.
+        if cells.len() < self.width || cells.iter().skip(self.width).any(|cell| !cell.is_empty()) {
             return Err(format!("the header has {} columns, and this row has {}", self.width, cells.len()));
         }
         Ok(self.places.map(|place| cells[place]))
@@ -90,7 +116,18 @@ fn picture_axis_named(name: &str) -> Option<usize> {
 
 /// Whether a name is that of a second point, as `target_x` and `x2` are.
 fn names_an_end(name: &str) -> bool {
-    axis_and_vector(name).is_some_and(|(_, vector)| matches!(&vector[..], "t" | "to" | "target" | "end" | "1" | "2"))
+    const ENDS: [&str; 11] = ["t", "to", "target", "lookat", "end", "dest", "b", "1", "2", "p1", "p2"];
+    axis_and_vector(name).is_some_and(|(_, vector)| ENDS.contains(&&vector[..]))
+}
+
+/// Whether names that differ in their axis alone, as `pageY` and `pageX` do, are out of order.
+fn are_shuffled(names: &[&str]) -> bool {
+    let names: Vec<_> = names.iter().map(|name| plain(name).into_bytes()).collect();
+    let letters_at = |at| names.iter().map(|name| name.get(at).copied()).collect::<Vec<_>>();
+    let longest = names.iter().map(Vec::len).max().unwrap_or(0);
+    let mut differences = (0..longest).map(letters_at).filter(|letters| letters.iter().any(|&it| it != letters[0]));
+    let (Some(axes), None) = (differences.next(), differences.next()) else { return false };
+    axes.iter().all(|axis| matches!(axis, Some(b'x'..=b'z'))) && !axes.is_sorted()
 }
 
 fn axis_and_vector(name: &str) -> Option<(usize, String)> {

@@ -3,15 +3,14 @@
 mod cells;
 mod heading;
 mod number;
+mod parser;
 
 use std::io::Read;
 use std::path::PathBuf;
 
-use self::heading::Columns;
-use self::number::Marks;
-use crate::limits::{LIST_HEADINGS, LIST_LINE, at_most};
-use crate::source::{Input, decoded, refuse_lfs_pointer};
-use crate::text::quoted;
+use self::parser::Parser;
+use crate::limits::LIST_LINE;
+use crate::source::{Input, decoded};
 use crate::{Error, Place};
 
 /// One row of a [`List`].
@@ -78,52 +77,5 @@ impl<'a, const N: usize> List<'a, N> {
             rows.extend(numbers.map_err(|cause| Place::Line(line).error(cause))?.map(|numbers| Row { line, numbers }));
         }
         Ok(())
-    }
-}
-
-#[derive(Default)]
-struct Parser<const N: usize> {
-    columns: Option<Columns<N>>,
-    marks: Marks,
-    has_rows: bool,
-    headings: usize,
-    titles: Vec<Error>,
-}
-
-impl<const N: usize> Parser<N> {
-    /// The numbers of a line, unless it is blank or a heading.
-    fn line(&mut self, text: &str, line: u64) -> Result<Option<[f64; N]>, String> {
-        let (delimiter, cells) = cells::split(cells::without_comment(text));
-        if cells.iter().all(|cell| cell.is_empty()) {
-            return Ok(None);
-        }
-        let row = self.row(text, delimiter, &cells);
-        if row.is_ok() || self.has_rows || !heading::is_heading::<N>(delimiter, &cells) {
-            self.has_rows = true;
-            return row.map(Some);
-        }
-        refuse_lfs_pointer(text.as_bytes())?;
-        self.headings += 1;
-        at_most(self.headings, LIST_HEADINGS, "lines of text before the first row")?;
-        match Columns::of_header(delimiter, &cells)? {
-            Some(columns) => self.columns = Some(columns),
-            None => self.titles.push(Place::Line(line).error(format!("{} is skipped as a heading", quoted(text)))),
-        }
-        Ok(None)
-    }
-
-    fn row(&mut self, text: &str, delimiter: u8, cells: &[&str]) -> Result<[f64; N], String> {
-        let chosen = match &self.columns {
-            Some(columns) if !columns.is_plain() => columns.select(cells)?,
-            _ => cells::exactly(cells::without_comment(text), delimiter, cells)?,
-        };
-        if N == 2 && self.marks.is_decimal_comma_in(text) {
-            return Err(format!("{} may be one number, as earlier rows have decimal commas", quoted(text)));
-        }
-        let mut numbers = [0.0; N];
-        for (number, cell) in numbers.iter_mut().zip(chosen) {
-            *number = self.marks.parse(cell, delimiter)?;
-        }
-        Ok(numbers)
     }
 }

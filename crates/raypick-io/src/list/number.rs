@@ -9,6 +9,8 @@ pub(super) struct Marks {
     comma: bool,
     /// A decimal comma beside another delimiter, where it needs no quotes.
     bare_comma: bool,
+    /// The first cell such as `1.400` that was read as having a decimal point, for lack of any sign to the contrary.
+    presumed: Option<String>,
 }
 
 impl Marks {
@@ -21,7 +23,10 @@ impl Marks {
         let number = match fast_float2::parse::<f64, _>(cell) {
             Ok(_) if self.comma && !self.point && is_grouped(cell, '.') => return Err(ambiguous(cell)),
             Ok(number) => {
-                self.point = self.point || (cell.contains('.') && !is_grouped(cell, '.'));
+                if !self.point && cell.contains('.') {
+                    self.point = !is_grouped(cell, '.');
+                    self.presumed.get_or_insert_with(|| cell.to_owned());
+                }
                 Some(number)
             }
             Err(_) => fast_float2::parse(self.respell(&cell.replace('−', "-"), delimiter)?).ok(),
@@ -43,6 +48,9 @@ impl Marks {
                 return Err(ambiguous(cell));
             }
         } else if is_comma && !cell.contains(|c: char| c.is_alphabetic() && !matches!(c, 'e' | 'E')) {
+            if let Some(earlier) = self.presumed.as_ref().filter(|_| !self.point) {
+                return Err(format!("beside the decimal comma of {}, {}", quoted(cell), ambiguous(earlier)));
+            }
             self.comma = true;
             self.bare_comma |= delimiter != b',';
         }

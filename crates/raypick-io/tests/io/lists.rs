@@ -31,7 +31,18 @@ fn pointers_read_the_same_however_they_are_written() {
         "row,col\n300,1400.5\n7,-2\n",
         "v;u\n300;1400,5\n7;-2\n",
         "u,v,x,y\n0,0,1400.5,300\n1,1,-2,7\n",
-        ",x,y,note\n0,1400.5,300,\"a, b\"\n1,-2,7\n",
+        ",x,y,note\n0,1400.5,300,\"a, b\"\n1,-2,7,\n",
+        "# y,x\n300,1400.5\n7,-2\n",
+        "# row col\n300 1400.5\n# x y\n7 -2\n",
+        "# Top left\n1400.5,300\n# note that y runs down and x across\n-2,7\n",
+        "# note that y runs down and x across\n1400.5 300\n-2 7\n",
+        "#,x,y\n1,1400.5,300\n2,-2,7\n",
+        "# x, y, in pixels\n#run 7\n#####\n1400.5,300 #first\n-2,7\n",
+        "Clicks in x and y\n1400.5,300\n-2,7\n",
+        "x (px) y (px)\n1400.5 300\n-2 7\n",
+        "name,x,y\n\"#1\",1400.5,300\nPoint #2,-2,7\n",
+        "name,x,y\nleft; top,1400.5,300\n5\" nail,-2,7\n",
+        "id\tcolor\tx\ty\n1\t#ff0000\t1400.5\t300\n2\t#00ff00\t-2\t7\n",
     ] {
         assert_eq!(list(text.as_bytes()), Ok(vec![[1400.5, 300.0], [-2.0, 7.0]]), "{text:?}");
     }
@@ -51,6 +62,7 @@ fn rays_may_be_written_as_two_vectors() {
         "1;2;3,500;0;0;-1",
         "ray_dir_x,ray_dir_y,ray_dir_z,start_x,start_y,start_z\n0,0,-1,1,2,3.5",
         "Origin,,,Direction,,\nx,y,z,x,y,z\n1,2,3.5,0,0,-1",
+        "# dx dy dz ox oy oz\n0 0 -1 1 2 3.5",
         "x1,y1,z1,dx,dy,dz\n1,2,3.5,0,0,-1",
         "dir_x,dir_y,dir_z,origin_x,origin_y,origin_z\n0,0,-1,1,2,3.5",
     ] {
@@ -68,6 +80,9 @@ fn what_is_ambiguous_names_its_line_and_cause() {
     assert_refused::<2>("\"1,400\",300", "line 1: `1,400` may have a decimal mark or one between thousands");
     assert_refused::<2>("0.5;1\n1,400;3", "line 2: `1,400` may have");
     assert_refused::<2>("0,5;1\n1.400;3", "line 2: `1.400` may have");
+    assert_refused::<2>("1.400;300,5", "line 1: beside the decimal comma of `300,5`, `1.400` may have");
+    assert_refused::<2>("x;y\n1.400;300\n400,5;300", "line 3: beside the decimal comma of `400,5`, `1.400` may have");
+    assert_refused::<2>("PK\x03\x04\x14\0\x06\0", "line 1: this is a spreadsheet");
     assert_refused::<2>("0,5;1\n400,5", "line 2: `400,5` may be one number");
     assert_refused::<2>("400,5;", "line 1: expected 2 numbers");
     assert_refused::<2>("(5),3", "line 1: ");
@@ -83,17 +98,39 @@ fn no_row_is_dropped_in_silence() {
     }
     assert_refused::<2>("1,2\nTotal\n", "line 2: ");
     assert_refused::<2>("id,x,y\n1,2\n", "line 2: the header has 3 columns, and this row has 2");
+    assert_refused::<2>("id,x,y,t\n1,400,450,17\n400,450,18\n", "line 3: the header has 4 columns, and this row has 3");
+    assert_refused::<2>("Point ID x y z\n1 400 450 7\n", "line 2: the header has 5 columns");
+    for row in ["#N/D;450", "#N/B 450", "#¡VALOR!;#¡VALOR!", "#Н/Д;450", "#####;450"] {
+        assert_refused::<2>(&format!("x;y\n1;2\n{row}\n"), &format!("line 3: `{row}` may be a row or a comment"));
+    }
+    for row in ["#1,400,450", "#ff0000,400,450"] {
+        assert_refused::<2>(&format!("id,x,y\n{row}\n"), &format!("line 2: `{row}` may be a row or a comment"));
+    }
 
     let mut titled = raypick_io::List::<2>::new("a.csv", &b"\nMy clicks\nx,y\n1,2\n"[..]);
     assert_eq!(titled.next_batch().unwrap()[0].line, 4);
     assert_eq!(titled.take_warnings(), ["a.csv: line 2: `My clicks` is skipped as a heading"]);
+    let mut titled = raypick_io::List::<2>::new("a.csv", &b"In y and x\n1,2\n"[..]);
+    assert_eq!(titled.next_batch().unwrap()[0].numbers, [1.0, 2.0]);
+    assert_eq!(titled.take_warnings(), ["a.csv: line 1: `In y and x` is skipped as a heading"]);
 }
 
 #[test]
 fn a_header_that_contradicts_the_usual_order_is_not_skipped() {
     assert_refused::<2>("y,across\n300,400", "line 1: the header leaves the order of the columns in doubt");
     assert_refused::<6>("dx,dy,dz,a,b,c\n0,0,-1,0,0,5", "line 1: the header leaves the order");
-    for header in ["ox,oy,oz,tx,ty,tz", "x1 y1 z1 x2 y2 z2", "Start X,Start Y,Start Z,End X,End Y,End Z"] {
+    for header in ["y_px,x_px", "pageY,pageX", "cy cx", "y (px) x (px)", "# y, x, in pixels"] {
+        assert_refused::<2>(&format!("{header}\n300 400"), "the header leaves the order");
+    }
+    assert_refused::<6>("vx vy vz x y z\n0 0 -1 0 0 5", "line 1: the header leaves the order");
+    for header in [
+        "# x1 y1 z1 x2 y2 z2",
+        "p1x,p1y,p1z,p2x,p2y,p2z",
+        "ax,ay,az,bx,by,bz",
+        "ox,oy,oz,tx,ty,tz",
+        "x1 y1 z1 x2 y2 z2",
+        "Start X,Start Y,Start Z,End X,End Y,End Z",
+    ] {
         assert_refused::<6>(&format!("{header}\n0,0,5,0,0,4"), "line 1: the header names two points");
     }
 }
