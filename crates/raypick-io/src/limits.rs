@@ -12,6 +12,10 @@ pub const VERTICES: usize = u32::MAX as usize;
 /// The most corners of a polygon that is not convex.
 pub const CONCAVE_CORNERS: usize = 50_000;
 
+/// The squares of the corner counts of a file's concave polygons may add up to that of the largest allowed, plus this
+/// much for each byte of the file.
+pub const CONCAVE_RATIO: u64 = 1024;
+
 /// The most texels along a side of an image.
 pub const IMAGE_SIDE: u32 = 32_768;
 

@@ -107,14 +107,18 @@ fn format_of(path: &Path, start: &[u8]) -> Result<Format, String> {
         (b"PXR-USDC", "a USD file"),
         (b"PK\x03\x04", "a ZIP archive"),
         (b"\x1f\x8b\x08", "a gzip archive"),
-        (b"<!DOCTYPE html", "a web page"),
+        (b"<!doctype html", "a web page"),
         (b"<html", "a web page"),
     ];
     refuse_lfs_pointer(start)?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     // A binary STL starts with eighty bytes of anything, such as its exporter's name.
     let is_stl = |what| extension == "stl" && what == "a Blender file";
-    let other = OTHERS.iter().find(|(magic, what)| start.starts_with(magic) && !is_stl(*what));
+    let starts_with = |magic: &[u8]| match magic {
+        [b'<', ..] => start.trim_ascii_start().to_ascii_lowercase().starts_with(magic),
+        _ => start.starts_with(magic),
+    };
+    let other = OTHERS.iter().find(|(magic, what)| starts_with(magic) && !is_stl(*what));
     match (extension.as_str(), start, other) {
         (_, [], _) => Err("the file is empty".into()),
         (_, _, Some((_, what))) => Err(format!("unsupported format: this is {what}; {SUPPORTED}")),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use raypick::plumbing::replace_file;
 
-use crate::{Error, Place};
+use crate::{Error, Model, Place};
 
 /// Replaces the file at `path` with what `write` writes, or else leaves it as it was.
 ///
@@ -41,4 +41,12 @@ pub fn refuse_to_overwrite(
         return Err(Place::File.error(cause).in_file(output));
     }
     Ok(())
+}
+
+/// Refuses a model whose geometry may be some other file that happened to lie beside it, such as a private note. Ask
+/// before you save a capture of it.
+pub fn refuse_stray_buffers(model: &Model) -> Result<(), Error> {
+    let cause = "the model reads this file as geometry, but its name does not end in .bin, so it is not copied; \
+                 if it is geometry, rename it and the model's reference to it";
+    model.stray_buffers.first().map_or(Ok(()), |file| Err(Place::File.error(cause).in_file(file)))
 }

@@ -48,6 +48,9 @@ impl Explain {
         }
         let opened = Opened::new(&self.file, &self.pose)?;
         outputs.iter().try_for_each(|output| raypick_io::refuse_to_overwrite(output, &opened.model.files))?;
+        if self.capture.is_some() {
+            raypick_io::refuse_stray_buffers(&opened.model)?;
+        }
         let camera = self.camera.shot(&opened)?.camera()?;
         self.at.iter().try_for_each(|&at| self.explain(&opened, &camera, at))
     }

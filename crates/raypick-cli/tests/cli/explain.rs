@@ -121,6 +121,14 @@ fn no_output_takes_the_place_of_an_input_or_of_the_other_output() {
 }
 
 #[test]
+fn a_capture_copies_no_file_that_only_passes_for_geometry() {
+    let model = r#"{"asset": {"version": "2.0"}, "buffers": [{"uri": "notes.txt", "byteLength": 7}]}"#;
+    let folder = Folder::new().with("a.gltf", model).with("notes.txt", "private");
+    folder.run("explain a.gltf --at 1,1 --capture out").assert_fails(1, "notes.txt: the model reads this file");
+    assert!(!folder.path("out").exists());
+}
+
+#[test]
 #[cfg(feature = "viewer")]
 #[ignore = "needs a GPU"]
 fn the_picture_has_the_size_that_was_asked_for() {

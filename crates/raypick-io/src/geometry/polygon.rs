@@ -3,7 +3,7 @@
 use earcut::Earcut;
 use glam::DVec3;
 
-use crate::limits::{CONCAVE_CORNERS, at_most};
+use crate::limits::{CONCAVE_CORNERS, CONCAVE_RATIO, at_most};
 
 /// Keeps its allocations from polygon to polygon.
 #[derive(Default)]
@@ -12,12 +12,19 @@ pub(crate) struct Triangulator {
     /// The corners, about the first.
     points: Vec<DVec3>,
     triangles: Vec<u32>,
+    /// What is left of the file's allowance. At worst, a concave polygon takes time in the square of its corners.
+    work: u64,
 }
 
 impl Triangulator {
+    pub(crate) fn for_file(length: u64) -> Self {
+        let work = (CONCAVE_CORNERS as u64).pow(2).saturating_add(CONCAVE_RATIO.saturating_mul(length));
+        Self { work, ..Self::default() }
+    }
+
     /// Three corner numbers for each triangle, wound as the polygon is.
     pub(crate) fn triangulate(&mut self, corners: impl Iterator<Item = [f64; 3]>) -> Result<&[u32], String> {
-        let Self { earcut, points, triangles } = self;
+        let Self { earcut, points, triangles, work } = self;
         points.clear();
         points.extend(corners.map(DVec3::from));
         let first = points.first().copied().unwrap_or_default();
@@ -33,6 +40,8 @@ impl Triangulator {
         }
 
         at_most(points.len(), CONCAVE_CORNERS, "corners in a concave polygon")?;
+        let too_many = "more large concave polygons than the limit for a file of this size";
+        *work = work.checked_sub((points.len() as u64).pow(2)).ok_or(too_many)?;
         // Seen along its normal, a warped polygon does not fold over. A shear, unlike a rotation, is exact for one that
         // lies square to an axis, and keeps the two sides of a bridge to a hole on one line.
         let axis = normal.abs().max_position();

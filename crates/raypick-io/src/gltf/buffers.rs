@@ -81,6 +81,7 @@ impl<'a> Data<'a> {
             refuse_lfs_pointer(&bytes)?;
             budget.earn(bytes.len() as u64);
             context.model.files.push(path.clone());
+            context.model.stray_buffers.extend((!Kind::Buffer.fits(&path)).then(|| path.clone()));
             files.insert(path, bytes.clone());
             Ok::<_, String>(bytes)
         };

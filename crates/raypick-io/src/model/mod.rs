@@ -64,6 +64,9 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// The model's own file, then the buffers, material libraries and images that it refers to.
     pub files: Vec<PathBuf>,
+    /// Those of its files that were read as buffers, but are not named as buffers. Any bytes can pass for geometry, so
+    /// ask [`refuse_stray_buffers`](crate::refuse_stray_buffers) before you copy the geometry into an output.
+    pub stray_buffers: Vec<PathBuf>,
     /// The size of all that it was read from, which sets how far its images may [expand](crate::limits::expansion).
     pub file_bytes: u64,
 }

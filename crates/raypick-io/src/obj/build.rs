@@ -9,8 +9,11 @@ use crate::source::Context;
 use crate::{Error, Part, Place, Topology};
 
 pub(super) fn objects(document: &Document, context: &mut Context) -> Result<(), Error> {
-    let mut builder =
-        Builder { document, latest: vec![0; document.positions.len()], triangulator: Triangulator::default() };
+    let mut builder = Builder {
+        document,
+        latest: vec![0; document.positions.len()],
+        triangulator: Triangulator::for_file(context.length),
+    };
     for object in &document.objects {
         context.add_object(&object.name, builder.parts(object)?);
     }

@@ -87,6 +87,7 @@ fn statement(
     while let Some(mut line) = input.line()? {
         if let [start @ .., b'\\'] = line.trim_ascii_end()
             && !start.contains(&b'#')
+            && !ends_within_a_name(start)
         {
             joined.extend_from_slice(start);
             joined.push(b' ');
@@ -99,4 +100,11 @@ fn statement(
         return then(Words(line), first).map(|()| true).map_err(|cause| Place::Line(first).error(cause));
     }
     if joined.is_empty() { Ok(false) } else { Err(input.error("the file is cut short after a backslash")) }
+}
+
+/// A backslash that touches a name belongs to it: the name is a folder's, or ends in half of a two-byte letter.
+fn ends_within_a_name(line: &[u8]) -> bool {
+    let mut words = Words(line);
+    let takes_name = matches!(&words.word().to_ascii_lowercase()[..], b"o" | b"g" | b"usemtl" | b"newmtl" | b"mtllib");
+    takes_name && words.0.last().is_some_and(|last| !last.is_ascii_whitespace())
 }

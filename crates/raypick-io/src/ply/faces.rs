@@ -23,6 +23,12 @@ impl Faces {
         self.corners.is_empty()
     }
 
+    /// How many polygons have too few corners, and how many there are.
+    pub(super) fn short_and_all(&self) -> (usize, usize) {
+        let below = |limit| self.runs.iter().filter(|&&(size, _)| size < limit).map(|&(_, count)| count).sum();
+        (below(3), below(usize::MAX))
+    }
+
     pub(super) fn read(&mut self, rows: &mut Rows, element: &Element, vertices: usize) -> Result<(), Error> {
         let list = index_list(element)?;
         let uv_list = element.list(&["texcoord"]);
@@ -100,22 +106,21 @@ impl Faces {
     }
 
     /// The faces as triangles on these vertices.
-    pub(super) fn into_part(mut self, vertices: Part, is_textured: bool) -> Result<Part, String> {
+    pub(super) fn into_part(mut self, vertices: Part, is_textured: bool, file_bytes: u64) -> Result<Part, String> {
         if !is_textured || self.uvs.len() != self.corners.len() {
             self.uvs = Vec::new();
         }
         let mut face_ids = None;
         if self.runs.iter().any(|&(size, _)| size != 3) {
-            face_ids = Some(Arc::new(self.triangulate(&vertices.positions)?));
+            face_ids = Some(Arc::new(self.triangulate(&vertices.positions, Triangulator::for_file(file_bytes))?));
         }
         let part = Part { indices: Some(Arc::new(self.corners)), face_ids, ..vertices };
         Ok(if self.uvs.is_empty() { part } else { Part { uv_sets: vec![Arc::new(self.uvs)], ..part.unindexed() } })
     }
 
     /// Replaces the polygons' corners with their triangles', and gives each triangle's polygon.
-    fn triangulate(&mut self, positions: &[[f32; 3]]) -> Result<Vec<u32>, String> {
+    fn triangulate(&mut self, positions: &[[f32; 3]], mut triangulator: Triangulator) -> Result<Vec<u32>, String> {
         let (corners, uvs) = (std::mem::take(&mut self.corners), std::mem::take(&mut self.uvs));
-        let mut triangulator = Triangulator::default();
         let mut face_ids = Vec::new();
         let mut start = 0;
         let sizes = self.runs.iter().flat_map(|&(size, count)| std::iter::repeat_n(size, count));

@@ -38,15 +38,21 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
             _ => rows.read(element, element.count, |_| Ok(()))?,
         }
     }
-    if rows.has_more_text()? {
-        let line = rows.input.line_number();
-        context.warn(format!("line {line}: rows beyond those that the header counts are ignored"));
+    if let Some(place) = rows.leftover()? {
+        context.warn(place.error("rows beyond those that the header counts are ignored").to_string());
+    }
+    match faces.short_and_all() {
+        (0, _) => {}
+        (short, all) if short < all => {
+            context.warn(format!("{short} of {all} faces have under 3 corners, and are left out"))
+        }
+        _ => return Err(Place::File.error("no face has 3 corners; the header may not match the data")),
     }
 
     vertices.material = material(&textures, context);
     let mut parts = Vec::new();
     if !faces.is_empty() {
-        let part = faces.into_part(vertices.clone(), vertices.material.is_some());
+        let part = faces.into_part(vertices.clone(), vertices.material.is_some(), context.length);
         parts.push(part.map_err(|cause| Place::File.error(cause))?);
     }
     if !edges.is_empty() {

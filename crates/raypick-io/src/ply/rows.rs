@@ -78,16 +78,18 @@ impl Rows<'_> {
         Ok(())
     }
 
-    /// Whether any text is left.
-    pub(super) fn has_more_text(&mut self) -> Result<bool, Error> {
-        while self.encoding == Encoding::Text
-            && let Some(line) = self.input.line()?
-        {
+    /// Where the file goes on, if it does. Line breaks at its end do not count.
+    pub(super) fn leftover(&mut self) -> Result<Option<Place>, Error> {
+        if self.encoding != Encoding::Text {
+            let has_more = !self.input.peek(16)?.iter().all(|byte| matches!(byte, b'\r' | b'\n'));
+            return Ok(has_more.then(|| Place::Byte(self.input.offset())));
+        }
+        while let Some(line) = self.input.line()? {
             if !Words(line).at_end() {
-                return Ok(true);
+                return Ok(Some(Place::Line(self.input.line_number())));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// A row is a line. Some exporters write more numbers on it than they declare.

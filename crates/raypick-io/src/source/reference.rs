@@ -13,6 +13,8 @@ use super::spelling::Spellings;
 pub(crate) enum Kind {
     Buffer,
     Image,
+    /// One that is never opened, and only kept from being overwritten.
+    UnreadImage,
     Materials,
 }
 
@@ -21,6 +23,7 @@ impl Kind {
         match self {
             Self::Buffer => &["bin", "glbin", "glbuf"],
             Self::Image => &["png", "jpg", "jpeg", "webp", "ktx2", "tga", "bmp"],
+            Self::UnreadImage => &["avif", "basis", "dds", "exr", "gif", "hdr", "ktx", "psd", "tif", "tiff"],
             Self::Materials => &["mtl"],
         }
     }

@@ -1,7 +1,10 @@
-//! Finding a file whose name a model spells as Windows lets it: in another case, or in the bytes of a code page.
+//! Finding a file whose name a model spells as another system lets it: in another case, in the bytes of a code page, or
+//! with its accents composed differently.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization as _;
 
 /// What a byte that is not UTF-8 is read as.
 pub(crate) const UNREAD: char = char::REPLACEMENT_CHARACTER;
@@ -15,7 +18,7 @@ impl Spellings {
     pub(super) fn find(&mut self, base: &Path, relative: &str) -> Option<PathBuf> {
         relative.split('/').try_fold(base.canonicalize().ok()?, |folder, name| {
             folder.join(name).canonicalize().ok().or_else(|| {
-                let spelling = if name.contains(UNREAD) { ascii_outline(name) } else { name.to_lowercase() };
+                let spelling = if name.contains(UNREAD) { ascii_outline(name) } else { folded(name) };
                 let entries = self.0.entry(folder).or_insert_with_key(|folder| entries(folder));
                 entries.get(&spelling)?.as_ref()?.canonicalize().ok()
             })
@@ -27,17 +30,20 @@ fn entries(folder: &Path) -> HashMap<String, Option<PathBuf>> {
     let mut entries = HashMap::<_, Option<PathBuf>>::new();
     for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        for spelling in [name.to_lowercase(), ascii_outline(&name)] {
+        for spelling in [folded(&name), ascii_outline(&name)] {
             entries.entry(spelling).or_insert_with(|| Some(path.clone())).take_if(|other| *other != path);
         }
     }
     entries
 }
 
+fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
 /// A name in lower case, with one mark for each run of letters that are not ASCII.
 fn ascii_outline(name: &str) -> String {
-    let mut letters: Vec<_> =
-        name.chars().map(|x| if x.is_ascii() { x.to_ascii_lowercase() } else { UNREAD }).collect();
+    let mut letters: Vec<_> = name.nfc().map(|x| if x.is_ascii() { x.to_ascii_lowercase() } else { UNREAD }).collect();
     letters.dedup_by(|next, last| [*next, *last] == [UNREAD; 2]);
     letters.into_iter().collect()
 }

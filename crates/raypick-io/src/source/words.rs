@@ -41,7 +41,18 @@ impl<'a> Words<'a> {
 
     #[inline]
     pub(crate) fn number(&mut self) -> Result<f64, String> {
-        self.try_number().ok_or_else(|| self.expected("a number"))
+        self.try_number().map_or_else(|| self.not_finite(), Ok)
+    }
+
+    /// Microsoft's C library prints what is not finite as `1.#INF`, `-1.#IND00`, `1.#QNAN` or `-nan(ind)`.
+    #[cold]
+    fn not_finite(&mut self) -> Result<f64, String> {
+        let mut rest = *self;
+        match rest.word() {
+            [b'-', word @ ..] | word if word.starts_with(b"1.#") || word.starts_with(b"nan(") => *self = rest,
+            _ => return Err(self.expected("a number")),
+        }
+        Ok(f64::NAN)
     }
 
     #[inline]

@@ -10,6 +10,7 @@ use crate::support::assert_refused;
 fn what_is_not_a_model_is_named() {
     assert_refused("a.glb", "version https://git-lfs.github.com/spec/v1\n", "a.glb: this is a Git LFS pointer");
     assert_refused("a.obj", "<!DOCTYPE html>", "this is a web page");
+    assert_refused("a.glb", "\n<!doctype html>", "this is a web page");
     assert_refused("a.stl", "PK\x03\x04", "this is a ZIP archive");
     assert_refused("a.STEP", "ISO-10303-21;", "unsupported format .step");
     assert_refused("a.ply", "", "the file is empty");

@@ -195,6 +195,10 @@ fn a_concave_polygon_has_a_limit() {
     capped(64, || {
         assert_eq!(load("a.obj", saw(CONCAVE_CORNERS / 10)).parts_of(0)[0].primitive_count(), CONCAVE_CORNERS / 10 - 2);
         assert_refused("a.obj", saw(CONCAVE_CORNERS + 1), "more corners in a concave polygon");
+        // Each of these is within the limit by itself.
+        let repeated =
+            format!("v 0 0 0\nv 2 1 0\nv 0 2 0\nv 1 1 0\n{}", format!("f 1 2 3{}\n", " 4".repeat(40_000)).repeat(2));
+        assert_refused("a.obj", repeated, "more large concave polygons than the limit");
     });
 }
 

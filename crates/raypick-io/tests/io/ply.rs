@@ -4,7 +4,7 @@ use raypick::Vec3;
 use raypick_io::Topology;
 
 use crate::samples::{PLY_FORMATS, TEXT_STL, cluttered_ply, plain_ply, ply, strip_ply};
-use crate::support::{Staged, assert_square, contents, corners, load};
+use crate::support::{Staged, assert_refused, assert_square, contents, corners, load};
 
 #[test]
 fn every_encoding_gives_the_same_square() {
@@ -40,4 +40,21 @@ fn each_stl_solid_is_a_two_sided_object() {
     let solids = Staged::new(load("a.stl", TEXT_STL.to_owned() + &lower));
     let location = solids.locate(solids.cast([0.2, 0.7, -5.0], [0.0, 0.0, 1.0]));
     assert_eq!((solids.model.nodes[location.node].name.as_str(), location.primitive), ("Lower part", Some(1)));
+}
+
+#[test]
+fn data_that_does_not_match_its_header_is_named() {
+    let header = "element vertex 3\nproperty uchar x\nproperty uchar y\nproperty uchar z\n\
+        element face 2\nproperty list uchar int vertex_indices\n";
+    let (whole, short) = ("3b 0i 1i 2i\n", "2b 0i 1i\n");
+    for format in PLY_FORMATS {
+        let file = |faces: &[&str]| ply(format, header, &format!("0b 0b 0b\n1b 0b 0b\n0b 1b 0b\n{}", faces.concat()));
+        assert_eq!(load("a.ply", [file(&[whole; 2]), b"\r\n".into()].concat()).warnings, [""; 0]);
+        assert!(load("a.ply", file(&[whole; 3])).warnings[0].ends_with("that the header counts are ignored"));
+        assert_eq!(
+            load("a.ply", file(&[whole, short])).warnings,
+            ["1 of 2 faces have under 3 corners, and are left out"]
+        );
+        assert_refused("a.ply", file(&[short; 2]), "no face has 3 corners");
+    }
 }

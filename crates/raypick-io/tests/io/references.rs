@@ -58,6 +58,19 @@ fn a_name_may_be_in_another_case_unless_that_fits_two_files() {
 }
 
 #[test]
+fn accents_may_be_composed_either_way() {
+    let root = folder(&[("model/e\u{301}.bin", &Gltf::square().buffer)]);
+    assert_square(&with_buffer(root.path(), "\u{e9}.bin").unwrap());
+}
+
+#[test]
+fn an_image_that_cannot_be_read_is_still_an_input() {
+    let root = folder(&[("maps/n.dds", b"DDS ")]);
+    let model = with_image(root.path(), "../maps/n.dds");
+    assert!(raypick_io::refuse_to_overwrite(root.path().join("maps/n.dds"), &model.files).is_err());
+}
+
+#[test]
 fn an_absolute_path_is_not_followed() {
     let root = folder(&[("data/a.bin", &Gltf::square().buffer)]);
     let path = root.path().join("data/a.bin").display().to_string();

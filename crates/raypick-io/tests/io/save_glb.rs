@@ -186,6 +186,7 @@ fn a_file_that_only_passes_for_geometry_is_not_copied_in() {
     assert_eq!(json_of(&target)["buffers"][0], document["buffers"][0]);
     assert!(left_out.len() == 1 && left_out[0].contains("`notes.txt` is referred to"), "{left_out:?}");
     let (model, saved) = (load(&source).unwrap(), load(&target).unwrap());
+    assert!(save_meshes(&target, &model, &model.pose(None)).unwrap_err().path.ends_with("notes.txt"));
     assert_close(&corners(&saved, &saved.pose(None)), &corners(&model, &model.pose(None)), 0.0);
 }
 

@@ -89,3 +89,23 @@ fn progress_rises_to_one() {
     raypick_io::load_with_progress(folder.path().join("a.obj"), |progress| shares.push(progress.fraction)).unwrap();
     assert!(shares.len() > 3 && shares.is_sorted() && shares.last() == Some(&1.0), "{shares:?}");
 }
+
+#[test]
+fn a_backslash_that_ends_a_name_joins_no_lines() {
+    for statement in [&b"g Parts\\"[..], b"o C:\\parts\\", b"usemtl \x95\x5c"] {
+        assert_square(&load("a.obj", [statement, b"\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2\\\n3 4\n"].concat()));
+    }
+}
+
+#[test]
+fn what_windows_prints_for_no_number_costs_no_geometry() {
+    for word in ["-1.#IND00", "1.#QNAN", "1.#INF", "-nan(ind)"] {
+        assert_square(&load(
+            "a.obj",
+            format!("vt {word} {word}\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1/1 2/1 3/1 4/1\n"),
+        ));
+        let properties = ["x", "quality", "y", "z"].map(|name| format!("property float {name}\n")).concat();
+        let text = format!("ply\nformat ascii 1.0\nelement vertex 1\n{properties}end_header\n1 {word} 2 3\n");
+        assert_eq!(contents(&load("a.ply", text))[0].2, [[1.0, 2.0, 3.0].into()]);
+    }
+}

@@ -36,5 +36,6 @@ pub fn append(model: &mut Model, mut other: Model) {
     model.cameras.extend(other.cameras);
     model.warnings.extend(other.warnings);
     model.files.extend(other.files);
+    model.stray_buffers.extend(other.stray_buffers);
     model.file_bytes += other.file_bytes;
 }

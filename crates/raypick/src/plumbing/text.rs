@@ -6,6 +6,7 @@
 /// ```
 /// # use raypick::plumbing::printable;
 /// assert_eq!(printable("Tür\x1b[2J\n"), r"Tür\u{1b}[2J\n");
+/// assert_eq!(printable("1\u{200f}2"), r"1\u{200f}2");
 /// ```
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -21,5 +22,6 @@ pub fn printable(text: &str) -> String {
 
 /// Whether a character is a control code, a line separator or a change of writing direction.
 pub fn steers_display(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

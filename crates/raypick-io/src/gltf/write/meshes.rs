@@ -19,6 +19,7 @@ use crate::{Error, Model, Part, Pose, Topology};
 /// cameras and clips are left out, and a skinned or morphed mesh is frozen in its pose. The result has a line for each
 /// image that is left out because it does not decode.
 pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result<Vec<String>, Error> {
+    crate::refuse_stray_buffers(model)?;
     let document = json!({"asset": {"version": "2.0", "generator": "raypick"}, "scene": 0, "scenes": [{}]});
     let mut writer = Writer { glb: Glb { document, binary: Vec::new() }, model, materials: Materials::new(model) };
     let mut shared = HashMap::new();
