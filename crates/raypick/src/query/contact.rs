@@ -2,8 +2,11 @@
 
 use super::Hit;
 use crate::geometry::{Crossing, Detail};
-use crate::math::{F32_ROUNDING, Plane, Ray, Vec3};
+use crate::math::{F32_ROUNDING, Plane, Ray, Vec3, power_of_two};
 use crate::scene::{F64_NOISE, Placed, Presence, Winding};
+
+/// A share of a hit's distance that is about a pixel. A step that high is plain to see, and so is no tie.
+const MOST_MOVED: f64 = power_of_two(-10);
 
 /// A crossing of an object, seen from the world.
 #[derive(Clone, Copy)]
@@ -66,14 +69,17 @@ impl<'a> Contact<'a> {
     ///
     /// The caller's vertices v and matrix (L, T) were each rounded to `f32` once, which moves a point by at most
     /// `u(2|L||v| + |T|)` on each axis. Only the part of that along the normal shows, divided by the ray's slant.
+    /// A T in `f64` may be huge and exact, so its part counts only up to [`MOST_MOVED`].
     pub fn slack(&self, ray: &Ray) -> f64 {
         let placement = self.placed.placement;
         let size = match self.crossing.triangle {
             Some(on) => on.corners[0].abs().max(on.corners[1].abs()).max(on.corners[2].abs()),
-            None => Vec3::splat(placement.reach()),
+            None => placement.reach_by_axis(),
         };
-        let shift = placement.world_from_local.spread(size) * 2.0 + placement.world_from_local.translation.abs();
-        let rounding = F32_ROUNDING * self.normal.abs().dot(shift) / self.normal.dot(ray.direction).abs();
+        let height = |shift: Vec3| F32_ROUNDING * self.normal.abs().dot(shift);
+        let moved = height(placement.world_from_local.translation.abs()).min(MOST_MOVED * self.crossing.distance.abs());
+        let slant = self.normal.dot(ray.direction).abs();
+        let rounding = (2.0 * height(placement.world_from_local.spread(size)) + moved) / slant;
         rounding.min(placement.tie_limit()) + noise(ray, self.crossing.distance)
     }
 }

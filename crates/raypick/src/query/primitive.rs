@@ -43,12 +43,12 @@ pub(super) enum Facing {
 }
 
 impl<'a> Primitive<'a> {
-    /// `None` unless it is finite.
+    /// `None` if it is not finite, or is a triangle with no area.
     #[inline]
     pub fn new(placed: Placed<'a>, index: u32, stored: &[Vec3]) -> Option<Self> {
         let corners = placed.world_corners(stored);
-        let finite = corners.iter().all(|corner| corner.is_finite());
-        finite.then(|| Self { placed, index, stored: stored.iter().copied().collect(), corners })
+        let is_sound = corners.iter().all(|corner| corner.is_finite()) && stored.try_into().map_or(true, has_area);
+        is_sound.then(|| Self { placed, index, stored: stored.iter().copied().collect(), corners })
     }
 
     /// Its number, if it is one of the caller's and not part of a shape.
@@ -85,6 +85,13 @@ impl<'a> Primitive<'a> {
         let centroid = self.centroid();
         point.lerp(centroid, (NUDGE * camera.pixel_size_at(point).abs() / point.distance(centroid)).min(1.0))
     }
+}
+
+/// One that is not finite has none.
+#[inline]
+pub(super) fn has_area([a, b, c]: [Vec3; 3]) -> bool {
+    let area = (b - a).cross(c - a);
+    area != Vec3::ZERO && area.is_finite()
 }
 
 pub(super) fn mean(points: &[Vec3]) -> Vec3 {

@@ -89,9 +89,10 @@ impl Scene {
     }
 
     /// An empty scene that gives the same handles as this one did, for the same insertions and removals. Use it to fill
-    /// a scene afresh each frame and keep what is hovered or dragged, or to compare the answers of two scenes.
+    /// a scene afresh each frame and keep what is hovered or dragged, or to compare the answers of two scenes. It has
+    /// this one's indexing, and no sections.
     pub fn empty_twin(&self) -> Self {
-        Self { first_generation: self.first_generation, ..Self::new() }
+        Self { first_generation: self.first_generation, indexing: self.indexing, ..Self::new() }
     }
 
     /// Adds an object, or bare geometry, under the model matrix that you draw it with.

@@ -69,7 +69,8 @@ pub struct Object {
     pub winding: Winding,
     /// Its own section planes, in world space. Each keeps the side that its normal points to.
     pub sections: Vec<Plane>,
-    /// Whether sections show it as solid, with a face on each plane that cuts it. It must be closed for that.
+    /// Whether sections show it as solid, with a face on each plane that cuts it. It must be closed, and all
+    /// wound one way.
     pub capped: bool,
     /// Its alpha test.
     pub cutout: Option<Cutout>,

@@ -88,6 +88,12 @@ impl Placement {
         self.reach.into()
     }
 
+    /// The same on each axis, for a shape: a wide floor has no rounding in its height.
+    pub fn reach_by_axis(&self) -> Vec3 {
+        let Extent::Finite { center, half } = self.extent else { return Vec3::splat(self.reach()) };
+        (Vec3::of(center).abs() + Vec3::of(half)).min(Vec3::splat(self.reach()))
+    }
+
     /// The most by which rounding of its vertices and matrix is taken to have moved a hit.
     #[inline]
     pub fn tie_limit(&self) -> f64 {

@@ -308,3 +308,26 @@ fn a_cloud_earns_its_index_and_then_tests_few_points() {
     assert_eq!(scene.query(Options::new()).pick_observed(&camera(), CENTER, &mut log), scanned);
     assert!((1..50).contains(&log.tested), "{} points were tested", log.tested);
 }
+
+#[test]
+fn a_very_long_line_does_not_show_through_a_solid() {
+    let camera = Camera::look_at([3.0, -2.0, 1.0], Vec3::ZERO, Vec3::Z, lens(), Viewport::new(800, 400)).unwrap();
+    let scene = scene_of([segment([-1e6, 0.0, 0.0], [1e6, 0.0, 0.0]), cube(1.0).into()]);
+    let ids = [0.1, 0.3, 1.0].map(|x| scene.pick(&camera, camera.project(Vec3::X * x).unwrap().pixel()).unwrap().id);
+    assert_eq!(ids, [1, 1, 0]);
+}
+
+#[test]
+fn a_line_that_is_filled_in_later_keeps_its_digits() {
+    let mut scene = scene_of([segment([0.0; 3], [0.0; 3])]);
+    let (line, place) = (scene.iter().next().unwrap().0, Vec3::new(500_000.123, 5_000_000.2, 10.0));
+    scene.set_positions_from(line, 0, [place - Vec3::X, place + Vec3::X]).unwrap();
+    let camera = Camera::look_at(place + Vec3::Z, place, Vec3::Y, lens(), Viewport::new(800, 400)).unwrap();
+    assert_near(scene.pick(&camera, CENTER).unwrap().point, place, 1e-6);
+}
+
+#[test]
+fn a_hit_whose_uv_is_no_number_is_listed_once() {
+    let scene = scene_of([wall().with_uvs([[f32::NAN; 2]; 4]).unwrap().into(), point(9.0, 0.0, -5.0)]);
+    assert_eq!(scene.pick_all(&camera(), pixel(410, 205)).len(), 1);
+}

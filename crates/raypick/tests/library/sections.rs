@@ -72,3 +72,14 @@ fn the_scenes_planes_spare_overlays() {
     scene.set_sections([keep_beyond(-3.0)]);
     assert_eq!(faces(&scene, CENTER), [(-2.0, true, false)]);
 }
+
+#[test]
+fn a_face_in_the_plane_stays_a_face() {
+    for z in [-4.0, -6.0] {
+        let plane = Plane::new([0.0, 0.0, z], Vec3::Z * (-5.0 - z)).unwrap();
+        let scene = manual_scene(Object::new(cube(2.0)).with_caps().with_section(plane), at(0.0, 0.0, -5.0));
+        for x in 380..420 {
+            assert_eq!(faces(&scene, pixel(x, 207)), [(-4.0, true, false), (-6.0, false, false)]);
+        }
+    }
+}

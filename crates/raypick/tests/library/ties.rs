@@ -84,3 +84,14 @@ fn small_shapes_at_map_coordinates_do_not_tie() {
     let cut = Object::new(Shape::sphere(place, 0.1)).with_section(Plane::new(place, Vec3::X).unwrap());
     assert_close(scene_of([cut]).cast(&ray(place - Vec3::X * 3.0, Vec3::X)).unwrap().distance, 3.1, 1e-6);
 }
+
+#[test]
+fn a_wide_floor_does_not_swallow_what_lies_on_it() {
+    let floor = Geometry::from(Shape::quad([0.0; 3], Vec3::X * 1e5, Vec3::Y * 1e5));
+    assert_eq!(scene_of([floor, quad(1.0, 0.001).into()]).cast(&ray(Vec3::Z, -Vec3::Z)).unwrap().id, 1);
+
+    let (mut scene, surface) = (new_scene(), at(0.0, 0.0, 6_378_137.0));
+    scene.insert(quad(5000.0, 0.0), surface).unwrap();
+    let step = scene.insert(quad(1.0, 0.1), surface).unwrap();
+    assert_eq!(scene.cast(&ray(surface.transform_point(Vec3::Z * 3.0), -Vec3::Z)).unwrap().object, step);
+}

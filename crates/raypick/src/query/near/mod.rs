@@ -174,7 +174,8 @@ impl<'a> Query<'a> {
             found.extend(all.filter(|(_, hit)| hit.object != first.object && objects.insert(hit.object)));
         }
         // A tie may have gone to one that the sorting did not put first.
-        let rest = found.into_iter().filter(|(_, hit)| *hit != first);
+        let place = |hit: &Hit| (hit.object, hit.primitive(), hit.point, hit.normal, hit.front_face);
+        let rest = found.into_iter().filter(|(_, hit)| place(hit) != place(&first));
         let open = rest.take_while(|(placed, _)| placed.object.presence != Presence::Blocker);
         [first].into_iter().chain(open.map(|(_, hit)| hit)).collect()
     }

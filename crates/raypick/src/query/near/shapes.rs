@@ -41,7 +41,7 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
     pub(super) fn shape(&mut self, shape: &Shape) {
         let (placement, camera) = (self.placed.placement, self.aim.camera);
         let rounding =
-            self.placed.rounding(&[Vec3::splat(placement.reach())], placement.world_from_local.translation, camera);
+            self.placed.rounding(&[placement.reach_by_axis()], placement.world_from_local.translation, camera);
         let (flat, custom) = match shape {
             Shape::Plane(plane) => (self.placed.plane_in_view(plane, camera).into_iter().collect(), Vec::new()),
             Shape::Custom(_) => (Default::default(), shape.triangles(CUSTOM_SEGMENTS)),
@@ -143,14 +143,14 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
     pub(super) fn caps(&mut self) {
         let (placed, camera) = (self.placed, self.aim.camera);
         let bounds = placed.placement.world_from_local.bounds(placed.object.geometry.bounds());
-        let rounding = placed.rounding(&[Vec3::splat(placed.placement.reach())], bounds.center(), camera);
+        let rounding = placed.rounding(&[placed.placement.reach_by_axis()], bounds.center(), camera);
         for plane in self.query.sections_of(placed.object).filter(|_| bounds.is_finite()) {
             let center = bounds.center() - plane.normal() * plane.signed_distance(bounds.center());
             let across = plane.normal().any_perpendicular() * bounds.size().length();
             let [first, second] = halves(quad_corners(center, [across, plane.normal().cross(across)]));
             if let Some(found) = self.locate(&[&first, &second], rounding)
                 && let Some(local) = placed.placement.world_from_local.localize(&found.ray)
-                && self.query.is_inside(placed, &local, found.distance)
+                && self.query.is_inside(placed, &found.ray, &local, found.distance)
             {
                 self.cap(plane, &found);
             }

@@ -38,7 +38,7 @@ impl Placed<'_> {
 
 impl Contact<'_> {
     pub(super) fn rounding(&self, ray: &Ray, camera: &Camera) -> Vec3 {
-        let corners = self.crossing.triangle.map_or([Vec3::splat(self.placed.placement.reach()); 3], |on| on.corners);
+        let corners = self.crossing.triangle.map_or([self.placed.placement.reach_by_axis(); 3], |on| on.corners);
         self.placed.rounding(&corners, ray.at(self.crossing.distance), camera)
     }
 }
@@ -49,6 +49,8 @@ struct Target<'a> {
     ray: Ray,
     distance: f64,
     rounding: Vec3,
+    /// The size of a pixel there. What is buried deeper is not drawn, however long or far from zero it is.
+    pixel: f64,
 }
 
 impl Target<'_> {
@@ -56,7 +58,7 @@ impl Target<'_> {
     /// height above the surface decides, so a line on a surface stays on it at any slant.
     fn order(&self, distance: f64, normal: Vec3, rounding: Vec3) -> Ordering {
         let height = (distance - self.distance) * normal.dot(self.ray.direction).abs();
-        if height.abs() <= normal.abs().dot(rounding + self.rounding) {
+        if height.abs() <= normal.abs().dot(rounding + self.rounding).min(self.pixel) {
             Ordering::Equal
         } else {
             height.total_cmp(&0.0)
@@ -65,13 +67,15 @@ impl Target<'_> {
 }
 
 impl<'a> Near<'a> {
-    fn target(&self) -> Target<'a> {
-        Target { placed: self.placed, ray: self.ray, distance: self.hit.distance, rounding: self.rounding }
+    fn target(&self, camera: &Camera) -> Target<'a> {
+        let &Self { placed, ray, hit, rounding, .. } = self;
+        Target { placed, ray, distance: hit.distance, rounding, pixel: camera.pixel_size_at(hit.point) }
     }
 
     /// Whether it wins over a surface at its own pixel, as another surface would.
     pub(super) fn is_drawn_over(&self, surface: &Contact, camera: &Camera) -> bool {
-        let order = self.target().order(surface.crossing.distance, surface.normal, surface.rounding(&self.ray, camera));
+        let order =
+            self.target(camera).order(surface.crossing.distance, surface.normal, surface.rounding(&self.ray, camera));
         order.then_with(|| tie_rank(surface.placed).cmp(&tie_rank(self.placed))).is_gt()
     }
 }
@@ -94,8 +98,8 @@ impl<'a, 's> Sight<'a, 's> {
     pub fn sees(&mut self, near: &Near<'a>, observer: &mut impl Observer) -> bool {
         // The facets that stand for a curved shape lie just inside it.
         let spared = matches!(near.placed.object.geometry, Geometry::Shape(_)).then_some(near.placed.handle);
-        let hider = self.query.surface_before(self.camera, &near.target(), spared, &mut self.shortlists);
-        let hider = hider.or_else(|| self.query.sprite_before(self.camera, &near.target(), near.pixel));
+        let hider = self.query.surface_before(self.camera, &near.target(self.camera), spared, &mut self.shortlists);
+        let hider = hider.or_else(|| self.query.sprite_before(self.camera, &near.target(self.camera), near.pixel));
         match hider {
             Some(hider) => observer.rejected(&near.hit, Rejection::Behind(hider)),
             None => observer.accepted(&near.hit),
@@ -108,7 +112,7 @@ impl<'a> Query<'a> {
     /// [`hider`](Self::hider), for the point of a hit on `placed`.
     pub(crate) fn hider_of_hit(&self, camera: &Camera, placed: Placed<'a>, hit: &Hit) -> Option<Handle> {
         let stored = hit.primitive().and_then(|index| placed.object.geometry.corners(index));
-        self.hider(camera, placed, stored.as_deref().unwrap_or(&[Vec3::splat(placed.placement.reach())]), hit.point)
+        self.hider(camera, placed, stored.as_deref().unwrap_or(&[placed.placement.reach_by_axis()]), hit.point)
     }
 
     /// An object that hides a point of the primitive with these stored corners, if any does. A surface that the point
@@ -117,7 +121,8 @@ impl<'a> Query<'a> {
     pub(crate) fn hider(&self, camera: &Camera, placed: Placed<'a>, stored: &[Vec3], point: Vec3) -> Option<Handle> {
         let pixel = camera.project(point)?.pixel();
         let (ray, rounding) = (camera.ray(pixel).ok()?, placed.rounding(stored, point, camera));
-        let target = Target { placed, ray, distance: (point - ray.origin).dot(ray.direction), rounding };
+        let distance = (point - ray.origin).dot(ray.direction);
+        let target = Target { placed, ray, distance, rounding, pixel: camera.pixel_size_at(point) };
         self.surface_before(camera, &target, None, &mut Shortlists::default())
             .or_else(|| self.sprite_before(camera, &target, pixel))
     }

@@ -35,7 +35,17 @@ impl Lasso {
     /// Whether a polygon whose corners are in the lasso has none of the outside between them.
     pub fn has_no_gap_in(&self, polygon: &[Spot]) -> bool {
         let middle = [0, 1].map(|axis| polygon.iter().map(|spot| spot[axis]).sum::<f64>() / polygon.len() as f64);
-        !self.rim.get_or_init(|| self.find_rim()).meets(polygon, -TOUCH) && self.touches(&[middle])
+        let rim = self.rim.get_or_init(|| self.find_rim());
+        let keeps_in = || !rim.meets(polygon, -TOUCH) && convex::sides(polygon).all(|side| self.holds_side(side, rim));
+        self.touches(&[middle]) && (!rim.meets(polygon, TOUCH) || keeps_in())
+    }
+
+    /// A side that crosses no piece of the rim may still slip out where two pieces meet.
+    fn holds_side(&self, side: [Spot; 2], rim: &Banded) -> bool {
+        let joints = rim.near(&side).flatten().filter(|&&joint| convex::meets(&[joint], side, TOUCH));
+        let mut cuts: Vec<_> = joints.map(|&joint| nearest_share(side, joint)).chain([0.0, 1.0]).collect();
+        cuts.sort_by(f64::total_cmp);
+        cuts.windows(2).all(|pair| self.touches(&[lerp(side, 0.5 * (pair[0] + pair[1]))]))
     }
 
     fn winds_around(&self, spot: Spot) -> bool {

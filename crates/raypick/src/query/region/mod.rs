@@ -35,7 +35,7 @@ pub enum Coverage {
     /// Any part of it.
     #[default]
     Touching,
-    /// All that the near, far and section planes leave of it, seen or not.
+    /// All that the near, far and section planes and the range leave of it, seen or not.
     Contained,
 }
 

@@ -22,14 +22,6 @@ impl Bits {
         self.0[word] |= 1 << (number % 64);
     }
 
-    #[inline]
-    pub fn extend(&mut self, numbers: &[u32]) {
-        let Some(&largest) = numbers.iter().max() else { return };
-        self.insert(largest);
-        let words = &mut self.0[..];
-        numbers.iter().for_each(|&number| words[number as usize / 64] |= 1 << (number % 64));
-    }
-
     pub fn to_vec(&self) -> Vec<u32> {
         let mut numbers = Vec::with_capacity(self.0.iter().map(|word| word.count_ones() as usize).sum());
         for (&(mut word), first) in self.0.iter().zip((0..=u32::MAX).step_by(64)) {

@@ -83,7 +83,10 @@ impl<'a> Frustum<'a, '_> {
                         step * self.screen.w(from) / (step * self.screen.w(from) + (steps - step) * self.screen.w(to)),
                     )
                 };
+                // Seen end on, its whole length is in one pixel, and the end in front is what is drawn there.
+                let front = if (to - from).dot(self.camera.forward()) < 0.0 { to } else { from };
                 (0..steps as u32).map(f64::from).any(|step| shows(&[at(step), at(step + 1.0)], at(step + 0.5)))
+                    || (steps == 1.0 && from != to && shows(&[front], front))
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::bvh::Overlap;
 use crate::camera::{Aim, Pixel};
 use crate::geometry::{Detail, Geometry, Shape};
 use crate::math::{Linear, Vec3};
-use crate::query::primitive::{Facing, Primitive, mean};
+use crate::query::primitive::{Facing, Primitive, has_area, mean};
 use crate::query::region::Figure;
 use crate::query::{Coverage, pointer_ray};
 use crate::scene::{Object, Placed, Sides};
@@ -20,7 +20,8 @@ impl<'a> Frustum<'a, '_> {
         let all_in = self.is_all_in(candidate);
         match &placed.object.geometry {
             Geometry::Mesh(mesh) if all_in && self.takes_every_face(placed) => {
-                return (0..mesh.triangle_count()).any(|triangle| mesh.triangles().view().item(triangle).is_some());
+                return (0..mesh.triangle_count())
+                    .any(|triangle| has_area(mesh.triangles().corners(triangle).map(Vec3::of)));
             }
             // A solid shows both its front and its back.
             Geometry::Shape(
@@ -82,18 +83,17 @@ impl<'a> Frustum<'a, '_> {
             !self.is_culled(primitive) && self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive)
         };
         _ = match &placed.object.geometry {
-            // What the index finds wholly inside needs no look at its vertices.
+            // What the index finds wholly inside needs no clipping.
             Geometry::Mesh(mesh) if self.is_plain(placed) && self.takes_every_face(placed) => {
                 mesh.visit_runs(&placed.volume(&self.sides), self.query.scene.indexing(), &mut |triangles, overlap| {
-                    let primitive = |index: u32| {
-                        Primitive::new(placed, index, &mesh.triangles().corners(index as usize).map(Vec3::of))
-                    };
-                    match overlap {
-                        Overlap::Inside => found.extend(triangles),
-                        Overlap::Partial => {
-                            let selected =
-                                triangles.iter().filter(|&&index| primitive(index).as_ref().is_some_and(selects));
-                            selected.for_each(|&index| found.insert(index));
+                    for &index in triangles {
+                        let stored = mesh.triangles().corners(index as usize).map(Vec3::of);
+                        let is_selected = match overlap {
+                            Overlap::Inside => has_area(stored),
+                            Overlap::Partial => Primitive::new(placed, index, &stored).as_ref().is_some_and(selects),
+                        };
+                        if is_selected {
+                            found.insert(index);
                         }
                     }
                     ControlFlow::Continue(())

@@ -37,7 +37,10 @@ impl<'a> Frustum<'a, '_> {
                     if !touching && self.is_covered(primitive) {
                         probes.found[slot].insert(primitive.index);
                     }
-                } else if self.query.facing(primitive, self.camera) == Facing::Drawn && self.is_covered(primitive) {
+                } else if !matches!(placed.object.geometry, Geometry::Sprites(_))
+                    && self.query.facing(primitive, self.camera) == Facing::Drawn
+                    && self.is_covered(primitive)
+                {
                     let probe = if primitive.corners.len() == 2 { Probe::Anywhere } else { Probe::Centroid };
                     probes.push(slot, primitive.index, primitive, probe);
                 }

@@ -133,7 +133,6 @@ impl<'a> Query<'a> {
             Shape::Triangle(_) | Shape::Quad { .. } | Shape::Box(_) => {
                 shape.triangles(0).iter().for_each(|corners| offer(0, corners))
             }
-            Shape::Cone { apex, .. } => offer(0, &[apex]),
             Shape::Disc { center, normal, .. } => {
                 let center = placed.placement.world_from_local.point(center);
                 if self.facing_of(placed, normal, center, camera) != Facing::Drawn {
@@ -142,17 +141,32 @@ impl<'a> Query<'a> {
             }
             _ => {}
         }
+        let is_drawn = |normal, point| {
+            self.facing_of(placed, normal, placed.placement.world_from_local.point(point), camera) == Facing::Drawn
+        };
+        let (culls, mut shows_side) = (self.culls(placed.object, true) || self.culls(placed.object, false), false);
         for (Rim { center, axis, radius }, index) in rims(shape).into_iter().zip(0..) {
+            let taper = if matches!(shape, Shape::Cone { .. }) { radius * radius / axis.length() } else { 0.0 };
             let axis = axis.normalized().unwrap_or(Vec3::Z);
             let across = axis.any_perpendicular() * radius;
             let at = |step: u32| {
                 let (sin, cos) = Angle::degrees(360.0 * f64::from(step) / f64::from(CHORDS)).sin_cos();
                 center + across * cos + axis.cross(across) * sin
             };
+            let shows_end =
+                matches!(shape, Shape::Disc { .. }) || is_drawn(if index == 0 { -axis } else { axis }, center);
             (1..=CHORDS).map(at).fold(at(0), |from, to| {
-                offer(index, &[from, to]);
+                // A rim shows where one of the two faces beside it does.
+                let is_side_drawn = !culls || is_drawn(from - center + axis * taper, from);
+                shows_side |= is_side_drawn;
+                if shows_end || is_side_drawn {
+                    offer(index, &[from, to]);
+                }
                 to
             });
+        }
+        if let (&Shape::Cone { apex, .. }, true) = (shape, shows_side) {
+            offer(0, &[apex]);
         }
     }
 }

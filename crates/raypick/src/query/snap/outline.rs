@@ -11,9 +11,9 @@ use super::edges::{Side, real_edges};
 use crate::camera::Camera;
 use crate::geometry::{Crossing, Geometry, LocalCast, Patch, Shape, halves};
 use crate::math::{Angle, Linear, Plane, Ray, Vec3, power_of_two};
-use crate::query::Query;
 use crate::query::near::CUSTOM_SEGMENTS;
 use crate::query::primitive::{Facing, Primitive};
+use crate::query::{Faces, Query};
 use crate::scene::Placed;
 
 /// A quarter of a round shape is halved until it bulges this much less: about a thousand facets to the circle.
@@ -87,7 +87,10 @@ impl<'a> Cutter<'a, '_> {
             primitives.extend(self.may_be_cut(primitive).then(|| primitive.clone()));
         };
         if let Geometry::Shape(shape) = &placed.object.geometry {
-            self.query.shape_features(self.camera, placed, shape, &mut keep);
+            // A cap shows where it cuts a rim, even if the rim's own faces are culled.
+            let faces = if placed.object.capped { Faces::Both } else { self.query.options.faces };
+            let query = Query { options: self.query.options.with_faces(faces), ..*self.query };
+            query.shape_features(self.camera, placed, shape, &mut keep);
             let triangles = match shape {
                 Shape::Plane(plane) => placed.plane_in_view(plane, self.camera).into(),
                 Shape::Custom(_) => shape.triangles(CUSTOM_SEGMENTS),
@@ -165,12 +168,12 @@ impl<'a> Cutter<'a, '_> {
         let distances = crossings(self.query, self.placed, &line);
         let inside = distances.windows(2).filter(|pair| {
             let is_near = pair[0] < pair[1] && pair[0] <= end && pair[1] >= start;
-            is_near && self.query.is_inside(self.placed, &local, 0.5 * (pair[0] + pair[1]))
+            is_near && self.query.is_inside(self.placed, &line, &local, 0.5 * (pair[0] + pair[1]))
         });
         let pieces = inside.filter_map(|pair| {
             let (placed, ends) = (self.placed, [line.at(pair[0]), line.at(pair[1])]);
             let cap = planes.into_iter().find(|plane| self.is_cap_drawn(plane, ends[0]))?;
-            let stored = [Vec3::splat(placed.placement.reach()); 2].into_iter().collect();
+            let stored = [placed.placement.reach_by_axis(); 2].into_iter().collect();
             let primitive = Primitive { placed, index: u32::MAX, stored, corners: ends.into_iter().collect() };
             Some(Piece { primitive, number: None, ends, cap: Some(cap), across_facet: None })
         });

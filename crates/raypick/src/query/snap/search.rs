@@ -175,8 +175,13 @@ impl<'a, 'c> Search<'a, 'c> {
             return offer.pixels < best.pixels;
         }
         let rank = |offer: &Offer| (tie_rank(offer.source.primitive().placed), offer.source.primitive().index);
-        let depths = self.aim.depth(offer.point).total_cmp(&self.aim.depth(best.point));
-        depths.then_with(|| rank(offer).cmp(&rank(best))).is_lt()
+        let (own, rival) = (offer.source.primitive(), best.source.primitive());
+        let lead = self.aim.depth(best.point) - self.aim.depth(offer.point);
+        let rounding = || (own.rounding(self.camera) + rival.rounding(self.camera)).length();
+        let is_tie = lead == 0.0
+            || own.placed.handle != rival.placed.handle
+                && lead.abs() <= rounding().min(self.camera.pixel_size_at(best.point));
+        if is_tie { rank(offer) < rank(best) } else { lead > 0.0 }
     }
 
     /// Where a point appears, if it is in front of the eye.

@@ -252,3 +252,28 @@ fn a_region_is_drawn_as_its_frustum() {
     let reaches = |corner: [f64; 3]| drawing.segments.iter().any(|line| line.ends[0].distance(corner.into()) < 1e-9);
     assert!(drawing.segments.len() == 12 && reaches([4.0, 2.0, -4.0]) && reaches([0.1, 0.05, -0.1]));
 }
+
+#[test]
+fn a_post_that_is_seen_end_on_is_selected_by_its_top() {
+    let post = Lines::new([[0.0, 0.0, -3.0], [0.0, 0.0, -19.0]], Indices::None).unwrap();
+    assert_eq!(ids(&scene_of([Object::new(post), wall().into()]), &rectangle([380, 180, 420, 220])), [[0, 1]; 2]);
+}
+
+#[test]
+fn a_label_is_selected_where_it_is_drawn_and_not_where_it_is_anchored() {
+    let label = Sprites::new([[0.0, 0.0, -4.0]], SpriteSize::Pixels([60.0, 20.0])).unwrap().with_anchor([-0.5, 0.5]);
+    let scene = scene_of([label]);
+    let found = [390, 440].map(|x| parts(scene.select_primitives(&camera(), &rectangle([x, 190, x + 20, 210]))));
+    assert_eq!(found, [vec![], vec![(0, 0)]]);
+}
+
+#[test]
+fn a_line_that_leaves_a_lasso_through_its_corners_is_not_contained() {
+    // It runs from x = 200 to 600 at y = 200, across a notch from 250 to 300.
+    let scene = scene_of([Lines::new([[-4.0, 0.0, -4.0], [4.0, 0.0, -4.0]], Indices::None).unwrap()]);
+    for (depth, expected) in [(250, vec![]), (200, vec![0])] {
+        let notch = [[250, 100], [250, 200], [250, depth], [300, depth], [300, 200], [300, 100]];
+        let path = [&[[100, 100]], &notch[..], &[[700, 100], [700, 300], [100, 300]]].concat();
+        assert_eq!(ids(&scene, &lasso(&path).with_coverage(Coverage::Contained))[1], expected);
+    }
+}

@@ -4,9 +4,10 @@ use fastrand::Rng;
 use raypick::*;
 
 use super::brute_force::{Area, SIZE};
+use super::{ids, rectangle};
 use crate::character::Character;
 use crate::explain_agrees::Washer;
-use crate::support::{cube, lens, random_point, random_transform};
+use crate::support::{camera, cube, lens, manual_scene, on_every_path, random_point, random_transform};
 
 /// Mostly 1.
 fn odd_number(random: &mut Rng) -> f64 {
@@ -82,4 +83,17 @@ fn no_query_panics_or_gives_what_is_not_finite() {
         found += hits.len() + snap.iter().len() + query.select(&camera, &region).len() + parts.len();
     }
     assert!(found > 100, "{found}");
+}
+
+#[test]
+fn a_triangle_with_no_area_is_not_selected_and_does_not_stick_out() {
+    let sliver = [[-3.0, 0.0, -2.0], [-2.75, 0.0, -2.0], [-2.5, 0.0, -2.0]];
+    let whole = [[0.0, 0.0, -2.0], [1.0, 0.0, -2.0], [0.0, 1.0, -2.0]];
+    for mesh in on_every_path(|| Mesh::new([sliver, whole].repeat(300).concat(), Indices::None).unwrap()) {
+        let scene = manual_scene(mesh, Matrix4::IDENTITY);
+        assert_eq!(ids(&scene, &rectangle([50, 150, 200, 250])), [[0; 0]; 2]);
+        assert_eq!(ids(&scene, &rectangle([390, 90, 510, 210]).with_coverage(Coverage::Contained)), [[0]; 2]);
+        let all = scene.select_primitives(&camera(), &rectangle([0, 0, 800, 400]).with_depth(Depth::Through));
+        assert_eq!(all[0].indices, (1..600).step_by(2).collect::<Vec<_>>());
+    }
 }

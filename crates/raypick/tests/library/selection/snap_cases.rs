@@ -139,3 +139,26 @@ fn a_snap_is_drawn_with_its_edge_and_its_name() {
     assert_eq!((drawing.labels[0].text.as_str(), drawing.points[0].position), ("midpoint", snap.point));
     assert_eq!(Some(drawing.segments[0].ends), snap.edge);
 }
+
+#[test]
+fn a_rim_or_tip_whose_faces_are_all_culled_does_not_snap() {
+    // Both point at the camera, which sees only their outsides there.
+    let [near, far] = [[0.0, 0.0, -4.0], [0.0, 0.0, -6.0]];
+    let kinds = Snapping::new().with_kinds(&[Vertex, Edge]);
+    for (shape, x) in [
+        (Shape::cylinder(Vec3::from(near) + Vec3::X * 4.0, Vec3::from(far) + Vec3::X * 4.0, 1.0), 550),
+        (Shape::cone(far, near, 1.0), 400),
+    ] {
+        let snaps =
+            |sides| scene_of([Object::new(shape.clone()).with_sides(sides)]).snap(&camera(), pixel(x, 200), kinds);
+        assert_eq!([Sides::Front, Sides::Back].map(|sides| snaps(sides).is_some()), [true, false]);
+    }
+}
+
+#[test]
+fn priority_settles_corners_that_differ_by_rounding() {
+    for z in [(-2f32).next_up(), (-2f32).next_down()] {
+        let scene = scene_of([quad(1.0, -2.0).into(), Object::new(quad(1.0, z)).with_priority(5)]);
+        assert_eq!(scene.snap(&camera(), pixel(502, 98), Snapping::new()).unwrap().id, 1);
+    }
+}
