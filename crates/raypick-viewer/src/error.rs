@@ -27,6 +27,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: raypick::detective::CaptureError,
     },
+    /// The object of this name cannot be moved.
+    #[error("{0} cannot be moved: its parent is scaled flat")]
+    Immovable(String),
     /// A camera or a transform makes no sense.
     #[error(transparent)]
     Invalid(#[from] raypick::Error),

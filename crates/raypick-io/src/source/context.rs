@@ -74,7 +74,7 @@ impl Context<'_> {
 
     /// Lists an image that is never read among the model's files, so that no output replaces it.
     pub(crate) fn unread_image_file(&mut self, reference: &str) {
-        if let Ok(path) = self.find(reference, Kind::Image).or_else(|_| self.find(reference, Kind::UnreadImage))
+        if let Some(Ok(path)) = self.folder.as_ref().map(|folder| folder.find_any_image(reference))
             && self.unread_images.insert(path.clone())
             && !self.image_of_file.contains_key(&path)
         {

@@ -63,6 +63,11 @@ impl Folder {
         self.find_path(&decoded, kind).or_else(|why| self.find_path(reference, kind).or(Err(why)))
     }
 
+    /// The same for an image that need not be of a kind that can be read.
+    pub(crate) fn find_any_image(&self, reference: &str) -> Result<PathBuf, String> {
+        self.find(reference, Kind::Image).or_else(|_| self.find(reference, Kind::UnreadImage))
+    }
+
     fn find_path(&self, path: &str, kind: Kind) -> Result<PathBuf, String> {
         let path = path.replace('\\', "/");
         let first = path.split('/').next().unwrap_or_default();

@@ -187,6 +187,9 @@ fn a_file_that_only_passes_for_geometry_is_not_copied_in() {
     assert!(left_out.len() == 1 && left_out[0].contains("`notes.txt` is referred to"), "{left_out:?}");
     let (model, saved) = (load(&source).unwrap(), load(&target).unwrap());
     assert!(save_meshes(&target, &model, &model.pose(None)).unwrap_err().path.ends_with("notes.txt"));
+    let elsewhere = tempfile::tempdir().unwrap();
+    let refusal = Original::read(&source).unwrap().save(elsewhere.path().join("out.glb"), &model, &Moves::new());
+    assert!(refusal.unwrap_err().cause.contains("must be saved beside"));
     assert_close(&corners(&saved, &saved.pose(None)), &corners(&model, &model.pose(None)), 0.0);
 }
 

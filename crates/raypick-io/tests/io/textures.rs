@@ -130,8 +130,8 @@ fn a_ktx2_image_cuts_holes_and_is_saved_with_its_model() {
 fn a_tga_image_stays_in_its_file_where_it_can_still_be_read() {
     let image = encoded(image::load_from_memory(&half_clear_png()).unwrap(), ImageFormat::Tga);
     let gltf = Gltf::leaf().with("images/0", json!({"uri": "leaf.tga"}));
-    let folder = folder(&[("a.gltf", &gltf.text()), ("leaf.tga", &image)]);
-    let (source, saved) = (folder.path().join("a.gltf"), folder.path().join("b.glb"));
+    let folder = folder(&[("a.gltf", &gltf.text()), ("leaf.tga", &image), ("else where/.keep", b"")]);
+    let (source, saved) = (folder.path().join("a.gltf"), folder.path().join("else where/b.glb"));
     let model = raypick_io::load(&source).unwrap();
     let left_out = Original::read(&source).unwrap().save(&saved, &model, &Moves::new()).unwrap();
     assert!(left_out[0].contains("`leaf.tga` is referred to"), "{left_out:?}");

@@ -1,6 +1,6 @@
 //! All that a key, a menu or a button can ask for.
 
-use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::App;
 use super::files::Next;
@@ -93,15 +93,33 @@ impl Command {
             COMMANDS.iter().find(|entry| entry.0 == self).expect("every command is listed");
         (name, context.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
     }
+
+    fn is_about_files(self) -> bool {
+        matches!(self, Self::Open | Self::Playground | Self::Save | Self::SaveAs | Self::Quit)
+    }
 }
 
 impl App {
-    pub(super) fn follow_keys(&mut self, context: &Context) {
-        if context.text_edit_focused() || self.files.is_asking() || egui::Popup::is_any_open(context) {
-            return;
+    /// Takes this frame's keys, and gives their commands in the order of typing.
+    pub(super) fn take_keys(&mut self, context: &Context) -> Vec<Command> {
+        let mut commands = Vec::new();
+        if self.files.is_asking() || egui::Popup::is_any_open(context) {
+            return commands;
         }
-        for &(command, _, modifiers, key) in COMMANDS {
-            for _ in 0..context.input_mut(|input| input.count_and_consume_key(modifiers, key)) {
+        let is_typing = context.text_edit_focused();
+        let command_of = |event: &Event| {
+            let &Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
+            let &(command, ..) = COMMANDS.iter().find(|it| it.3 == key && modifiers.matches_logically(it.2))?;
+            (!is_typing || command.is_about_files()).then_some(command)
+        };
+        context.input_mut(|input| input.events.retain(|event| command_of(event).map(|it| commands.push(it)).is_none()));
+        commands
+    }
+
+    /// Runs commands until one of them opens a dialog.
+    pub(super) fn run_all(&mut self, context: &Context, commands: Vec<Command>) {
+        for command in commands {
+            if !self.files.is_asking() {
                 self.run(context, command);
             }
         }
@@ -124,6 +142,8 @@ impl App {
 
     fn can(&self, command: Command) -> bool {
         match command {
+            // Another view would throw what is dragged.
+            Command::Toggle(Switch::ZUp | Switch::Orthographic) => !self.tools.is_dragging(),
             Command::Cancel | Command::Toggle(_) => true,
             _ if self.tools.is_dragging() => false,
             Command::Undo => self.document.layout().can_undo(),
@@ -169,7 +189,7 @@ impl App {
         match command {
             Command::Open => self.ask_what_to_open(),
             Command::Playground => match Document::playground(&self.gpu) {
-                Ok(document) => self.leave_for(context, Next::Document(Box::new(document))),
+                Ok(document) => self.leave_for(context, Next::Document(Box::new(document), Vec::new())),
                 Err(error) => self.notice.fail(error),
             },
             Command::Save => self.save(context),

@@ -22,7 +22,7 @@ pub struct Files {
 }
 
 struct Loading {
-    name: String,
+    paths: Vec<PathBuf>,
     fraction: Arc<Mutex<f32>>,
     job: Job<Result<Document, Error>>,
 }
@@ -37,7 +37,8 @@ enum Dialog {
 
 /// What takes the document's place.
 pub enum Next {
-    Document(Box<Document>),
+    /// With the files that it was read from.
+    Document(Box<Document>, Vec<PathBuf>),
     Nothing,
 }
 
@@ -54,10 +55,10 @@ impl Files {
 
     /// Shows how far a load has come, if there is one.
     pub fn show_progress(&mut self, ui: &mut Ui) {
-        let Some(Loading { name, fraction, .. }) = &self.loading else { return };
+        let Some(Loading { paths, fraction, .. }) = &self.loading else { return };
         let fraction = fraction.lock().map_or(0.0, |fraction| *fraction);
         ui.add(ProgressBar::new(fraction).desired_width(160.0).desired_height(10.0));
-        ui.label(format!("Opening {name}"));
+        ui.label(format!("Opening {}", file_name(&paths[0])));
         ui.ctx().request_repaint_after_secs(0.05);
         if ui.small_button("Stop").clicked() {
             self.loading = None;
@@ -68,12 +69,14 @@ impl Files {
 impl App {
     /// Starts to load files as one scene, off the UI thread. The present scene stays until they are all read.
     pub fn open(&mut self, context: &Context, paths: Vec<PathBuf>) {
-        let Some(first) = paths.first() else { return };
-        let (name, fraction, gpu) = (file_name(first), Arc::new(Mutex::new(0.0)), self.gpu.clone());
+        if paths.is_empty() {
+            return;
+        }
+        let (to_read, fraction, gpu) = (paths.clone(), Arc::new(Mutex::new(0.0)), self.gpu.clone());
         let shared = fraction.clone();
         let report = move |done| drop(shared.lock().map(|mut fraction| *fraction = done));
-        let job = Job::start(context, move || Document::open(&gpu, &paths, report));
-        self.files.loading = Some(Loading { name, fraction, job });
+        let job = Job::start(context, move || Document::open(&gpu, &to_read, report));
+        self.files.loading = Some(Loading { paths, fraction, job });
     }
 
     pub(super) fn ask_what_to_open(&mut self) {
@@ -112,7 +115,7 @@ impl App {
 
     fn go_on(&mut self, context: &Context) {
         match self.files.next.take() {
-            Some(Next::Document(document)) => self.set_document(*document),
+            Some(Next::Document(document, _)) => self.set_document(*document),
             Some(Next::Nothing) => {
                 self.files.may_close = true;
                 context.send_viewport_cmd(ViewportCommand::Close);
@@ -129,9 +132,9 @@ impl App {
         if !self.files.is_asking()
             && let Some(Poll::Ready(result)) = self.files.loading.as_ref().map(|loading| loading.job.poll())
         {
-            self.files.loading = None;
+            let paths = self.files.loading.take().map(|loading| loading.paths).unwrap_or_default();
             match result {
-                Some(Ok(document)) => self.leave_for(context, Next::Document(Box::new(document))),
+                Some(Ok(document)) => self.leave_for(context, Next::Document(Box::new(document), paths)),
                 Some(Err(error)) => self.notice.fail(error),
                 None => self.notice.fail(CRASHED),
             }
@@ -197,8 +200,17 @@ impl App {
         match result.ok_or_else(|| CRASHED.to_owned()).and_then(|result| result.map_err(|error| error.to_string())) {
             Ok(left_out) => {
                 self.document.mark_saved(path);
+                // What was left out must be seen, so the document stays.
+                self.files.next.take_if(|_| !left_out.is_empty());
                 self.notice.tell(format!("Saved {}", file_name(path)), left_out);
-                self.go_on(context);
+                match &self.files.next {
+                    // The save has replaced a file that was read before it.
+                    Some(Next::Document(_, paths)) if raypick_io::refuse_to_overwrite(path, paths).is_err() => {
+                        self.open(context, paths.clone());
+                        self.files.next = None;
+                    }
+                    _ => self.go_on(context),
+                }
             }
             Err(error) => self.files.dialog = Some(Dialog::SaveAs(PathField::new(path), Some(error))),
         }

@@ -107,7 +107,11 @@ impl App {
     /// Lays out and draws one frame.
     pub fn ui(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
-        self.follow_keys(&context);
+        let mut commands = self.take_keys(&context);
+        // A key that follows a release in the same frame must find the drag over.
+        if !self.tools.is_dragging() {
+            self.run_all(&context, std::mem::take(&mut commands));
+        }
         Panel::top("menus").show(ui, |ui| self.show_menus(ui));
         Panel::bottom("status").show(ui, |ui| self.show_status(ui));
         Panel::left("outliner").default_size(PANEL_WIDTH).show(ui, |ui| {
@@ -128,8 +132,12 @@ impl App {
             }
             self.notice.show(ui, ui.max_rect());
         });
+        self.run_all(&context, commands);
         self.show_dialog(&context);
 
+        if !self.document.layout().is_saved() {
+            self.notice.news.clear();
+        }
         let unsaved = if self.document.layout().is_saved() { "" } else { "*" };
         let title = format!("{}{unsaved} - raypick", self.document.name());
         if title != std::mem::replace(&mut self.title, title.clone()) {
@@ -188,6 +196,8 @@ impl App {
             ui.separator();
         }
         section::show(ui, &mut self.section, &mut self.document);
+        // A cut opens the inside of a solid, and the tint draws what is culled.
+        self.document.pick_back_faces(self.section.is_some() || self.style.back_face_tint);
         inspector::show_selection(ui, &self.document);
         inspector::show_keys(ui);
     }

@@ -56,6 +56,9 @@ impl App {
         let mut stage =
             Stage { document: &mut self.document, orbit: &mut self.orbit, camera: &camera, modifiers, depth, decoys };
         let events = self.tools.update(&mut stage);
+        if events.iter().any(|event| matches!(event.kind, EventKind::Press(_))) {
+            context.memory_mut(|memory| memory.stop_text_input());
+        }
         if let Some(click) = events.iter().rfind(|event| event.kind == EventKind::Click(Button::Middle)) {
             self.detective.freeze(click.pixel, None, &self.document, &camera);
         }

@@ -5,9 +5,9 @@ use raypick::Camera;
 use raypick::detective::{Explanation, Finding, Part, Parts};
 use raypick::draw::Drawing;
 
-use crate::Orbit;
 use crate::app::theme;
 use crate::render::{Behind, Overlay};
+use crate::{Orbit, text};
 
 /// More verdicts than this could not be read.
 const MOST_LISTED: usize = 100;
@@ -27,7 +27,12 @@ pub struct Frozen {
 }
 
 impl Frozen {
-    pub fn new(explanation: Explanation, findings: Vec<(usize, Finding)>) -> Self {
+    pub fn new(explanation: Explanation, mut findings: Vec<(usize, Finding)>) -> Self {
+        // A capture's names are whole.
+        findings
+            .iter_mut()
+            .flat_map(|(_, finding)| &mut finding.subject.name)
+            .for_each(|name| *name = text::name(name));
         let (right, wrong, highlight) = Default::default();
         Self { explanation, findings, dissent: None, chosen: None, drawn: None, right, wrong, highlight }
     }
@@ -71,7 +76,7 @@ impl Frozen {
             ui.colored_label(super::WRONG, dissent);
         }
         if self.findings.is_empty() {
-            ui.label(self.explanation.summary());
+            ui.label(text::sentence(&self.explanation.summary()));
         }
         ScrollArea::vertical().id_salt("verdicts").max_height(240.0).show(ui, |ui| self.show_verdicts(ui));
         ui.weak(self.explanation.work_done());
@@ -89,7 +94,7 @@ impl Frozen {
 
     fn show_verdicts(&mut self, ui: &mut Ui) {
         for &(place, ref finding) in self.findings.iter().take(MOST_LISTED) {
-            let row = Button::selectable(self.chosen == Some(place), finding.to_string()).wrap();
+            let row = Button::selectable(self.chosen == Some(place), text::sentence(&finding.to_string())).wrap();
             if ui.add(row.min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
                 self.chosen = Some(place).filter(|&place| self.chosen != Some(place));
                 let finding = self.chosen.map(|place| &self.explanation.findings[place]);

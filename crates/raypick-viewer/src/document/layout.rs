@@ -39,17 +39,19 @@ impl Layout {
         &self.moves
     }
 
-    /// Starts a move of some objects, and gives every node that moves with them.
-    pub fn hold(&mut self, model: &Model, pose: &Pose, objects: &BTreeSet<usize>) -> Vec<usize> {
-        let carriers = carriers(model, objects);
+    /// Starts a move of some objects, and gives every node that moves with them; and one that cannot move, if any.
+    pub fn hold(&mut self, model: &Model, pose: &Pose, objects: &BTreeSet<usize>) -> (Vec<usize>, Option<usize>) {
+        let (carriers, mut stuck) = (carriers(model, objects), None);
         let held = carriers.iter().filter_map(|&node| {
             let parent = model.nodes[node].parent.map(|parent| pose.world_from_node[parent]);
             let world_from_parent = parent.map_or(DMat4::IDENTITY, dmat4);
-            let parent_from_world = world_from_parent.try_inverse()?;
+            let parent_from_world = world_from_parent.try_inverse();
+            stuck = stuck.or(parent_from_world.is_none().then_some(node));
+            let parent_from_world = parent_from_world?;
             Some(Held { node, before: self.moves.get(&node).copied(), world_from_parent, parent_from_world })
         });
         self.held = Some(held.collect());
-        carried(model, carriers)
+        (carried(model, carriers), stuck)
     }
 
     pub fn is_holding(&self) -> bool {

@@ -18,7 +18,7 @@ use raypick_io::{Location, Model, ModelScene, Moment, Original, Pose, Topology};
 pub(crate) use self::layout::Layout;
 pub(crate) use self::selection::Combine;
 use crate::render::{Cut, Gpu, GpuModel};
-use crate::{Error, playground};
+use crate::{Error, playground, text};
 
 const MOST_WARNINGS: usize = 100;
 
@@ -40,8 +40,8 @@ pub struct Document {
     hidden: BTreeSet<usize>,
     selection: BTreeSet<usize>,
 
-    /// What a section made two-sided.
-    one_sided: Vec<Handle>,
+    /// What is two-sided only while back faces are drawn.
+    one_sided: Option<Vec<Handle>>,
 
     pose: Pose,
     placed: ModelScene,
@@ -81,7 +81,7 @@ impl Document {
             moment: None,
             hidden: BTreeSet::new(),
             selection: BTreeSet::new(),
-            one_sided: Vec::new(),
+            one_sided: None,
             on_gpu: GpuModel::cut(gpu, &model, &pose, cuts)?,
             bounds: bounds_of(&placed.scene, placed.scene.iter().map(|(handle, _)| handle)),
             placed,
@@ -184,20 +184,23 @@ impl Document {
         objects.into_iter().fold(Aabb::EMPTY, |all, object| all.union(bounds[object]))
     }
 
-    /// A cut opens the inside of a solid, so while there is one, back faces are there too.
     pub(crate) fn set_section(&mut self, plane: Option<Plane>) {
+        self.placed.scene.set_sections(plane);
+    }
+
+    /// Makes every object two-sided for as long as back faces are drawn.
+    pub(crate) fn pick_back_faces(&mut self, are_drawn: bool) {
         let scene = &mut self.placed.scene;
-        if plane.is_some() == scene.sections().is_empty() {
-            let sides = if plane.is_some() { Sides::Both } else { Sides::Front };
-            if plane.is_some() {
+        let (handles, sides) = match (are_drawn, &self.one_sided) {
+            (true, None) => {
                 let one_sided = scene.iter().filter(|(_, object)| object.sides == Sides::Front);
-                self.one_sided = one_sided.map(|(handle, _)| handle).collect();
+                (self.one_sided.insert(one_sided.map(|(handle, _)| handle).collect()).clone(), Sides::Both)
             }
-            let changed =
-                self.one_sided.iter().try_for_each(|&handle| scene.modify(handle, |object| object.sides = sides));
-            self.problem = changed.err().map(Error::from);
-        }
-        scene.set_sections(plane);
+            (false, Some(_)) => (self.one_sided.take().unwrap_or_default(), Sides::Front),
+            _ => return,
+        };
+        let changed = handles.into_iter().try_for_each(|handle| scene.modify(handle, |object| object.sides = sides));
+        self.problem = changed.err().map(Error::from);
     }
 
     pub(crate) fn set_moment(&mut self, moment: Option<Moment>) {
@@ -208,7 +211,8 @@ impl Document {
 
     /// Starts a move of the selection, which [`edit`](Self::edit) carries on. It gives all that will move.
     pub(crate) fn hold_selection(&mut self) -> Vec<Handle> {
-        let carried = self.layout.hold(&self.model, &self.pose, &self.selection);
+        let (carried, stuck) = self.layout.hold(&self.model, &self.pose, &self.selection);
+        self.problem = stuck.map(|node| Error::Immovable(text::name(self.name_of(node))));
         carried.into_iter().flat_map(|node| self.placed.handles(node)).collect()
     }
 
@@ -231,7 +235,7 @@ impl Document {
 
     fn follow_layout(&mut self) {
         self.pose = self.model.moved_pose(self.moment, self.layout.moves());
-        self.problem = self.placed.set_pose(&self.model, &self.pose).err().map(Error::from);
+        self.problem = self.placed.set_pose(&self.model, &self.pose).err().map(Error::from).or(self.problem.take());
         self.on_gpu.set_pose(&self.model, &self.pose, &self.hidden);
         self.bounds = bounds_of(self.scene(), self.scene().iter().map(|(handle, _)| handle));
     }

@@ -84,7 +84,10 @@ impl Document {
             path = path.with_extension("rescued.glb");
         }
         match self.saver(path.clone())() {
-            Ok(_) => format!("your moves are saved in {}", printable(&path.to_string_lossy())),
+            Ok(left_out) => {
+                let saved = format!("your moves are saved in {}", printable(&path.to_string_lossy()));
+                [vec![saved], left_out].concat().join("; ")
+            }
             Err(error) => format!("your moves could not be saved: {error}"),
         }
     }

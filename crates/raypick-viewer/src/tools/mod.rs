@@ -41,7 +41,7 @@ impl Tool {
                 "Click to select. Drag an object to move it, or the background to orbit."
             }
             Self::Box | Self::Lasso => {
-                "Drag around what to select. Shift adds, Ctrl takes away, X-ray reaches what is hidden."
+                "Drag around what to select. Shift adds, Ctrl takes away, X-ray reaches what is covered."
             }
             Self::Measure => "Click two points. They snap to corners, midpoints and edges.",
         }
@@ -96,7 +96,12 @@ impl Tools {
         let events = self.pointers.update_with(&self.moving.gizmo, stage.picked_scene(), stage.camera);
         let time = start.elapsed();
         for event in &events {
-            if event.kind == EventKind::Move && !matches!(event.target, Target::Gizmo(_)) {
+            let is_news = match (event.kind, event.target) {
+                (EventKind::Leave, Target::Gizmo(_)) => true,
+                (_, Target::Gizmo(_)) => false,
+                (kind, _) => matches!(kind, EventKind::Move | EventKind::DragEnd(_) | EventKind::Cancel(_)),
+            };
+            if is_news {
                 self.picked = Some(Picked { hit: event.hit, time });
             }
             self.respond(event, stage);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::Value;
 
 use super::container::{Glb, append, items_mut, remove};
@@ -47,7 +48,7 @@ enum Buffer {
     /// Room for decompressed data, which was never read.
     Unread,
     /// A file that is not named as a buffer. Any bytes can pass for geometry, so it stays where it is.
-    Referred,
+    Referred(PathBuf),
 }
 
 impl Original {
@@ -76,7 +77,7 @@ impl Original {
             if geometry.contains(&index) && !Kind::Buffer.fits(&file) {
                 let note = format!("{} is referred to, not copied: its name does not end in .bin", quoted(uri));
                 left_out.push(printable(&note));
-                return Ok(Buffer::Referred);
+                return Ok(Buffer::Referred(file));
             }
             let (is_new, file) = (files.insert(file.clone()), File::open(file).map_err(|error| error.to_string())?);
             let size = file.metadata().map_or(0, |metadata| metadata.len());
@@ -113,10 +114,16 @@ impl Original {
         } else if document["nodes"].as_array().map_or(0, Vec::len) != model.nodes.len() {
             return Err(refuse("the original changed while it was being opened".into()));
         }
+        let home =
+            Path::new(".").join(path).with_file_name("").canonicalize().map_err(|error| refuse(error.to_string()))?;
+        let is_away = |buffer: &Buffer| matches!(buffer, Buffer::Referred(file) if file.parent() != Some(&home));
+        if self.buffers.iter().any(is_away) {
+            return Err(refuse("its geometry is in a file that is not copied, so it must be saved beside that".into()));
+        }
         let mut glb = Glb { document, binary: Vec::new() };
         write_moves(&mut glb, model, moves);
         self.embed_buffers(&mut glb);
-        let left_out = [self.left_out.clone(), self.embed_images(&mut glb, model)].concat();
+        let left_out = [self.left_out.clone(), self.embed_images(&mut glb, model, &home)].concat();
         glb.save(path).map(|()| left_out)
     }
 
@@ -137,7 +144,7 @@ impl Original {
                     let names = entry["extensions"].as_object().into_iter().flat_map(|all| all.keys());
                     required.extend(names.filter(|name| name.ends_with("_meshopt_compression")).cloned());
                 }
-                Buffer::Inline(_) | Buffer::Unread | Buffer::Referred => {}
+                Buffer::Inline(_) | Buffer::Unread | Buffer::Referred(_) => {}
             }
         }
         // Without its uncompressed twin, compressed geometry is all that there is.
@@ -148,7 +155,8 @@ impl Original {
         }
     }
 
-    fn embed_images(&self, glb: &mut Glb, model: &Model) -> Vec<String> {
+    /// `home` is the folder of the output.
+    fn embed_images(&self, glb: &mut Glb, model: &Model, home: &Path) -> Vec<String> {
         let mut budget = Budget::for_file(model.file_bytes);
         let (mut views, mut left_out) = (HashMap::<PathBuf, (usize, &str)>::new(), Vec::new());
         for index in 0..items_mut(&mut glb.document, "images").len() {
@@ -161,7 +169,7 @@ impl Original {
                 let kind = image_kind(ImageSource::File(file.clone()), &mut budget)?;
                 let bytes = fs::read(&file).map_err(|error| error.to_string())?;
                 let view = match self.buffers.first() {
-                    Some(Buffer::Unread | Buffer::Referred) => add_inline_view(glb, &bytes),
+                    Some(Buffer::Unread | Buffer::Referred(_)) => add_inline_view(glb, &bytes),
                     _ => glb.add_view(bytes),
                 };
                 Ok(*views.entry(file).or_insert((view, kind)))
@@ -172,11 +180,22 @@ impl Original {
                     remove(image, "uri");
                     (image["bufferView"], image["mimeType"]) = (view.into(), kind.into());
                 }
-                Err(why) => left_out.push(printable(&format!("{} is referred to, not copied: {why}", quoted(&uri)))),
+                Err(why) => {
+                    left_out.push(printable(&format!("{} is referred to, not copied: {why}", quoted(&uri))));
+                    let moved = self.folder.find_any_image(&uri).ok().and_then(|file| relative_uri(&file, home));
+                    glb.document["images"][index]["uri"] = moved.unwrap_or(uri).into();
+                }
             }
         }
         left_out
     }
+}
+
+fn relative_uri(file: &Path, folder: &Path) -> Option<String> {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+    let path = pathdiff::diff_paths(file, folder)?;
+    let names = path.iter().map(|name| percent_encode(name.as_encoded_bytes(), ESCAPED).to_string());
+    Some(names.collect::<Vec<_>>().join("/"))
 }
 
 fn as_uri(kind: &str, bytes: &[u8]) -> Value {

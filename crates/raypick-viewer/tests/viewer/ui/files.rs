@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, ViewportCommand, ViewportEvent, ViewportId, vec2};
 use raypick::Matrix4;
 
 use super::driver::Driver;
@@ -84,7 +84,7 @@ fn a_bad_file_shows_its_error_and_keeps_the_scene() {
 fn a_saved_layout_reopens_as_it_was() {
     let mut driver = moved_playground();
     driver.chord(Modifiers::COMMAND, Key::S);
-    assert!(driver.shows("leaves out textures"));
+    assert!(driver.shows("leaves out the hierarchy"));
     driver.enter_path(&driver.folder.path().join("layout"));
     assert!(driver.shows("Saved layout.glb"));
 
@@ -210,4 +210,76 @@ fn a_rescue_saves_the_moves_and_replaces_no_file() {
     assert!(driver.app().document().rescue().ends_with("sail-moved.rescued.glb"));
     assert_eq!(fs::read(&taken).unwrap(), b"precious");
     assert!(Driver::start(vec![free], 1.0).place(0).distance(driver.place(0)) < 1e-6);
+}
+
+/// A moved playground, and the file that it is saved in.
+fn saved_playground() -> (Driver, PathBuf) {
+    let mut driver = moved_playground();
+    let path = driver.folder.path().join("a.glb");
+    driver.chord(Modifiers::COMMAND, Key::S);
+    driver.enter_path(&path);
+    (driver, path)
+}
+
+fn with_control(key: Key) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::COMMAND }
+}
+
+fn in_one_frame(driver: &mut Driver, events: impl IntoIterator<Item = Event>) {
+    driver.harness.input_mut().events.extend(events);
+    driver.settle();
+}
+
+#[track_caller]
+fn assert_saved(driver: &Driver, path: &Path) {
+    assert!(
+        raypick_io::load(path).unwrap().pose(None).world_from_node[0].translation().distance(driver.place(0)) < 1e-9
+    );
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_save_comes_after_what_was_done_before_it_in_the_same_frame() {
+    let (mut driver, path) = saved_playground();
+    let moved = driver.place(0);
+    in_one_frame(&mut driver, [Key::Z, Key::S].map(with_control));
+    assert_ne!(driver.place(0), moved);
+    assert_saved(&driver, &path);
+
+    let (button, pos) = (PointerButton::Primary, driver.over(0) + vec2(-30.0, -30.0));
+    driver.press(button, driver.over(0));
+    driver.move_to(pos);
+    assert!(driver.app().document().selection().contains(&0));
+    let release = Event::PointerButton { pos, button, pressed: false, modifiers: Modifiers::NONE };
+    in_one_frame(&mut driver, [release, with_control(Key::S)]);
+    assert_saved(&driver, &path);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_file_that_is_saved_on_the_way_to_opening_it_opens_as_it_was_saved() {
+    let (mut driver, path) = saved_playground();
+    driver.drag(driver.over(0), vec2(-20.0, -30.0));
+    assert!(!driver.shows("Saved a.glb"));
+    let moved = driver.place(0);
+    driver.chord(Modifiers::COMMAND, Key::O);
+    driver.enter_path(&path);
+    driver.choose("Save");
+    assert!(driver.app().document().name() == "a.glb" && driver.place(0).distance(moved) < 1e-9);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_save_that_leaves_something_out_says_so_before_the_window_closes() {
+    let mut driver = Driver::playground();
+    fs::write(driver.folder.path().join("sail.mtl"), "newmtl Cloth\nmap_Kd cloth.png\n").unwrap();
+    fs::write(driver.folder.path().join("cloth.png"), "no image").unwrap();
+    let textured = SAIL.replace("f 1 2 3", "vt 0 0\nusemtl Cloth\nf 1/1 2/1 3/1");
+    drop_file(&mut driver, "sail.obj", &format!("mtllib sail.mtl\n{textured}"));
+    driver.choose("Dismiss");
+    driver.drag(driver.over(0), vec2(30.0, 0.0));
+    assert!(!close(&mut driver));
+    driver.choose("Save");
+    driver.enter_path(&driver.folder.path().join("kept.glb"));
+    assert!(driver.shows("a texture is left out") && !sent(&driver, ViewportCommand::Close));
 }

@@ -134,3 +134,39 @@ fn a_long_name_is_cut_short_in_every_panel_and_a_files_own_stays_text() {
     assert!(driver.harness.query_all_by_label_contains(r"\u{202e}xxx").count() >= 4);
     assert!(!driver.shows(&"x".repeat(300)) && !driver.shows("\u{202e}"));
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_press_in_the_view_takes_the_keys_back_from_the_search() {
+    let mut driver = Driver::playground();
+    driver.click(driver.harness.get_by_role(Role::TextInput).rect().center());
+    driver.send(Event::Text("cube".to_owned()));
+    let start = driver.place(0);
+    driver.drag(driver.over(0), vec2(40.0, -50.0));
+    assert_ne!(driver.place(0), start);
+    driver.chord(Modifiers::COMMAND, Key::Z);
+    assert_eq!(driver.place(0), start);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn back_faces_are_picked_while_they_are_shown() {
+    let turned = triangles(vec![serde_json::json!({"mesh": 0, "rotation": [0, 1, 0, 0]})]);
+    let mut driver = Driver::with_files(&[("a.gltf", &turned)]);
+    driver.move_to(driver.over(0));
+    for expected in [None, Some(0), None] {
+        driver.settle();
+        assert_eq!(driver.app().hovered(), expected);
+        driver.key(Key::Num3);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn an_object_that_cannot_move_says_why() {
+    let nodes =
+        vec![serde_json::json!({"children": [1], "scale": [1, 1, 0]}), serde_json::json!({"mesh": 0, "name": "Leaf"})];
+    let mut driver = Driver::with_files(&[("a.gltf", &triangles(nodes))]);
+    driver.drag(driver.over(1), vec2(40.0, 0.0));
+    assert!(driver.shows("Leaf cannot be moved"));
+}
