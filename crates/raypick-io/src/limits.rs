@@ -33,6 +33,9 @@ pub const fn expansion(file_bytes: u64) -> u64 {
 /// The longest line of a ray or pointer list, in bytes.
 pub const LIST_LINE: usize = 1 << 20;
 
+/// The most line breaks in the quoted cells of one row of such a list.
+pub const LIST_BREAKS: usize = 100;
+
 /// The most titles and headers before the first row of a ray or pointer list.
 pub const LIST_HEADINGS: usize = 100;
 
@@ -60,6 +63,13 @@ impl Budget {
     pub(crate) fn spend(&mut self, count: usize, size: usize) -> Result<(), String> {
         let left = self.left.checked_sub((count as u64).saturating_mul(size as u64));
         self.left = left.ok_or_else(Self::exceeded)?;
+        Ok(())
+    }
+
+    /// Counts bytes that another limit bounds, and refuses only once nothing is left.
+    pub(crate) fn overdraw(&mut self, bytes: u64) -> Result<(), String> {
+        let left = Some(self.left).filter(|&left| left > 0).ok_or_else(Self::exceeded)?;
+        self.left = left.saturating_sub(bytes);
         Ok(())
     }
 

@@ -6,18 +6,11 @@ const QUOTES: [char; 4] = ['"', '\'', '“', '”'];
 const OPENING: [char; 2] = ['(', '['];
 const CLOSING: [char; 2] = [')', ']'];
 
-/// A row up to its comment. The `#` of `Point #1`, of `#ff0000` in a later cell, or in quotes starts none.
-pub(super) fn without_comment(line: &str) -> &str {
-    let starts_comment = |&(at, byte): &(usize, u8)| {
-        byte == b'#' && {
-            let (before, after) = (&line[..at], &line[at + 1..]);
-            let stands_alone = !before.ends_with(|last: char| last.is_alphanumeric() || last == '.')
-                && after.chars().next().is_none_or(char::is_whitespace);
-            stands_alone || (before.ends_with(' ') && !before.trim_end().ends_with(char::is_alphabetic))
-        }
-    };
-    let comment = line.contains('#').then(|| unquoted(line).find(starts_comment)).flatten();
-    comment.map_or(line, |(at, _)| &line[..at])
+/// A line up to each `#` that could start a comment. One in quotes, or one that touches a word or a number, cannot.
+pub(super) fn before_comments(line: &str) -> impl Iterator<Item = &str> {
+    let searched = if line.contains('#') { line } else { "" };
+    let starts = unquoted(searched).filter(|&(_, byte)| byte == b'#').map(|(at, _)| &line[..at]);
+    starts.filter(|before| !before.ends_with(|last: char| last.is_alphanumeric() || last == '.'))
 }
 
 /// What parts a line's cells: a space, if it has nothing else.
@@ -46,6 +39,18 @@ pub(super) fn split(line: &str, delimiter: u8) -> Vec<&str> {
         cells.retain(|cell| !cell.is_empty());
     }
     cells
+}
+
+/// Whether a line ends within a cell that opened with a quote, as one with a line break in it does.
+pub(super) fn ends_in_quotes(line: &str, delimiter: u8) -> bool {
+    let (mut is_quoted, mut may_open) = (false, true);
+    for byte in line.bytes() {
+        // A doubled quote closes the cell, and opens it again.
+        let counts = byte == b'"' && (is_quoted || may_open);
+        is_quoted ^= counts;
+        may_open = counts || byte == delimiter;
+    }
+    is_quoted
 }
 
 /// Whether a cell is a number, with either decimal mark.

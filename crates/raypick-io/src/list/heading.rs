@@ -19,31 +19,52 @@ pub(super) fn is_heading<const N: usize>(delimiter: u8, cells: &[&str]) -> bool 
 /// Which cell of a row holds each number, by a header's names.
 pub(super) struct Columns<const N: usize> {
     places: [usize; N],
-    width: usize,
+    pub(super) width: usize,
     pub(super) delimiter: u8,
 }
 
 impl<const N: usize> Columns<N> {
     /// Nothing for a title, or for names that leave the usual order standing.
     pub(super) fn of_header(delimiter: u8, names: &[&str]) -> Result<Option<Self>, String> {
+        const JOINING: [&str; 10] = ["and", "are", "as", "for", "in", "is", "of", "or", "the", "then"];
+        let are_words = delimiter == b' ';
+        // Among words, names end where prose begins.
+        let names = names.iter().copied().take_while(|name| !(are_words && JOINING.contains(&&plain(name)[..])));
+        let is_unit = |name: &&str| are_words && name.starts_with('(') && name.ends_with(')');
+        let names: &[&str] = &names.filter(|name| !is_unit(name)).collect::<Vec<_>>();
         let in_picture = || Self::named(delimiter, names, picture_axis_named);
         if let Some(columns) = Self::named(delimiter, names, number_named).or_else(in_picture) {
             return Ok(Some(columns));
         }
-        let numbers: Vec<_> = names.iter().map(|name| number_named(name)).collect();
+        let numbers: Vec<_> = names.iter().map(|name| number_named(name).filter(|&number| number < N)).collect();
         // A name that stands in its own place too, as in `x,y,z,x,y,z`, casts no doubt.
         let is_misplaced = |&number: &usize| numbers.get(number) != Some(&Some(number));
         let has_direction = numbers.iter().flatten().any(|&number| number >= 3);
-        // Words with spaces between them are more often a title.
-        let are_names =
-            names.len() == N && (delimiter != b' ' || names.iter().all(|name| axis_and_vector(name).is_some()));
+        let is_misordered =
+            (!are_words || names.iter().all(|name| is_coordinate(name))) && numbers.iter().flatten().any(is_misplaced);
         if N == 6 && !has_direction && names.iter().filter(|name| names_an_end(name)).count() >= 3 {
             Err("the header names two points, but a ray is an origin and a direction".into())
-        } else if are_names && (numbers.iter().flatten().any(is_misplaced) || names.chunks(3).any(are_shuffled)) {
+        } else if names.len() == N && (is_misordered || names.chunks(3).any(are_shuffled)) {
             Err(Self::doubt())
         } else {
             Ok(None)
         }
+    }
+
+    /// The same for a comment, which is more often prose. So it is refused only if it holds nothing but coordinates.
+    pub(super) fn of_comment(delimiter: u8, names: &[&str]) -> Result<Option<Self>, String> {
+        match Self::of_header(delimiter, names) {
+            // `# top left` says where the next row is.
+            Ok(Some(_)) if names.iter().any(|name| plain(name) == "top") => Ok(None),
+            Err(_) if !names.iter().all(|name| is_coordinate(name)) => Ok(None),
+            outcome => outcome,
+        }
+    }
+
+    /// Whether a comment's names are those of the columns, given the cells of the first row.
+    pub(super) fn fit(&self, cells: &[&str]) -> Result<bool, String> {
+        let fits = self.width == N || Some(self.width) == width_of(cells);
+        if !fits && self.come_first() && !self.places.is_sorted() { Err(Self::doubt()) } else { Ok(fits) }
     }
 
     fn doubt() -> String {
@@ -51,14 +72,9 @@ impl<const N: usize> Columns<N> {
         format!("the header leaves the order of the columns in doubt; name them {known}")
     }
 
-    /// Whether what may be prose, such as `x and y of each click`, is to be taken so, given the cells of the first row.
-    pub(super) fn is_prose(&self, first_row: &[&str]) -> Result<bool, String> {
-        let is_prose = self.width != N && first_row.len() == N;
-        if is_prose && self.starts_with_number() && !self.places.is_sorted() {
-            Err(Self::doubt())
-        } else {
-            Ok(is_prose)
-        }
+    /// Whether the numbers come before all other cells.
+    fn come_first(&self) -> bool {
+        self.places.iter().all(|&place| place < N)
     }
 
     /// Whether the first cell of a row holds one of its numbers.
@@ -76,7 +92,7 @@ impl<const N: usize> Columns<N> {
                 return None;
             }
         }
-        let width = 1 + names.iter().rposition(|name| !name.is_empty())?;
+        let width = width_of(names)?;
         (!places.contains(&usize::MAX)).then_some(Self { places, width, delimiter })
     }
 
@@ -86,12 +102,18 @@ impl<const N: usize> Columns<N> {
     }
 
     pub(super) fn select<'a>(&self, cells: &[&'a str]) -> Result<[&'a str; N], String> {
-        // A short row does not say which of its cells is missing.
-        if cells.len() < self.width || cells.iter().skip(self.width).any(|cell| !cell.is_empty()) {
+        // A short row does not say which of its cells is missing, so it may lack only what follows the numbers.
+        let least = if self.come_first() { N } else { self.width };
+        if cells.len() < least || cells.iter().skip(self.width).any(|cell| !cell.is_empty()) {
             return Err(format!("the header has {} columns, and this row has {}", self.width, cells.len()));
         }
         Ok(self.places.map(|place| cells[place]))
     }
+}
+
+/// How many cells there are, up to the last that is not empty.
+fn width_of(cells: &[&str]) -> Option<usize> {
+    cells.iter().rposition(|cell| !cell.is_empty()).map(|last| last + 1)
 }
 
 /// The place in a row of the number that a name such as `y`, `Origin X (mm)` or `dz` stands for.
@@ -112,6 +134,11 @@ fn picture_axis_named(name: &str) -> Option<usize> {
         "v" | "row" | "top" => Some(1),
         _ => None,
     }
+}
+
+/// Whether a name is surely that of a coordinate, and not a word such as `only`.
+fn is_coordinate(name: &str) -> bool {
+    number_named(name).is_some() || names_an_end(name) || axis_and_vector(name).is_some_and(|(_, rest)| rest.len() < 2)
 }
 
 /// Whether a name is that of a second point, as `target_x` and `x2` are.

@@ -9,7 +9,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use self::parser::Parser;
-use crate::limits::LIST_LINE;
+use crate::limits::{LIST_BREAKS, LIST_LINE};
 use crate::source::{Input, decoded};
 use crate::{Error, Place};
 
@@ -73,9 +73,26 @@ impl<'a, const N: usize> List<'a, N> {
         while rows.is_empty() || self.input.has_whole_line() {
             let line = self.input.line_number() + 1;
             let Some(text) = self.input.line()? else { break };
-            let numbers = self.parser.line(&String::from_utf8_lossy(text), line);
+            let mut text = String::from_utf8_lossy(text);
+            if self.parser.goes_on(&text) {
+                let start = text.into_owned();
+                text = self.whole_row(start, line)?.into();
+            }
+            let numbers = self.parser.line(&text, line);
             rows.extend(numbers.map_err(|cause| Place::Line(line).error(cause))?.map(|numbers| Row { line, numbers }));
         }
         Ok(())
+    }
+
+    /// Joins the lines of a row that has line breaks in a cell.
+    fn whole_row(&mut self, mut text: String, line: u64) -> Result<String, Error> {
+        for _ in 0..LIST_BREAKS {
+            let Some(next) = self.input.line()?.filter(|_| text.len() <= LIST_LINE) else { break };
+            text.extend([" ", &String::from_utf8_lossy(next)]);
+            if !self.parser.goes_on(&text) {
+                return Ok(text);
+            }
+        }
+        Err(Place::Line(line).error(format!("a quote is not closed within the limit of {LIST_BREAKS} lines")))
     }
 }

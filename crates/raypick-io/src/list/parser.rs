@@ -11,10 +11,8 @@ use crate::{Error, Place};
 #[derive(Default)]
 pub(super) struct Parser<const N: usize> {
     columns: Option<Columns<N>>,
-    /// Whether the names came from a comment, or had only spaces between them. The first row then settles what they were.
-    may_be_prose: bool,
-    /// The note on that line, should it turn out to be a title.
-    doubted: Option<Error>,
+    /// The names in a comment, as NumPy writes a header. They count if no header follows, and they fit the first row.
+    commented: Option<Columns<N>>,
     marks: Marks,
     has_rows: bool,
     headings: usize,
@@ -22,26 +20,27 @@ pub(super) struct Parser<const N: usize> {
 }
 
 impl<const N: usize> Parser<N> {
+    /// Whether a row goes on in the next line. Only one with columns of text can.
+    pub(super) fn goes_on(&self, text: &str) -> bool {
+        let is_open = |header: &Columns<N>| cells::ends_in_quotes(text, header.delimiter);
+        self.table().is_some_and(is_open) && !text.trim_start().starts_with('#')
+    }
+
     /// The numbers of a line, unless it is blank, a comment or a heading.
     pub(super) fn line(&mut self, text: &str, line: u64) -> Result<Option<[f64; N]>, String> {
         if let Some(comment) = text.trim_start().strip_prefix('#') {
             return self.comment(comment).map(|()| None);
         }
-        let data = cells::without_comment(text);
-        // A column of text may hold what looks like another delimiter.
-        let header = self.columns.as_ref().filter(|columns| !columns.is_plain() && !self.may_be_prose);
-        let declared = header.map(|columns| columns.delimiter).filter(|delimiter| data.as_bytes().contains(delimiter));
-        let delimiter = declared.unwrap_or_else(|| cells::delimiter_of(data));
-        let cells = cells::split(data, delimiter);
+        let (data, delimiter, cells) = self.split(text);
         if cells.iter().all(|cell| cell.is_empty()) {
             return Ok(None);
         }
-        if let Some(columns) = self.columns.as_ref().filter(|_| self.may_be_prose && !self.has_rows)
-            && cells.iter().all(|cell| cells::is_number(cell))
-            && columns.is_prose(&cells)?
+        let may_be_heading = !self.has_rows && heading::is_heading::<N>(delimiter, &cells);
+        if let Some(columns) = self.commented.take_if(|_| !may_be_heading)
+            && self.columns.is_none()
+            && columns.fit(&cells)?
         {
-            self.columns = None;
-            self.titles.extend(self.doubted.take());
+            self.columns = Some(columns);
         }
         let row = self.row(data, delimiter, &cells);
         if row.is_ok() || self.has_rows {
@@ -51,40 +50,63 @@ impl<const N: usize> Parser<N> {
         refuse_lfs_pointer(text.as_bytes())?;
         if text.starts_with("PK\x03\x04") {
             return Err("this is a spreadsheet or a ZIP archive; export the list as CSV".into());
-        } else if !heading::is_heading::<N>(delimiter, &cells) {
+        } else if !may_be_heading {
             return row.map(Some);
         }
         self.headings += 1;
         at_most(self.headings, LIST_HEADINGS, "lines of text before the first row")?;
-        let note = Place::Line(line).error(format!("{} is skipped as a heading", quoted(text)));
         match Columns::of_header(delimiter, &cells)? {
-            Some(it) => (self.columns, self.may_be_prose, self.doubted) = (Some(it), delimiter == b' ', Some(note)),
-            None => self.titles.push(note),
+            Some(columns) => self.columns = Some(columns),
+            None => self.titles.push(Place::Line(line).error(format!("{} is skipped as a heading", quoted(text)))),
         }
         Ok(None)
     }
 
-    /// What follows a `#` at the start of a line may name the columns, as NumPy writes them. It may also be a row after
-    /// all, whose first cell is a label such as `#ff0000`, or a spreadsheet's `#N/A` in any language.
+    /// The header, if it says more than the usual order.
+    fn table(&self) -> Option<&Columns<N>> {
+        self.columns.as_ref().filter(|columns| !columns.is_plain())
+    }
+
+    /// A line without its comment, its delimiter, and its cells. A column of text may hold a `#` or what looks like
+    /// another delimiter, so a reading that fills the header's columns comes first.
+    fn split<'t>(&self, text: &'t str) -> (&'t str, u8, Vec<&'t str>) {
+        const MOST_TRIED: usize = 8;
+        let with = |data, delimiter| (data, delimiter, cells::split(data, delimiter));
+        let as_declared = self.table().and_then(|header| {
+            let readings = cells::before_comments(text).take(MOST_TRIED).chain([text]);
+            let mut readings = readings.map(|data| with(data, header.delimiter));
+            readings.find(|(.., cells)| header.select(cells).is_ok())
+        });
+        as_declared.unwrap_or_else(|| {
+            let data = cells::before_comments(text).next().unwrap_or(text);
+            with(data, cells::delimiter_of(data))
+        })
+    }
+
+    /// What follows a `#` at the start of a line may name the columns. It may also be a row after all, whose first cell is
+    /// a label such as `#ff0000`, or a spreadsheet's `#N/A` in any language.
     fn comment(&mut self, comment: &str) -> Result<(), String> {
         let delimiter = cells::delimiter_of(comment);
         let cells = cells::split(comment, delimiter);
         if let [first, rest @ ..] = &cells[..]
-            && (delimiter != b' ' || first.contains(['/', '!', '?']))
             && !comment.starts_with(char::is_whitespace)
+            && cells.len() == self.columns.as_ref().map_or(N, |columns| columns.width)
             && rest.iter().any(|cell| cells::is_number(cell) || cell.starts_with('#'))
-            && !(cells::is_number(first) && self.columns.as_ref().is_none_or(Columns::starts_with_number))
         {
-            let line = quoted(format!("#{comment}"));
-            return Err(format!("{line} may be a row or a comment; quote a label, or put a space after the #"));
+            let is_label = self.columns.as_ref().is_some_and(|columns| !columns.starts_with_number());
+            if is_label && delimiter != b' ' {
+                let line = quoted(format!("#{comment}"));
+                return Err(format!("{line} may be a row or a comment; quote a label, or put a space after the #"));
+            } else if is_broken_cell(first) && (delimiter != b' ' || first.contains(['/', '!', '?'])) {
+                return Err(format!("expected a finite number, not {}", quoted(format!("#{first}"))));
+            }
         }
-        // `# top left` says where the next row is, and names no columns.
-        if !self.has_rows
-            && !cells.iter().any(|cell| cell.eq_ignore_ascii_case("top"))
-            && (self.columns.is_none() || self.may_be_prose)
-            && let Some(columns) = Columns::of_header(delimiter, &cells)?
-        {
-            (self.columns, self.may_be_prose) = (Some(columns), true);
+        if !self.has_rows && self.columns.is_none() && self.commented.is_none() {
+            for names in comment.split(':') {
+                let delimiter = cells::delimiter_of(names);
+                self.commented =
+                    Columns::of_comment(delimiter, &cells::split(names, delimiter))?.or(self.commented.take());
+            }
         }
         Ok(())
     }
@@ -103,4 +125,10 @@ impl<const N: usize> Parser<N> {
         }
         Ok(numbers)
     }
+}
+
+/// Whether what follows a `#` is a spreadsheet's word for an error, or the hashes of a column that is too narrow.
+fn is_broken_cell(word: &str) -> bool {
+    (word.starts_with(|first: char| first.is_uppercase() || matches!(first, '¡' | '¿')) || word.ends_with('#'))
+        && !word.contains(|letter: char| letter.is_lowercase() || letter.is_whitespace() || letter == '=')
 }

@@ -36,10 +36,18 @@ fn pointers_read_the_same_however_they_are_written() {
         "# row col\n300 1400.5\n# x y\n7 -2\n",
         "# Top left\n1400.5,300\n# note that y runs down and x across\n-2,7\n",
         "# note that y runs down and x across\n1400.5 300\n-2 7\n",
+        "note,x,y\n\"a \"\"b\"\"\r\n\r\n1,2,3\",1400.5,300\n,-2,7\n",
+        "# y x in pixels\n300 1400.5\n7 -2\n",
         "#,x,y\n1,1400.5,300\n2,-2,7\n",
         "# x, y, in pixels\n#run 7\n#####\n1400.5,300 #first\n-2,7\n",
         "Clicks in x and y\n1400.5,300\n-2,7\n",
-        "x (px) y (px)\n1400.5 300\n-2 7\n",
+        "y (px) x (px)\n300 1400.5\n7 -2\n",
+        "# columns: y, x\n# x and y are in pixels\n300,1400.5\n7,-2\n",
+        "id y x\n# x and y\n#x y\n1 300 1400.5\n2 7 -2\n",
+        "# coordinates, x\nx,y,note #pixels\n1400.5,300,nose #checked, ok\n-2,7\n",
+        "id,y,x\n1;300;1400,5\n2;7;-2\n",
+        "1400.5 300\t#nose\n(-2,7)#tail\n",
+        "1400.5,300,#first\n-2\t7\t## last\n",
         "name,x,y\n\"#1\",1400.5,300\nPoint #2,-2,7\n",
         "name,x,y\nleft; top,1400.5,300\n5\" nail,-2,7\n",
         "id\tcolor\tx\ty\n1\t#ff0000\t1400.5\t300\n2\t#00ff00\t-2\t7\n",
@@ -48,6 +56,19 @@ fn pointers_read_the_same_however_they_are_written() {
     }
     let utf_16: Vec<u8> = "\u{feff}1\t2\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(list(&utf_16), Ok(vec![[1.0, 2.0]]));
+}
+
+#[test]
+fn an_ordinary_comment_changes_nothing() {
+    let comments = "viewport=800,600|size 800,600|camera 0,0,5|Created 3 Jan, 2026|12/03/2026 run 2|version\t2|# 400,300|#400,300|\
+        400,300| y points down and x points right| row 3 col 5| y only| vary x| dx dy| x and y of each click|TODO fix";
+    for comment in comments.split('|') {
+        for row in ["400,300", "400;300;;", "\t400\t300"] {
+            let text = format!("#{comment}\n{row}\n#{comment}\n{row}\n");
+            assert_eq!(list(text.as_bytes()), Ok(vec![[400.0, 300.0]; 2]), "{text:?}");
+        }
+    }
+    assert_refused::<2>("# x and y\n400 300 17\n", "line 2: expected 2 numbers");
 }
 
 #[test]
@@ -99,9 +120,11 @@ fn no_row_is_dropped_in_silence() {
     assert_refused::<2>("1,2\nTotal\n", "line 2: ");
     assert_refused::<2>("id,x,y\n1,2\n", "line 2: the header has 3 columns, and this row has 2");
     assert_refused::<2>("id,x,y,t\n1,400,450,17\n400,450,18\n", "line 3: the header has 4 columns, and this row has 3");
+    assert_refused::<2>("x,y,note\n1,2,\"open\n3,4,\n", "line 2: a quote is not closed");
+    assert_refused::<2>("id x y\n7 400\n", "line 2: the header has 3 columns");
     assert_refused::<2>("Point ID x y z\n1 400 450 7\n", "line 2: the header has 5 columns");
     for row in ["#N/D;450", "#N/B 450", "#¡VALOR!;#¡VALOR!", "#Н/Д;450", "#####;450"] {
-        assert_refused::<2>(&format!("x;y\n1;2\n{row}\n"), &format!("line 3: `{row}` may be a row or a comment"));
+        assert_refused::<2>(&format!("x;y\n1;2\n{row}\n"), "line 3: expected a finite number, not `#");
     }
     for row in ["#1,400,450", "#ff0000,400,450"] {
         assert_refused::<2>(&format!("id,x,y\n{row}\n"), &format!("line 2: `{row}` may be a row or a comment"));
@@ -119,7 +142,7 @@ fn no_row_is_dropped_in_silence() {
 fn a_header_that_contradicts_the_usual_order_is_not_skipped() {
     assert_refused::<2>("y,across\n300,400", "line 1: the header leaves the order of the columns in doubt");
     assert_refused::<6>("dx,dy,dz,a,b,c\n0,0,-1,0,0,5", "line 1: the header leaves the order");
-    for header in ["y_px,x_px", "pageY,pageX", "cy cx", "y (px) x (px)", "# y, x, in pixels"] {
+    for header in ["y_px,x_px", "pageY,pageX", "cy cx", "# y, x, in pixels"] {
         assert_refused::<2>(&format!("{header}\n300 400"), "the header leaves the order");
     }
     assert_refused::<6>("vx vy vz x y z\n0 0 -1 0 0 5", "line 1: the header leaves the order");
