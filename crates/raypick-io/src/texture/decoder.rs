@@ -4,7 +4,8 @@ use crate::limits::Budget;
 use crate::{Error, Model, Pixels, Place};
 
 /// Decodes a model's PNG, JPEG, WebP, KTX2, TGA and BMP images, until together they reach the limit of
-/// [expansion](crate::limits::expansion) for its files. One that would pass it is refused unread.
+/// [expansion](crate::limits::expansion) for its files. Those after that are refused unread, and so is
+/// one that is past the limit for its own size.
 ///
 /// ```
 /// # let model = raypick_io::Model::default();

@@ -71,19 +71,16 @@ impl Encoded {
         self.decoder.color_type().has_alpha()
     }
 
-    fn afford(&self, bytes_per_texel: u8, budget: &mut Budget) -> Result<(), Failure> {
-        let (width, height) = self.decoder.dimensions();
-        at_most(width.max(height) as usize, IMAGE_SIDE as usize, "texels along a side")
-            .and_then(|()| budget.spend(width as usize * height as usize, bytes_per_texel.into()))
-            .map_err(|cause| Failure::TooLarge(format!("{width}x{height} texels: {cause}")))
-    }
-
-    /// `budget` pays for reading it, and for the bytes of each texel that are `kept`, even if it turns out damaged.
+    /// It must be within the limits by itself. `budget` then pays for reading it, and for the bytes of each texel that
+    /// are `kept`, even if it turns out damaged.
     pub(super) fn pixels(self, kept: u8, budget: &mut Budget) -> Result<Pixels, Failure> {
-        self.afford(self.decoder.color_type().bytes_per_pixel().max(4), &mut Budget::for_file(self.length))?;
-        budget.spend(self.length as usize, 1).map_err(Failure::TooLarge)?;
-        self.afford(kept, budget)?;
         let (width, height) = self.decoder.dimensions();
+        let (texels, size) =
+            ((width as usize).saturating_mul(height as usize), self.decoder.color_type().bytes_per_pixel().max(4));
+        at_most(width.max(height) as usize, IMAGE_SIDE as usize, "texels along a side")
+            .and_then(|()| Budget::for_file(self.length).spend(texels, size.into()))
+            .and_then(|()| budget.overdraw(self.length + texels as u64 * u64::from(kept)))
+            .map_err(|cause| Failure::TooLarge(format!("{width}x{height} texels: {cause}")))?;
         Ok(Pixels { width, height, rgba: DynamicImage::from_decoder(self.decoder)?.into_rgba8().into_raw() })
     }
 }

@@ -33,6 +33,11 @@ impl ImageSource {
         Ok(pixels)
     }
 
+    /// Whether it decodes. Nothing is kept, so that costs the least.
+    pub(crate) fn check(&self, budget: &mut Budget) -> Result<(), Failure> {
+        self.open()?.pixels(ALPHA, budget).map(drop)
+    }
+
     /// Its alpha, if it has any.
     pub(crate) fn alpha_mask(&self, budget: &mut Budget) -> Result<Option<AlphaMask>, Failure> {
         let (encoded, is_stencil) = (self.open()?, self.opacity_file().is_some());

@@ -95,18 +95,21 @@ fn data_that_expands_without_bound_is_refused() {
     });
 }
 
+/// A PNG whose header gives this size, and whose data soon runs out.
+fn png_that_claims(size: [u32; 2]) -> Vec<u8> {
+    let mut png = half_clear_png();
+    png[16..24].copy_from_slice(size.map(u32::to_be_bytes).as_flattened());
+    let bit = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
+    let checksum = !png[12..29].iter().fold(u32::MAX, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), bit));
+    png[29..33].copy_from_slice(&checksum.to_be_bytes());
+    png
+}
+
 #[test]
 fn an_image_that_expands_without_bound_is_refused() {
-    let crc = |bytes: &[u8]| {
-        let bit = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
-        !bytes.iter().fold(u32::MAX, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), bit))
-    };
     capped(64, || {
         for (size, message) in [([30_000, 30_000], EXPANDS), ([IMAGE_SIDE + 1, 1], "more texels along a side")] {
-            let mut png = half_clear_png();
-            png[16..24].copy_from_slice(size.map(u32::to_be_bytes).as_flattened());
-            let checksum = crc(&png[12..29]);
-            png[29..33].copy_from_slice(&checksum.to_be_bytes());
+            let png = png_that_claims(size);
             let file = Gltf::leaf().with_view("images/0/bufferView", &png).binary();
             assert_refused("a.glb", &file, message);
             assert!(decode(&load("a.glb", file), 0).unwrap_err().cause.contains(message));
@@ -126,10 +129,8 @@ fn an_image_that_expands_without_bound_is_refused() {
 /// The image alone is within the limit, and so is each copy of its bytes.
 #[test]
 fn images_that_share_their_bytes_share_one_limit() {
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::GrayAlphaImage::new(4096, 4096).write_to(&mut png, image::ImageFormat::Png).unwrap();
-    let mut png = png.into_inner();
-    png.resize(png.len().max(70_000), 0);
+    let mut png = png_that_claims([4096; 2]);
+    png.resize(70_000, 0);
     let mut gltf = Gltf::leaf().with_view("images/0/bufferView", &png);
     let [image, part] = [&gltf.json["images"][0], &gltf.json["meshes"][0]["primitives"][0]].map(Value::clone);
     for index in 1..100 {
@@ -144,7 +145,8 @@ fn images_that_share_their_bytes_share_one_limit() {
         assert_refused("a.glb", gltf.binary(), EXPANDS);
         let model = load("a.glb", gltf.binary());
         let mut decoder = ImageDecoder::new(&model);
-        assert!((1..10).contains(&(0..100).filter(|&image| decoder.decode(image).is_ok()).count()));
+        // Five times 64 MiB use up the 256, and the 24 or so that the file's size adds.
+        assert_eq!((0..100).position(|image| decoder.decode(image).unwrap_err().cause.contains(EXPANDS)), Some(5));
     });
 }
 

@@ -168,6 +168,17 @@ fn only_geometry_and_images_that_decode_are_copied_in() {
 }
 
 #[test]
+fn the_flat_maps_of_an_ordinary_material_are_all_copied_in() {
+    let (folder, mut document) = (tempfile::tempdir().unwrap(), document());
+    let names = ["colour", "normal", "metal", "shade", "glow", "height"].map(|name| format!("{name}.png"));
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::GrayImage::new(4096, 4096).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    names.iter().for_each(|name| fs::write(folder.path().join(name), png.get_ref()).unwrap());
+    document["images"] = names.iter().map(|name| json!({"uri": name})).collect();
+    assert_eq!(save(&write(folder.path(), &document), &folder.path().join("out.glb"), &Moves::new()), [""; 0]);
+}
+
+#[test]
 fn a_file_that_only_passes_for_geometry_is_not_copied_in() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("notes.txt"), SECRET).unwrap();

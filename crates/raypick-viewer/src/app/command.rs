@@ -100,9 +100,10 @@ impl Command {
 }
 
 impl App {
-    /// Takes this frame's keys, and gives their commands in the order of typing.
-    pub(super) fn take_keys(&mut self, context: &Context) -> Vec<Command> {
-        let mut commands = Vec::new();
+    /// Takes this frame's keys, and gives their commands in the order of typing: those before a button came up, and
+    /// those after.
+    pub(super) fn take_keys(&mut self, context: &Context) -> [Vec<Command>; 2] {
+        let (mut commands, mut is_after) = (<[Vec<_>; 2]>::default(), false);
         if self.files.is_asking() || egui::Popup::is_any_open(context) {
             return commands;
         }
@@ -112,7 +113,12 @@ impl App {
             let &(command, ..) = COMMANDS.iter().find(|it| it.3 == key && modifiers.matches_logically(it.2))?;
             (!is_typing || command.is_about_files()).then_some(command)
         };
-        context.input_mut(|input| input.events.retain(|event| command_of(event).map(|it| commands.push(it)).is_none()));
+        context.input_mut(|input| {
+            input.events.retain(|event| {
+                is_after |= matches!(event, Event::PointerButton { pressed: false, .. });
+                command_of(event).map(|command| commands[usize::from(is_after)].push(command)).is_none()
+            });
+        });
         commands
     }
 

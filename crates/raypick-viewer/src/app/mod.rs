@@ -107,11 +107,9 @@ impl App {
     /// Lays out and draws one frame.
     pub fn ui(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
-        let mut commands = self.take_keys(&context);
         // A key that follows a release in the same frame must find the drag over.
-        if !self.tools.is_dragging() {
-            self.run_all(&context, std::mem::take(&mut commands));
-        }
+        let [before_release, after_release] = self.take_keys(&context);
+        self.run_all(&context, before_release);
         Panel::top("menus").show(ui, |ui| self.show_menus(ui));
         Panel::bottom("status").show(ui, |ui| self.show_status(ui));
         Panel::left("outliner").default_size(PANEL_WIDTH).show(ui, |ui| {
@@ -132,7 +130,7 @@ impl App {
             }
             self.notice.show(ui, ui.max_rect());
         });
-        self.run_all(&context, commands);
+        self.run_all(&context, after_release);
         self.show_dialog(&context);
 
         if !self.document.layout().is_saved() {

@@ -113,7 +113,7 @@ fn textures_past_the_limit_of_expansion_are_left_out_by_name() {
     model.meshes[0].parts = (0..6).map(|material| Part { material: Some(material), ..part.clone() }).collect();
     let past = "4096x4096 texels: it expands past the limit of 256 MiB plus 256 times its size";
     let on_gpu = GpuModel::new(gpu(), &model, &model.pose(None)).unwrap();
-    assert_eq!(on_gpu.warnings(), [3, 4, 5].map(|image| format!("flat {image}: {past}")));
+    assert_eq!(on_gpu.warnings(), [4, 5].map(|image| format!("flat {image}: {past}")));
 }
 
 /// Rows are padded to 256 bytes, and the tallest picture is read in two bands.

@@ -191,13 +191,16 @@ impl Affine {
         let terms = x.dot(Vec3::new(y.y * z.z + y.z * z.y, y.z * z.x + y.x * z.z, y.x * z.y + y.y * z.x));
         let determinant = self.axes[0].dot(cofactors[0]);
         let size = determinant.abs();
-        let is_real = size > ROUNDED_ZERO_IN_F32 * terms || (size > ROUNDED_ZERO * terms && !self.fits_f32());
+        let is_real = size > ROUNDED_ZERO_IN_F32 * terms || (size > ROUNDED_ZERO * terms && !self.is_f32_noise(size));
         if is_real { determinant } else { 0.0 }
     }
 
+    /// Whether rounding its entries to `f32` could have made a determinant of this size from none. Each entry moves the
+    /// determinant by its own cofactor, so a thin rod, whose cofactors are all small, is not taken for flat.
     #[cold]
-    fn fits_f32(&self) -> bool {
-        self.axes.iter().all(|&axis| axis == axis.map(|entry| f64::from(entry as f32)))
+    fn is_f32_noise(&self, size: f64) -> bool {
+        let sway: f64 = self.axes.iter().zip(self.cofactors()).map(|(axis, by)| axis.abs().dot(by.abs())).sum();
+        size <= ROUNDED_ZERO_IN_F32 * sway && self.axes.iter().all(|axis| axis.fits_f32())
     }
 }
 

@@ -160,6 +160,12 @@ impl Vec3 {
         if size.z >= size.x && size.z >= size.y { 2 } else { usize::from(size.y >= size.x) }
     }
 
+    /// Whether narrowing it would lose nothing.
+    #[inline]
+    pub(crate) fn fits_f32(self) -> bool {
+        self == self.map(|value| f64::from(value as f32))
+    }
+
     /// The two lesser axes, then the dominant one, in right-handed order.
     #[inline(always)]
     pub(crate) fn axes_by_dominance(self) -> [usize; 3] {

@@ -69,7 +69,7 @@ impl<'a> Contact<'a> {
     ///
     /// The caller's vertices v and matrix (L, T) were each rounded to `f32` once, which moves a point by at most
     /// `u(2|L||v| + |T|)` on each axis. Only the part of that along the normal shows, divided by the ray's slant.
-    /// A T in `f64` may be huge and exact, so its part counts only up to [`MOST_MOVED`].
+    /// A T that needs `f64` may be huge and exact, so its part counts only up to [`MOST_MOVED`].
     pub fn slack(&self, ray: &Ray) -> f64 {
         let placement = self.placed.placement;
         let size = match self.crossing.triangle {
@@ -77,7 +77,9 @@ impl<'a> Contact<'a> {
             None => placement.reach_by_axis(),
         };
         let height = |shift: Vec3| F32_ROUNDING * self.normal.abs().dot(shift);
-        let moved = height(placement.world_from_local.translation.abs()).min(MOST_MOVED * self.crossing.distance.abs());
+        let translation = placement.world_from_local.translation;
+        let most = if translation.fits_f32() { f64::INFINITY } else { MOST_MOVED * self.crossing.distance.abs() };
+        let moved = height(translation.abs()).min(most);
         let slant = self.normal.dot(ray.direction).abs();
         let rounding = (2.0 * height(placement.world_from_local.spread(size)) + moved) / slant;
         rounding.min(placement.tie_limit()) + noise(ray, self.crossing.distance)

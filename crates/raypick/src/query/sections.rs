@@ -46,21 +46,20 @@ impl<'a> Query<'a> {
     }
 
     /// Whether the point at `distance` is enclosed: the surface winds around it, counted both behind and ahead. Asking
-    /// for both keeps an open sheet from enclosing half of space. A point on the surface is not, so a face that lies in a
-    /// section plane stays a face.
+    /// for both keeps an open sheet from enclosing half of space. A crossing at the point itself counts for neither, so an
+    /// outer face that lies in a section plane stays a face.
     pub(super) fn is_inside(&self, placed: Placed, ray: &Ray, local: &LocalRay, distance: f64) -> bool {
         let whole_line = [f64::NEG_INFINITY, f64::INFINITY];
         let Some(cast) = LocalCast::new(local, whole_line, self.scene.indexing()) else { return false };
         let (mut windings, mut seams) = ([0i64; 2], BTreeSet::new());
-        let mut is_on_surface = false;
         placed.object.geometry.trace(&cast, &mut |crossing: &Crossing| {
             let gap = (crossing.distance - distance).abs();
-            is_on_surface |= Contact::new(placed, *crossing).is_some_and(|contact| gap <= contact.slack(ray));
-            if crossing.seam().is_none_or(|seam| seams.insert(seam)) {
+            let is_here = Contact::new(placed, *crossing).is_some_and(|contact| gap <= contact.slack(ray));
+            if !is_here && crossing.seam().is_none_or(|seam| seams.insert(seam)) {
                 windings[usize::from(crossing.distance > distance)] += if crossing.front_face { 1 } else { -1 };
             }
             f64::INFINITY
         });
-        windings[0] * windings[1] < 0 && !is_on_surface
+        windings[0] * windings[1] < 0
     }
 }

@@ -143,3 +143,12 @@ fn rounding_to_f32_does_not_mirror_a_flattened_object() {
         assert!(interact::Motion::NONE.apply_in_parent(flat, ONE).is_err(), "{flat}");
     }
 }
+
+#[test]
+fn a_thin_rod_in_f32_is_not_taken_for_flat() {
+    let turn = |degrees| Matrix4::from_rotation([1.0, 2.0, 3.0], Angle::degrees(degrees));
+    let rod = turn(70) * Matrix4::from_scale([30.0, 0.01, 0.01]) * turn(40);
+    let scene = manual_scene(Shape::sphere(Vec3::ZERO, 1.0), Matrix4::from_columns(rod.to_columns::<f32>()));
+    let across = turn(70).transform_vector(Vec3::Y);
+    assert_close(scene.cast(&ray(across, -across)).unwrap().distance, 0.99, 1e-5);
+}

@@ -83,3 +83,12 @@ fn a_face_in_the_plane_stays_a_face() {
         }
     }
 }
+
+#[test]
+fn a_face_inside_the_solid_leaves_the_cap_whole() {
+    let shell = |mesh: Mesh, z| (0..12).flat_map(move |n| mesh.triangle(n).unwrap()).map(move |at| at + Vec3::Z * z);
+    // The small cube is sunk into the large one, down to the plane.
+    let both = Mesh::new(shell(cube(4.0), -8.0).chain(shell(cube(2.0), -6.0)).collect::<Vec<_>>(), Indices::None);
+    let cut = Object::new(both.unwrap()).with_sides(Sides::Front).with_caps().with_section(keep_beyond(-7.0));
+    assert_eq!(faces(&scene_of([cut]), pixel(403, 207)), [(-7.0, true, true)]);
+}

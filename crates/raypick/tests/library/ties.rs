@@ -90,7 +90,7 @@ fn a_wide_floor_does_not_swallow_what_lies_on_it() {
     let floor = Geometry::from(Shape::quad([0.0; 3], Vec3::X * 1e5, Vec3::Y * 1e5));
     assert_eq!(scene_of([floor, quad(1.0, 0.001).into()]).cast(&ray(Vec3::Z, -Vec3::Z)).unwrap().id, 1);
 
-    let (mut scene, surface) = (new_scene(), at(0.0, 0.0, 6_378_137.0));
+    let (mut scene, surface) = (new_scene(), at(0.0, 0.0, 6_378_137.3));
     scene.insert(quad(5000.0, 0.0), surface).unwrap();
     let step = scene.insert(quad(1.0, 0.1), surface).unwrap();
     assert_eq!(scene.cast(&ray(surface.transform_point(Vec3::Z * 3.0), -Vec3::Z)).unwrap().object, step);

@@ -211,7 +211,7 @@ fn add_inline_view(glb: &mut Glb, bytes: &[u8]) -> usize {
 
 /// The media type of an image, once it has been seen to decode.
 fn image_kind(source: ImageSource, budget: &mut Budget) -> Result<&'static str, String> {
-    source.pixels(budget).map_err(Failure::into_cause)?;
+    source.check(budget).map_err(Failure::into_cause)?;
     source.media_type().ok_or_else(|| "a TGA image is known only by its file's name".into())
 }
 

@@ -251,8 +251,16 @@ fn a_save_comes_after_what_was_done_before_it_in_the_same_frame() {
     driver.move_to(pos);
     assert!(driver.app().document().selection().contains(&0));
     let release = Event::PointerButton { pos, button, pressed: false, modifiers: Modifiers::NONE };
-    in_one_frame(&mut driver, [release, with_control(Key::S)]);
+    in_one_frame(&mut driver, [release.clone(), with_control(Key::S)]);
     assert_saved(&driver, &path);
+
+    // An Escape that comes first still cancels.
+    let start = driver.place(2);
+    driver.press(button, driver.over(2));
+    driver.move_to(pos);
+    assert_ne!(driver.place(2), start);
+    in_one_frame(&mut driver, [with_control(Key::Escape), release]);
+    assert_eq!(driver.place(2), start);
 }
 
 #[test]
