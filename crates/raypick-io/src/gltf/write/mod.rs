@@ -1,6 +1,7 @@
 //! Saving a moved layout as GLB.
 
 mod container;
+mod copyable;
 mod materials;
 mod meshes;
 mod original;

@@ -10,14 +10,13 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::Value;
 
 use super::container::{Glb, append, items_mut, remove};
+use super::copyable::{geometry_buffers, image_kind, only_images};
 use super::placed::write_moves;
 use crate::gltf::buffers::{Bytes, data_uri};
-use crate::gltf::schema::{Int, Root};
 use crate::gltf::{container, each};
 use crate::limits::Budget;
 use crate::source::{Folder, Kind};
 use crate::text::quoted;
-use crate::texture::Failure;
 use crate::{Error, ImageSource, Model, Moves, Place, printable};
 
 /// A glTF or GLB file as it was when it was read, unknown extensions and all.
@@ -207,45 +206,4 @@ fn add_inline_view(glb: &mut Glb, bytes: &[u8]) -> usize {
     let uri = as_uri("application/octet-stream", bytes);
     let buffer = glb.add("buffers", serde_json::json!({"uri": uri, "byteLength": bytes.len()}));
     glb.add("bufferViews", serde_json::json!({"buffer": buffer, "byteLength": bytes.len()}))
-}
-
-/// The media type of an image, once it has been seen to decode.
-fn image_kind(source: ImageSource, budget: &mut Budget) -> Result<&'static str, String> {
-    source.check(budget).map_err(Failure::into_cause)?;
-    source.media_type().ok_or_else(|| "a TGA image is known only by its file's name".into())
-}
-
-/// A buffer with zeros in place of all but the images in it that decode.
-fn only_images(root: &Root, buffer: usize, bytes: &Bytes, budget: &mut Budget) -> Vec<u8> {
-    let mut kept = vec![0; bytes.len()];
-    let views = root.images.iter().filter_map(|image| root.buffer_views.get(image.buffer_view?.0));
-    let ranges = views.filter(|view| view.buffer.0 == buffer).map(|view| (view.byte_offset.0, view.byte_length.0));
-    for (offset, length) in ranges.collect::<BTreeSet<_>>() {
-        if let Ok(image) = bytes.slice(offset, length)
-            && budget.spend(length, 1).is_ok()
-            && image_kind(ImageSource::Bytes(image[..].into()), budget).is_ok()
-        {
-            kept[offset..][..length].copy_from_slice(&image);
-        }
-    }
-    kept
-}
-
-/// The buffers that meshes, skins, instances or clips are read from.
-fn geometry_buffers(root: &Root) -> BTreeSet<usize> {
-    let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let instancing = root.nodes.iter().filter_map(|node| Some(&node.extensions.instancing.as_ref()?.attributes));
-    let attributes = primitives().flat_map(|each| each.targets.iter().chain([&each.attributes])).chain(instancing);
-    let samplers = root.animations.iter().flat_map(|clip| &clip.samplers);
-    let accessors = (attributes.flat_map(|attributes| attributes.values().copied()))
-        .chain(primitives().filter_map(|primitive| primitive.indices))
-        .chain(root.skins.iter().filter_map(|skin| skin.inverse_bind_matrices))
-        .chain(samplers.flat_map(|sampler| [sampler.input, sampler.output]));
-    let views = accessors.filter_map(|Int(index)| root.accessors.get(index)).flat_map(|accessor| {
-        let sparse = accessor.sparse.iter().flat_map(|sparse| [sparse.indices.buffer_view, sparse.values.buffer_view]);
-        sparse.chain(accessor.buffer_view)
-    });
-    let compressed = primitives().filter_map(|primitive| Some(primitive.extensions.draco.as_ref()?.buffer_view));
-    let views = views.chain(compressed).filter_map(|Int(index)| root.buffer_views.get(index));
-    views.map(|view| view.extensions.meshopt.as_ref().map_or(view.buffer, |meshopt| meshopt.buffer).0).collect()
 }
