@@ -27,6 +27,7 @@ pub use indices::{Indices, VertexIndex};
 pub(crate) use marks::Halo;
 pub use marks::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
 pub use mesh::Mesh;
+pub(crate) use mesh::has_area;
 pub use positions::{IntoPositions, Positions};
 pub use rig::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use shape::{CustomShape, Shape};

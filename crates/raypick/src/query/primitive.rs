@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::Query;
 use crate::bvh::Overlap;
 use crate::camera::Camera;
-use crate::geometry::{Geometry, Shape, halves, quad_corners};
+use crate::geometry::{Geometry, Shape, halves, has_area, quad_corners};
 use crate::math::{Linear, Plane, Vec3, power_of_two};
 use crate::scene::{Placed, Winding};
 
@@ -85,13 +85,6 @@ impl<'a> Primitive<'a> {
         let centroid = self.centroid();
         point.lerp(centroid, (NUDGE * camera.pixel_size_at(point).abs() / point.distance(centroid)).min(1.0))
     }
-}
-
-/// One that is not finite has none.
-#[inline]
-pub(super) fn has_area([a, b, c]: [Vec3; 3]) -> bool {
-    let area = (b - a).cross(c - a);
-    area != Vec3::ZERO && area.is_finite()
 }
 
 pub(super) fn mean(points: &[Vec3]) -> Vec3 {

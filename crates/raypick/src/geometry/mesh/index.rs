@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
-use super::Mesh;
+use super::{Mesh, has_area};
 use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, Tree};
 use crate::geometry::triangle_block::TriangleBlock;
+use crate::math::Vec3;
 use crate::parallel;
 
 /// A mesh this small is quicker to test whole than through a tree.
@@ -17,6 +18,7 @@ pub(super) struct MeshIndex {
     pub tree: Lazy<Tree>,
     /// A copy of each leaf's vertices, which makes rays faster and the index five times as large.
     pub blocks: OnceLock<Vec<TriangleBlock>>,
+    without_area: OnceLock<Vec<u32>>,
 }
 
 /// A copy starts with nothing built.
@@ -48,6 +50,13 @@ impl Mesh {
     pub fn index_memory(&self) -> usize {
         let index = &self.0.index;
         index.tree.get().map_or(0, Tree::memory) + index.blocks.get().map_or(0, |blocks| size_of_val(&blocks[..]))
+    }
+
+    /// The triangles that have no area. They are found once, so that a selection need not look at what it takes whole.
+    pub(crate) fn triangles_without_area(&self) -> &[u32] {
+        let view = self.triangles().view();
+        let lacks_area = |&triangle: &u32| !has_area(view.corners(triangle as usize).map(Vec3::of));
+        self.0.index.without_area.get_or_init(|| (0..self.triangle_count() as u32).filter(lacks_area).collect())
     }
 
     fn can_be_indexed(&self) -> bool {

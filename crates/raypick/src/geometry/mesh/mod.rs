@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use self::attributes::Attributes;
 use self::index::MeshIndex;
-pub(crate) use self::triangles::Triangles;
+pub(crate) use self::triangles::{Triangles, has_area};
 use super::spans::Spans;
 use super::{Indices, IntoPositions, Positions};
 use crate::error::{Result, require, require_length};

@@ -4,7 +4,7 @@ use crate::bvh::{Item, WIDTH};
 use crate::geometry::indices::IndexView;
 use crate::geometry::triangle_block::TriangleBlock;
 use crate::geometry::{Indices, Positions};
-use crate::math::Aabb;
+use crate::math::{Aabb, Vec3};
 
 /// A triangle list whose indices are in range.
 #[derive(Clone, Debug)]
@@ -70,4 +70,11 @@ impl TriangleView<'_> {
     pub fn item(&self, triangle: usize) -> Option<Item> {
         Item::around(self.corners(triangle), triangle as u32)
     }
+}
+
+/// Whether a triangle has an area. One that is not finite has none.
+#[inline]
+pub(crate) fn has_area([a, b, c]: [Vec3; 3]) -> bool {
+    let area = (b - a).cross(c - a);
+    area != Vec3::ZERO && area.is_finite()
 }

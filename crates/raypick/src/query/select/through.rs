@@ -6,9 +6,9 @@ use super::bits::Bits;
 use super::frustum::{Candidate, Frustum};
 use crate::bvh::Overlap;
 use crate::camera::{Aim, Pixel};
-use crate::geometry::{Detail, Geometry, Shape};
+use crate::geometry::{Detail, Geometry, Shape, has_area};
 use crate::math::{Linear, Vec3};
-use crate::query::primitive::{Facing, Primitive, has_area, mean};
+use crate::query::primitive::{Facing, Primitive, mean};
 use crate::query::region::Figure;
 use crate::query::{Coverage, pointer_ray};
 use crate::scene::{Object, Placed, Sides};
@@ -83,21 +83,28 @@ impl<'a> Frustum<'a, '_> {
             !self.is_culled(primitive) && self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive)
         };
         _ = match &placed.object.geometry {
-            // What the index finds wholly inside needs no clipping.
+            // What the index finds wholly inside needs no look at its vertices.
             Geometry::Mesh(mesh) if self.is_plain(placed) && self.takes_every_face(placed) => {
-                mesh.visit_runs(&placed.volume(&self.sides), self.query.scene.indexing(), &mut |triangles, overlap| {
-                    for &index in triangles {
-                        let stored = mesh.triangles().corners(index as usize).map(Vec3::of);
-                        let is_selected = match overlap {
-                            Overlap::Inside => has_area(stored),
-                            Overlap::Partial => Primitive::new(placed, index, &stored).as_ref().is_some_and(selects),
-                        };
-                        if is_selected {
-                            found.insert(index);
+                let (volume, mut took_whole) = (placed.volume(&self.sides), false);
+                let flow = mesh.visit_runs(&volume, self.query.scene.indexing(), &mut |triangles, overlap| {
+                    let primitive = |index: u32| {
+                        Primitive::new(placed, index, &mesh.triangles().corners(index as usize).map(Vec3::of))
+                    };
+                    took_whole |= overlap == Overlap::Inside;
+                    match overlap {
+                        Overlap::Inside => found.extend(triangles),
+                        Overlap::Partial => {
+                            let selected =
+                                triangles.iter().filter(|&&index| primitive(index).as_ref().is_some_and(selects));
+                            selected.for_each(|&index| found.insert(index));
                         }
                     }
                     ControlFlow::Continue(())
-                })
+                });
+                if took_whole {
+                    found.remove(mesh.triangles_without_area());
+                }
+                flow
             }
             _ => {
                 let takes_all_inside = self.takes_all_inside(placed);
