@@ -39,7 +39,7 @@ impl Parser {
             b"f" | b"F" | b"fo" => self.face(words, line)?,
             b"vn" | b"VN" => {
                 // Degenerate faces get normals such as `-1.#IND`, which cost no pick its answer.
-                let normal = words.vector().unwrap_or_default();
+                let normal = words.vector().ok().filter(|it| it.iter().all(|x| x.is_finite())).unwrap_or_default();
                 self.document.normals.push(normal.map(|x| x as f32));
             }
             b"vt" | b"VT" => {

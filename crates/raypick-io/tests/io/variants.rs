@@ -104,6 +104,8 @@ fn what_windows_prints_for_no_number_costs_no_geometry() {
             "a.obj",
             format!("vt {word} {word}\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1/1 2/1 3/1 4/1\n"),
         ));
+        let flat = load("a.obj", format!("vn {word} 0 1\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1//1 2//1 3//1\n"));
+        assert_eq!(flat.parts_of(0)[0].normals.as_ref().unwrap()[..], [[0.0; 3]; 3]);
         let properties = ["x", "quality", "y", "z"].map(|name| format!("property float {name}\n")).concat();
         let text = format!("ply\nformat ascii 1.0\nelement vertex 1\n{properties}end_header\n1 {word} 2 3\n");
         assert_eq!(contents(&load("a.ply", text))[0].2, [[1.0, 2.0, 3.0].into()]);
