@@ -1,5 +1,6 @@
 //! The numbers of a list, with a decimal point or a decimal comma.
 
+use super::cells::is_number;
 use crate::text::quoted;
 
 /// The decimal marks that a list has used beyond doubt.
@@ -16,7 +17,7 @@ pub(super) struct Marks {
 impl Marks {
     /// Whether a whole line reads as one number in the way that earlier rows were written.
     pub(super) fn is_decimal_comma_in(&self, line: &str) -> bool {
-        self.bare_comma && line.trim().replace(',', ".").parse::<f64>().is_ok()
+        self.bare_comma && is_number(line.trim())
     }
 
     pub(super) fn parse(&mut self, cell: &str, delimiter: u8) -> Result<f64, String> {

@@ -52,6 +52,12 @@ impl Query<'_> {
         self.options.faces == Faces::Drawn && object.sides == if front_face { Sides::Back } else { Sides::Front }
     }
 
+    /// Whether either side is.
+    #[inline]
+    pub(super) fn culls_any(&self, object: &Object) -> bool {
+        self.culls(object, true) || self.culls(object, false)
+    }
+
     /// Whether culling is the only rule that can turn down a contact with an admitted object.
     #[inline]
     pub(super) fn only_culls(&self, object: &Object) -> bool {

@@ -128,7 +128,7 @@ impl<'a> Query<'a> {
         }
         approach.surface(aim, halo);
         // Where no face is culled, the faces have found the rims.
-        if is_solid && (self.culls(placed.object, true) || self.culls(placed.object, false)) {
+        if is_solid && self.culls_any(placed.object) {
             for plane in self.sections_of(placed.object) {
                 approach.rim = Some(plane);
                 approach.surface(aim, halo);

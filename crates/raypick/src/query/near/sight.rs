@@ -98,8 +98,9 @@ impl<'a, 's> Sight<'a, 's> {
     pub fn sees(&mut self, near: &Near<'a>, observer: &mut impl Observer) -> bool {
         // The facets that stand for a curved shape lie just inside it.
         let spared = matches!(near.placed.object.geometry, Geometry::Shape(_)).then_some(near.placed.handle);
-        let hider = self.query.surface_before(self.camera, &near.target(self.camera), spared, &mut self.shortlists);
-        let hider = hider.or_else(|| self.query.sprite_before(self.camera, &near.target(self.camera), near.pixel));
+        let target = near.target(self.camera);
+        let hider = self.query.surface_before(self.camera, &target, spared, &mut self.shortlists);
+        let hider = hider.or_else(|| self.query.sprite_before(self.camera, &target, near.pixel));
         match hider {
             Some(hider) => observer.rejected(&near.hit, Rejection::Behind(hider)),
             None => observer.accepted(&near.hit),

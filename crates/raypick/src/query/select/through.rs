@@ -140,11 +140,7 @@ impl<'a> Frustum<'a, '_> {
     }
 
     pub fn is_culled(&self, primitive: &Primitive) -> bool {
-        self.culls_any(primitive.placed) && self.query.facing(primitive, self.camera) == Facing::Culled
-    }
-
-    fn culls_any(&self, placed: Placed) -> bool {
-        self.query.culls(placed.object, true) || self.query.culls(placed.object, false)
+        self.query.culls_any(primitive.placed.object) && self.query.facing(primitive, self.camera) == Facing::Culled
     }
 
     /// Whether a primitive that an index finds inside the window needs no clipping.
@@ -153,7 +149,7 @@ impl<'a> Frustum<'a, '_> {
     }
 
     fn takes_every_face(&self, placed: Placed) -> bool {
-        !self.culls_any(placed) && self.query.options.filter.is_none()
+        !self.query.culls_any(placed.object) && self.query.options.filter.is_none()
     }
 }
 

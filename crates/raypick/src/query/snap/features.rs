@@ -128,23 +128,18 @@ impl<'a> Query<'a> {
         each: &mut dyn FnMut(&Primitive<'a>),
     ) {
         let mut offer = |index, stored: &[Vec3]| Primitive::new(placed, index, stored).iter().for_each(&mut *each);
+        let is_drawn = |normal, point| {
+            self.facing_of(placed, normal, placed.placement.world_from_local.point(point), camera) == Facing::Drawn
+        };
         match *shape {
             _ if placed.has_collapsed() => return,
             Shape::Triangle(_) | Shape::Quad { .. } | Shape::Box(_) => {
                 shape.triangles(0).iter().for_each(|corners| offer(0, corners))
             }
-            Shape::Disc { center, normal, .. } => {
-                let center = placed.placement.world_from_local.point(center);
-                if self.facing_of(placed, normal, center, camera) != Facing::Drawn {
-                    return;
-                }
-            }
+            Shape::Disc { center, normal, .. } if !is_drawn(normal, center) => return,
             _ => {}
         }
-        let is_drawn = |normal, point| {
-            self.facing_of(placed, normal, placed.placement.world_from_local.point(point), camera) == Facing::Drawn
-        };
-        let (culls, mut shows_side) = (self.culls(placed.object, true) || self.culls(placed.object, false), false);
+        let (culls, mut shows_side) = (self.culls_any(placed.object), false);
         for (Rim { center, axis, radius }, index) in rims(shape).into_iter().zip(0..) {
             let taper = if matches!(shape, Shape::Cone { .. }) { radius * radius / axis.length() } else { 0.0 };
             let axis = axis.normalized().unwrap_or(Vec3::Z);
