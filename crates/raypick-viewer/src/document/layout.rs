@@ -41,16 +41,17 @@ impl Layout {
 
     /// Starts a move of some objects, and gives every node that moves with them; and one that cannot move, if any.
     pub fn hold(&mut self, model: &Model, pose: &Pose, objects: &BTreeSet<usize>) -> (Vec<usize>, Option<usize>) {
-        let (carriers, mut stuck) = (carriers(model, objects), None);
-        let held = carriers.iter().filter_map(|&node| {
+        let (carriers, mut held, mut stuck) = (carriers(model, objects), Vec::new(), None);
+        for &node in &carriers {
             let parent = model.nodes[node].parent.map(|parent| pose.world_from_node[parent]);
             let world_from_parent = parent.map_or(DMat4::IDENTITY, dmat4);
-            let parent_from_world = world_from_parent.try_inverse();
-            stuck = stuck.or(parent_from_world.is_none().then_some(node));
-            let parent_from_world = parent_from_world?;
-            Some(Held { node, before: self.moves.get(&node).copied(), world_from_parent, parent_from_world })
-        });
-        self.held = Some(held.collect());
+            if let Some(parent_from_world) = world_from_parent.try_inverse() {
+                held.push(Held { node, before: self.moves.get(&node).copied(), world_from_parent, parent_from_world });
+            } else {
+                stuck.get_or_insert(node);
+            }
+        }
+        self.held = Some(held);
         (carried(model, carriers), stuck)
     }
 

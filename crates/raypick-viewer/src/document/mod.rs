@@ -190,17 +190,17 @@ impl Document {
 
     /// Makes every object two-sided for as long as back faces are drawn.
     pub(crate) fn pick_back_faces(&mut self, are_drawn: bool) {
+        if are_drawn == self.one_sided.is_some() {
+            return;
+        }
         let scene = &mut self.placed.scene;
-        let (handles, sides) = match (are_drawn, &self.one_sided) {
-            (true, None) => {
-                let one_sided = scene.iter().filter(|(_, object)| object.sides == Sides::Front);
-                (self.one_sided.insert(one_sided.map(|(handle, _)| handle).collect()).clone(), Sides::Both)
-            }
-            (false, Some(_)) => (self.one_sided.take().unwrap_or_default(), Sides::Front),
-            _ => return,
-        };
-        let changed = handles.into_iter().try_for_each(|handle| scene.modify(handle, |object| object.sides = sides));
+        let handles = self.one_sided.take().unwrap_or_else(|| {
+            scene.iter().filter(|(_, object)| object.sides == Sides::Front).map(|(handle, _)| handle).collect()
+        });
+        let sides = if are_drawn { Sides::Both } else { Sides::Front };
+        let changed = handles.iter().try_for_each(|&handle| scene.modify(handle, |object| object.sides = sides));
         self.problem = changed.err().map(Error::from);
+        self.one_sided = are_drawn.then_some(handles);
     }
 
     pub(crate) fn set_moment(&mut self, moment: Option<Moment>) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::geometry::Mesh;
+use crate::geometry::{Mesh, has_area};
 use crate::math::Vec3;
 
 /// What [`check_mesh`] found. It prints as a sentence.
@@ -50,7 +50,7 @@ pub fn check_mesh(mesh: &Mesh) -> MeshReport {
             report.non_finite.push(triangle);
             continue;
         }
-        if (b - a).cross(c - a) == Vec3::ZERO {
+        if !has_area([a, b, c]) {
             report.degenerate.push(triangle);
         }
         *volume = (a - middle).dot((b - a).cross(c - a));
