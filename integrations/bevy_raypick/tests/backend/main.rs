@@ -6,5 +6,7 @@ mod beyond_bevy;
 mod changes;
 mod detective;
 mod like_bevy;
+#[rustfmt::skip]
+mod manual;
 mod poses;
 mod ray_cast;

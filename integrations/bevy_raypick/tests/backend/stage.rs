@@ -51,11 +51,16 @@ pub fn perspective() -> Projection {
     Projection::Perspective(PerspectiveProjection { fov: 90f32.to_radians(), ..Default::default() })
 }
 
+/// Those of Bevy's `DefaultPlugins` that picking needs.
+pub fn headless_plugins(app: &mut App) {
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin::default(), TransformPlugin));
+    app.add_plugins((MeshPlugin, CameraPlugin, PickingPlugin, InteractionPlugin));
+}
+
 impl Stage {
     pub fn new(backend: Backend) -> Self {
         let mut app = App::new();
-        app.add_plugins((TaskPoolPlugin::default(), TimePlugin, AssetPlugin::default(), TransformPlugin));
-        app.add_plugins((MeshPlugin, CameraPlugin, PickingPlugin, InteractionPlugin));
+        app.add_plugins(headless_plugins);
         app.world_mut().resource_mut::<PickingSettings>().is_window_picking_enabled = false;
         match backend {
             Backend::Bevy => app.add_plugins(MeshPickingPlugin),

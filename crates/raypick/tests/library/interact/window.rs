@@ -1,7 +1,11 @@
 //! winit's events.
 
-use raypick::{Camera, Vec3, Viewport};
-use winit::dpi::PhysicalPosition;
+use std::time::Instant;
+
+use glam::camera::rh::proj::vulkan::perspective;
+use raypick::interact::Pointers;
+use raypick::{Camera, ClipSpace, Vec3, Viewport};
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceId, ElementState, MouseButton, Touch, TouchPhase, WindowEvent};
 
 use super::{App, MOUSE, story};
@@ -40,4 +44,31 @@ fn a_touch_taps_drags_and_cancels() {
     let swipe = [touch(TouchPhase::Started, 100.0), touch(TouchPhase::Moved, 200.0)];
     assert_eq!(play(&mut app, swipe), "Enter 0, Press 0, DragStart 0, Drag 0");
     assert_eq!(play(&mut app, [touch(TouchPhase::Cancelled, 200.0)]), "Cancel 0, Leave 0");
+}
+
+/// The snippet of docs/vulkano.md, word for word.
+#[test]
+#[rustfmt::skip]
+#[allow(unused_variables, reason = "the snippet leaves the use of each event to the reader")]
+fn the_engines_side_of_the_vulkano_page_hovers() -> raypick::Result<()> {
+    /// A real window needs a display.
+    struct Window;
+    impl Window {
+        fn scale_factor(&self) -> f64 { 2.0 }
+    }
+    let (window, size, scene) = (Window, PhysicalSize::<u32>::new(800, 400), scene_of([wall()]));
+    let (view_from_world, clip_from_view) = (glam::Mat4::IDENTITY, perspective(90_f32.to_radians(), 2.0, 0.1, 100.0));
+    let (mut pointers, start) = (Pointers::new(), Instant::now());
+    let event = WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position: PhysicalPosition::new(600.0, 100.0) };
+
+    // For each window event, with raypick's `winit` feature:
+    pointers.push_winit(&event, start.elapsed());
+
+    // Each frame, with the matrices that the shader gets:
+    let viewport = Viewport::new(size.width, size.height).with_scale(window.scale_factor());
+    let camera = Camera::from_matrices(view_from_world, clip_from_view, ClipSpace::VULKAN, viewport)?;
+    for event in pointers.update(&scene, &camera) { /* hover, click, drag */ }
+
+    assert_near(pointers.hit(MOUSE).unwrap().point, [4.0, 2.0, -4.0], 1e-5);
+    Ok(())
 }
