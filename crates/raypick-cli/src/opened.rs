@@ -6,7 +6,7 @@ use raypick::Aabb;
 use raypick_io::{Format, Model, ModelScene, Pose};
 
 use crate::failure::Result;
-use crate::flags::PoseFlags;
+use crate::flags::{PointFlags, PoseFlags};
 use crate::output::{Progress, warn};
 
 pub struct Opened {
@@ -20,8 +20,16 @@ pub struct Opened {
 impl Opened {
     /// Shows progress and warnings on standard error.
     pub fn new(path: &Path, pose: &PoseFlags) -> Result<Self> {
+        Self::with_points(path, pose, &PointFlags::default())
+    }
+
+    /// The same for a command with a camera, to which points have a size.
+    pub fn with_points(path: &Path, pose: &PoseFlags, points: &PointFlags) -> Result<Self> {
         let progress = Progress::of_loading(path);
-        let model = raypick_io::load_with_progress(path, |done| progress.set_share(done.fraction))?;
+        let mut model = raypick_io::load_with_progress(path, |done| progress.set_share(done.fraction))?;
+        if let Some(pixels) = points.point_size {
+            model.set_point_size(pixels);
+        }
         let pose = model.pose(pose.moment(&model)?);
         let placed = ModelScene::new(&model, &pose)?;
         drop(progress);

@@ -15,9 +15,9 @@ mod text;
 mod tools;
 mod window;
 
-pub use app::App;
+pub use app::{App, Settings};
 pub use detective::picture_of_pick;
 pub use document::Document;
 pub use error::Error;
 pub use orbit::{Orbit, Projection, Up};
-pub use window::run;
+pub use window::{run, run_with};

@@ -7,10 +7,15 @@ use std::sync::{Arc, OnceLock};
 use egui::{Vec2, ViewportCommand};
 
 use crate::render::Gpu;
-use crate::{App, Error};
+use crate::{App, Error, Settings};
 
 /// Opens a window on these files as one scene, or on the playground if there are none. It returns when that closes.
 pub fn run(files: Vec<PathBuf>) -> Result<(), Error> {
+    run_with(files, Settings::default())
+}
+
+/// [`run`], with other settings.
+pub fn run_with(files: Vec<PathBuf>, settings: Settings) -> Result<(), Error> {
     let mut setup = egui_wgpu::WgpuSetupCreateNew::without_display_handle();
     setup.device_descriptor = Arc::new(Gpu::descriptor);
     let mut options = eframe::NativeOptions {
@@ -23,7 +28,7 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), Error> {
     let start: eframe::AppCreator<'_> = Box::new(|creation| {
         let state = creation.wgpu_render_state.as_ref().ok_or("the window has no device")?;
         let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone() };
-        let app = App::new(&creation.egui_ctx, gpu.clone(), state.renderer.clone(), files)?;
+        let app = App::with_settings(&creation.egui_ctx, gpu.clone(), state.renderer.clone(), files, settings)?;
         Ok(Box::new(Window::new(app, &gpu, &ending)))
     });
     eframe::run_native("raypick", options, start).map_err(|error| match error {

@@ -8,7 +8,7 @@ use raypick_io::printable;
 
 use super::replay::Numbering;
 use crate::failure::{Failure, Result};
-use crate::flags::{CameraFlags, OutputFlags, PickFlags, PoseFlags, values};
+use crate::flags::{CameraFlags, OutputFlags, PickFlags, PointFlags, PoseFlags, values};
 use crate::opened::Opened;
 use crate::output::{self, Answer, Explained, Found, Tested, VerdictRecord};
 
@@ -33,6 +33,8 @@ pub struct Explain {
     #[command(flatten)]
     picking: PickFlags,
     #[command(flatten)]
+    points: PointFlags,
+    #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
     pose: PoseFlags,
@@ -46,7 +48,7 @@ impl Explain {
         } else if matches!(outputs[..], [png, capture] if destination(png) == destination(capture)) {
             return Err(Failure::usage("--png and --capture name the same file"));
         }
-        let opened = Opened::new(&self.file, &self.pose)?;
+        let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
         outputs.iter().try_for_each(|output| raypick_io::refuse_to_overwrite(output, &opened.model.files))?;
         if self.capture.is_some() {
             raypick_io::refuse_stray_buffers(&opened.model)?;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use raypick::Pixel;
 
 use crate::failure::Result;
-use crate::flags::{CameraFlags, OutputFlags, PickFlags, PointerFlags, PoseFlags};
+use crate::flags::{CameraFlags, OutputFlags, PickFlags, PointFlags, PointerFlags, PoseFlags};
 use crate::opened::Opened;
 use crate::output::{Answer, Found, Question};
 
@@ -24,6 +24,8 @@ pub struct Pick {
     #[command(flatten)]
     picking: PickFlags,
     #[command(flatten)]
+    points: PointFlags,
+    #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
     pose: PoseFlags,
@@ -32,7 +34,7 @@ pub struct Pick {
 impl Pick {
     pub fn run(self) -> Result {
         let pointers = self.pointers.open()?;
-        let opened = Opened::new(&self.file, &self.pose)?;
+        let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
         let camera = self.camera.shot(&opened)?.camera()?;
         let query = opened.placed.scene.query(self.picking.options());
         let answer = |&at: &[f64; 2]| {

@@ -6,7 +6,7 @@ use raypick::Faces;
 use raypick_viewer::render::{Gpu, GpuModel, Ground, Picture, Renderer, Shot, Style, View};
 
 use crate::failure::{Failure, Result};
-use crate::flags::{CameraFlags, PickFlags, PoseFlags};
+use crate::flags::{CameraFlags, PickFlags, PointFlags, PoseFlags};
 use crate::opened::Opened;
 use crate::output::warn;
 
@@ -32,6 +32,8 @@ pub struct Render {
     #[command(flatten)]
     picking: PickFlags,
     #[command(flatten)]
+    points: PointFlags,
+    #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
     pose: PoseFlags,
@@ -39,7 +41,7 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Result {
-        let opened = Opened::new(&self.file, &self.pose)?;
+        let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
         let (from, bounds) = (self.camera.shot(&opened)?, opened.bounds());
         let mut shot = Shot::new(View::of(&from.camera()?, bounds));
         shot.up = from.up.normalized().unwrap_or(shot.up);

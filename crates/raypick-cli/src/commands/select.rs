@@ -8,7 +8,7 @@ use raypick_io::printable;
 use serde::Serialize;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{CameraFlags, FaceFlags, OutputFlags, PoseFlags, values};
+use crate::flags::{CameraFlags, FaceFlags, OutputFlags, PointFlags, PoseFlags, values};
 use crate::opened::Opened;
 
 #[derive(clap::Args)]
@@ -27,6 +27,8 @@ pub struct Select {
     output: OutputFlags,
     #[command(flatten)]
     faces: FaceFlags,
+    #[command(flatten)]
+    points: PointFlags,
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
@@ -86,7 +88,7 @@ impl Select {
         let region = region
             .with_depth(if self.through { Depth::Through } else { Depth::Visible })
             .with_coverage(if self.contained { Coverage::Contained } else { Coverage::Touching });
-        let opened = Opened::new(&self.file, &self.pose)?;
+        let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
         let camera = self.camera.shot(&opened)?.camera()?;
         let ids = opened.placed.scene.query(self.faces.options()).select_ids(&camera, &region);
         let objects = ids.into_iter().map(|id| Named { id, object: opened.name(id), node: opened.node(id) }).collect();

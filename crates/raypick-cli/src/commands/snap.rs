@@ -9,7 +9,7 @@ use raypick_io::printable;
 use serde::Serialize;
 
 use crate::failure::Result;
-use crate::flags::{CameraFlags, FaceFlags, OutputFlags, PointerFlags, PoseFlags, values};
+use crate::flags::{CameraFlags, FaceFlags, OutputFlags, PointFlags, PointerFlags, PoseFlags, values};
 use crate::opened::Opened;
 use crate::output::{Number, Tuple};
 
@@ -35,6 +35,8 @@ pub struct Snap {
     output: OutputFlags,
     #[command(flatten)]
     faces: FaceFlags,
+    #[command(flatten)]
+    points: PointFlags,
     #[command(flatten)]
     camera: CameraFlags,
     #[command(flatten)]
@@ -81,7 +83,7 @@ struct Record<'a> {
 impl Snap {
     pub fn run(self) -> Result {
         let pointers = self.pointers.open()?;
-        let opened = Opened::new(&self.file, &self.pose)?;
+        let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
         let camera = self.camera.shot(&opened)?.camera()?;
         let query = opened.placed.scene.query(self.faces.options());
         let kinds: Vec<_> = self.kinds.iter().map(SnapKind::from).collect();

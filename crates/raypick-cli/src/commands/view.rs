@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use crate::failure::{Failure, Result};
+use crate::flags::PointFlags;
 
 #[derive(clap::Args, Default)]
 pub struct View {
     /// glTF, GLB, OBJ, STL or PLY files, shown as one scene [default: a playground of cubes]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    points: PointFlags,
 }
 
 impl View {
@@ -17,6 +20,8 @@ impl View {
         for file in &self.files {
             file.metadata().map_err(|error| Failure::unusable(format!("{}: {error}", file.display())))?;
         }
-        raypick_viewer::run(self.files).map_err(Failure::unusable)
+        let mut settings = raypick_viewer::Settings::default();
+        settings.point_size = self.points.point_size;
+        raypick_viewer::run_with(self.files, settings).map_err(Failure::unusable)
     }
 }

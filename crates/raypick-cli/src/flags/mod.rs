@@ -3,6 +3,7 @@
 mod camera;
 mod picking;
 mod pointers;
+mod points;
 mod pose;
 mod shot;
 pub mod values;
@@ -10,6 +11,7 @@ pub mod values;
 pub use camera::CameraFlags;
 pub use picking::{FaceFlags, PickFlags};
 pub use pointers::PointerFlags;
+pub use points::PointFlags;
 pub use pose::PoseFlags;
 pub use shot::Shot;
 

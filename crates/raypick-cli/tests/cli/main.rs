@@ -7,6 +7,7 @@ mod explain;
 mod failures;
 mod info;
 mod pick;
+mod point_size;
 mod released_captures;
 #[cfg(feature = "viewer")]
 mod render;

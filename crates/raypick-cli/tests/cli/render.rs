@@ -1,5 +1,6 @@
 //! `raypick render`.
 
+use crate::point_size::{FLAT, cloud};
 use crate::support::{DOWN_Z, Folder, Run};
 
 fn picture(folder: &Folder, flags: &str) -> raypick_io::Pixels {
@@ -61,4 +62,23 @@ fn with_no_gpu_it_says_so_and_points_to_pick() {
     let run = Run::of(folder.command("render squares.obj -o out.png").env("WGPU_BACKEND", "metal"), "");
     run.assert_fails(1, "no GPU");
     assert!(run.errors.contains("`raypick pick`") && !folder.path("out.png").exists());
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_point_is_drawn_at_the_size_that_is_asked_for() {
+    let folder = Folder::new().with("dot.obj", "v 0 0 0\n");
+    let picture = picture(&folder, &format!("dot.obj {FLAT} --size 60x60 --point-size 40"));
+    for (at, color) in picture.rgba.chunks(4).enumerate() {
+        let is_inside = [at % 60, at / 60].iter().all(|side| (10..50).contains(side));
+        assert_eq!(color[..3] != [30, 33, 41], is_inside, "pixel {at}");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_sheet_of_points_as_wide_as_their_spacing_hides_what_is_behind_it() {
+    let color =
+        |flags| picture(&cloud(), &format!("cloud.ply {FLAT} {flags}")).rgba[4 * (298 * 800 + 401)..][..3].to_vec();
+    assert_eq!([color(""), color("--point-size 1")], [[255, 0, 0], [0, 0, 255]]);
 }

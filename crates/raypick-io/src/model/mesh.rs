@@ -71,9 +71,22 @@ pub struct Part {
     /// An index into [`Model::materials`](super::Model::materials); see
     /// [`Model::material_of`](super::Model::material_of).
     pub material: Option<usize>,
+    /// How wide its points or lines are, in logical pixels. No file gives one; see
+    /// [`drawn_size`](Self::drawn_size).
+    pub size: Option<f64>,
 }
 
 impl Part {
+    /// The width of points that have no [`size`](Self::size).
+    pub const POINT_SIZE: f64 = 3.0;
+    /// The width of lines that have no [`size`](Self::size).
+    pub const LINE_WIDTH: f64 = 1.5;
+
+    /// The width to draw its points or lines at, in logical pixels. A [`ModelScene`](crate::ModelScene) picks them so.
+    pub fn drawn_size(&self) -> f64 {
+        self.size.unwrap_or(if self.topology == Topology::Lines { Self::LINE_WIDTH } else { Self::POINT_SIZE })
+    }
+
     /// How many triangles, segments or points it has.
     pub fn primitive_count(&self) -> usize {
         let corners = self.indices.as_ref().map_or(self.positions.len(), |indices| indices.len());

@@ -85,6 +85,12 @@ impl Model {
         objects
     }
 
+    /// Makes all its points this wide, in logical pixels. Call it before the model is drawn or put in a scene.
+    pub fn set_point_size(&mut self, pixels: f64) {
+        let parts = self.meshes.iter_mut().flat_map(|mesh| &mut mesh.parts);
+        parts.filter(|part| part.topology == Topology::Points).for_each(|part| part.size = Some(pixels));
+    }
+
     /// The parts of a node's mesh; none if it holds no mesh.
     pub fn parts_of(&self, node: usize) -> &[Part] {
         let mesh = self.nodes.get(node).and_then(|node| self.meshes.get(node.mesh?));

@@ -1,6 +1,6 @@
 //! Boxes around posed objects.
 
-use raypick::{Aabb, Matrix4, Vec3};
+use raypick::{Aabb, Handle, Matrix4, Vec3};
 
 use super::{ModelScene, Piece};
 use crate::{Model, Pose};
@@ -14,14 +14,27 @@ impl ModelScene {
     /// The boxes are tight, unless instances make the vertices too many to visit: turned and deformed objects then get
     /// the larger boxes of [`Scene::bounds`](raypick::Scene::bounds).
     pub fn bounds(&self, model: &Model, pose: &Pose) -> Vec<Aabb> {
+        let mut bounds = vec![Aabb::EMPTY; model.nodes.len()];
+        for (node, own) in self.boxes(model, pose, &self.pieces) {
+            bounds[node] = bounds[node].union(own);
+        }
+        bounds
+    }
+
+    /// One such box around all of these nodes. The vertices of other nodes are not visited.
+    pub fn bounds_of(&self, model: &Model, pose: &Pose, nodes: impl IntoIterator<Item = usize>) -> Aabb {
+        let handles = nodes.into_iter().flat_map(|node| self.handles(node));
+        let pieces: Vec<_> = handles.map(|handle| (handle, self.piece_of[&handle])).collect();
+        self.boxes(model, pose, &pieces).fold(Aabb::EMPTY, |all, (_, own)| all.union(own))
+    }
+
+    /// The node and the box of each piece that is still in the scene.
+    fn boxes(&self, model: &Model, pose: &Pose, pieces: &[(Handle, Piece)]) -> impl Iterator<Item = (usize, Aabb)> {
         let part_of = |piece: &Piece| &model.parts_of(piece.node)[piece.part];
         let work = |piece| part_of(piece).positions.len() * (1 + part_of(piece).morph_targets.len());
-        let is_affordable = self.pieces.iter().map(|(_, piece)| work(piece)).sum::<usize>() <= MOST_VERTICES;
-        let mut bounds = vec![Aabb::EMPTY; model.nodes.len()];
-        for &(handle, piece) in &self.pieces {
-            let Some((object, world_from_piece)) = self.scene.get(handle).zip(self.scene.transform(handle)) else {
-                continue;
-            };
+        let is_affordable = pieces.iter().map(|(_, piece)| work(piece)).sum::<usize>() <= MOST_VERTICES;
+        pieces.iter().filter_map(move |&(handle, piece)| {
+            let (object, world_from_piece) = self.scene.get(handle).zip(self.scene.transform(handle))?;
             let around = |points: &mut dyn Iterator<Item = Vec3>| {
                 Aabb::around(
                     points.map(|point| world_from_piece.transform_point(point)).filter(|point| point.is_finite()),
@@ -33,9 +46,8 @@ impl ModelScene {
             } else {
                 around(&mut pose.vertices(model, piece))
             };
-            bounds[piece.node] = bounds[piece.node].union(own);
-        }
-        bounds
+            Some((piece.node, own))
+        })
     }
 }
 

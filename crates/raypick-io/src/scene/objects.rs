@@ -62,9 +62,17 @@ impl<'a> Objects<'a> {
         self.made.insert(key, geometry.clone());
 
         let double_sided = material.map_or(self.model.format != Format::Gltf, |material| material.double_sided);
-        let mut object = Object::new(geometry).with_id(node as u64);
+        let mut object = Object::new(sized(geometry, part)).with_id(node as u64);
         (object.sides, object.cutout) = (if double_sided { Sides::Both } else { Sides::Front }, cutout);
         Ok(Some(object))
+    }
+}
+
+fn sized(geometry: Geometry, part: &Part) -> Geometry {
+    match geometry {
+        Geometry::Lines(lines) => lines.with_width(part.drawn_size()).into(),
+        Geometry::Points(points) => points.with_size(part.drawn_size()).into(),
+        surface => surface,
     }
 }
 

@@ -73,9 +73,9 @@ impl App {
             return;
         }
         let (to_read, fraction, gpu) = (paths.clone(), Arc::new(Mutex::new(0.0)), self.gpu.clone());
-        let shared = fraction.clone();
+        let (shared, point_size) = (fraction.clone(), self.settings.point_size);
         let report = move |done| drop(shared.lock().map(|mut fraction| *fraction = done));
-        let job = Job::start(context, move || Document::open(&gpu, &to_read, report));
+        let job = Job::start(context, move || Document::open(&gpu, &to_read, point_size, report));
         self.files.loading = Some(Loading { paths, fraction, job });
     }
 

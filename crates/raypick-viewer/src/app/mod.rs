@@ -39,9 +39,19 @@ use crate::{Error, Orbit, playground};
 /// Both side panels start this wide, which puts the middle of the view at the middle of the window.
 const PANEL_WIDTH: f32 = 236.0;
 
+/// What holds for every file that the viewer opens.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The width of points in logical pixels, in place of [`raypick_io::Part::POINT_SIZE`]. Those of a capture keep
+    /// the size that they were picked with.
+    pub point_size: Option<f64>,
+}
+
 /// The whole viewer, in any egui context that paints with wgpu. [`run`](crate::run) gives it a window.
 pub struct App {
     gpu: Gpu,
+    settings: Settings,
     screen: Screen,
     document: Document,
     orbit: Orbit,
@@ -71,12 +81,24 @@ impl App {
         painter: Arc<RwLock<egui_wgpu::Renderer>>,
         files: Vec<PathBuf>,
     ) -> Result<Self, Error> {
+        Self::with_settings(context, gpu, painter, files, Settings::default())
+    }
+
+    /// [`new`](Self::new), with other settings.
+    pub fn with_settings(
+        context: &Context,
+        gpu: Gpu,
+        painter: Arc<RwLock<egui_wgpu::Renderer>>,
+        files: Vec<PathBuf>,
+        settings: Settings,
+    ) -> Result<Self, Error> {
         gpu.check()?;
         theme::apply(context);
         let mut app = Self {
             screen: Screen::new(&gpu, painter),
             document: Document::new(&gpu, "Empty".to_owned(), Default::default())?,
             gpu,
+            settings,
             orbit: Orbit::default(),
             camera: None,
             framing: None,

@@ -15,9 +15,14 @@ const SHARE_OF_READING: f32 = 0.85;
 
 impl Document {
     /// Reads files as one scene, and reports the share of the work that is done.
-    pub(crate) fn open(gpu: &Gpu, paths: &[PathBuf], report: impl Fn(f32)) -> Result<Self, Error> {
+    pub(crate) fn open(
+        gpu: &Gpu,
+        paths: &[PathBuf],
+        point_size: Option<f64>,
+        report: impl Fn(f32),
+    ) -> Result<Self, Error> {
         if let [path] = paths
-            && let Some(capture) = captured::open(gpu, path)
+            && let Some(capture) = captured::open(gpu, path, point_size)
         {
             return capture;
         }
@@ -28,6 +33,9 @@ impl Document {
         let mut model = models.next().transpose()?.unwrap_or_else(Model::default);
         for other in models {
             merge::append(&mut model, other?);
+        }
+        if let Some(pixels) = point_size {
+            model.set_point_size(pixels);
         }
         let original = match paths {
             [path] if model.format == Format::Gltf => Some(Arc::new(Original::read(path)?)),

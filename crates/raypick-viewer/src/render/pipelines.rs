@@ -94,7 +94,8 @@ impl Pipelines {
         let source = concat!(
             include_str!("shaders/geometry.wgsl"),
             include_str!("shaders/cuts.wgsl"),
-            include_str!("shaders/surface.wgsl")
+            include_str!("shaders/surface.wgsl"),
+            include_str!("shaders/strokes.wgsl")
         );
         let model = Program::new(gpu, source, &[frame, page, texture]);
         let stage = |topology, vertices_per_primitive, vertex, fragment, output| Stage {
@@ -108,15 +109,15 @@ impl Pipelines {
             opaque: stage(Triangles, None, "triangles", "lit", Output::Opaque),
             blended: stage(Triangles, None, "triangles", "lit", Output::Blended),
             strokes: [
-                stage(Lines, Some(6), "lines", "unlit", Output::Opaque),
-                stage(Points, Some(6), "points", "unlit", Output::Opaque),
+                stage(Lines, Some(6), "lines", "line_color", Output::Opaque),
+                stage(Points, Some(6), "points", "point_color", Output::Opaque),
             ],
             wireframe: stage(Triangles, Some(6), "wireframe", "plain", Output::Hairlines),
             face_normals: stage(Triangles, Some(2), "face_normals", "plain", Output::Hairlines),
             ids: [
                 stage(Triangles, None, "triangles", "surface_id", Output::Id),
-                stage(Lines, Some(6), "lines", "stroke_id", Output::Id),
-                stage(Points, Some(6), "points", "stroke_id", Output::Id),
+                stage(Lines, Some(6), "lines", "line_id", Output::Id),
+                stage(Points, Some(6), "points", "point_id", Output::Id),
             ],
             outlines: overlay.pipeline("whole_screen", "outlined", Output::Outlines),
             marks: overlay.pipeline("mark_vertex", "mark_fragment", Output::Marks),

@@ -1,6 +1,6 @@
 //! Lines and points, at places read off their files.
 
-use raypick::{Camera, Hit, Lens, Pixel, Vec3, Viewport};
+use raypick::{Camera, Detail, Hit, Lens, Pixel, Vec3, Viewport};
 
 use super::{open, ply_body};
 use crate::support::{Staged, assert_near};
@@ -12,15 +12,17 @@ fn pick(staged: &Staged, point: [f64; 3], pixel: f64, offset: f64) -> Option<Hit
     staged.placed.scene.pick(&camera, Pixel::physical(50.0 + offset, 50.0))
 }
 
-/// The point, or the upright segment through it, is picked from 4 pixels away and not from 6.
+/// The point, or the upright segment through it, is picked within 5 pixels of its drawn edge.
 #[track_caller]
 fn assert_mark(model: &str, point: [f64; 3], node: usize, primitive: u32) {
     let staged = open(model);
-    let hit = pick(&staged, point, 1e-5, 4.0);
+    let is_point = matches!(pick(&staged, point, 1e-5, 0.0).unwrap().detail, Detail::Point(_));
+    let reach = 5.0 + if is_point { 1.5 } else { 0.75 };
+    let hit = pick(&staged, point, 1e-5, reach - 0.1);
     let location = staged.locate(hit);
     assert_eq!((location.node, location.primitive, location.face), (node, Some(primitive), None), "{model}");
     assert_near(hit.unwrap().point, point);
-    assert_eq!(pick(&staged, point, 1e-5, 6.0), None, "{model}");
+    assert_eq!(pick(&staged, point, 1e-5, reach + 0.1), None, "{model}");
 }
 
 #[test]

@@ -21,6 +21,8 @@ const PRIMITIVE_BYTES: u64 = 64;
 pub struct Meshes {
     /// How many straight pieces stand for a circle.
     segments: usize,
+    /// For sprites, and for points of no size.
+    point_size: Option<f64>,
     arrays: HashMap<(usize, &'static str), Box<dyn Any>>,
     images: HashMap<(usize, [u32; 2]), Option<usize>>,
     /// By all that went into each.
@@ -30,10 +32,18 @@ pub struct Meshes {
 }
 
 impl Meshes {
-    pub fn new(objects: usize, file_bytes: u64) -> Self {
+    pub fn new(objects: usize, file_bytes: u64, point_size: Option<f64>) -> Self {
         let most_primitives = (expansion(file_bytes) / PRIMITIVE_BYTES) as usize;
         let (arrays, images, meshes) = Default::default();
-        Self { segments: if objects > 1000 { 8 } else { 48 }, arrays, images, meshes, primitives: 0, most_primitives }
+        Self {
+            segments: if objects > 1000 { 8 } else { 48 },
+            point_size,
+            arrays,
+            images,
+            meshes,
+            primitives: 0,
+            most_primitives,
+        }
     }
 
     /// The mesh of the object with this number, which is added to the model unless it is there.
@@ -49,7 +59,7 @@ impl Meshes {
             address(part.uv_sets.first()),
             address(part.colors.as_ref()),
         ];
-        let key = format!("{:?}", (arrays, part.topology, part.origin, &material));
+        let key = format!("{:?}", (arrays, part.topology, part.origin, part.size, &material));
         if let Some(&mesh) = self.meshes.get(&key) {
             return Ok(mesh);
         }
@@ -88,6 +98,12 @@ impl Meshes {
                 }
             }
             _ => Part::default(),
+        };
+        // A size of zero would draw nothing.
+        part.size = match &object.geometry {
+            Geometry::Lines(lines) => Some(lines.width()).filter(|&width| width > 0.0),
+            Geometry::Points(points) if points.size() > 0.0 => Some(points.size()),
+            _ => self.point_size.filter(|_| part.topology == Topology::Points),
         };
         // The renderer draws counter-clockwise faces. Only triangles of the caller's own have a winding.
         let has_winding = matches!(object.geometry, Geometry::Mesh(_) | Geometry::Shape(raypick::Shape::Triangle(_)));

@@ -14,7 +14,7 @@ use crate::document::Document;
 use crate::render::{Cut, Gpu};
 
 /// The document of a capture; `None` if the file is something else, and does not claim to be one.
-pub fn open(gpu: &Gpu, path: &Path) -> Option<Result<Document, Error>> {
+pub fn open(gpu: &Gpu, path: &Path, point_size: Option<f64>) -> Option<Result<Document, Error>> {
     let name = raypick_io::printable(&path.file_name()?.to_string_lossy());
     let has_extension = |kind: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
     let claims = has_extension(Capture::EXTENSION);
@@ -22,7 +22,7 @@ pub fn open(gpu: &Gpu, path: &Path) -> Option<Result<Document, Error>> {
         return None;
     }
     match Capture::open(path) {
-        Ok(capture) => Some(document(gpu, &capture, path, name)),
+        Ok(capture) => Some(document(gpu, &capture, path, name, point_size)),
         Err(
             CaptureError::NotACapture | CaptureError::LfsPointer | CaptureError::Io(_) | CaptureError::TooLarge { .. },
         ) if !claims => None,
@@ -30,10 +30,16 @@ pub fn open(gpu: &Gpu, path: &Path) -> Option<Result<Document, Error>> {
     }
 }
 
-fn document(gpu: &Gpu, capture: &Capture, path: &Path, file: String) -> Result<Document, Error> {
+fn document(
+    gpu: &Gpu,
+    capture: &Capture,
+    path: &Path,
+    file: String,
+    point_size: Option<f64>,
+) -> Result<Document, Error> {
     let (scene, file_bytes) = (capture.scene(), path.metadata().map_or(0, |metadata| metadata.len()));
     let mut model = Model { files: vec![path.to_owned()], file_bytes, ..Model::default() };
-    let mut meshes = Meshes::new(scene.len(), file_bytes);
+    let mut meshes = Meshes::new(scene.len(), file_bytes, point_size);
     for (index, (handle, object)) in scene.iter().enumerate() {
         let name = capture.name(handle).map_or_else(|| format!("object {}", object.id), str::to_owned);
         let mesh =

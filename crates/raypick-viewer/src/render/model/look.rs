@@ -18,7 +18,8 @@ pub struct Look {
     flags: u32,
     influences: u32,
     morph_targets: u32,
-    padding: [u32; 2],
+    size: f32,
+    padding: u32,
 }
 
 impl Look {
@@ -45,7 +46,8 @@ impl Look {
             ]),
             influences: source.influences() as u32,
             morph_targets: source.part.morph_targets.len() as u32,
-            padding: [0; 2],
+            size: source.part.drawn_size() as f32,
+            padding: 0,
         }
     }
 }

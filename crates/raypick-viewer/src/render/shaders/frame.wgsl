@@ -79,19 +79,25 @@ fn square_corner(vertex: u32) -> vec2f {
     return vec2f(select(-1.0, 1.0, has(0x16u, bit)), select(-1.0, 1.0, has(0x34u, bit)));
 }
 
-// A corner of a band `width` logical pixels wide from `start` to `end`; a square if they coincide.
-fn stroke(start: vec4f, end: vec4f, width: f32, corner: vec2f) -> vec4f {
-    // Cut at the near plane first, since a point behind the eye has no place on the screen.
+// The ends of a segment, cut at the near plane, since a point behind the eye has no place on the screen.
+fn cut_at_near_plane(start: vec4f, end: vec4f) -> mat2x4f {
     let inside = vec2f(start.w - start.z, end.w - end.z);
     if inside.x < 0.0 && inside.y < 0.0 {
-        return NOWHERE;
-    }
-    var a = start;
-    var b = end;
-    if inside.x < 0.0 {
-        a = mix(end, start, inside.y / (inside.y - inside.x));
+        return mat2x4f(NOWHERE, NOWHERE);
+    } else if inside.x < 0.0 {
+        return mat2x4f(mix(end, start, inside.y / (inside.y - inside.x)), end);
     } else if inside.y < 0.0 {
-        b = mix(start, end, inside.x / (inside.x - inside.y));
+        return mat2x4f(start, mix(start, end, inside.x / (inside.x - inside.y)));
+    }
+    return mat2x4f(start, end);
+}
+
+// A corner of a band `width` logical pixels wide between two such ends; a square if they coincide.
+fn band_corner(ends: mat2x4f, width: f32, corner: vec2f) -> vec4f {
+    let a = ends[0];
+    let b = ends[1];
+    if all(a == NOWHERE) {
+        return NOWHERE;
     }
     var along = unit(vec3f((b.xy / b.w - a.xy / a.w) * frame.size, 0.0)).xy;
     if all(along == vec2f(0.0)) {

@@ -28,6 +28,8 @@ struct Look {
     flags: u32,
     influences: u32,
     morph_targets: u32,
+    // The width of lines and points, in logical pixels.
+    size: f32,
 }
 
 const NORMALS = 1u;
@@ -54,9 +56,6 @@ struct Vertex {
     // The node, the look and the item's flags.
     @location(4) @interpolate(flat) item: vec3u,
 }
-
-const LINE_WIDTH = 1.5;
-const POINT_WIDTH = 3.0;
 
 fn read_vector(at: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(words[at], words[at + 1u], words[at + 2u]));
@@ -137,29 +136,6 @@ fn lifted(vertex: Vertex) -> vec4f {
 @vertex
 fn triangles(@builtin(vertex_index) start: u32, @builtin(instance_index) instance: u32) -> Vertex {
     return fetch(start, instance);
-}
-
-// Six vertices for each segment.
-@vertex
-fn lines(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
-    let start = fetch(indices[index / 6u * 2u], instance);
-    let end = fetch(indices[index / 6u * 2u + 1u], instance);
-    let corner = square_corner(index);
-    var vertex = start;
-    if corner.x > 0.0 {
-        vertex = end;
-    }
-    vertex.clip = stroke(lifted(start), lifted(end), LINE_WIDTH, corner);
-    return vertex;
-}
-
-// Six vertices for each point.
-@vertex
-fn points(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
-    var vertex = fetch(indices[index / 6u], instance);
-    let centre = lifted(vertex);
-    vertex.clip = stroke(centre, centre, POINT_WIDTH, square_corner(index));
-    return vertex;
 }
 
 // Six vertices for each triangle: the ends of its edges.

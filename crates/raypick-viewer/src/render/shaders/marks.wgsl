@@ -30,7 +30,7 @@ fn mark_vertex(mark: Mark, @builtin(vertex_index) index: u32) -> MarkVertex {
     if mark.kind == TRIANGLE {
         vertex.clip = project_lifted(select(select(mark.c, mark.b, index == 1u), mark.a, index == 0u));
     } else {
-        vertex.clip = stroke(project_lifted(mark.a), project_lifted(mark.b), mark.width, corner);
+        vertex.clip = band_corner(cut_at_near_plane(project_lifted(mark.a), project_lifted(mark.b)), mark.width, corner);
     }
     if mark.kind == POINT {
         vertex.disc = vec3f(corner, 1.0) * 0.5 * mark.width * frame.scale;

@@ -7,12 +7,6 @@ fn is_clear(alpha: f32, look: Look) -> bool {
     return (has(look.flags, MASK) && alpha < look.cutoff) || (has(look.flags, BLEND) && alpha <= 0.0);
 }
 
-// Of a line's or a point's alpha, only its material's counts, as in a pick.
-fn is_stroke_absent(vertex: Vertex) -> bool {
-    let look = looks[vertex.item.y];
-    return is_clear(look.color.a, look) || is_sectioned(vertex);
-}
-
 // Alpha is read at full resolution, as a pick reads it, so cut-outs do not change with distance.
 fn is_absent(vertex: Vertex, look: Look) -> bool {
     if has(look.flags, MASK | BLEND) {
@@ -105,16 +99,6 @@ fn lit(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @locat
     return vec4f(to_srgb(light), alpha);
 }
 
-// Lines and points.
-@fragment
-fn unlit(vertex: Vertex) -> @location(0) vec4f {
-    let color = vertex.color * textureSample(image, image_sampler, vertex.uv);
-    if is_stroke_absent(vertex) {
-        discard;
-    }
-    return vec4f(to_srgb(color.rgb), 1.0);
-}
-
 // Wireframes and normals.
 @fragment
 fn plain(vertex: Vertex) -> @location(0) vec4f {
@@ -129,14 +113,6 @@ fn surface_id(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) ->
     let look = looks[vertex.item.y];
     let front = is_front(vertex, counter_clockwise);
     if (is_culled(front, look) && largest(cap_before(vertex, front)) == 0.0) || is_absent(vertex, look) {
-        discard;
-    }
-    return vec2u(vertex.item.x + 1u, bitcast<u32>(vertex.clip.z));
-}
-
-@fragment
-fn stroke_id(vertex: Vertex) -> @location(0) vec2u {
-    if is_stroke_absent(vertex) {
         discard;
     }
     return vec2u(vertex.item.x + 1u, bitcast<u32>(vertex.clip.z));

@@ -1,16 +1,16 @@
 //! Lines and points. They are drawn a few pixels wide and picked within a radius, so each must cover the other.
 
-use raypick::{Options, Pixel};
-use raypick_io::{ModelScene, Topology};
+use raypick::{Hit, Options, Pixel};
+use raypick_io::{ModelScene, Part, Topology};
 use raypick_viewer::render::{GpuModel, Renderer, Shot, View};
 
 use super::shared_models::{bounds, cameras, models};
 use crate::common::gpu;
 
-/// From a point to the corner of the square that it is drawn as, and a sixteenth of a pixel.
-const DRAWN_REACH: f64 = 1.5 * std::f64::consts::SQRT_2 + 0.0625;
-/// Half the width of a line, less a sixteenth of a pixel.
-const SURELY_DRAWN: f64 = 0.75 - 0.0625;
+/// Vulkan may round a vertex to a sixteenth of a pixel.
+const ROUNDING: f64 = 1.0 / 16.0;
+/// How far the corner of a point's square is beyond the disc that is picked.
+const DRAWN_REACH: f64 = 1.5 * (std::f64::consts::SQRT_2 - 1.0) + ROUNDING;
 
 #[test]
 #[ignore = "needs a GPU and ../shared"]
@@ -35,14 +35,16 @@ fn what_is_drawn_is_picked_and_what_is_picked_closely_is_drawn() {
                 for (x, y) in (3..height - 3).flat_map(|y| (3..width - 3).map(move |x| (x, y))) {
                     let pixel = Pixel::physical(f64::from(x) + 0.5, f64::from(y) + 0.5);
                     let within = |radius| scene.query(Options::new().with_radius(radius)).pick_all(camera, pixel);
+                    let is_inside =
+                        |hit: &Hit| hit.pixels < Part { topology, ..Part::default() }.drawn_size() / 2.0 - ROUNDING;
                     let place = || format!("{} at {x}, {y}", path.display());
                     match samples.at(x, y) {
                         Some(sample) => {
                             assert!(within(DRAWN_REACH).iter().any(|hit| hit.id == sample.node as u64), "{}", place());
                             drawn_pixels += 1;
-                            picked_pixels += usize::from(!within(SURELY_DRAWN).is_empty());
+                            picked_pixels += usize::from(within(0.0).iter().any(is_inside));
                         }
-                        None => assert!(within(SURELY_DRAWN).is_empty(), "{}", place()),
+                        None => assert!(!within(0.0).iter().any(is_inside), "{}", place()),
                     }
                 }
             }

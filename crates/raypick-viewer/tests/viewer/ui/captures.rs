@@ -1,7 +1,7 @@
 //! Opening captures.
 
 use raypick::{AlphaMask, Angle, Camera, Cutout, Lens, Matrix4, Mesh, Object, Pixel, Plane, Scene, Shape, Sides};
-use raypick::{Vec3, Viewport};
+use raypick::{Points, Vec3, Viewport};
 
 use super::detective::count;
 use super::driver::Driver;
@@ -88,4 +88,21 @@ fn the_instances_of_a_capture_share_their_meshes_and_masks() {
     // There is a mesh for each colour.
     let model = driver.app().document().model();
     assert_eq!((model.nodes.len(), model.meshes.len(), model.images.len()), (40, 4, 1));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_captures_points_are_drawn_and_picked_at_their_own_size() {
+    let drawn_pixels = |size: f64| {
+        let mut scene = Scene::new();
+        scene.insert(Points::new([[0.0, 0.0, -4.0]]).unwrap().with_size(size), Matrix4::IDENTITY).unwrap();
+        let mut driver = Driver::with_files(&[("dot.raypick", &capture_of(&scene))]);
+        [egui::Key::Escape, egui::Key::G].into_iter().for_each(|key| driver.key(key));
+        let drawn =
+            driver.app().picture().unwrap().pixels.into_iter().filter(|&it| !crate::render::is_backdrop(it)).count();
+        driver.move_to(driver.on_screen([0.0, 0.0, -4.0]) + egui::vec2(19.0, 0.0));
+        (drawn, driver.app().hovered())
+    };
+    assert!(matches!(drawn_pixels(40.0), (1600..=1681, Some(0))));
+    assert!(matches!(drawn_pixels(10.0), (100..=121, None)));
 }
