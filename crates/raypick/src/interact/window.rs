@@ -13,9 +13,26 @@ impl Pointers {
     ///
     /// Positions are physical. Thresholds and radii are logical, by the [`Viewport`](crate::Viewport)'s scale.
     pub fn push_winit(&mut self, event: &WindowEvent, time: Duration) -> bool {
+        match *event {
+            WindowEvent::CursorMoved { position, .. } => self.winit_cursor = Some(position),
+            WindowEvent::Touch(Touch { location, .. }) if self.winit_cursor.take() == Some(location) => {
+                self.retract_cursor_move(Pixel::physical(location.x, location.y), time);
+            }
+            _ => {}
+        }
         let inputs = inputs_of(event);
         inputs.iter().for_each(|&input| self.push(input, time));
         !inputs.is_empty()
+    }
+
+    /// On X11 the cursor follows the first finger. winit reports that as a move of the mouse, just before the touch and
+    /// to exactly its position, and nothing else tells it from a real one.
+    fn retract_cursor_move(&mut self, pixel: Pixel, time: Duration) {
+        if let Some(index) = self.queue.iter().rposition(|&(input, _)| input == Input::Move(PointerId::Mouse, pixel)) {
+            self.queue.remove(index);
+        }
+        // The cursor has left what it hovered, and an update may have taken the move already.
+        self.push(Input::Leave(PointerId::Mouse), time);
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Thresholds {
     pub drag: f64,
     /// The same for a finger. The default is 10.
     pub touch_drag: f64,
-    /// The longest time between the two clicks of a double click. The default is half a second.
+    /// The longest time between the presses of a double click, and between its releases. The default is half a second.
     pub double_click: Duration,
 }
 
@@ -35,20 +35,34 @@ impl Thresholds {
     }
 }
 
+/// When an input came.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stamp {
+    pub time: Duration,
+    /// Counts the inputs, and so orders those of one frame, which often share a time.
+    pub number: u64,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Click {
     pub pointer: PointerId,
     pub grab: Grab,
-    pub time: Duration,
+    pub pressed: Stamp,
+    pub released: Stamp,
 }
 
 impl Click {
     /// Whether this click and an earlier one make a double click. Each tap is a new finger, so only the kind of pointer
-    /// has to match.
+    /// has to match; but the first must have lifted before the second lands.
     pub fn doubles(&self, first: &Self, stage: &Stage, thresholds: &Thresholds) -> bool {
+        let is_soon = |from: Stamp, to: Stamp| {
+            to.time.checked_sub(from.time).is_some_and(|pause| pause <= thresholds.double_click)
+        };
         discriminant(&self.pointer) == discriminant(&first.pointer)
             && (self.grab.button, self.grab.target) == (first.grab.button, first.grab.target)
-            && self.time.checked_sub(first.time).is_some_and(|pause| pause <= thresholds.double_click)
+            && first.released.number < self.pressed.number
+            && is_soon(first.pressed, self.pressed)
+            && is_soon(first.released, self.released)
             && stage.gap(first.grab.pixel, self.grab.pixel) <= 2.0 * thresholds.slack(self.pointer, Target::Background)
     }
 }

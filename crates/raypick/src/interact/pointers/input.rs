@@ -40,7 +40,8 @@ pub enum Input {
     Press(PointerId, Button),
     /// A button came up, where the pointer last was.
     Release(PointerId, Button),
-    /// The pointer left the window, or the finger lifted. A drag goes on until its release.
+    /// The pointer left the window, or the finger lifted. A drag goes on until its release, and so does a blocked
+    /// press of a mouse or a pen.
     Leave(PointerId),
     /// Whether your own UI has the pointer. While it does, nothing is hovered and presses are blocked, but a drag goes
     /// on. It holds until you say otherwise, or the pointer leaves.

@@ -9,8 +9,8 @@ mod stage;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use clicks::Click;
 pub use clicks::Thresholds;
+use clicks::{Click, Stamp};
 pub use event::{Event, EventKind, Grab, Target};
 pub use input::{Button, Input, PointerId};
 use pointer::{Pointer, Round};
@@ -46,7 +46,11 @@ use crate::query::{Hit, Query};
 pub struct Pointers {
     /// What tells a click from a drag, and a double click from two clicks.
     pub thresholds: Thresholds,
-    queue: Vec<(Input, Duration)>,
+    pub(super) queue: Vec<(Input, Duration)>,
+    inputs_taken: u64,
+    /// Where winit last moved the cursor to, if no touch has come since.
+    #[cfg(feature = "winit")]
+    pub(super) winit_cursor: Option<winit::dpi::PhysicalPosition<f64>>,
     pointers: BTreeMap<PointerId, Pointer>,
     last_click: Option<Click>,
     last_camera: Option<Camera>,
@@ -99,7 +103,8 @@ impl Pointers {
         self.pointers.values_mut().for_each(|pointer| pointer.see_changes(new_camera, new_steps));
         let mut round = Round { stage, events: Vec::new() };
         for (input, time) in std::mem::take(&mut self.queue) {
-            self.take(input, time, &mut round);
+            self.inputs_taken += 1;
+            self.take(input, Stamp { time, number: self.inputs_taken }, &mut round);
         }
         self.pointers.retain(|_, pointer| {
             pointer.settle(&mut round);
@@ -108,7 +113,7 @@ impl Pointers {
         round.events
     }
 
-    fn take(&mut self, input: Input, time: Duration, round: &mut Round) {
+    fn take(&mut self, input: Input, stamp: Stamp, round: &mut Round) {
         let Some(id) = input.pointer() else {
             return self.pointers.values_mut().for_each(|pointer| pointer.cancel(round));
         };
@@ -118,12 +123,12 @@ impl Pointers {
             Input::OverUi(_, over_ui) => pointer.over_ui = over_ui,
             Input::Leave(_) => pointer.leave(),
             Input::Cancel(_) | Input::CancelAll => pointer.cancel(round),
-            Input::Press(_, button) => pointer.press(button, round),
+            Input::Press(_, button) => pointer.press(button, stamp, round),
             Input::Release(_, button) => {
                 // Whatever else a release ends, such as a drag, comes between two clicks and parts them.
                 let first = self.last_click.take();
                 let Some((event, grab)) = pointer.release(button, round) else { return };
-                let click = Click { pointer: id, grab, time };
+                let click = Click { pointer: id, grab, pressed: pointer.pressed, released: stamp };
                 if first.is_some_and(|first| click.doubles(&first, &round.stage, &self.thresholds)) {
                     round.events.push(Event { kind: EventKind::DoubleClick(button), ..event });
                 } else {

@@ -3,6 +3,7 @@
 //! Moves only take note. [`Pointer::settle`] picks and reports, before each change of a button and at the end of an
 //! update, so a burst of moves costs one pick.
 
+use super::clicks::Stamp;
 use super::stage::{Sight, Stage};
 use super::{Button, Event, EventKind, Grab, PointerId, Target, Thresholds};
 use crate::camera::Pixel;
@@ -17,6 +18,8 @@ pub(super) struct Pointer {
     /// Whether `pixel` has changed since the last report.
     moved: bool,
     gesture: Gesture,
+    /// When the button of its [`grab`](Self::grab) went down.
+    pub pressed: Stamp,
     /// The target of the `Enter` that has had no `Leave`.
     pub hovered: Option<Target>,
     pub hit: Option<Hit>,
@@ -43,8 +46,8 @@ pub(super) struct Round<'a> {
 impl Pointer {
     pub fn new(id: PointerId) -> Self {
         let (pixel, gesture) = (Pixel::Physical([0.0; 2]), Gesture::Idle);
-        let (hovered, hit, drop_hit) = (None, None, None);
-        Self { id, pixel, in_window: false, over_ui: false, moved: false, gesture, hovered, hit, drop_hit }
+        let (pressed, hovered, hit, drop_hit) = (Stamp::default(), None, None, None);
+        Self { id, pixel, in_window: false, over_ui: false, moved: false, gesture, pressed, hovered, hit, drop_hit }
     }
 
     /// The press that has captured it.
@@ -61,7 +64,7 @@ impl Pointer {
 
     /// Whether a settled pointer has nothing to remember.
     pub fn is_gone(&self) -> bool {
-        !self.in_window && !self.over_ui && self.grab().is_none()
+        !self.in_window && !self.over_ui && matches!(self.gesture, Gesture::Idle)
     }
 
     pub fn move_to(&mut self, pixel: Pixel, stage: &Stage, thresholds: &Thresholds) {
@@ -86,12 +89,13 @@ impl Pointer {
 
     pub fn leave(&mut self) {
         (self.in_window, self.over_ui) = (false, false);
-        if let Gesture::Blocked(_) = self.gesture {
+        // A mouse or a pen takes its button along, but a finger that has lifted holds nothing.
+        if let (PointerId::Touch(_), Gesture::Blocked(_)) = (self.id, self.gesture) {
             self.gesture = Gesture::Idle;
         }
     }
 
-    pub fn press(&mut self, button: Button, round: &mut Round) {
+    pub fn press(&mut self, button: Button, stamp: Stamp, round: &mut Round) {
         if matches!(self.gesture, Gesture::Blocked(held) if held != button) {
             return self.report(EventKind::Blocked(button), Target::Background, round);
         }
@@ -103,6 +107,7 @@ impl Pointer {
         }
         if let Some(Sight { target, hit, point }) = self.settle(round) {
             self.gesture = Gesture::Pressed(Grab { button, target, pixel: self.pixel, hit, point });
+            self.pressed = stamp;
             self.report(EventKind::Press(button), target, round);
         } else if self.in_window {
             self.gesture = Gesture::Blocked(button);

@@ -120,6 +120,28 @@ fn a_slider_dragged_out_over_the_scene_hovers_nothing() {
 }
 
 #[test]
+fn a_blocked_press_lasts_until_its_release_wherever_the_cursor_goes() {
+    let onto_slider_and_out = [to(100, 200), Input::OverUi(MOUSE, true), DOWN, Input::Leave(MOUSE)];
+    let mut app = square_and_wall();
+    app.frame(&onto_slider_and_out);
+    assert!(app.play(&[to(400, 200)]).is_empty());
+    assert_eq!(story(&app.play(&[UP])), "Enter 0");
+
+    app.frame(&onto_slider_and_out);
+    assert_eq!(story(&app.play(&[UP, to(400, 200)])), "Enter 0");
+
+    // A release that never came is made up for by the next press.
+    app.frame(&onto_slider_and_out);
+    assert_eq!(story(&app.play(&[to(400, 200), DOWN, UP])), "Enter 0, Press 0, Release 0, Click 0");
+}
+
+#[test]
+fn a_blocked_finger_that_lifts_is_forgotten() {
+    let (mut app, [outside, press, _, lift]) = (square_and_wall(), tap(1, 900));
+    assert_eq!(story(&app.play(&[outside, press, lift, tap(1, 400)[0]])), "Blocked, Enter 0");
+}
+
+#[test]
 fn a_drop_has_the_hit_where_it_happened() {
     let mut app = square_and_wall();
     let square = app.scene.pick(&app.camera, CENTER).unwrap().object;
@@ -187,6 +209,33 @@ fn two_taps_are_a_double_click_although_each_is_a_new_finger() {
     let mut app = square_and_wall();
     assert_eq!(story(&app.frame(&tap(1, 400))), "Enter 0, Press 0, Release 0, Click 0, Leave 0");
     assert_eq!(story(&app.frame(&tap(2, 412))), "Enter 0, Press 0, Release 0, Click 0, DoubleClick 0, Leave 0");
+}
+
+#[test]
+fn two_fingers_that_are_down_together_make_no_double_click() {
+    let (first, second) = (tap(1, 400), tap(2, 415));
+    for lifts in [[first, second], [second, first]] {
+        for run in [App::play, App::frame] {
+            let inputs = [&first[..2], &second[..2], &lifts[0][2..], &lifts[1][2..]].concat();
+            let story = story(&run(&mut square_and_wall(), &inputs));
+            assert!(story.matches("Click 0").count() == 2 && !story.contains("Double"), "{story}");
+        }
+    }
+}
+
+#[test]
+fn a_long_press_is_no_part_of_a_double_click() {
+    let doubles = |holds: [u64; 2]| {
+        let (mut app, mut events) = (hovering(), Vec::new());
+        for hold in holds {
+            app.play(&[DOWN]);
+            app.time += Duration::from_millis(hold);
+            events = app.play(&[UP]);
+            app.time += Duration::from_millis(100);
+        }
+        story(&events).contains("DoubleClick")
+    };
+    assert_eq!([[3000, 80], [80, 3000], [401, 80], [400, 400]].map(doubles), [false, false, false, true]);
 }
 
 #[test]

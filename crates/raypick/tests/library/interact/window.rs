@@ -8,7 +8,7 @@ use raypick::{Camera, ClipSpace, Vec3, Viewport};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::{DeviceId, ElementState, MouseButton, Touch, TouchPhase, WindowEvent};
 
-use super::{App, MOUSE, story};
+use super::{App, DOWN, MOUSE, story};
 use crate::support::*;
 
 fn play(app: &mut App, events: impl IntoIterator<Item = WindowEvent>) -> String {
@@ -44,6 +44,42 @@ fn a_touch_taps_drags_and_cancels() {
     let swipe = [touch(TouchPhase::Started, 100.0), touch(TouchPhase::Moved, 200.0)];
     assert_eq!(play(&mut app, swipe), "Enter 0, Press 0, DragStart 0, Drag 0");
     assert_eq!(play(&mut app, [touch(TouchPhase::Cancelled, 200.0)]), "Cancel 0, Leave 0");
+}
+
+/// What winit sends on X11 for the first finger: a move of the cursor comes before all but the touch's end.
+fn x11_touch(phase: TouchPhase, x: f64) -> Vec<WindowEvent> {
+    let (device_id, location) = (DeviceId::dummy(), PhysicalPosition::new(x, 200.0));
+    let cursor = WindowEvent::CursorMoved { device_id, position: location };
+    let touch = WindowEvent::Touch(Touch { device_id, phase, location, force: None, id: 3 });
+    if phase == TouchPhase::Ended { vec![touch] } else { vec![cursor, touch] }
+}
+
+#[test]
+fn the_cursor_that_x11_moves_with_a_finger_hovers_nothing() {
+    let tap = [(TouchPhase::Started, 400.0), (TouchPhase::Moved, 401.0), (TouchPhase::Ended, 401.0)];
+    let tap = tap.map(|(phase, x)| x11_touch(phase, x));
+    let mut app = App::new(scene_of([wall()]));
+    assert_eq!(play(&mut app, tap.concat()), "Enter 0, Press 0, Release 0, Click 0, Leave 0");
+
+    let mut app = App::new(scene_of([wall()]));
+    let frames = tap.clone().map(|events| play(&mut app, events));
+    assert_eq!(frames, ["Enter 0, Press 0", "", "Release 0, Click 0, Leave 0"]);
+
+    // An update between the two events cannot know that a touch follows, but no hover is left behind.
+    tap.concat().into_iter().for_each(|event| _ = play(&mut app, [event]));
+    assert_eq!(app.pointers.hovered(MOUSE), None);
+    assert_eq!(play(&mut app, x11_touch(TouchPhase::Moved, 500.0).drain(..1)), "Enter 0");
+}
+
+#[test]
+fn a_touch_elsewhere_leaves_the_mouse_and_its_press_alone() {
+    let mut app = App::new(scene_of([wall()]));
+    let [cursor, touch] = [(100.0, 0), (400.0, 1)].map(|(x, index)| x11_touch(TouchPhase::Started, x).remove(index));
+    play(&mut app, [cursor, touch]);
+    assert!(app.pointers.hovered(MOUSE).is_some());
+
+    app.frame(&[DOWN]);
+    assert_eq!(play(&mut app, x11_touch(TouchPhase::Moved, 401.0)), "");
 }
 
 /// The snippet of docs/vulkano.md, word for word.
