@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use raypick::Faces;
-use raypick_viewer::render::{Gpu, GpuModel, Ground, Picture, Renderer, Shot, Style, View};
+use raypick_viewer::render::{Gpu, GpuModel, Ground, Picture, PictureFormat, Renderer, Shot, Style, View};
 
 use crate::failure::{Failure, Result};
 use crate::flags::{CameraFlags, PickFlags, PointFlags, PoseFlags};
@@ -14,7 +14,7 @@ use crate::output::warn;
 pub struct Render {
     /// A glTF, GLB, OBJ, STL or PLY file
     file: PathBuf,
-    /// The PNG file to write
+    /// The picture to write: .png, .jpg, .bmp or .webp
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     /// Draw the viewer's ground grid under the model
@@ -57,18 +57,24 @@ impl Render {
     }
 }
 
-/// Draws the model with no window, and writes a PNG file that is none of its own.
+/// Draws the model with no window, and writes a picture file that is none of its own.
 pub fn save_picture(
     opened: &Opened,
     path: &Path,
     picture: impl FnOnce(&mut Renderer, &GpuModel) -> std::result::Result<Picture, raypick_viewer::Error>,
 ) -> Result {
     raypick_io::refuse_to_overwrite(path, &opened.model.files)?;
+    let format = PictureFormat::of(path).ok_or_else(|| {
+        Failure::usage(format!(
+            "{}: cannot write a picture of this kind; end it in .png, .jpg, .bmp or .webp",
+            path.display()
+        ))
+    })?;
     let draw = || {
         let gpu = Gpu::headless()?;
         let model = GpuModel::new(&gpu, &opened.model, &opened.pose)?;
         model.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", opened.path.display())));
-        picture(&mut Renderer::new(&gpu), &model)?.save_png(path)
+        picture(&mut Renderer::new(&gpu), &model)?.save(path, format)
     };
     draw().map_err(Failure::unusable)
 }

@@ -82,3 +82,29 @@ fn a_sheet_of_points_as_wide_as_their_spacing_hides_what_is_behind_it() {
         |flags| picture(&cloud(), &format!("cloud.ply {FLAT} {flags}")).rgba[4 * (298 * 800 + 401)..][..3].to_vec();
     assert_eq!([color(""), color("--point-size 1")], [[255, 0, 0], [0, 0, 255]]);
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_picture_is_written_in_the_format_that_its_name_says() {
+    let (folder, png, jpeg) = (Folder::new(), &b"\x89PNG"[..], &b"\xff\xd8\xff"[..]);
+    for (command, name, start) in [
+        ("render -o", "a.jpg", jpeg),
+        ("render -o", "b.JPEG", jpeg),
+        ("render -o", "c.bmp", b"BM"),
+        ("render -o", "d.webp", b"RIFF"),
+        ("render -o", "e", png),
+        ("explain --at 1,1 --png", "f.jpg", jpeg),
+    ] {
+        let run = folder.run(&format!("{command} {name} squares.obj --size 64x48"));
+        assert!(std::fs::read(folder.path(name)).is_ok_and(|bytes| bytes.starts_with(start)), "{name}: {run:?}");
+    }
+}
+
+#[test]
+fn a_format_that_cannot_be_written_is_refused() {
+    let folder = Folder::new();
+    for name in ["out.gif", "out.svg"] {
+        folder.run(&format!("render squares.obj -o {name}")).assert_fails(2, "end it in .png, .jpg, .bmp or .webp");
+        assert!(!folder.path(name).exists());
+    }
+}

@@ -23,7 +23,7 @@ pub use self::gpu::Gpu;
 use self::marks::Mark;
 pub(crate) use self::model::Cut;
 pub use self::model::GpuModel;
-pub use self::picture::{Grid, Picture, Sample};
+pub use self::picture::{Grid, Picture, PictureFormat, Sample};
 use self::pipelines::{Layouts, Pipeline, Pipelines};
 pub use self::shot::{Behind, Ground, Overlay, Shot, Style};
 use self::targets::Targets;

@@ -1,9 +1,9 @@
 //! Frames that were read back from the GPU.
 
+use std::io::Cursor;
 use std::path::Path;
 
-use image::ImageEncoder as _;
-use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageFormat};
 
 use crate::Error;
 
@@ -29,12 +29,31 @@ pub type Picture = Grid<[u8; 3]>;
 impl Picture {
     /// Writes a PNG file, whole or not at all.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let [width, height] = self.size;
+        self.save(path, PictureFormat(ImageFormat::Png))
+    }
+
+    /// Writes a file in any format, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>, PictureFormat(format): PictureFormat) -> Result<(), Error> {
+        let ([width, height], pixels) = (self.size, self.pixels.as_flattened());
         Ok(raypick_io::write_atomically(path, |out| {
-            PngEncoder::new(out)
-                .write_image(self.pixels.as_flattened(), width, height, image::ExtendedColorType::Rgb8)
-                .map_err(std::io::Error::other)
+            let mut bytes = Cursor::new(Vec::new());
+            image::write_buffer_with_format(&mut bytes, pixels, width, height, ExtendedColorType::Rgb8, format)
+                .map_err(std::io::Error::other)?;
+            out.write_all(bytes.get_ref())
         })?)
+    }
+}
+
+/// A kind of file that a [`Picture`] can be saved as: PNG, JPEG, BMP or lossless WebP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PictureFormat(ImageFormat);
+
+impl PictureFormat {
+    /// The format that a file's extension names, in any letter case; PNG if it has none.
+    pub fn of(path: &Path) -> Option<Self> {
+        use ImageFormat::{Bmp, Jpeg, Png, WebP};
+        let format = path.extension().map_or(Some(Png), ImageFormat::from_extension)?;
+        matches!(format, Png | Jpeg | Bmp | WebP).then_some(Self(format))
     }
 }
 
