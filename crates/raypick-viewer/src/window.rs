@@ -1,5 +1,6 @@
 //! The viewer in a window of its own.
 
+use std::io::Write as _;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, OnceLock};
@@ -93,6 +94,15 @@ impl eframe::App for Window<'_> {
         if !self.has_ended(ui.ctx()) {
             self.app.ui(ui);
             self.has_ended(ui.ctx());
+        }
+    }
+
+    /// After Quit on macOS the process ends here, and `run` never returns. A lost device has had its own rescue.
+    fn on_exit(&mut self) {
+        if self.ending.get().is_none()
+            && let Some(outcome) = self.app.exit()
+        {
+            writeln!(std::io::stderr(), "raypick: the viewer was ended with unsaved moves; {outcome}").ok();
         }
     }
 }

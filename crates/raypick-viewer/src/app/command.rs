@@ -5,7 +5,7 @@ use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use super::App;
 use super::files::Next;
 use super::section::Section;
-use crate::document::{Combine, Document};
+use crate::document::{Combine, Document, Layout};
 use crate::tools::Tool;
 use crate::{Projection, Up};
 
@@ -201,17 +201,17 @@ impl App {
             Command::Save => self.save(context),
             Command::SaveAs => self.ask_where_to_save(),
             Command::Quit => self.leave_for(context, Next::Nothing),
-            Command::Undo => document.edit(|layout| layout.undo()),
-            Command::Redo => document.edit(|layout| layout.redo()),
+            Command::Undo => document.step(Layout::undo),
+            Command::Redo => document.step(Layout::redo),
             Command::SelectAll => document.select(document.shown().collect::<Vec<_>>(), Combine::Replace),
             Command::Freeze => self.detective.wants_freezing = true,
             Command::Cancel if !self.tools.is_dragging() && self.detective.clear() => {}
             Command::Cancel => self.tools.step_back(document),
             Command::Hide => {
-                document.set_hidden(document.hidden() | document.selection());
+                document.hide_only(document.hidden() | document.selection());
                 document.select([], Combine::Replace);
             }
-            Command::ShowAll => document.set_hidden(Default::default()),
+            Command::ShowAll => document.hide_only(Default::default()),
             Command::FrameSelection => self.frame_selection(),
             Command::FrameAll => self.framing = Some(document.tight_bounds(document.shown())),
             Command::Play => self.timeline.toggle(),

@@ -79,6 +79,19 @@ impl App {
         self.files.loading = Some(Loading { paths, fraction, job });
     }
 
+    /// Call it when the program ends. If that comes with no request to close, as with Quit on macOS, the user cannot
+    /// be asked: a save under way is finished, and unsaved moves are [rescued](Document::rescue). It says what became
+    /// of any such moves.
+    pub fn exit(&mut self) -> Option<String> {
+        self.cancel_drag();
+        if let Some(Dialog::Saving(path, job)) = self.files.dialog.take()
+            && let Some(Ok(_)) = job.wait()
+        {
+            self.document.mark_saved(&path);
+        }
+        (!self.files.may_close && !self.document.layout().is_saved()).then(|| self.document.rescue())
+    }
+
     pub(super) fn ask_what_to_open(&mut self) {
         let folder = self.document.save_path().with_file_name("");
         self.files.dialog = Some(Dialog::Open(PathField::new(&folder)));

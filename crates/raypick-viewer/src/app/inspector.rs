@@ -55,15 +55,17 @@ fn fields(document: &Document, hit: &Hit) -> Vec<Row> {
     rows
 }
 
-pub fn show_selection(ui: &mut Ui, document: &Document) {
-    let (selection, bounds) = (document.selection(), document.selection_bounds());
+pub fn show_selection(ui: &mut Ui, document: &Document, is_playing: bool) {
+    let selection = document.selection();
     let Some(&first) = selection.first() else { return };
     theme::heading(ui, "Selection");
     let name =
         if selection.len() > 1 { theme::count(selection.len(), "object") } else { text::name(document.name_of(first)) };
     let mut rows = vec![("Selected", name)];
-    if bounds.is_finite() {
-        rows.extend([("Centre", vector(bounds.center())), ("Box", vector(bounds.size()))]);
+    match document.selection_box(is_playing) {
+        Some(bounds) if !bounds.is_finite() => {}
+        Some(bounds) => rows.extend([("Centre", vector(bounds.center())), ("Box", vector(bounds.size()))]),
+        None => rows.extend(["Centre", "Box"].map(|name| (name, "Moving…".to_owned()))),
     }
     table(ui, "selection", rows);
     ui.separator();

@@ -21,6 +21,11 @@ impl<T: Send + 'static> Job<T> {
         Self(receiver)
     }
 
+    /// Blocks until [`poll`](Self::poll) would be ready.
+    pub fn wait(self) -> Option<T> {
+        self.0.recv().ok()
+    }
+
     /// The result once the work has ended: none if it panicked, which must not cost the user their scene.
     pub fn poll(&self) -> Poll<Option<T>> {
         match self.0.try_recv() {

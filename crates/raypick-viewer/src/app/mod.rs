@@ -218,7 +218,7 @@ impl App {
         section::show(ui, &mut self.section, &mut self.document);
         // A cut opens the inside of a solid, and the tint draws what is culled.
         self.document.pick_back_faces(self.section.is_some() || self.style.back_face_tint);
-        inspector::show_selection(ui, &self.document);
+        inspector::show_selection(ui, &self.document, self.timeline.is_playing());
         inspector::show_keys(ui);
     }
 

@@ -16,6 +16,10 @@ impl Timeline {
         self.playing = !self.playing;
     }
 
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
     pub fn show(&mut self, ui: &mut Ui, document: &mut Document) {
         let (model, mut moment) = (document.model(), document.moment());
         if self.playing {

@@ -1,4 +1,4 @@
-//! The moves that were made to a model, and their undoing.
+//! The moves that were made to a model, and the undoing of those and of hiding.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ pub struct Layout {
     done: Vec<Step>,
     undone: Vec<Step>,
     steps_made: u64,
-    /// The number of the last step that the saved file holds.
+    /// The number of the last move that the saved file holds.
     saved: Option<u64>,
 }
 
@@ -28,10 +28,14 @@ struct Held {
     parent_from_world: DMat4,
 }
 
-/// The other state of some nodes. Undo and redo both swap it with the present one.
-struct Step {
-    number: u64,
-    other: Vec<(usize, Option<Matrix4>)>,
+/// The other state of something. Undo and redo both swap it with the present one.
+enum Step {
+    Move {
+        number: u64,
+        other: Vec<(usize, Option<Matrix4>)>,
+    },
+    /// Of the set of hidden objects, which no file holds.
+    Hide(BTreeSet<usize>),
 }
 
 impl Layout {
@@ -84,9 +88,18 @@ impl Layout {
         other.retain(|(node, before)| self.moves.get(node) != before.as_ref());
         if !other.is_empty() {
             self.steps_made += 1;
-            self.done.push(Step { number: self.steps_made, other });
-            self.undone.clear();
+            self.record(Step::Move { number: self.steps_made, other });
         }
+    }
+
+    /// Makes a step to undo of a change to the hidden objects.
+    pub fn record_hiding(&mut self, hidden_before: BTreeSet<usize>) {
+        self.record(Step::Hide(hidden_before));
+    }
+
+    fn record(&mut self, step: Step) {
+        self.done.push(step);
+        self.undone.clear();
     }
 
     /// Ends the move, with everything back where it was.
@@ -104,31 +117,39 @@ impl Layout {
         !self.undone.is_empty() && !self.is_holding()
     }
 
-    pub fn undo(&mut self) {
+    pub fn undo(&mut self, hidden: &mut BTreeSet<usize>) {
         if self.can_undo() {
-            self.undone.extend(self.done.pop().map(|step| step.swap(&mut self.moves)));
+            self.undone.extend(self.done.pop().map(|step| step.swap(&mut self.moves, hidden)));
         }
     }
 
-    pub fn redo(&mut self) {
+    pub fn redo(&mut self, hidden: &mut BTreeSet<usize>) {
         if self.can_redo() {
-            self.done.extend(self.undone.pop().map(|step| step.swap(&mut self.moves)));
+            self.done.extend(self.undone.pop().map(|step| step.swap(&mut self.moves, hidden)));
         }
     }
 
     pub fn is_saved(&self) -> bool {
-        self.saved == self.done.last().map(|step| step.number)
+        self.saved == self.last_move()
     }
 
     pub fn mark_saved(&mut self) {
-        self.saved = self.done.last().map(|step| step.number);
+        self.saved = self.last_move();
+    }
+
+    fn last_move(&self) -> Option<u64> {
+        self.done.iter().rev().find_map(|step| match *step {
+            Step::Move { number, .. } => Some(number),
+            Step::Hide(_) => None,
+        })
     }
 }
 
 impl Step {
-    fn swap(mut self, moves: &mut Moves) -> Self {
-        for (node, state) in &mut self.other {
-            *state = put(moves, *node, *state);
+    fn swap(mut self, moves: &mut Moves, hidden: &mut BTreeSet<usize>) -> Self {
+        match &mut self {
+            Self::Move { other, .. } => other.iter_mut().for_each(|(node, state)| *state = put(moves, *node, *state)),
+            Self::Hide(other) => std::mem::swap(other, hidden),
         }
         self
     }

@@ -9,7 +9,7 @@ mod selection;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use raypick::detective::Replay;
 use raypick::{Aabb, Handle, Hit, Plane, Presence, Scene, Sides};
@@ -39,6 +39,8 @@ pub struct Document {
     moment: Option<Moment>,
     hidden: BTreeSet<usize>,
     selection: BTreeSet<usize>,
+    /// The tight box around the selection, once it has been asked for.
+    selection_box: OnceLock<Aabb>,
 
     /// What is two-sided only while back faces are drawn.
     one_sided: Option<Vec<Handle>>,
@@ -81,6 +83,7 @@ impl Document {
             moment: None,
             hidden: BTreeSet::new(),
             selection: BTreeSet::new(),
+            selection_box: OnceLock::new(),
             one_sided: None,
             on_gpu: GpuModel::cut(gpu, &model, &pose, cuts)?,
             bounds: bounds_of(&placed.scene, placed.scene.iter().map(|(handle, _)| handle)),
@@ -178,10 +181,9 @@ impl Document {
         self.model.warnings.iter().chain(self.on_gpu.warnings()).take(MOST_WARNINGS).cloned().collect()
     }
 
-    /// The tight box around some objects, for which every vertex is visited.
+    /// The tight box around some objects, for which their vertices are visited.
     pub(crate) fn tight_bounds(&self, objects: impl IntoIterator<Item = usize>) -> Aabb {
-        let bounds = self.placed.bounds(&self.model, &self.pose);
-        objects.into_iter().fold(Aabb::EMPTY, |all, object| all.union(bounds[object]))
+        self.placed.bounds_of(&self.model, &self.pose, objects)
     }
 
     pub(crate) fn set_section(&mut self, plane: Option<Plane>) {
@@ -221,7 +223,26 @@ impl Document {
         self.follow_layout();
     }
 
+    /// Takes a step back or forth, with [`Layout::undo`] or [`Layout::redo`].
+    pub(crate) fn step(&mut self, step: fn(&mut Layout, &mut BTreeSet<usize>)) {
+        let mut hidden = self.hidden.clone();
+        self.edit(|layout| step(layout, &mut hidden));
+        if hidden != self.hidden {
+            self.set_hidden(hidden);
+        }
+    }
+
+    /// Hides these objects and shows the others, as one step to undo.
+    pub(crate) fn hide_only(&mut self, hidden: BTreeSet<usize>) {
+        if hidden != self.hidden {
+            self.layout.record_hiding(self.hidden.clone());
+            self.set_hidden(hidden);
+        }
+    }
+
+    /// What this hides is no longer selected.
     pub(crate) fn set_hidden(&mut self, hidden: BTreeSet<usize>) {
+        self.select(&hidden - &self.hidden, Combine::Subtract);
         for &object in self.hidden.symmetric_difference(&hidden) {
             let presence = if hidden.contains(&object) { Presence::Hidden } else { Presence::Visible };
             for handle in self.placed.handles(object).collect::<Vec<_>>() {
@@ -234,6 +255,7 @@ impl Document {
     }
 
     fn follow_layout(&mut self) {
+        self.selection_box.take();
         self.pose = self.model.moved_pose(self.moment, self.layout.moves());
         self.problem = self.placed.set_pose(&self.model, &self.pose).err().map(Error::from).or(self.problem.take());
         self.on_gpu.set_pose(&self.model, &self.pose, &self.hidden);

@@ -82,22 +82,27 @@ impl Document {
         }
     }
 
-    /// Saves any unsaved moves under a new name, for when the user cannot be asked. It says what became of them.
+    /// Saves any unsaved moves under a new name, for when the user cannot be asked. It says what became of them. They go
+    /// where a save would, or to the temporary folder if that fails.
     pub fn rescue(&self) -> String {
         if self.layout.is_saved() {
             return "no moves were unsaved".to_owned();
         }
-        let mut path = self.save_path();
-        while path.exists() {
+        let path = self.save_path();
+        let elsewhere = std::env::temp_dir().join(path.file_name().unwrap_or_default());
+        self.rescue_near(path)
+            .or_else(|error| self.rescue_near(elsewhere).map_err(|_| error))
+            .unwrap_or_else(|error| format!("your moves could not be saved: {error}"))
+    }
+
+    fn rescue_near(&self, mut path: PathBuf) -> Result<String, Error> {
+        // A link that leads nowhere takes a name too.
+        while path.symlink_metadata().is_ok() {
             path = path.with_extension("rescued.glb");
         }
-        match self.saver(path.clone())() {
-            Ok(left_out) => {
-                let saved = format!("your moves are saved in {}", printable(&path.to_string_lossy()));
-                [vec![saved], left_out].concat().join("; ")
-            }
-            Err(error) => format!("your moves could not be saved: {error}"),
-        }
+        let left_out = self.saver(path.clone())()?;
+        let saved = format!("your moves are saved in {}", printable(&path.to_string_lossy()));
+        Ok([vec![saved], left_out].concat().join("; "))
     }
 
     pub(crate) fn mark_saved(&mut self, path: &Path) {

@@ -5,6 +5,9 @@ use raypick::{Aabb, Handle};
 
 use super::{Document, bounds_of};
 
+/// How many vertices may be visited in every frame of a drag or a clip.
+const MOST_VERTICES_A_FRAME: usize = 100_000;
+
 /// What chosen objects do to the selection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Combine {
@@ -41,6 +44,7 @@ impl Document {
                 self.selection.remove(&object);
             }
         }
+        self.selection_box.take();
         self.on_gpu.set_selection(&self.selection);
     }
 
@@ -49,7 +53,18 @@ impl Document {
         self.selection.iter().flat_map(|&object| self.placed.handles(object))
     }
 
-    /// A box around the selection, which may be loose.
+    /// The tight box around the selection; `None` while it moves, if it is too large to measure in every frame.
+    pub(crate) fn selection_box(&self, is_playing: bool) -> Option<Aabb> {
+        let vertices_of = |&object: &usize| {
+            let own: usize = self.model.parts_of(object).iter().map(|part| part.positions.len()).sum();
+            own * self.model.nodes[object].instances.len().max(1)
+        };
+        let is_moving = is_playing || self.layout.is_holding();
+        (!is_moving || self.selection.iter().map(vertices_of).sum::<usize>() <= MOST_VERTICES_A_FRAME)
+            .then(|| *self.selection_box.get_or_init(|| self.tight_bounds(self.selection.iter().copied())))
+    }
+
+    /// A box around the selection, which may be loose. Its middle stays put on an object that turns.
     pub(crate) fn selection_bounds(&self) -> Aabb {
         bounds_of(self.scene(), self.selected_handles())
     }

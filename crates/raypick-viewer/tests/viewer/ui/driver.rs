@@ -60,6 +60,11 @@ impl Driver {
         self.harness.state().app.as_ref().unwrap()
     }
 
+    /// Ends the program with no request to close, as Quit does on macOS.
+    pub fn exit(&mut self) -> Option<String> {
+        self.harness.state_mut().app.as_mut().unwrap().exit()
+    }
+
     /// Runs frames until the app asks for no more. One that never rests fails the test.
     pub fn settle(&mut self) {
         let start = Instant::now();

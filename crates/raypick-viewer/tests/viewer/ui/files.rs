@@ -212,6 +212,48 @@ fn a_rescue_saves_the_moves_and_replaces_no_file() {
     assert!(Driver::start(vec![free], 1.0).place(0).distance(driver.place(0)) < 1e-6);
 }
 
+#[test]
+#[ignore = "needs a GPU"]
+fn an_exit_that_cannot_ask_keeps_unsaved_moves_in_a_new_file() {
+    let (mut driver, path) = saved_playground();
+    let saved = fs::read(&path).unwrap();
+    driver.key(Key::H);
+    assert_eq!(driver.exit(), None);
+
+    driver.chord(Modifiers::COMMAND, Key::Z);
+    driver.drag(driver.over(0), vec2(-20.0, -30.0));
+    assert!(!close(&mut driver) && driver.exit().unwrap().ends_with("a.rescued.glb"));
+    assert_saved(&driver, &path.with_extension("rescued.glb"));
+    assert_eq!(fs::read(&path).unwrap(), saved);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn an_exit_finishes_a_save_and_keeps_nothing_that_was_discarded() {
+    let (mut driver, path) = saved_playground();
+    driver.drag(driver.over(0), vec2(-20.0, -30.0));
+    driver.send(with_control(Key::S));
+    assert_eq!(driver.exit(), None);
+    assert_saved(&driver, &path);
+
+    driver.drag(driver.over(0), vec2(30.0, 0.0));
+    close(&mut driver);
+    driver.choose("Discard");
+    assert_eq!((driver.exit(), driver.folder.path().read_dir().unwrap().count()), (None, 1));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn moves_are_rescued_elsewhere_if_their_folder_cannot_be_written() {
+    let (mut driver, _) = saved_playground();
+    driver.drag(driver.over(0), vec2(-20.0, -30.0));
+    fs::remove_dir_all(driver.folder.path()).unwrap();
+    let outcome = driver.exit().unwrap();
+    let rescued = Path::new(outcome.strip_prefix("your moves are saved in ").expect(&outcome));
+    assert_saved(&driver, rescued);
+    fs::remove_file(rescued).unwrap();
+}
+
 /// A moved playground, and the file that it is saved in.
 fn saved_playground() -> (Driver, PathBuf) {
     let mut driver = moved_playground();

@@ -142,3 +142,41 @@ fn a_measurement_runs_between_snapped_points_until_escape() {
     driver.key(Key::Escape);
     assert!(!driver.shows("Measurement"));
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn hiding_and_showing_are_undone_in_their_turn() {
+    let mut driver = Driver::playground();
+    let start = driver.place(0);
+    driver.drag(driver.over(0), vec2(40.0, -50.0));
+    driver.key(Key::H);
+    driver.chord(Modifiers::SHIFT, Key::H);
+    let mut after = |key| {
+        driver.chord(Modifiers::COMMAND, key);
+        (driver.place(0) != start, driver.app().document().hidden().contains(&0))
+    };
+    assert_eq!([Key::Z; 3].map(&mut after), [(true, true), (true, false), (false, false)]);
+    assert_eq!([Key::Y; 3].map(&mut after), [(true, false), (true, true), (true, false)]);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_selections_box_is_tight_around_a_rotated_object() {
+    // The corners (±1, 0, 0) and (0, 1, 0), turned about z by the angle whose cosine is 0.6.
+    let file = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+        "nodes": [{"name": "Turned", "mesh": 0, "matrix": [0.6,0.8,0,0, -0.8,0.6,0,0, 0,0,1,0, 0,0,0,1]},
+            {"name": "Plain", "mesh": 0, "translation": [4, 0, 0]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": "data:;base64,AACAvwAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}"#;
+    let mut driver = Driver::with_files(&[("turned.gltf", file)]);
+    driver.choose("Turned");
+    assert!(driver.shows("1.4,  1.6,  0") && driver.shows("-0.1,  0,  0"));
+    driver.chord(Modifiers::COMMAND, Key::A);
+    assert!(driver.shows("5.8,  1.8,  0"));
+    driver.drag(driver.on_screen([4.0, 0.3, 0.0]), vec2(0.0, -40.0));
+    assert!(driver.shows("5.8,  1.8,  0") && !driver.shows("2.1,  0.1,  0"));
+    driver.chord(Modifiers::COMMAND, Key::Z);
+    assert!(driver.shows("2.1,  0.1,  0"));
+}
