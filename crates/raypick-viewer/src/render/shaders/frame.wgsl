@@ -68,9 +68,14 @@ fn project(position: vec3f) -> vec4f {
 }
 
 // Projects a position from a little nearer the eye, so that a line shows on the surface it lies in.
+// Every depth shrinks by one share, or in a parallel view by one length, so crossing lines keep their order.
 fn project_lifted(position: vec3f) -> vec4f {
-    let lift = 3.0 * frame.scale * frame.pixel * abs(project(position).w);
-    return project(position + toward_eye(position) * lift);
+    let lift = 3.0 * frame.scale * frame.pixel;
+    if has(frame.flags, PERSPECTIVE) {
+        let w_per_depth = abs((frame.clip_from_relative * vec4f(frame.back, 0.0)).w);
+        return project(position * (1.0 - min(lift * w_per_depth, 0.5)));
+    }
+    return project(position + frame.back * lift * abs(project(position).w));
 }
 
 // A corner of the two triangles of a square from -1 to 1.

@@ -13,7 +13,7 @@ const NEARBY: f64 = 1.0 / 16.0;
 /// Two steps of the grid that GPUs round vertices to. That much moves a triangle seen edge-on a long way in depth.
 const ROUNDING: f64 = 2.0 / 256.0;
 /// The share of a scene's size by which the GPU's f32 arithmetic may move a surface.
-const DEPTH_TIE: f64 = 1e-5;
+pub const DEPTH_TIE: f64 = 1e-5;
 /// How near its cutoff an alpha is a tie. A GPU filters with weights of eight bits.
 const ALPHA_TIE: f32 = 2.0 / 255.0;
 
@@ -152,24 +152,24 @@ impl Probe<'_> {
         ray.at(straighten(straighten(a) + share * (straighten(b) - straighten(a))))
     }
 
-    /// Points that fill the disc around the pixel's centre, from the middle outward.
-    fn around(&self) -> impl Iterator<Item = Pixel> {
-        (0..400).map(|index| {
-            let (radius, angle) = (NEARBY * (f64::from(index) / 400.0).powi(2), f64::from(index) * 2.399_963);
-            Pixel::physical(self.at[0] + radius * angle.cos(), self.at[1] + radius * angle.sin())
-        })
-    }
-
     fn agrees_nearby(&self, scene: &Scene) -> bool {
-        self.around().any(|pixel| self.agrees(scene.pick(self.camera, pixel), NEARBY))
+        around(self.at).any(|pixel| self.agrees(scene.pick(self.camera, pixel), NEARBY))
     }
 
     /// Whether the drawn surface is as near as the picked one, as far as the GPU's depths can tell.
     fn is_depth_tie(&self, scene: &Scene) -> bool {
-        self.around().any(|pixel| {
+        around(self.at).any(|pixel| {
             let hits = scene.query(raypick::Options::new()).pick_all(self.camera, pixel);
             let mut tied = hits.iter().filter(|hit| self.passes_near(hit, hits[0].point, ROUNDING));
             tied.any(|&hit| self.agrees(Some(hit), NEARBY))
         })
     }
+}
+
+/// Points that fill the disc around a pixel's centre, from the middle outward.
+pub fn around(at: [f64; 2]) -> impl Iterator<Item = Pixel> {
+    (0..400).map(move |index| {
+        let (radius, angle) = (NEARBY * (f64::from(index) / 400.0).powi(2), f64::from(index) * 2.399_963);
+        Pixel::physical(at[0] + radius * angle.cos(), at[1] + radius * angle.sin())
+    })
 }

@@ -2,5 +2,6 @@
 
 mod compare;
 mod conventions;
+mod overlaps;
 pub mod shared_models;
 mod strokes;
