@@ -35,6 +35,7 @@ mod math;
 mod parallel;
 #[doc(hidden)]
 pub mod plumbing;
+mod process;
 mod query;
 mod scene;
 

@@ -13,10 +13,23 @@ pub(crate) fn tabulate<U: Send>(len: usize, grain: usize, f: impl Fn(usize) -> U
     #[cfg(feature = "parallel")]
     if len > grain {
         use rayon::prelude::*;
-        results.par_extend((0..len).into_par_iter().with_min_len(grain).map(f));
+        in_pool(|| results.par_extend((0..len).into_par_iter().with_min_len(grain).map(f)));
         return results;
     }
     let _ = grain;
     results.extend((0..len).map(f));
     results
+}
+
+/// Runs work that uses rayon: in the caller's pool or the global one, or in a new one in a forked child, where the
+/// global pool has no threads.
+#[cfg(feature = "parallel")]
+pub(crate) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    use crate::process::PerProcess;
+    static POOL: PerProcess<Option<rayon::ThreadPool>> = PerProcess::new();
+    let start = || rayon::ThreadPoolBuilder::new().build().expect("a forked child can start threads");
+    match POOL.get_or_init(|is_forked| is_forked.then(start)) {
+        Some(pool) if rayon::current_thread_index().is_none() => pool.install(work),
+        _ => work(),
+    }
 }

@@ -64,7 +64,8 @@ fn split_in_parallel(items: &mut [Item], depth: usize) -> Binary {
     if items.len() > SMALL {
         let middle = divide(Level::new(), items, depth);
         let (left, right) = items.split_at_mut(middle);
-        let halves = rayon::join(|| split_in_parallel(left, depth + 1), || split_in_parallel(right, depth + 1));
+        let both = || rayon::join(|| split_in_parallel(left, depth + 1), || split_in_parallel(right, depth + 1));
+        let halves = parallel::in_pool(both);
         return Binary::join(halves.0, halves.1);
     }
     split(Level::new(), items, depth)

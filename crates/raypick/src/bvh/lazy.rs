@@ -2,12 +2,13 @@
 
 use std::fmt;
 use std::pin::Pin;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::task::Poll;
 
 use super::pace::{SLICE, poll};
 use super::worker;
+use crate::process::process_id;
 
 /// Who builds the indexes of geometry that keeps being asked. Answers never depend on it; only their speed does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +34,8 @@ type Build<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 pub(crate) struct Lazy<T> {
     index: Arc<OnceLock<T>>,
     scanned: AtomicUsize,
-    started: AtomicBool,
+    /// The process that started the build, or zero. A forked child has to start its own.
+    started_by: AtomicU32,
     /// The build, while it is the queries that advance it.
     sliced: Mutex<Option<Build<T>>>,
 }
@@ -57,7 +59,7 @@ impl<T: Send + Sync + 'static> Lazy<T> {
     }
 
     /// Records a scan that cost `cost`, where scanning all the items costs `size`; and starts or advances the build if
-    /// it has been earned. `start` is called at most once.
+    /// it has been earned. `start` is called at most once in a process.
     #[inline]
     pub fn note_scan<F>(&self, indexing: Indexing, cost: usize, size: usize, start: impl FnOnce() -> F)
     where
@@ -66,11 +68,15 @@ impl<T: Send + Sync + 'static> Lazy<T> {
         if indexing == Indexing::Manual {
             return;
         }
-        if self.started.load(Relaxed) {
+        let is_earned = self.started_by.load(Relaxed) != 0
+            || self.scanned.fetch_add(cost, Relaxed).saturating_add(cost) >= size.saturating_mul(SCANS_TO_EARN);
+        if !is_earned {
+            return;
+        }
+        let own = process_id();
+        if self.started_by.swap(own, Relaxed) == own {
             self.advance(cost);
-        } else if self.scanned.fetch_add(cost, Relaxed).saturating_add(cost) >= size.saturating_mul(SCANS_TO_EARN)
-            && !self.started.swap(true, Relaxed)
-        {
+        } else {
             self.start(indexing, size, Box::pin(start()));
         }
     }
@@ -114,7 +120,7 @@ impl<T: Send + Sync + 'static> Lazy<T> {
 
 impl<T> Default for Lazy<T> {
     fn default() -> Self {
-        Self { index: Arc::default(), scanned: 0.into(), started: false.into(), sliced: Mutex::new(None) }
+        Self { index: Arc::default(), scanned: 0.into(), started_by: 0.into(), sliced: Mutex::new(None) }
     }
 }
 

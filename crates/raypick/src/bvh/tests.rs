@@ -1,4 +1,7 @@
-//! A validator for the tree, run on friendly and hostile sets of boxes.
+//! A validator for the tree, run on friendly and hostile sets of boxes; and builds that do not finish.
+
+use std::sync::mpsc;
+use std::time::Duration;
 
 use super::build::MAX_DEPTH;
 use super::*;
@@ -65,4 +68,38 @@ fn boxes_spread_over_every_magnitude_keep_the_depth_bounded() {
 #[test]
 fn no_items_give_no_nodes() {
     assert!(Tree::build(Vec::new()).nodes.is_empty());
+}
+
+/// An index whose build has been handed to the worker.
+fn started<F: Future<Output = u8> + Send + 'static>(build: F) -> Lazy<u8> {
+    let lazy = Lazy::default();
+    lazy.note_scan(Indexing::Background, usize::MAX, 1, || build);
+    lazy
+}
+
+#[test]
+fn a_build_that_panics_does_not_stop_later_ones() {
+    let broken = started(async { panic!("this build is meant to fail") });
+    let (sender, receiver) = mpsc::channel();
+    let _next = started(async move { sender.send(()).map_or(0, |()| 1) });
+    assert_eq!(receiver.recv_timeout(Duration::from_secs(60)), Ok(()));
+    assert_eq!((broken.get(), broken.get_or_build(|| 7)), (None, &7));
+}
+
+#[test]
+fn dropping_an_index_cancels_its_build_and_frees_what_that_holds() {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    let endless = started(async move {
+        let mut pace = Pace::default();
+        loop {
+            _ = sender.try_send(());
+            pace.spend(usize::MAX / 2).await;
+        }
+    });
+    let next_slice = || receiver.recv_timeout(Duration::from_secs(60));
+    assert_eq!([next_slice(), next_slice()], [Ok(()); 2]);
+    drop(endless);
+    // One message may be waiting, and one slice under way.
+    let end = std::iter::repeat_with(next_slice).take(3).find_map(Result::err);
+    assert_eq!(end, Some(mpsc::RecvTimeoutError::Disconnected));
 }

@@ -1,12 +1,16 @@
 //! The one background thread. It starts when there is an index to build, and ends when there is none.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::Poll;
+
+use crate::process::PerProcess;
 
 /// Does one slice of a build a call.
 type Job = Box<dyn FnMut() -> Poll<()> + Send>;
 
+#[derive(Default)]
 struct State {
     /// By size and then by age: a small mesh does not wait behind a huge one.
     jobs: BTreeMap<(usize, u64), Job>,
@@ -14,7 +18,7 @@ struct State {
     running: bool,
 }
 
-static STATE: Mutex<State> = Mutex::new(State { jobs: BTreeMap::new(), submitted: 0, running: false });
+static STATE: PerProcess<Mutex<State>> = PerProcess::new();
 
 /// The worker's queue. The worker cannot end while this is held.
 pub(super) struct Queue(MutexGuard<'static, State>);
@@ -48,12 +52,13 @@ fn work() {
             return;
         };
         drop(state);
-        if job().is_pending() {
+        // A build that panics is dropped. Its geometry goes on being scanned, and other builds carry on.
+        if catch_unwind(AssertUnwindSafe(&mut job)).is_ok_and(|poll| poll.is_pending()) {
             lock().jobs.insert(key, job);
         }
     }
 }
 
 fn lock() -> MutexGuard<'static, State> {
-    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+    STATE.get_or_init(|_| Mutex::default()).lock().unwrap_or_else(PoisonError::into_inner)
 }
