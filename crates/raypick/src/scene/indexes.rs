@@ -1,7 +1,7 @@
 //! Building the indexes of a whole scene, and counting their memory.
 
 use super::Scene;
-use super::top_level::TopLevel;
+use super::box_index::BoxIndex;
 use crate::bvh::Indexing;
 use crate::geometry::Geometry;
 use crate::parallel;
@@ -21,13 +21,27 @@ impl Scene {
     /// pointer does not need it, and batches do it by themselves.
     pub fn prepare(&self) {
         parallel::map(&self.distinct_geometry(), 1, |geometry| geometry.prepare());
-        self.top_levels.iter().for_each(TopLevel::prepare);
+        self.each_box_index(BoxIndex::prepare);
     }
 
     /// The bytes that indexes hold now, beyond your own buffers.
     pub fn index_memory(&self) -> usize {
-        let geometry: usize = self.distinct_geometry().iter().map(|geometry| geometry.index_memory()).sum();
-        geometry + self.top_levels.iter().map(TopLevel::memory).sum::<usize>()
+        let mut bytes = self.distinct_geometry().iter().map(|geometry| geometry.index_memory()).sum();
+        self.each_box_index(|boxes| bytes += boxes.memory());
+        bytes
+    }
+
+    /// Builds the trees over objects, if this many rays would pay for them.
+    pub(crate) fn prepare_objects_for(&self, rays: usize) {
+        self.each_box_index(|boxes| {
+            if boxes.is_worth_preparing(rays) {
+                boxes.prepare();
+            }
+        });
+    }
+
+    fn each_box_index(&self, mut visit: impl FnMut(&BoxIndex)) {
+        self.top_levels.iter().for_each(|top| top.each_index(&mut visit));
     }
 
     fn distinct_geometry(&self) -> Vec<&Geometry> {

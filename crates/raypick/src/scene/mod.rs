@@ -2,6 +2,7 @@
 //!
 //! The scene is flat and holds world transforms, because every engine already has a hierarchy.
 
+mod box_index;
 mod deform;
 mod generation;
 mod halos;
@@ -12,6 +13,7 @@ mod placement;
 mod pose;
 mod primitives;
 mod search;
+mod sites;
 mod top_level;
 
 use std::collections::BTreeSet;

@@ -15,6 +15,13 @@ const TIE_LIMIT: f64 = power_of_two(-17);
 /// from its own origin was placed in `f64`, or it would be visibly out of place.
 const SHAPE_SIZES: f64 = 64.0;
 
+/// Vertices that are more than this many times their object's size from its origin tie as if they were just so far. That
+/// keeps the room for ties in its box below a tenth of its size.
+const TIE_SIZES: f32 = 4096.0;
+
+/// A box is coarse if its object is smaller than this many times the padding that its distance from the anchor needs.
+const COARSE: f32 = 8.0;
+
 /// A bound on the relative error of the `f64` steps from a world ray to a distance.
 pub(crate) const F64_NOISE: f64 = power_of_two(-46);
 
@@ -36,7 +43,7 @@ impl Pass {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Extent {
     Nothing,
-    Finite { center: [f32; 3], half: [f32; 3] },
+    Finite { center: Vec3, half: [f32; 3] },
     Endless,
 }
 
@@ -54,6 +61,8 @@ pub(crate) struct Placement {
     /// Around the geometry, in local space.
     pub(super) extent: Extent,
     pub(super) reach: f32,
+    /// The share of `reach` that its hits may tie within, in local space.
+    pub(super) tie: f32,
     /// Odd while the slot holds an object.
     pub(super) generation: u32,
     pub pass: Pass,
@@ -62,10 +71,10 @@ pub(crate) struct Placement {
 impl Placement {
     pub(super) fn new(object: &Object, world_from_local: Affine, generation: u32) -> Self {
         let bounds = object.geometry.bounds();
-        let center: [f32; 3] = bounds.center().to();
-        let half = (bounds.max - Vec3::of(center)).max(Vec3::of(center) - bounds.min) * (1.0 + 4.0 * F32_ROUNDING);
+        let center = bounds.center();
+        let half = (bounds.max - center).max(center - bounds.min) * (1.0 + 4.0 * F32_ROUNDING);
         let half = half.to::<[f32; 3], _>().map(|half| half + LEAST_LENGTH);
-        let is_finite = bounds.is_finite() && (Vec3::of(center) + Vec3::of(half)).is_finite();
+        let is_finite = bounds.is_finite() && (center + Vec3::of(half)).is_finite();
         let reach = match &object.geometry {
             _ if !is_finite => 0.0,
             Geometry::Shape(_) => bounds.reach().min(SHAPE_SIZES * bounds.size().max_element()) as f32,
@@ -79,7 +88,8 @@ impl Placement {
             Extent::Endless
         };
         let pass = if object.overlay { Pass::Overlay } else { Pass::World };
-        Self { world_from_local, extent, reach, generation, pass }
+        let tie = TIE_LIMIT as f32 * reach.min(TIE_SIZES * bounds.size().max_element().max(0.0) as f32);
+        Self { world_from_local, extent, reach, tie, generation, pass }
     }
 
     /// The geometry's largest coordinate that rounding to `f32` may have moved; zero if it has no end.
@@ -91,13 +101,13 @@ impl Placement {
     /// The same on each axis, for a shape: a wide floor has no rounding in its height.
     pub fn reach_by_axis(&self) -> Vec3 {
         let Extent::Finite { center, half } = self.extent else { return Vec3::splat(self.reach()) };
-        (Vec3::of(center).abs() + Vec3::of(half)).min(Vec3::splat(self.reach()))
+        (center.abs() + Vec3::of(half)).min(Vec3::splat(self.reach()))
     }
 
     /// The most by which rounding of its vertices and matrix is taken to have moved a hit.
     #[inline]
     pub fn tie_limit(&self) -> f64 {
-        let spread = self.world_from_local.spread(Vec3::splat(TIE_LIMIT * self.reach()));
+        let spread = self.world_from_local.spread(Vec3::splat(self.tie.into()));
         spread.x + spread.y + spread.z
     }
 
@@ -105,16 +115,17 @@ impl Placement {
     #[inline(always)]
     pub(super) fn center(&self) -> Option<Vec3> {
         let Extent::Finite { center, .. } = self.extent else { return None };
-        Some(self.world_from_local.point(Vec3::of(center)))
+        Some(self.world_from_local.point(center))
     }
 
-    /// A world box, measured from `anchor`, around everything that could tie with one of its hits.
+    /// A world box, measured from `anchor`, around everything that could tie with one of its hits; and whether
+    /// the anchor is so far away that the box is coarse.
     #[inline(always)]
-    pub(super) fn padded_bounds(&self, anchor: &Anchor) -> Bounds {
+    pub(super) fn padded_bounds(&self, anchor: &Anchor) -> (Bounds, bool) {
         let (center, half) = match self.extent {
-            Extent::Nothing => return Bounds::Nowhere,
-            Extent::Endless => return Bounds::Anywhere,
-            Extent::Finite { center, half } => (self.world_from_local.point(Vec3::of(center)), half),
+            Extent::Nothing => return (Bounds::Nowhere, false),
+            Extent::Endless => return (Bounds::Anywhere, false),
+            Extent::Finite { center, half } => (self.world_from_local.point(center), half),
         };
         // Only the centre needs `f64`, to keep its digits far from the world's origin.
         let narrow = |vector: Vec3| Vec3A::new(vector.x as f32, vector.y as f32, vector.z as f32);
@@ -123,12 +134,13 @@ impl Placement {
         let (center, half) = (narrow(center - anchor.point), x * half[0] + y * half[1] + z * half[2]);
         // No part of the box goes through more than twelve roundings; the tie limit is widened for its own.
         const ROOM: f32 = (PADDING + 12.0 * F32_ROUNDING) as f32;
-        let tie = (TIE_LIMIT * (1.0 + 12.0 * F32_ROUNDING)) as f32 * self.reach + LEAST_LENGTH;
-        let pad = ((center.abs() + half) * ROOM + (x + y + z) * tie).element_sum() + anchor.noise;
+        let tie = (x + y + z) * ((1.0 + 12.0 * F32_ROUNDING) as f32 * self.tie + LEAST_LENGTH);
+        let pad = ((center.abs() + half) * ROOM + tie).element_sum() + anchor.noise;
+        let is_coarse = (center.abs() * (COARSE * ROOM) - half - tie).element_sum() > 64.0 * anchor.noise;
         if pad <= 0.5 * ROOM * MAX_COORDINATE as f32 {
-            Bounds::Within((center - (half + pad)).into(), (center + (half + pad)).into())
+            (Bounds::Within((center - (half + pad)).into(), (center + (half + pad)).into()), is_coarse)
         } else {
-            Bounds::Anywhere
+            (Bounds::Anywhere, false)
         }
     }
 }

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*};
 
-use super::top_level::{TopLevel, View};
+use super::box_index::{BoxIndex, View};
+use super::sites::Sites;
+use super::top_level::TopLevel;
 use super::{Pass, Placed, Scene};
 use crate::bvh::{
     LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, address_of, prefetch, prefetch_ahead, set_bits,
@@ -39,25 +41,39 @@ impl Scene {
     #[inline]
     pub(crate) fn along<'a>(&'a self, pass: Pass, ray: &Ray, visitor: &mut impl ObjectVisitor<'a>) {
         let top = &self.top_levels[pass as usize];
-        if top.is_unused() {
-            return;
+        if !top.objects.is_unused() {
+            self.along_level(top, None, ray, ray.end, visitor);
         }
-        let mut end = ray.end;
-        for placed in top.endless.iter().filter_map(|&slot| self.in_slot(slot)) {
+    }
+
+    fn along_level<'a>(
+        &'a self,
+        level: &TopLevel,
+        slots: Slots,
+        ray: &Ray,
+        mut end: f64,
+        visitor: &mut impl ObjectVisitor<'a>,
+    ) -> f64 {
+        for placed in level.objects.endless.iter().filter_map(|&id| self.in_slot(slot_of(slots, id))) {
             end = end.min(visitor.object(placed));
         }
-        let (view, anchor) = (top.view(), top.anchor());
-        let Some(probe) = Probe::new(ray.origin - anchor, ray.direction) else { return };
-        dispatch!(Level::new(), simd => {
-            let slabs = &SlabTest::new(simd, &probe, ray.start);
-            let mut walk = Walk { scene: self, top, view: &view, anchor, probe: &probe, slabs, visitor };
-            let mut limit = view.generation.settled.tree.trace(slabs, probe.depth_after(end), &mut walk);
-            for node in view.log {
-                prefetch_ahead(std::slice::from_ref(node));
-                limit = walk.test(node, limit, |_| true);
-            }
-        });
-        top.note_scan(&view, self.indexing);
+        let anchor = level.anchor();
+        let Some(probe) = Probe::new(ray.origin - anchor, ray.direction) else { return end };
+        for (top, sites) in level.indexes() {
+            let view = top.view();
+            dispatch!(Level::new(), simd => {
+                let (slabs, probe, view) = (&SlabTest::new(simd, &probe, ray.start), &probe, &view);
+                let mut walk = Walk { scene: self, top, sites, slots, ray, end, view, anchor, probe, slabs, visitor };
+                let mut limit = view.generation.settled.tree.trace(slabs, probe.depth_after(end), &mut walk);
+                for node in view.log {
+                    prefetch_ahead(std::slice::from_ref(node));
+                    limit = walk.test(node, limit, |_| true);
+                }
+                end = walk.end;
+            });
+            top.note_scan(&view, self.indexing);
+        }
+        end
     }
 
     /// Visits each object of a pass whose box may touch the region where all of `half_spaces` are not negative, in no
@@ -94,35 +110,60 @@ impl Scene {
         half_spaces: &[Linear],
         mut visit: impl FnMut(u32, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let top = &self.top_levels[pass as usize];
-        if top.is_unused() {
-            return ControlFlow::Continue(());
-        }
-        top.endless.iter().try_for_each(|&slot| visit(slot, Overlap::Partial))?;
-        let view = top.view();
-        top.note_scan(&view, self.indexing);
-        let volume = Volume::new(half_spaces, &Affine { translation: top.anchor(), ..Affine::IDENTITY });
-        let mut visit_node = |node: &Node, is_current: &dyn Fn(u32) -> bool| {
-            let (touching, inside) = dispatch!(Level::new(), simd => volume.classify(simd, node));
-            set_bits(touching).filter(|&lane| is_current(node.children[lane])).try_for_each(|lane| {
-                visit(node.children[lane], if inside >> lane & 1 == 1 { Overlap::Inside } else { Overlap::Partial })
-            })
-        };
-        let settled = &view.generation.settled;
-        let is_settled = |slot| top.is_settled(&view, slot);
-        settled.tree.visit(&volume, &mut |leaf, _| visit_node(&settled.blocks[leaf.index()], &is_settled))?;
-        view.log.iter().try_for_each(|node| visit_node(node, &|_| true))
+        self.ids_within(&self.top_levels[pass as usize], half_spaces, &mut visit)
     }
 
-    /// Builds the trees over objects, if this many rays would pay for them.
-    pub(crate) fn prepare_objects_for(&self, rays: usize) {
-        self.top_levels.iter().filter(|top| top.is_worth_preparing(rays)).for_each(TopLevel::prepare);
+    fn ids_within(
+        &self,
+        level: &TopLevel,
+        half_spaces: &[Linear],
+        visit: &mut dyn FnMut(u32, Overlap) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if level.objects.is_unused() {
+            return ControlFlow::Continue(());
+        }
+        level.objects.endless.iter().try_for_each(|&slot| visit(slot, Overlap::Partial))?;
+        let volume = Volume::new(half_spaces, &Affine { translation: level.anchor(), ..Affine::IDENTITY });
+        for (top, sites) in level.indexes() {
+            let view = top.view();
+            top.note_scan(&view, self.indexing);
+            let mut visit = |id, overlap| match sites.map(|sites| sites.get(id)) {
+                Some(site) => {
+                    self.ids_within(&site.top, half_spaces, &mut |id, it| visit(site.members[id as usize], it))
+                }
+                None => visit(id, overlap),
+            };
+            let mut visit_node = |node: &Node, is_current: &dyn Fn(u32) -> bool| {
+                let (touching, inside) = dispatch!(Level::new(), simd => volume.classify(simd, node));
+                set_bits(touching).filter(|&lane| is_current(node.children[lane])).try_for_each(|lane| {
+                    visit(node.children[lane], if inside >> lane & 1 == 1 { Overlap::Inside } else { Overlap::Partial })
+                })
+            };
+            let settled = &view.generation.settled;
+            let is_settled = |slot| top.is_settled(&view, slot);
+            settled.tree.visit(&volume, &mut |leaf, _| visit_node(&settled.blocks[leaf.index()], &is_settled))?;
+            view.log.iter().try_for_each(|node| visit_node(node, &|_| true))?;
+        }
+        ControlFlow::Continue(())
     }
+}
+
+/// Turns the ids of a site into the scene's slots. Outside a site they are the same.
+type Slots<'s> = Option<&'s dyn Fn(u32) -> u32>;
+
+#[inline(always)]
+fn slot_of(slots: Slots, id: u32) -> u32 {
+    slots.map_or(id, |slots| slots(id))
 }
 
 struct Walk<'a, 'w, S: Simd, V> {
     scene: &'a Scene,
-    top: &'w TopLevel,
+    top: &'w BoxIndex,
+    /// Set if the boxes are those of sites.
+    sites: Option<&'w Sites>,
+    slots: Slots<'w>,
+    ray: &'w Ray,
+    end: f64,
     view: &'w View<'w>,
     anchor: Vec3,
     probe: &'w Probe,
@@ -143,12 +184,17 @@ impl<'a, S: Simd, V: ObjectVisitor<'a>> Walk<'a, '_, S, V> {
         }
         while let Some(lane) = set_bits(met).reduce(|a, b| if depths[b] < depths[a] { b } else { a }) {
             met &= !(1 << lane);
-            if depths[lane] <= limit
-                && is_current(node.children[lane])
-                && let Some(placed) = self.scene.in_slot(node.children[lane])
-            {
-                limit = limit.min(self.probe.depth_after(self.visitor.object(placed)));
+            let id = node.children[lane];
+            if depths[lane] > limit || !is_current(id) {
+                continue;
             }
+            if let Some(site) = self.sites.map(|sites| sites.get(id)) {
+                let slots = |id: u32| slot_of(self.slots, site.members[id as usize]);
+                self.end = self.scene.along_level(&site.top, Some(&slots), self.ray, self.end, self.visitor);
+            } else if let Some(placed) = self.scene.in_slot(slot_of(self.slots, id)) {
+                self.end = self.end.min(self.visitor.object(placed));
+            }
+            limit = self.probe.depth_after(self.end);
         }
         limit
     }
