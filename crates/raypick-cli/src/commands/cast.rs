@@ -50,13 +50,13 @@ impl Cast {
     }
 
     fn answer(&self, opened: &Opened, query: Query, rows: &[Row<6>], rays: &[Ray]) -> Result {
-        let answer = |(row, found): (&Row<6>, _)| Answer { question: Question::Ray(row.numbers), found };
         if self.all {
-            let found = rays.par_iter().map(|ray| Found::all(opened, query.cast_all(ray)));
-            self.output.print_all(rows.par_iter().zip(found).map(answer))
-        } else {
-            let found = query.cast_batch(rays).into_par_iter().map(|hit| Found::nearest(opened, hit));
-            self.output.print_all(rows.par_iter().zip(found).map(answer))
+            let rays: Vec<_> = rows.iter().zip(rays).collect();
+            let hits = |(_, ray): &(_, &Ray), limit| query.cast_all_at_most(ray, limit);
+            return self.output.print_all_hits(opened, &rays, |(row, _)| Question::Ray(row.numbers), hits);
         }
+        let answer = |(row, found): (&Row<6>, _)| Answer { question: Question::Ray(row.numbers), found };
+        let found = query.cast_batch(rays).into_par_iter().map(|hit| Found::nearest(opened, hit));
+        self.output.print_all(rows.par_iter().zip(found).map(answer))
     }
 }

@@ -37,14 +37,14 @@ impl Pick {
         let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
         let camera = self.camera.shot(&opened)?.camera()?;
         let query = opened.placed.scene.query(self.picking.options());
-        let answer = |&at: &[f64; 2]| {
-            let found = if self.all {
-                Found::all(&opened, query.pick_all(&camera, Pixel::Physical(at)))
-            } else {
-                Found::nearest(&opened, query.pick(&camera, Pixel::Physical(at)))
-            };
-            Answer { question: Question::At(at), found }
+        let hits = |&at: &[f64; 2], limit| query.pick_all_at_most(&camera, Pixel::Physical(at), limit);
+        let nearest = |&at: &[f64; 2]| Answer {
+            question: Question::At(at),
+            found: Found::nearest(&opened, query.pick(&camera, Pixel::Physical(at))),
         };
-        pointers.for_each(camera.viewport(), |pointers| self.output.print_all(pointers.par_iter().map(answer)))
+        pointers.for_each(camera.viewport(), |pointers| match self.all {
+            true => self.output.print_all_hits(&opened, pointers, |&at| Question::At(at), hits),
+            false => self.output.print_all(pointers.par_iter().map(nearest)),
+        })
     }
 }

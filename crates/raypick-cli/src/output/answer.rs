@@ -106,12 +106,18 @@ impl<'a> HitRecord<'a> {
     }
 }
 
+impl fmt::Display for Question {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::At([x, y]) => write!(out, "{},{}", Number(*x), Number(*y)),
+            Self::Ray(ray) => write!(out, "{} along {}", Tuple(&ray[..3]), Tuple(&ray[3..])),
+        }
+    }
+}
+
 impl fmt::Display for Answer<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match &self.question {
-            Question::At([x, y]) => write!(out, "{},{}: ", Number(*x), Number(*y))?,
-            Question::Ray(ray) => write!(out, "{} along {}: ", Tuple(&ray[..3]), Tuple(&ray[3..]))?,
-        }
+        write!(out, "{}: ", self.question)?;
         match &self.found {
             Found::Hit(Some(hit)) => write!(out, "{hit}"),
             Found::Hits(hits) if !hits.is_empty() => {

@@ -1,5 +1,6 @@
 //! Answers on standard output, as text or JSON; warnings and progress on standard error.
 
+mod all_hits;
 mod answer;
 mod numbers;
 mod progress;

@@ -81,3 +81,42 @@ fn ten_million_rays_stream_in_bounded_memory() {
     drop(writer.join());
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_ray_along_a_ridge_meets_a_front_face() {
+    let prism = "v -1 0 -1\nv 1 0 -1\nv 0 1 -1\nv -1 0 1\nv 1 0 1\nv 0 1 1\n\
+        f 1 3 2\nf 4 5 6\nf 1 4 6 3\nf 2 3 6 5\nf 1 2 5 4\n";
+    let folder = Folder::new().with("prism.obj", prism);
+    for answer in folder.run_with_input("cast prism.obj --rays - --json", "5 1 0 -1 0 0\n-5 1 0 1 0 0").json() {
+        assert_eq!((&answer["hit"]["front_face"], &answer["hit"]["distance"]), (&json!(true), &json!(5.0)));
+    }
+}
+
+/// Coincident nodes of one mesh, which holds `triangles` copies of the triangle (0, 0, 0), (1, 0, 0), (0, 1, 0).
+fn coincident(nodes: usize, triangles: usize) -> Folder {
+    let corners = [0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat().repeat(triangles);
+    let gltf = json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": Vec::from_iter(0..nodes)}],
+        "nodes": vec![json!({"mesh": 0}); nodes],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3 * triangles, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": corners.len()}],
+        "buffers": [{"uri": "pile.bin", "byteLength": corners.len()}],
+    });
+    Folder::new().with("pile.gltf", gltf.to_string()).with("pile.bin", corners)
+}
+
+#[test]
+fn all_answers_long_lists_in_order_and_refuses_those_past_its_limit() {
+    let rays = "5 5 1 0 0 -1\n0.2 0.2 1 0 0 -1\n5 5 1 0 0 -1\n";
+    let answers = coincident(30, 20).run_with_input("cast pile.gltf --rays - --all --json", rays).json();
+    assert!(answers.iter().map(|answer| answer["hits"].as_array().unwrap().len()).eq([0, 600, 0]));
+
+    let folder = coincident(20_000, 10_000);
+    let run = folder.run_with_input("cast pile.gltf --rays - --all", rays);
+    run.assert_fails(1, "(0.2, 0.2, 1) along (0, 0, -1) has more hits than the limit of 250000");
+    assert_eq!(run.out.lines().count(), 1);
+    let run = folder.run("pick pile.gltf --eye 0.2,0.2,1 --target 0.2,0.2,0 --at 400,300 --all");
+    run.assert_fails(1, "400,300 has more hits than the limit of 250000");
+}

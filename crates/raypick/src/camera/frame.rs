@@ -29,8 +29,7 @@ impl Camera {
     /// perspective eye.
     pub fn pixel_size_at<S: Scalar>(&self, point: impl Into<[S; 3]>) -> f64 {
         let depth = if self.is_orthographic() { 1.0 } else { self.rows.w.at(Vec3::of(point) - self.position) };
-        let half_height = 0.5 * self.viewport.size()[1] / self.viewport.scale();
-        depth * self.flat_step(1).length() / half_height
+        depth * self.pixel_size
     }
 
     /// The corners of the visible volume, cut off at `max_depth` along the view direction. Bits 0, 1 and 2 of the index
@@ -48,8 +47,15 @@ impl Camera {
     }
 
     /// A step across the picture, without the slope that an oblique orthographic near plane gives it.
-    fn flat_step(&self, axis: usize) -> Vec3 {
+    pub(super) fn flat_step(&self, axis: usize) -> Vec3 {
         let forward = self.forward();
         self.steps[axis] - forward * self.steps[axis].dot(forward)
+    }
+}
+
+impl Camera {
+    /// Cuts an allowance for rounding down to half a pixel, at the farthest of some corners.
+    pub(crate) fn at_most_half_a_pixel(&self, rounding: Vec3, corners: &[Vec3]) -> Vec3 {
+        rounding.min(Vec3::splat(0.5 * corners.iter().map(|&at| self.pixel_size_at(at)).fold(0.0, f64::max)))
     }
 }

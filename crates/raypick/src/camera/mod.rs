@@ -41,12 +41,15 @@ pub struct Camera {
     pub(crate) position: Vec3,
     pub(crate) rows: Rows,
     pub(crate) viewport: Viewport,
-    /// How far an orthographic camera's eye lies behind its near plane; zero if it does not, or is not known.
+    /// How far an orthographic camera's eye lies behind its near plane; zero if it does not, and `f64::MAX` if
+    /// that is not known.
     pub(crate) setback: f64,
     /// The direction through the middle of the picture, of no set length.
     ahead: Vec3,
     /// What a step of 1 in normalised x and y adds to `ahead`; or, in an orthographic camera, to `position`.
     steps: [Vec3; 2],
+    /// The height of a logical pixel where w is 1; or, in an orthographic camera, anywhere.
+    pixel_size: f64,
 }
 
 /// A projection as linear functions of position, with its clip convention taken out.
@@ -99,7 +102,8 @@ impl Camera {
         viewport: Viewport,
     ) -> Result<Self> {
         let camera = Self::from_matrices(Matrix4::IDENTITY, clip_from_world, clip_space, viewport)?;
-        Ok(Self { setback: 0.0, ..camera })
+        // One matrix does not say where an orthographic eye is, so nothing is known to be behind it.
+        Ok(Self { setback: if camera.is_orthographic() { f64::MAX } else { 0.0 }, ..camera })
     }
 
     /// A right-handed camera at `eye` that looks at `target`. Its stored depths run from 0 to 1, near to far.
@@ -158,7 +162,10 @@ impl Camera {
         let (gx, gy, gb) = (rows.x.gradient, rows.y.gradient, base.gradient);
         let volume = gx.cross(gy).dot(gb);
         let steps = [gy.cross(gb), gb.cross(gx)].map(|step| step * (scale / volume));
-        Self { position, rows, viewport, setback: 0.0, ahead: gx.cross(gy) / volume, steps }
+        let ahead = gx.cross(gy) / volume;
+        let camera = Self { position, rows, viewport, setback: 0.0, ahead, steps, pixel_size: 0.0 };
+        let half_height = 0.5 * viewport.size()[1] / viewport.scale();
+        Self { pixel_size: camera.flat_step(1).length() / half_height, ..camera }
     }
 
     /// Where the picture is in the window.

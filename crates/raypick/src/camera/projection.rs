@@ -2,7 +2,7 @@
 
 use super::{Camera, Pixel};
 use crate::error::{Error, Result};
-use crate::math::{Linear, Ray, Scalar, Vec3};
+use crate::math::{Cone, Linear, Ray, Scalar, Vec3};
 
 /// Where a world point appears in the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +54,10 @@ impl Camera {
         if !self.is_orthographic() {
             range = self.rows.near.clip(offset, direction, range);
         }
-        Ok(Ray { origin: self.position + offset, direction, start: range[0], end: range[1] })
+        let w = self.rows.w.gradient.dot(direction);
+        let width = if self.is_orthographic() { self.pixel_size as f32 } else { 0.0 };
+        let cone = Cone { width, spread: (self.pixel_size * w) as f32 };
+        Ok(Ray { origin: self.position + offset, direction, start: range[0], end: range[1], cone })
     }
 
     /// Where a world point appears, even if it is clipped. `None` if it is behind a perspective eye, or not finite.

@@ -78,7 +78,8 @@ impl<'a> Judge<'a> {
     pub fn slack(&self, placed: Placed, hit: &Hit) -> f64 {
         let around = Ray { start: hit.distance, end: hit.distance, ..self.ray };
         let contact = self.query.nearest_on(placed, &around, around.end, Want::Nearest, &mut ());
-        contact.map_or_else(|| placed.placement.tie_limit(), |contact| contact.slack(&self.ray))
+        let most = placed.placement.tie_limit().min(0.5 * self.ray.pixel_size_at(hit.distance));
+        contact.map_or(most, |contact| contact.slack(&self.ray))
     }
 }
 

@@ -5,7 +5,7 @@
 use glam::{DMat4, DVec4, dvec4};
 
 use crate::camera::{ClipSpace, DepthRange, Viewport};
-use crate::math::{Matrix4, Ray, Vec3};
+use crate::math::{Cone, Matrix4, Ray, Vec3};
 
 /// Where a ray that wrongly starts at the eye is aimed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub(super) struct Line {
 
 impl Line {
     pub fn ray(&self, start: f64, end: f64) -> Ray {
-        Ray { origin: self.origin, direction: self.direction, start, end }
+        Ray { origin: self.origin, direction: self.direction, start, end, cone: Cone::USUAL }
     }
 }
 

@@ -2,7 +2,11 @@
 
 use super::{Detail, TriangleHit};
 use crate::bvh::{Indexing, Node};
-use crate::math::{LocalRay, Vec3};
+use crate::math::{LocalRay, Vec3, power_of_two};
+
+/// A back face counts as farther than it is by this share of its distance, which is more than `f64` rounding. Where a
+/// ray grazes a solid, it then meets the front face first.
+const BACK_FACE_BIAS: f64 = power_of_two(-40);
 
 /// A ray in an object's own space, and how to trace it.
 ///
@@ -71,10 +75,17 @@ impl Crossing {
         Self { distance, normal, front_face, primitive: 0, triangle: None }
     }
 
-    /// Whether this one comes first within an object: it is nearer, or as near and on a lower primitive.
-    #[inline]
+    /// The distance by which it is ordered within its object. A crossing beyond that cannot come before it.
+    #[inline(always)]
+    pub fn biased_distance(&self) -> f64 {
+        self.distance + if self.front_face { 0.0 } else { BACK_FACE_BIAS * self.distance.abs() }
+    }
+
+    /// Whether this one comes first within an object: it is nearer, or as near and a front face, or on a lower primitive.
+    #[inline(always)]
     pub fn precedes(&self, other: &Self) -> bool {
-        (self.distance, self.primitive) < (other.distance, other.primitive)
+        let key = |it: &Self| (it.biased_distance(), !it.front_face, it.primitive);
+        key(self) < key(other)
     }
 
     /// The edge or vertex that it lies on, if any. An object's crossings on one seam are one crossing.

@@ -80,7 +80,7 @@ impl SurfaceHit {
             {
                 nearest = Some((crossing, normal));
             }
-            nearest.filter(|_| local.flat_at.is_none()).map_or(f64::INFINITY, |(nearest, _)| nearest.distance)
+            nearest.filter(|_| local.flat_at.is_none()).map_or(f64::INFINITY, |(nearest, _)| nearest.biased_distance())
         });
         Ok(nearest.map(|(crossing @ Crossing { distance, front_face, .. }, normal)| Self {
             point: ray.at(distance),

@@ -17,6 +17,7 @@ pub use into_matrix::IntoMatrix;
 pub use matrix::Matrix4;
 pub(crate) use plane::Linear;
 pub use plane::Plane;
+pub(crate) use ray::Cone;
 pub use ray::Ray;
 pub use scalar::Scalar;
 pub(crate) use scalar::{F32_ROUNDING, power_of_two};

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Scalar, Vec3};
+use super::{Scalar, Vec3, power_of_two};
 use crate::error::{Error, Result, require};
 
 /// A ray in world space, with the range of distances in which it can hit.
@@ -19,6 +19,19 @@ pub struct Ray {
     pub(crate) direction: Vec3,
     pub(crate) start: f64,
     pub(crate) end: f64,
+    pub(crate) cone: Cone,
+}
+
+/// How wide the pixel is that a ray stands for: `width + spread · distance`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cone {
+    pub width: f32,
+    pub spread: f32,
+}
+
+impl Cone {
+    /// For a ray that comes from no camera: a pixel of a picture that is a thousand high, through a usual lens.
+    pub const USUAL: Self = Self { width: 0.0, spread: power_of_two(-10) as f32 };
 }
 
 impl Ray {
@@ -27,7 +40,9 @@ impl Ray {
     pub fn new<A: Scalar, B: Scalar>(origin: impl Into<[A; 3]>, direction: impl Into<[B; 3]>) -> Result<Self> {
         let (origin, direction) = (Vec3::of(origin), Vec3::of(direction));
         match direction.normalized() {
-            Some(direction) if origin.is_finite() => Ok(Self { origin, direction, start: 0.0, end: f64::INFINITY }),
+            Some(direction) if origin.is_finite() => {
+                Ok(Self { origin, direction, start: 0.0, end: f64::INFINITY, cone: Cone::USUAL })
+            }
             _ => Err(*Self::refusal(origin.to_array(), direction.to_array())),
         }
     }
@@ -69,6 +84,12 @@ impl Ray {
     #[inline]
     pub fn range(&self) -> RangeInclusive<f64> {
         self.start..=self.end
+    }
+
+    /// The size of its pixel at a distance, in world units.
+    #[inline]
+    pub(crate) fn pixel_size_at(&self, distance: f64) -> f64 {
+        f64::from(self.cone.width) + f64::from(self.cone.spread) * distance.abs()
     }
 
     /// The point at a distance.

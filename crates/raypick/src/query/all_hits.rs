@@ -14,32 +14,44 @@ impl<'a> Query<'a> {
     ///
     /// A crossing on an edge or vertex that triangles of one object share counts once, on the lowest of them.
     pub fn cast_all(&self, ray: &Ray) -> Vec<Hit> {
-        let ray = self.options.limit(ray);
-        let contacts = Pass::IN_ORDER.into_iter().flat_map(|pass| self.all_contacts(pass, &ray));
-        let open = contacts.take_while(|contact| contact.placed.object.presence != Presence::Blocker);
-        open.map(|contact| contact.hit(&ray)).collect()
+        self.cast_all_at_most(ray, usize::MAX).unwrap_or_default()
     }
 
-    /// The contacts with one pass's surfaces, in order, blockers included.
-    pub(crate) fn all_contacts(&self, pass: Pass, ray: &Ray) -> Vec<Contact<'a>> {
+    /// [`cast_all`](Self::cast_all), for scenes that you do not control. It gives up at once, with `None`, when the ray
+    /// has crossed more than `limit` triangles and shapes.
+    pub fn cast_all_at_most(&self, ray: &Ray, limit: usize) -> Option<Vec<Hit>> {
+        let (ray, mut contacts) = (self.options.limit(ray), Vec::new());
+        for pass in Pass::IN_ORDER {
+            contacts.extend(self.all_contacts(pass, &ray, limit - contacts.len())?);
+        }
+        let open = contacts.iter().take_while(|contact| contact.placed.object.presence != Presence::Blocker);
+        Some(open.map(|contact| contact.hit(&ray)).collect())
+    }
+
+    /// The contacts with one pass's surfaces, in order, blockers included. `None` if there are more than `limit`.
+    pub(crate) fn all_contacts(&self, pass: Pass, ray: &Ray, limit: usize) -> Option<Vec<Contact<'a>>> {
         let mut contacts = Vec::new();
+        let onward = |count: usize| if count > limit { f64::NEG_INFINITY } else { f64::INFINITY };
         self.scene.along(pass, ray, &mut |placed: Placed<'a>| {
             self.contacts(placed, ray, ray.end, &mut (), |contact| {
                 contacts.push(*contact);
-                f64::INFINITY
+                onward(contacts.len())
             });
-            f64::INFINITY
+            onward(contacts.len())
         });
-        // The sort is stable, so that a shape's entry stays before its exit at the same distance.
+        if contacts.len() > limit {
+            return None;
+        }
         contacts.sort_by(|a, b| {
-            let key = |contact: &Contact| (tie_rank(contact.placed), contact.crossing.primitive);
-            (a.crossing.distance + 0.0).total_cmp(&(b.crossing.distance + 0.0)).then_with(|| key(a).cmp(&key(b)))
+            let key = |it: &Contact| (tie_rank(it.placed), !it.crossing.front_face, it.crossing.primitive);
+            let distance = |it: &Contact| it.crossing.biased_distance() + 0.0;
+            distance(a).total_cmp(&distance(b)).then_with(|| key(a).cmp(&key(b)))
         });
         let mut seams = BTreeSet::new();
         contacts
             .retain(|contact| contact.crossing.seam().is_none_or(|seam| seams.insert((contact.placed.handle, seam))));
         promote_winner(&mut contacts, ray);
-        contacts
+        Some(contacts)
     }
 }
 

@@ -2,11 +2,8 @@
 
 use super::Hit;
 use crate::geometry::{Crossing, Detail};
-use crate::math::{F32_ROUNDING, Plane, Ray, Vec3, power_of_two};
+use crate::math::{F32_ROUNDING, Plane, Ray, Vec3};
 use crate::scene::{F64_NOISE, Placed, Presence, Winding};
-
-/// A share of a hit's distance that is about a pixel. A step that high is plain to see, and so is no tie.
-const MOST_MOVED: f64 = power_of_two(-10);
 
 /// A crossing of an object, seen from the world.
 #[derive(Clone, Copy)]
@@ -69,7 +66,7 @@ impl<'a> Contact<'a> {
     ///
     /// The caller's vertices v and matrix (L, T) were each rounded to `f32` once, which moves a point by at most
     /// `u(2|L||v| + |T|)` on each axis. Only the part of that along the normal shows, divided by the ray's slant.
-    /// A T that needs `f64` may be huge and exact, so its part counts only up to [`MOST_MOVED`].
+    /// Huge coordinates may well be exact, so it is never more than half a pixel: what the user can see is no tie.
     pub fn slack(&self, ray: &Ray) -> f64 {
         let placement = self.placed.placement;
         let size = match self.crossing.triangle {
@@ -77,12 +74,10 @@ impl<'a> Contact<'a> {
             None => placement.reach_by_axis(),
         };
         let height = |shift: Vec3| F32_ROUNDING * self.normal.abs().dot(shift);
-        let translation = placement.world_from_local.translation;
-        let most = if translation.fits_f32() { f64::INFINITY } else { MOST_MOVED * self.crossing.distance.abs() };
-        let moved = height(translation.abs()).min(most);
-        let slant = self.normal.dot(ray.direction).abs();
-        let rounding = (2.0 * height(placement.world_from_local.spread(size)) + moved) / slant;
-        rounding.min(placement.tie_limit()) + noise(ray, self.crossing.distance)
+        let (spread, translation) = (placement.world_from_local.spread(size), placement.world_from_local.translation);
+        let rounding = (2.0 * height(spread) + height(translation.abs())) / self.normal.dot(ray.direction).abs();
+        let distance = self.crossing.distance;
+        (rounding.min(placement.tie_limit()) + noise(ray, distance)).min(0.5 * ray.pixel_size_at(distance))
     }
 }
 

@@ -83,10 +83,16 @@ impl<'a> Query<'a> {
     /// Every hit at a pixel, nearest first: see [`cast_all`](Self::cast_all). The visible lines and points within the
     /// radius come before the surfaces, and the first hit is the one that [`pick`](Self::pick) gives.
     pub fn pick_all(&self, camera: &Camera, pixel: Pixel) -> Vec<Hit> {
+        self.pick_all_at_most(camera, pixel, usize::MAX).unwrap_or_default()
+    }
+
+    /// [`pick_all`](Self::pick_all), for scenes that you do not control. It gives up at once, with `None`, when it has
+    /// found more than `limit` primitives and shapes.
+    pub fn pick_all_at_most(&self, camera: &Camera, pixel: Pixel, limit: usize) -> Option<Vec<Hit>> {
         if !self.is_exact() {
-            return self.pick_all_near(camera, pixel);
+            return self.pick_all_near(camera, pixel, limit);
         }
-        pointer_ray(camera, pixel).map_or_else(Vec::new, |ray| self.cast_all(&ray))
+        pointer_ray(camera, pixel).map_or(Some(Vec::new()), |ray| self.cast_all_at_most(&ray, limit))
     }
 
     /// The nearest hit of a ray. Overlays come before all else.

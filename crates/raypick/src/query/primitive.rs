@@ -58,7 +58,7 @@ impl<'a> Primitive<'a> {
 
     /// How far rounding may have moved it, on each world axis.
     pub fn rounding(&self, camera: &Camera) -> Vec3 {
-        self.placed.rounding(&self.stored, self.corners[0], camera)
+        camera.at_most_half_a_pixel(self.placed.rounding(&self.stored, self.corners[0], camera), &self.corners)
     }
 
     pub fn centroid(&self) -> Vec3 {

@@ -5,7 +5,7 @@ use super::observer::report_boxes;
 use super::{Observer, Query};
 use crate::geometry::{Crossing, Geometry, LocalCast, Mesh, Receiver, Work};
 use crate::math::Ray;
-use crate::scene::Placed;
+use crate::scene::{Placed, Winding};
 
 /// Which of an object's contacts are wanted.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,9 @@ impl<'a> Query<'a> {
     #[inline(always)]
     pub(super) fn plain_mesh(&self, placed: Placed<'a>) -> Option<&'a Mesh> {
         let Geometry::Mesh(mesh) = &placed.object.geometry else { return None };
-        (self.admit(placed).is_ok() && self.only_culls(placed.object)).then_some(mesh)
+        // The walk orders faces by their counter-clockwise fronts.
+        let is_plain = placed.object.winding == Winding::CounterClockwise && self.only_culls(placed.object);
+        (is_plain && self.admit(placed).is_ok()).then_some(mesh)
     }
 
     /// The contact at a crossing of such a mesh, if it counts.
@@ -69,7 +71,7 @@ impl<'a> Query<'a> {
                 Some(nearest) if !contact.crossing.precedes(&nearest.crossing) => nearest,
                 nearest => nearest.insert(*contact),
             };
-            if want == Want::Any { f64::NEG_INFINITY } else { nearest.crossing.distance }
+            if want == Want::Any { f64::NEG_INFINITY } else { nearest.crossing.biased_distance() }
         });
         nearest
     }

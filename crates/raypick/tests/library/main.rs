@@ -9,9 +9,11 @@ mod camera_cases;
 mod capture_limits;
 #[cfg(feature = "serde")]
 mod captures;
+mod clouds;
 mod cutouts;
 mod digest;
 mod explain_agrees;
+mod far_scenes;
 mod frozen_drawing;
 mod geometry_cases;
 mod interact;

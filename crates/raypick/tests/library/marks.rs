@@ -5,12 +5,14 @@ use raypick::{Pixel, Plane, Points, Presence, Rejection, Scene, Shape, Sides, Ve
 
 use crate::support::*;
 
+/// Of no size, so that the radius counts from its middle.
 pub fn point(x: f64, y: f64, z: f64) -> Object {
-    Points::new([[x, y, z]]).unwrap().into()
+    Points::new([[x, y, z]]).unwrap().with_size(0).into()
 }
 
+/// Of no width.
 pub fn segment(from: [f64; 3], to: [f64; 3]) -> Object {
-    Lines::new([from, to], Indices::None).unwrap().into()
+    Lines::new([from, to], Indices::None).unwrap().with_width(0).into()
 }
 
 /// Across the middle of the picture.
@@ -299,7 +301,7 @@ fn an_observer_hears_why_a_line_was_passed_over() {
 fn a_cloud_earns_its_index_and_then_tests_few_points() {
     let mut random = fastrand::Rng::with_seed(3);
     let cloud = Points::new((0..50_000).map(|_| random_point(&mut random, 1.0)).collect::<Vec<_>>()).unwrap();
-    let mut scene = manual_scene(cloud.clone(), at(0.0, 0.0, -4.0));
+    let mut scene = manual_scene(cloud.clone().with_size(0), at(0.0, 0.0, -4.0));
     let scanned = scene.pick(&camera(), CENTER);
     assert!(scanned.is_some() && !cloud.is_indexed());
     scene.set_indexing(Indexing::Slices);

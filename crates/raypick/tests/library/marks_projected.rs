@@ -162,7 +162,10 @@ fn picks_agree_with_projecting_every_primitive_with_or_without_indexes() {
             };
             let (mut expected, mut kind) = (within(&marks, options.radius), 0);
             let in_reach = expected.len();
-            expected.retain(|&(.., (_, at))| !is_covered(view.screen(at), view.clip(at)[2] / view.clip(at)[3]));
+            expected.retain(|&(.., (gap, at))| {
+                let depth = view.clip(at)[2] / view.clip(at)[3];
+                !is_covered(view.screen(at), depth) || gap == 0.0 && !is_covered(Vec3::new(x, y, 0.0), depth)
+            });
             counts[4] += in_reach - expected.len();
             assert_eq!(hits.iter().filter(|hit| hit.triangle().is_none()).count(), expected.len(), "case {case}");
 

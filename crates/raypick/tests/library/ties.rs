@@ -95,3 +95,82 @@ fn a_wide_floor_does_not_swallow_what_lies_on_it() {
     let step = scene.insert(quad(1.0, 0.1), surface).unwrap();
     assert_eq!(scene.cast(&ray(surface.transform_point(Vec3::Z * 3.0), -Vec3::Z)).unwrap().object, step);
 }
+
+/// The radius of the Earth, which `f32` holds exactly.
+const EARTH: f64 = 6_378_137.0;
+
+#[test]
+fn ground_of_the_earths_size_does_not_beat_what_is_above_it() {
+    let grounds: [(Geometry, Matrix4); 3] = [
+        (Shape::sphere([0.0; 3], EARTH).into(), Matrix4::IDENTITY),
+        (quad(500.0, 0.0).into(), at(0.0, 0.0, EARTH)),
+        (quad(500.0, EARTH as f32).into(), Matrix4::IDENTITY),
+    ];
+    let (target, viewport) = (Vec3::Z * EARTH, Viewport::new(800, 400));
+    for (ground, placement) in grounds {
+        // From 5 m, a pixel of either lens is at most 2.5 cm.
+        for height in [0.75, 0.18, 0.04] {
+            let mut scene = manual_scene(ground.clone(), placement);
+            let above = scene.insert(quad(9.0, 0.0), at(0.0, 0.0, EARTH + height)).unwrap();
+            for (offset, lens) in
+                [([0.0, 0.0, 5.0], lens()), ([4.0, 0.0, 3.0], lens()), ([0.0, 0.0, 5000.0], Lens::orthographic(10.0))]
+            {
+                let camera = Camera::look_at(target + Vec3::from(offset), target, Vec3::Y, lens, viewport).unwrap();
+                assert_eq!(scene.pick(&camera, CENTER).unwrap().object, above, "{ground:?} {height} {offset:?}");
+                assert_eq!(scene.pick_all(&camera, CENTER)[0].object, above);
+            }
+            assert_eq!(scene.cast(&ray(target + Vec3::Z * 5.0, -Vec3::Z)).unwrap().object, above);
+        }
+    }
+}
+
+#[test]
+fn rounding_keeps_nothing_that_a_section_has_plainly_cut_away() {
+    let camera =
+        Camera::look_at(Vec3::Z * (EARTH + 5.0), Vec3::ZERO, Vec3::Y, lens(), Viewport::new(800, 400)).unwrap();
+    let kinds: [Geometry; 2] =
+        [quad(500.0, EARTH as f32).into(), Points::new([[0.0, 0.0, EARTH as f32]]).unwrap().into()];
+    for geometry in kinds {
+        let mut scene = scene_of([geometry]);
+        scene.set_sections([Plane::new(Vec3::Z * (EARTH - 0.2), -Vec3::Z).unwrap()]);
+        assert_eq!(scene.pick(&camera, CENTER), None);
+    }
+}
+
+#[test]
+fn far_from_zero_the_nearer_of_two_points_wins() {
+    let points = Points::new([[0.0, 0.0, EARTH as f32], [0.0, 0.0, EARTH as f32 + 1.0]]).unwrap();
+    let camera =
+        Camera::look_at(Vec3::Z * (EARTH + 5.0), Vec3::ZERO, Vec3::Y, lens(), Viewport::new(800, 400)).unwrap();
+    assert_eq!(scene_of([points]).pick(&camera, CENTER).unwrap().primitive(), Some(1));
+}
+
+#[test]
+fn a_ray_that_grazes_a_solid_from_outside_meets_a_front_face() {
+    let random = &mut Rng::with_seed(3);
+    let (positions, indices) = ball(8, random);
+    for winding in [Winding::CounterClockwise, Winding::Clockwise] {
+        let mut indices = indices.clone();
+        if winding == Winding::Clockwise {
+            indices.reverse();
+        }
+        for mesh in on_every_path(|| Mesh::new(&positions, &indices).unwrap()) {
+            let scene = manual_scene(Object::new(mesh.clone()).with_winding(winding), Matrix4::IDENTITY);
+            let mut rays = Vec::new();
+            for triangle in 0..mesh.triangle_count() {
+                let [a, b, _] = mesh.triangle(triangle).unwrap();
+                for target in [a, a.lerp(b, 0.5)] {
+                    let tangent = target.cross(random_point(random, 1.0)).normalized().unwrap();
+                    let directions = [tangent, Vec3::X, Vec3::Y, Vec3::Z];
+                    rays.extend(directions.map(|direction| ray(target - direction * 4.0, direction)));
+                }
+            }
+            let hits: Vec<_> = rays.iter().filter_map(|ray| Some((ray, scene.cast(ray)?))).collect();
+            assert!(hits.len() > 1000);
+            for (ray, hit) in hits {
+                assert!(hit.front_face, "{ray:?}");
+                assert_eq!(scene.cast_all(ray)[0], hit);
+            }
+        }
+    }
+}

@@ -318,3 +318,14 @@ fn names_stay_text() {
     let explanation = scene_of([wall()]).explain(&camera(), Question::at(CENTER).with_names(&names));
     assert!(explanation.summary().starts_with(r"picked Tür\u{1b}[2J,"));
 }
+
+#[test]
+fn an_orthographic_camera_with_no_known_eye_has_nothing_behind_it() {
+    let projection = Lens::orthographic(4.0).with_near(5.0).with_far(50.0).matrix(2.0, ClipSpace::VULKAN).unwrap();
+    let camera = Camera::from_view_projection(projection, ClipSpace::VULKAN, Viewport::new(800, 400)).unwrap();
+    let kinds: [Geometry; 2] = [quad(1.0, -3.0).into(), Points::new([[0.0, 0.0, -3.0]]).unwrap().into()];
+    for geometry in kinds {
+        let verdict = scene_of([geometry]).explain(&camera, CENTER).findings.remove(0).verdict;
+        assert!(matches!(verdict, Verdict::NearClipped { gap } if (gap - 2.0).abs() < 1e-9), "{verdict:?}");
+    }
+}

@@ -65,10 +65,10 @@ impl Lines {
     fn checked(positions: Positions, indices: Indices) -> Result<Self> {
         let ends = indices.len(positions.len());
         require(ends.is_multiple_of(2), "the number of ends in a segment list", "is not even", ends)?;
-        Ok(Self { marks: Marks::new(positions, indices)?, width: 0.0 })
+        Ok(Self { marks: Marks::new(positions, indices)?, width: 1.0 })
     }
 
-    /// Sets the width that they are drawn with, in logical pixels; the radius counts from their edges. The default is 0.
+    /// Sets the width that they are drawn with, in logical pixels; the radius counts from their edges. The default is 1.
     /// It is checked when they are inserted.
     #[must_use]
     pub fn with_width(self, width: impl Into<f64>) -> Self {

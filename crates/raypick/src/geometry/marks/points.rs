@@ -38,6 +38,9 @@ pub struct PointHit {
 }
 
 impl Points {
+    /// The diameter of points that were given none, in logical pixels.
+    pub const DEFAULT_SIZE: f64 = 3.0;
+
     /// A point at each vertex.
     pub fn new<S>(positions: impl IntoPositions<S>) -> Result<Self> {
         Self::indexed(positions, Indices::None)
@@ -45,11 +48,11 @@ impl Points {
 
     /// A point for each index.
     pub fn indexed<S>(positions: impl IntoPositions<S>, indices: impl Into<Indices>) -> Result<Self> {
-        Ok(Self { marks: Marks::new(positions.into_positions(), indices.into())?, size: 0.0 })
+        Ok(Self { marks: Marks::new(positions.into_positions(), indices.into())?, size: Self::DEFAULT_SIZE })
     }
 
-    /// Sets the diameter that they are drawn with, in logical pixels; the radius counts from their rims. The default is
-    /// 0. It is checked when they are inserted.
+    /// Sets the diameter that they are drawn with, in logical pixels. Of those that cover the pointer the front one wins,
+    /// and the radius counts from their rims. The default is 3. It is checked when they are inserted.
     #[must_use]
     pub fn with_size(self, size: impl Into<f64>) -> Self {
         Self { size: size.into(), ..self }

@@ -63,7 +63,8 @@ impl<S: Simd, L: LeafStore> RayVisitor for Nearest<'_, S, L> {
             if let Some(crossing) = self.exact.cross(block.primitive(lane), &block.lane(lane))
                 && self.nearest.as_ref().is_none_or(|nearest| crossing.precedes(nearest))
             {
-                (self.exact.end, limit) = (crossing.distance, self.probe.depth_after(crossing.distance));
+                self.exact.end = self.exact.end.min(crossing.biased_distance());
+                limit = self.probe.depth_after(self.exact.end);
                 *self.nearest = Some(crossing);
             }
         }

@@ -54,7 +54,10 @@ impl<S: Simd> PacketVisitor for NearestOfEach<'_, S> {
     #[inline(always)]
     fn leaf(&mut self, leaf: LeafRef, ray: usize, limit: f32) -> f32 {
         let ((probe, [start, end]), nearest) = (&self.probes[ray], &mut self.nearest[ray]);
-        let exact = ExactTest::beside(probe, [*start, nearest.as_ref().map_or(*end, |nearest| nearest.distance)]);
+        let exact = ExactTest::beside(
+            probe,
+            [*start, nearest.as_ref().map_or(*end, |nearest| end.min(nearest.biased_distance()))],
+        );
         let edges = EdgeTest::new(self.simd, probe, self.reach);
         Nearest { edges, exact, store: self.blocks, probe, nearest }.leaf(leaf, limit)
     }

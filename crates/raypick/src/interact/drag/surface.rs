@@ -90,7 +90,11 @@ impl SurfaceDrag {
         (point[free], inward[free]) = (hit.point[free], -normal[free]);
         // Half a step on each of two axes, on slopes of at most 1, changes the height by at most one step.
         let probe = Ray::new(point, inward).and_then(|ray| ray.with_range(-1.5 * step..=1.5 * step)).ok()?;
-        let crossings = surfaces.all_contacts(Pass::World, &probe).into_iter().map(|contact| contact.hit(&probe));
+        let crossings = surfaces
+            .all_contacts(Pass::World, &probe, usize::MAX)
+            .into_iter()
+            .flatten()
+            .map(|contact| contact.hit(&probe));
         let same_side = crossings.filter(|crossing| crossing.front_face == hit.front_face);
         let mut stepped = same_side.min_by(|a, b| a.distance.abs().total_cmp(&b.distance.abs()))?;
         let sight = camera.ray(camera.project(stepped.point)?.pixel()).ok()?;

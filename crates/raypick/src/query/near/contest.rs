@@ -21,7 +21,8 @@ const DEPTH: usize = 1;
 impl Near<'_> {
     /// The intervals of its gap and of its depth.
     fn intervals(&self, aim: &Aim) -> [[f64; 2]; 2] {
-        let (point, slack) = (self.hit.point, self.rounding.length());
+        let (point, slack) =
+            (self.hit.point, self.rounding.length().min(0.5 * self.ray.pixel_size_at(self.hit.distance)));
         let blur = aim.blur(&[point], slack, 0.0).min(TIE_LIMIT);
         [[self.gap - blur, self.gap + blur], [aim.depth(point) - slack, aim.depth(point) + slack]]
     }

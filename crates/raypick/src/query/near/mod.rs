@@ -151,46 +151,52 @@ impl<'a> Query<'a> {
     }
 
     /// [`pick_all`](Self::pick_all), where the ray is not enough.
-    pub(super) fn pick_all_near(&self, camera: &Camera, pixel: Pixel) -> Vec<Hit> {
-        let (Some(first), Some(ray)) = (self.pick_near(camera, pixel, &mut ()), pointer_ray(camera, pixel)) else {
-            return Vec::new();
-        };
+    pub(super) fn pick_all_near(&self, camera: &Camera, pixel: Pixel, limit: usize) -> Option<Vec<Hit>> {
+        let Some(ray) = pointer_ray(camera, pixel) else { return Some(Vec::new()) };
         let (ray, aim, mut found) = (self.options.limit(&ray), &Aim::new(camera, pixel), Vec::new());
         for pass in Pass::IN_ORDER {
             // Segments that meet are often both nearest at the joint.
             let mut joints = BTreeSet::new();
-            found.extend(self.ranked(pass, Quarry::Marks, aim).into_iter().filter(|(_, hit)| {
+            found.extend(self.ranked(pass, Quarry::Marks, aim, limit - found.len())?.into_iter().filter(|(_, hit)| {
                 !matches!(hit.detail, Detail::Segment(_))
                     || joints.insert((hit.object, (hit.point + Vec3::ZERO).to_array().map(f64::to_bits)))
             }));
-            let mut under = self.ranked(pass, Quarry::Sprites, aim);
-            under.extend(self.all_contacts(pass, &ray).iter().map(|contact| (contact.placed, contact.hit(&ray))));
+            let mut under = self.ranked(pass, Quarry::Sprites, aim, limit - found.len())?;
+            let contacts = self.all_contacts(pass, &ray, limit - found.len() - under.len())?;
+            under.extend(contacts.iter().map(|contact| (contact.placed, contact.hit(&ray))));
             under.sort_by(|(_, a), (_, b)| a.distance.total_cmp(&b.distance));
             found.extend(under);
         }
+        let Some(first) = self.pick_near(camera, pixel, &mut ()) else { return Some(Vec::new()) };
         if found.is_empty() {
-            let mut objects = BTreeSet::new();
-            let all = Pass::IN_ORDER.into_iter().flat_map(|pass| self.ranked(pass, Quarry::Surfaces, aim));
-            found.extend(all.filter(|(_, hit)| hit.object != first.object && objects.insert(hit.object)));
+            let mut objects = BTreeSet::from([first.object]);
+            for pass in Pass::IN_ORDER {
+                let all = self.ranked(pass, Quarry::Surfaces, aim, limit - found.len())?;
+                found.extend(all.into_iter().filter(|(_, hit)| objects.insert(hit.object)));
+            }
         }
         // A tie may have gone to one that the sorting did not put first.
         let place = |hit: &Hit| (hit.object, hit.primitive(), hit.point, hit.normal, hit.front_face);
         let rest = found.into_iter().filter(|(_, hit)| place(hit) != place(&first));
         let open = rest.take_while(|(placed, _)| placed.object.presence != Presence::Blocker);
-        [first].into_iter().chain(open.map(|(_, hit)| hit)).collect()
+        Some([first].into_iter().chain(open.map(|(_, hit)| hit)).collect())
     }
 
-    /// All that a search finds, nearest on screen first. Sprites are listed even if hidden, as surfaces are.
-    fn ranked(&self, pass: Pass, quarry: Quarry, aim: &Aim) -> Vec<(Placed<'a>, Hit)> {
+    /// All that a search finds, nearest on screen first; `None` if that is more than `limit`. Sprites are listed even if
+    /// hidden, as surfaces are.
+    fn ranked(&self, pass: Pass, quarry: Quarry, aim: &Aim, limit: usize) -> Option<Vec<(Placed<'a>, Hit)>> {
         let (mut found, mut sight) = (Vec::new(), Sight::new(self, aim, quarry));
         self.search(pass, quarry, aim, f64::INFINITY, &mut (), &mut |near, _| {
             found.extend((quarry == Quarry::Sprites || sight.sees(near, &mut ())).then_some(*near));
-            f64::INFINITY
+            if found.len() > limit { f64::NEG_INFINITY } else { f64::INFINITY }
         });
+        if found.len() > limit {
+            return None;
+        }
         found.sort_by(|a, b| {
             let nearer = aim.depth(a.hit.point).total_cmp(&aim.depth(b.hit.point));
             a.gap.total_cmp(&b.gap).then(nearer).then_with(|| a.rank().cmp(&b.rank()))
         });
-        found.iter().map(|near| (near.placed, near.hit)).collect()
+        Some(found.iter().map(|near| (near.placed, near.hit)).collect())
     }
 }

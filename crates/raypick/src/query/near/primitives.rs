@@ -113,6 +113,7 @@ impl<'a, O: Observer> Approach<'a, '_, '_, O> {
     /// The nearest spot of a primitive that is made of these pieces, if it is in this ring and in range. An observer
     /// also hears of one that only a section has kept from that.
     pub fn locate(&self, pieces: &[&[Vec3]], rounding: Vec3) -> Option<Found> {
+        let rounding = self.aim.camera.at_most_half_a_pixel(rounding, pieces[0]);
         let nearest = |count: usize| {
             let cuts = self.cuts(rounding).take(count);
             let spots =

@@ -128,7 +128,9 @@ impl<O: Observer> Approach<'_, '_, '_, O> {
     }
 
     fn compare(&self, corners: [Vec3; 3], rounding: Vec3, best: &mut Best) {
-        let Some(spot) = self.aim.nearest(&self.placed.world_corners(&corners), self.cuts(rounding)) else { return };
+        let world = self.placed.world_corners(&corners);
+        let cuts = self.cuts(self.aim.camera.at_most_half_a_pixel(rounding, &world));
+        let Some(spot) = self.aim.nearest(&world, cuts) else { return };
         let Ok(ray) = self.aim.camera.ray(spot.pixel) else { return };
         let Some(contact) = self.contact(0, corners, &spot, &ray) else { return };
         // Front and back meet at the outline, and it is the front that shows.

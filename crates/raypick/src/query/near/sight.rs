@@ -83,7 +83,7 @@ impl<'a> Near<'a> {
 /// Looks at what one search finds.
 pub(super) struct Sight<'a, 's> {
     query: &'s Query<'a>,
-    camera: &'s Camera,
+    aim: Aim<'s>,
     shortlists: Shortlists,
 }
 
@@ -91,16 +91,29 @@ impl<'a, 's> Sight<'a, 's> {
     pub fn new(query: &'s Query<'a>, aim: &Aim<'s>, quarry: Quarry) -> Self {
         let halo = Halo { world: 0.0, ..query.scene.halos().widest() };
         let shortlists = Shortlists::within(region(aim, query.reach(quarry).unwrap_or(0.0), halo));
-        Self { query, camera: aim.camera, shortlists }
+        Self { query, aim: *aim, shortlists }
     }
 
     /// Whether nothing hides it. The observer hears the verdict.
     pub fn sees(&mut self, near: &Near<'a>, observer: &mut impl Observer) -> bool {
         // The facets that stand for a curved shape lie just inside it.
         let spared = matches!(near.placed.object.geometry, Geometry::Shape(_)).then_some(near.placed.handle);
-        let target = near.target(self.camera);
-        let hider = self.query.surface_before(self.camera, &target, spared, &mut self.shortlists);
-        let hider = hider.or_else(|| self.query.sprite_before(self.camera, &target, near.pixel));
+        let (query, camera) = (self.query, self.aim.camera);
+        let mut hider_at = |target: &Target<'a>, pixel: Pixel| {
+            let surface = query.surface_before(camera, target, spared, &mut self.shortlists);
+            surface.or_else(|| query.sprite_before(camera, target, pixel))
+        };
+        let (target, pointer) = (near.target(camera), Pixel::Logical(self.aim.pointer()));
+        let mut hider = hider_at(&target, near.pixel);
+        // A line or point that covers the pointer may show there, although its middle is hidden.
+        if hider.is_some()
+            && near.gap < near.hit.pixels
+            && near.gap == 0.0
+            && let Ok(ray) = camera.ray(pointer)
+        {
+            let distance = (near.hit.point - ray.origin).dot(camera.forward()) / ray.direction.dot(camera.forward());
+            hider = hider_at(&Target { ray, distance, ..target }, pointer).and(hider);
+        }
         match hider {
             Some(hider) => observer.rejected(&near.hit, Rejection::Behind(hider)),
             None => observer.accepted(&near.hit),
