@@ -49,8 +49,14 @@ impl Opened {
         (self.model.format == Format::Gltf).then_some(id)
     }
 
-    /// The box around everything, as posed. It may visit every vertex.
+    /// The box around all that is drawn, as posed. It may visit every vertex.
     pub fn bounds(&self) -> Aabb {
-        self.placed.bounds(&self.model, &self.pose).into_iter().fold(Aabb::EMPTY, Aabb::union)
+        self.around_drawn(&self.placed.bounds(&self.model, &self.pose))
+    }
+
+    /// From a box for each node, the box around those that are drawn.
+    pub fn around_drawn(&self, bounds: &[Aabb]) -> Aabb {
+        let drawn = bounds.iter().enumerate().filter(|(node, _)| !self.pose.hidden.contains(node));
+        drawn.fold(Aabb::EMPTY, |all, (_, &own)| all.union(own))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use raypick::detective::{Explanation, Question};
+use raypick::detective::{Explanation, Filter, Question, Verdict};
 use raypick::{Camera, Pixel};
 use raypick_io::printable;
 
@@ -90,6 +90,12 @@ impl Explain {
             let id = finding.subject.id.filter(|&id| id != u64::MAX)?;
             let (name, node) = (opened.name(id), opened.node(id));
             Some(match finding.subject.handle {
+                // No flag sets layers, so only the file can have taken it off them.
+                Some(_) if finding.verdict == (Verdict::Filtered { by: Filter::Layer }) => {
+                    let sentence =
+                        format!("{} is not selectable: the file lets picks pass through it", printable(name));
+                    VerdictRecord::of(finding, node).with_sentence(sentence)
+                }
                 Some(_) => VerdictRecord::of(finding, node),
                 None => {
                     let sentence = format!("{} holds no mesh that the scene shows", printable(name));

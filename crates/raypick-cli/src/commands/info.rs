@@ -48,10 +48,12 @@ struct Object<'a> {
     #[serde(flatten)]
     counts: Counts,
     instances: usize,
+    visible: bool,
+    selectable: bool,
     bounds: Option<Bounds>,
 }
 
-/// What is drawn, with every instance counted.
+/// The primitives, with every instance counted.
 #[derive(Default, Serialize)]
 struct Counts {
     triangles: usize,
@@ -100,9 +102,12 @@ impl<'a> Summary<'a> {
             node: opened.node(node as u64),
             counts: Counts::of(model, &[node]),
             instances: model.nodes[node].instances.len().max(1),
+            visible: !pose.hidden.contains(&node),
+            selectable: !pose.unselectable.contains(&node),
             bounds: Bounds::of(bounds[node]),
         });
         let cameras = model.cameras.iter().enumerate().map(|(index, camera)| {
+            let camera = pose.camera(model, index).unwrap_or(camera);
             let opening = match camera.lens {
                 Lens::Perspective { vertical_fov_radians, .. } => Opening::Fov(vertical_fov_radians.to_degrees()),
                 Lens::Orthographic { height, .. } => Opening::Ortho(height),
@@ -119,7 +124,7 @@ impl<'a> Summary<'a> {
                 _ => "glTF",
             },
             counts: Counts::of(model, &nodes),
-            bounds: Bounds::of(bounds.iter().copied().fold(Aabb::EMPTY, Aabb::union)),
+            bounds: Bounds::of(opened.around_drawn(&bounds)),
             objects: objects.collect(),
             cameras: cameras.collect(),
             animations: clips
@@ -157,10 +162,13 @@ impl fmt::Display for Summary<'_> {
         if let Some(Bounds { min, max }) = &self.bounds {
             write!(out, "\nBounds: {} to {}", Tuple(min), Tuple(max))?;
         }
-        let objects = self.objects.iter().map(|Object { id, object, counts, instances, .. }| {
-            let copies = if *instances > 1 { format!(" in {instances} instances") } else { String::new() };
-            (*id as usize, *object, format!("{counts}{copies}"))
-        });
+        let objects =
+            self.objects.iter().map(|Object { id, object, counts, instances, visible, selectable, .. }| {
+                let copies = if *instances > 1 { format!(" in {instances} instances") } else { String::new() };
+                let hidden = if *visible { "" } else { ", hidden" };
+                let unselectable = if *selectable { "" } else { ", not selectable" };
+                (*id as usize, *object, format!("{counts}{copies}{hidden}{unselectable}"))
+            });
         table(out, "Objects", objects.collect())?;
         let cameras = self.cameras.iter().map(|camera| match camera.opening {
             Opening::Fov(degrees) => (camera.index, camera.name, format!("perspective, {} degrees", Number(degrees))),

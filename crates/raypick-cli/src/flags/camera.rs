@@ -82,7 +82,8 @@ fn from_file(wanted: &str, opened: &Opened, shot: Shot) -> Result<Shot> {
             named.find_map(|node| Some((Some(node), model.nodes[node].camera?))).ok_or(failure)?
         }
     };
-    let (camera, [eye, target, up]) = (&model.cameras[index], pose.viewpoint(node));
+    let (camera, [eye, target, up]) =
+        (pose.camera(model, index).unwrap_or(&model.cameras[index]), pose.viewpoint(node));
     let shot = Shot {
         eye,
         target,

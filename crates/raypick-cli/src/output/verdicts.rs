@@ -83,6 +83,10 @@ impl VerdictRecord {
         Self { id, object, node, verdict: finding.verdict.name(), figures, sentence: finding.to_string() }
     }
 
+    pub fn with_sentence(self, sentence: String) -> Self {
+        Self { sentence, ..self }
+    }
+
     /// For something that was asked about, and that the scene does not hold.
     pub fn absent(id: Option<u64>, object: &str, node: Option<u64>, sentence: String) -> Self {
         Self {

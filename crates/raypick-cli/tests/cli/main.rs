@@ -5,6 +5,7 @@ mod cast;
 mod expected_picks;
 mod explain;
 mod failures;
+mod gltf;
 mod info;
 mod pick;
 mod point_size;

@@ -12,36 +12,6 @@ use crate::source::decoded;
 use crate::text::quoted;
 use crate::{Error, Place};
 
-/// The extensions that are implemented.
-const IMPLEMENTED: [&str; 9] = [
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "EXT_texture_webp",
-    "KHR_animation_pointer",
-    "KHR_draco_mesh_compression",
-    "KHR_mesh_quantization",
-    "KHR_meshopt_compression",
-    "KHR_texture_basisu",
-    "KHR_texture_transform",
-];
-
-/// How the names start of those that change only appearance, or add only metadata.
-const HARMLESS: [&str; 13] = [
-    "ADOBE_materials_",
-    "EXT_instance_features",
-    "EXT_lights_",
-    "EXT_materials_",
-    "EXT_mesh_features",
-    "EXT_structural_metadata",
-    "EXT_texture_",
-    "KHR_lights_",
-    "KHR_materials_",
-    "KHR_techniques_webgl",
-    "KHR_xmp",
-    "MSFT_packing_",
-    "MSFT_texture_dds",
-];
-
 /// The document's text, and the binary chunk.
 pub(super) fn open(reader: &mut dyn Read, length: u64) -> Result<(String, Option<Bytes>), Error> {
     let file = Bytes::read(reader, length).map_err(|error| Place::File.error(error))?;
@@ -54,15 +24,7 @@ pub(super) fn open(reader: &mut dyn Read, length: u64) -> Result<(String, Option
 
 pub(super) fn read(reader: &mut dyn Read, length: u64) -> Result<(Root, Option<Bytes>), Error> {
     let (text, binary) = open(reader, length)?;
-    let root = parse(&text)?;
-
-    let is_known =
-        |name: &&String| IMPLEMENTED.contains(&name.as_str()) || HARMLESS.iter().any(|start| name.starts_with(start));
-    if let Some(name) = root.extensions_required.iter().find(|name| !is_known(name)) {
-        let cause = format!("the required extension {} is not supported", quoted(name));
-        return Err(Place::Item("extensionsRequired".into()).error(cause));
-    }
-    Ok((root, binary))
+    Ok((parse(&text)?, binary))
 }
 
 fn chunks(file: &Bytes) -> Result<(Bytes, Option<Bytes>), Error> {

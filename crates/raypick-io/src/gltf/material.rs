@@ -3,6 +3,7 @@
 use super::buffers::{Data, data_uri};
 use super::schema::{self, Int, Surface, TextureInfo};
 use super::{each, item};
+use crate::model::UvTransform;
 use crate::source::Context;
 use crate::text::quoted;
 use crate::{AlphaMode, Error, Filter, Image, ImageSource, Material, Texture, Wrap};
@@ -18,16 +19,14 @@ pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<(), Error> 
 }
 
 fn material(source: &schema::Material, data: &mut Data, context: &mut Context) -> Result<Material, String> {
-    let glossy = source.extensions.specular_glossiness.as_deref();
-    let Surface { color, texture: info, metallic_factor, roughness_factor, glossiness_factor } =
-        glossy.unwrap_or(&source.pbr_metallic_roughness);
-    let (metallic, roughness) = match glossy {
+    let Surface { color, texture: info, metallic_factor, roughness_factor, glossiness_factor } = source.surface();
+    let (metallic, roughness) = match source.extensions.specular_glossiness {
         Some(_) => (0.0, 1.0 - glossiness_factor.unwrap_or(1.0)),
         None => (metallic_factor.unwrap_or(1.0), roughness_factor.unwrap_or(1.0)),
     };
     let alpha_mode = match source.alpha_mode.as_deref() {
         None | Some("OPAQUE") => AlphaMode::Opaque,
-        Some("MASK") => AlphaMode::Mask { cutoff: source.alpha_cutoff.unwrap_or(0.5).clamp(0.0, 2.0) },
+        Some("MASK") => AlphaMode::mask(source.alpha_cutoff.unwrap_or(0.5)),
         Some("BLEND") => AlphaMode::Blend,
         Some(other) => return Err(format!("{} is not an alpha mode", quoted(other))),
     };
@@ -65,20 +64,17 @@ fn texture(
     let default = schema::Sampler::default();
     let sampler = texture.sampler.map_or(Ok(&default), |x| item("samplers", &root.samplers, x))?;
 
-    // `KHR_texture_transform`: scale, turn counter-clockwise as the image is seen, then shift.
-    let transform = &info.extensions.transform;
-    let (sin, cos) = transform.rotation.sin_cos();
-    let [u, v] = transform.scale.unwrap_or([1.0; 2]);
+    let schema::TextureTransform { offset, rotation, scale, tex_coord } = info.extensions.transform;
     Ok(image.map(|image| Texture {
         image,
-        uv_set: transform.tex_coord.unwrap_or(info.tex_coord).0,
+        uv_set: tex_coord.unwrap_or(info.tex_coord).0,
         wrap: [sampler.wrap_s, sampler.wrap_t].map(|Int(code)| match code {
             33071 => Wrap::ClampToEdge,
             33648 => Wrap::MirroredRepeat,
             _ => Wrap::Repeat,
         }),
         filter: if sampler.mag_filter == Int(9728) { Filter::Nearest } else { Filter::Linear },
-        uv_transform: [[cos * u, -sin * u], [sin * v, cos * v], transform.offset],
+        uv_transform: UvTransform { offset, rotation, scale: scale.unwrap_or([1.0; 2]) }.columns(),
     }))
 }
 

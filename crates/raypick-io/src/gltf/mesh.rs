@@ -1,26 +1,34 @@
 //! Meshes: each primitive becomes a part.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::buffers::Data;
 use super::draco::Draco;
 use super::schema::{Attributes, Int, Primitive};
-use super::{SHARE_OF_READING, checked, each, indices, item, skin};
+use super::vertices::{Source, Usage, Vertices};
+use super::{SHARE_OF_READING, checked, each, indices};
 use crate::source::Context;
-use crate::{Error, Mesh, MorphTarget, Part, Topology};
+use crate::{Error, Material, Mesh, Part, Topology};
 
 /// The vertices of each set of attributes and targets, since primitives often share one.
-type VertexSets<'a> = HashMap<(&'a Attributes, &'a [Attributes]), Part>;
+type VertexSets<'a> = HashMap<(&'a Attributes, &'a [Attributes]), Vertices>;
 
-pub(super) fn read(data: &mut Data, context: &Context) -> Result<Vec<Mesh>, Error> {
-    let meshes = &data.root.meshes;
-    let mut vertex_sets = VertexSets::new();
-    each("meshes", meshes, |done, mesh| {
-        let share = done as f32 / meshes.len() as f32;
+/// Needs the model's materials.
+pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<Vec<Mesh>, Error> {
+    let (root, materials) = (data.root, &context.model.materials);
+    let skinned: HashSet<_> = root.nodes.iter().filter_map(|node| node.skin.and(node.mesh)).collect();
+    let (mut vertex_sets, mut left_out, mut first_place) = (VertexSets::new(), Vec::new(), None);
+    let meshes = each("meshes", &root.meshes, |done, mesh| {
+        let share = done as f32 / root.meshes.len() as f32;
         (context.report)(SHARE_OF_READING + (1.0 - SHARE_OF_READING) * share);
+        let is_skinned = skinned.contains(&Int(done));
         let parts = mesh.primitives.iter().enumerate().map(|(index, primitive)| {
-            part(primitive, data, &mut vertex_sets).map_err(|cause| format!("primitives[{index}]: {cause}"))
+            let part = part(primitive, materials, is_skinned, data, &mut vertex_sets, &mut left_out);
+            if !left_out.is_empty() {
+                first_place.get_or_insert((done, index));
+            }
+            part.map_err(|cause| format!("primitives[{index}]: {cause}"))
         });
         let name = mesh.name.clone().unwrap_or_default();
         let mesh = Mesh { name, parts: parts.collect::<Result<_, _>>()? };
@@ -29,28 +37,46 @@ pub(super) fn read(data: &mut Data, context: &Context) -> Result<Vec<Mesh>, Erro
             return Err("its primitives have different numbers of morph targets".into());
         }
         Ok(mesh)
-    })
+    })?;
+    // An exporter that writes one bad attribute writes many, so they share a warning.
+    if let Some((mesh, primitive)) = first_place {
+        let what = match left_out.len() {
+            1 => "an attribute that no pick depends on is left out".to_owned(),
+            count => format!("{count} attributes that no pick depends on are left out; the first"),
+        };
+        context.warn(format!("{what}: meshes[{mesh}]: primitives[{primitive}]: {}", left_out[0]));
+    }
+    Ok(meshes)
 }
 
-fn part<'a>(primitive: &'a Primitive, data: &mut Data, vertex_sets: &mut VertexSets<'a>) -> Result<Part, String> {
+/// Adds to `left_out` the cause of each attribute that the part does without.
+fn part<'a>(
+    primitive: &'a Primitive,
+    materials: &[Material],
+    is_skinned: bool,
+    data: &mut Data,
+    vertex_sets: &mut VertexSets<'a>,
+    left_out: &mut Vec<String>,
+) -> Result<Part, String> {
     // It is not drawn, but it keeps its place in the count.
     if !primitive.attributes.contains_key("POSITION") {
         return Ok(Part::default());
     }
-    let material = checked("materials", &data.root.materials, primitive.material)?;
+    let material = checked("materials", materials, primitive.material)?;
     let draco = primitive.extensions.draco.as_ref();
     let draco = draco.map(|extension| Draco::decode(extension, data)).transpose()?;
-    let mut source = Source { primitive, draco: draco.as_ref(), data, count: None };
+    let source = Source::new(primitive, draco.as_ref(), data);
     let (vertices, (topology, indices)) = if let Some(draco) = &draco {
         (source.vertices()?, (Topology::Triangles, Some(Arc::new(draco.indices()))))
     } else {
         let key = (&primitive.attributes, &primitive.targets[..]);
         let vertices = vertex_sets.get(&key).cloned().map_or_else(|| source.vertices(), Ok)?;
         vertex_sets.insert(key, vertices.clone());
-        let indices = indices::read(primitive, vertices.positions.len(), data)?;
+        let indices = indices::read(primitive, vertices.count(), data)?;
         (vertices, indices)
     };
-    let mut part = Part { topology, indices, material, ..vertices };
+    let usage = Usage { topology, material: material.map(|index| &materials[index]), is_skinned };
+    let mut part = Part { topology, indices, material, ..vertices.into_part(&usage, left_out)? };
 
     let (count, corners) = (part.positions.len(), part.primitive_count() * topology.corners());
     // Shared data costs no memory again, but it does cost time, here and in a scene.
@@ -66,82 +92,4 @@ fn part<'a>(primitive: &'a Primitive, data: &mut Data, vertex_sets: &mut VertexS
         part = part.unindexed();
     }
     Ok(part)
-}
-
-/// The attributes of one primitive.
-pub(super) struct Source<'a, 'b> {
-    primitive: &'a Primitive,
-    draco: Option<&'a Draco<'a>>,
-    pub(super) data: &'a mut Data<'b>,
-    /// The length of the first attribute that was read, which the others must match.
-    count: Option<usize>,
-}
-
-type Array<const N: usize> = Arc<Vec<[f32; N]>>;
-
-impl Source<'_, '_> {
-    fn vertices(&mut self) -> Result<Part, String> {
-        let positions = self.attribute("POSITION")?.unwrap_or_default();
-        let mut uv_sets = Vec::new();
-        while let Some(uvs) = self.attribute(&format!("TEXCOORD_{}", uv_sets.len()))? {
-            uv_sets.push(uvs);
-        }
-        let targets = self.primitive.targets.iter().map(|target| self.target(target, positions.len()));
-        Ok(Part {
-            morph_targets: targets.collect::<Result<_, _>>()?,
-            normals: self.attribute("NORMAL")?,
-            colors: self.colors()?,
-            influences: skin::influences(self)?,
-            positions,
-            uv_sets,
-            ..Part::default()
-        })
-    }
-
-    pub(super) fn attribute<const N: usize>(&mut self, name: &str) -> Result<Option<Array<N>>, String> {
-        let Some(&index) = self.primitive.attributes.get(name) else { return Ok(None) };
-        let accessor = item("accessors", &self.data.root.accessors, index)?;
-        let budget = &mut self.data.budget;
-        let compressed = self.draco.map(|draco| draco.attribute(name, accessor, budget));
-        let array = match compressed.transpose()?.flatten() {
-            Some(array) => Arc::new(array),
-            None => self.data.shared(index)?,
-        };
-        self.matching(name, array).map(Some)
-    }
-
-    fn matching<const N: usize>(&mut self, name: &str, array: Array<N>) -> Result<Array<N>, String> {
-        let (own, count) = (array.len(), *self.count.get_or_insert(array.len()));
-        if own != count {
-            return Err(format!("{name} has {own} elements, for {count} vertices"));
-        }
-        Ok(array)
-    }
-
-    fn colors(&mut self) -> Result<Option<Array<4>>, String> {
-        let Some(&index) = self.primitive.attributes.get("COLOR_0") else { return Ok(None) };
-        if item("accessors", &self.data.root.accessors, index)?.width() != 3 {
-            return self.attribute("COLOR_0");
-        }
-        let colors = self.attribute("COLOR_0")?.unwrap_or_default();
-        self.data.budget.spend(colors.len(), size_of::<[f32; 4]>())?;
-        Ok(Some(Arc::new(colors.iter().map(|&[red, green, blue]| [red, green, blue, 1.0]).collect())))
-    }
-
-    fn target(&mut self, target: &Attributes, count: usize) -> Result<MorphTarget, String> {
-        let mut offsets = |name: &str| {
-            let Some(&index) = target.get(name) else { return Ok(None) };
-            let offsets = self.data.shared(index)?;
-            self.matching(&format!("a morph target's {name}"), offsets).map(Some)
-        };
-        let normals = offsets("NORMAL")?;
-        let positions = match offsets("POSITION")? {
-            Some(positions) => positions,
-            None => self.data.once("zeros", Int(count), |data| {
-                data.budget.spend(count, size_of::<[f32; 3]>())?;
-                Ok(Arc::new(vec![[0.0; 3]; count]))
-            })?,
-        };
-        Ok(MorphTarget { positions, normals })
-    }
 }

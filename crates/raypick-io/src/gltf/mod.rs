@@ -5,12 +5,15 @@ mod animation;
 mod buffers;
 mod container;
 mod draco;
+mod extensions;
 mod indices;
 mod material;
 mod mesh;
 mod node;
+mod pointer;
 mod schema;
 mod skin;
+mod vertices;
 pub(crate) mod write;
 
 use std::io::Read;
@@ -25,13 +28,14 @@ pub(crate) const SHARE_OF_READING: f32 = 0.3;
 
 pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), Error> {
     let (root, binary_chunk) = container::read(reader, context.length)?;
+    extensions::check(&root, context)?;
     let data = &mut Data::load(&root, binary_chunk, context)?;
     material::read(data, context)?;
     context.model.meshes = mesh::read(data, context)?;
     context.model.skins = each("skins", &root.skins, |_, skin| skin::read(skin, data))?;
     context.model.cameras = each("cameras", &root.cameras, |_, camera| node::camera(camera))?;
     node::read(data, &mut context.model)?;
-    context.model.clips = each("animations", &root.animations, |_, clip| animation::read(clip, data, context))?;
+    context.model.clips = animation::read(data, context)?;
     Ok(())
 }
 

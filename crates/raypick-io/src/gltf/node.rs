@@ -17,6 +17,9 @@ pub(super) fn read(data: &mut Data, model: &mut Model) -> Result<(), Error> {
     let root = data.root;
     model.nodes = each("nodes", &root.nodes, |index, source| node(index, source, data, model))?;
     link(&root.nodes, model)?;
+    for top in model.nodes.iter_mut().filter(|node| node.parent.is_none()) {
+        top.origin = root.extensions.relative_to_center.center;
+    }
 
     let shown =
         checked("scenes", &root.scenes, root.scene).map_err(|cause| Place::Item("scene".into()).error(cause))?;
@@ -41,6 +44,8 @@ fn node(index: usize, source: &schema::Node, data: &mut Data, model: &Model) -> 
         mesh: checked("meshes", &model.meshes, source.mesh)?,
         skin: checked("skins", &model.skins, source.skin)?,
         camera: checked("cameras", &model.cameras, source.camera)?,
+        hidden: source.extensions.visibility.visible == Some(false),
+        unselectable: source.extensions.selectability.selectable == Some(false),
         ..Node::default()
     };
     if let Some(mesh_index) = node.mesh {

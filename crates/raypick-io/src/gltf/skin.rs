@@ -5,7 +5,7 @@ use std::sync::Arc;
 use raypick::Matrix4;
 
 use super::buffers::Data;
-use super::mesh::Source;
+use super::vertices::Source;
 use super::{item, node, schema};
 use crate::{Influences, Skin};
 

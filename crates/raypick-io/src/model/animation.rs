@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use raypick::Matrix4;
 
+use super::PointerChannel;
+
 /// The joints that deform a mesh.
 #[derive(Clone, Debug, Default)]
 pub struct Skin {
@@ -20,12 +22,15 @@ pub struct Clip {
     pub name: String,
     /// What it moves.
     pub channels: Vec<Channel>,
+    /// What else it changes. Where two set the same property, the later wins.
+    pub pointer_channels: Vec<PointerChannel>,
 }
 
 impl Clip {
     /// The time of its last key, in seconds.
     pub fn duration(&self) -> f64 {
-        let ends = self.channels.iter().filter_map(|channel| channel.times.last());
+        let pointers = self.pointer_channels.iter().map(|channel| &channel.times);
+        let ends = self.channels.iter().map(|channel| &channel.times).chain(pointers).filter_map(|times| times.last());
         ends.fold(0.0, |latest, &end| latest.max(end.into()))
     }
 }

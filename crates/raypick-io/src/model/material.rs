@@ -52,6 +52,13 @@ pub enum AlphaMode {
     Blend,
 }
 
+impl AlphaMode {
+    /// Every cutoff above 1 cuts all away, so a file's is kept within what any arithmetic can hold.
+    pub(crate) fn mask(cutoff: f32) -> Self {
+        Self::Mask { cutoff: cutoff.clamp(0.0, 2.0) }
+    }
+}
+
 /// An image, and how it lies on a part.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Texture {
@@ -77,5 +84,26 @@ impl Texture {
             filter: Filter::Linear,
             uv_transform: [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0]],
         }
+    }
+}
+
+/// `KHR_texture_transform`: scale, turn counter-clockwise as the image is seen, then shift.
+pub(crate) struct UvTransform {
+    pub(crate) offset: [f32; 2],
+    pub(crate) rotation: f32,
+    pub(crate) scale: [f32; 2],
+}
+
+impl Default for UvTransform {
+    fn default() -> Self {
+        Self { offset: [0.0; 2], rotation: 0.0, scale: [1.0; 2] }
+    }
+}
+
+impl UvTransform {
+    /// As [`Texture::uv_transform`] holds it.
+    pub(crate) fn columns(&self) -> [[f32; 2]; 3] {
+        let ((sin, cos), [u, v]) = (self.rotation.sin_cos(), self.scale);
+        [[cos * u, -sin * u], [sin * v, cos * v], self.offset]
     }
 }

@@ -11,15 +11,18 @@ mod image;
 mod material;
 mod mesh;
 mod node;
+mod pointer;
 
 use std::path::PathBuf;
 
 pub use self::image::{Image, ImageSource, Pixels};
 pub use animation::{Channel, Clip, Interpolation, Property, Skin};
 pub use camera::{Camera, Lens};
+pub(crate) use material::UvTransform;
 pub use material::{AlphaMode, Filter, Material, Texture, Wrap};
 pub use mesh::{Influences, Mesh, MorphTarget, Part, Topology};
 pub use node::{LocalTransform, Node};
+pub use pointer::{CameraProperty, MaterialProperty, NodeProperty, PointerChannel, Target};
 
 use crate::{Error, Place};
 
@@ -77,7 +80,8 @@ impl Model {
         self.descend(self.roots.iter().copied())
     }
 
-    /// The objects: the nodes of the shown scene that hold a mesh, in rising order.
+    /// The objects: the nodes of the shown scene that hold a mesh, in rising order. Some may be
+    /// [hidden](crate::Pose::hidden).
     pub fn objects(&self) -> Vec<usize> {
         let mut objects = self.scene_nodes();
         objects.retain(|&node| self.nodes[node].mesh.is_some());

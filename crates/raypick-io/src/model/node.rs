@@ -28,6 +28,13 @@ pub struct Node {
     pub morph_weights: Vec<f32>,
     /// One `node_from_instance` for each GPU instance. When empty, the mesh is drawn once.
     pub instances: Vec<Matrix4>,
+    /// For a node with no parent, the point of the world that its transform is relative to. It is zero unless a glTF
+    /// file has `CESIUM_RTC`.
+    pub origin: [f64; 3],
+    /// Whether it and all under it are neither drawn nor picked, when no clip says: `KHR_node_visibility`.
+    pub hidden: bool,
+    /// Whether picks pass through it and all under it, when no clip says: `KHR_node_selectability`.
+    pub unselectable: bool,
 }
 
 impl Node {

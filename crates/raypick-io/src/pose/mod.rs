@@ -1,15 +1,16 @@
 //! Where everything is at one moment. The cost goes by nodes and channels, never by vertices.
 
 mod piece;
+mod pointers;
 pub(crate) mod sample;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use raypick::Matrix4;
 
 use crate::geometry::dmat4;
-use crate::{LocalTransform, Model, Property, Skin};
+use crate::{Camera, LocalTransform, Material, Model, Property, Skin};
 
 /// A time in a clip.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,16 +24,31 @@ pub struct Moment {
 /// For each node that was moved, a matrix in its parent's space that acts after the node's own transform.
 pub type Moves = BTreeMap<usize, Matrix4>;
 
-/// The place and shape of every node of a model.
-#[derive(Clone, Debug, PartialEq)]
+/// The place and shape of every node of a model, and all else that a clip can change.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pose {
     /// For each node, its matrix with those of all its ancestors applied.
     pub world_from_node: Vec<Matrix4>,
     /// For each node, the weights of its mesh's morph targets.
     pub morph_weights: Vec<Vec<f32>>,
+    /// The nodes that are neither drawn nor picked, by their own flag or an ancestor's.
+    pub hidden: BTreeSet<usize>,
+    /// The nodes that picks pass through, by their own flag or an ancestor's.
+    pub unselectable: BTreeSet<usize>,
+    /// The materials that the clip changes, by their indices in [`Model::materials`].
+    pub materials: BTreeMap<usize, Material>,
+    /// The cameras that the clip changes, by their indices in [`Model::cameras`].
+    pub cameras: BTreeMap<usize, Camera>,
 }
 
 impl Pose {
+    /// The space that a node's transform and its [move](Moves) are in.
+    pub fn world_from_parent(&self, model: &Model, node: usize) -> Matrix4 {
+        let node = &model.nodes[node];
+        let parent = node.parent.and_then(|parent| self.world_from_node.get(parent));
+        parent.copied().unwrap_or_else(|| Matrix4::from_translation(node.origin))
+    }
+
     /// For each joint of a skin, the matrix that takes a vertex of the mesh to the world.
     pub fn joint_matrices(&self, skin: &Skin) -> Vec<Matrix4> {
         let joints = skin.joints.iter().zip(skin.joint_from_mesh.iter());
@@ -55,9 +71,8 @@ impl Model {
         let mut transforms: Vec<_> = self.nodes.iter().map(|node| node.transform).collect();
         let mut morph_weights: Vec<_> = self.nodes.iter().map(|node| node.morph_weights.clone()).collect();
 
-        if let Some(Moment { clip, seconds }) = moment
-            && let Some(clip) = self.clips.get(clip)
-        {
+        let (clip, seconds) = moment.map_or((None, 0.0), |moment| (self.clips.get(moment.clip), moment.seconds));
+        if let Some(clip) = clip {
             for channel in clip.channels.iter().filter(|channel| channel.node < self.nodes.len()) {
                 let Some(value) = sample::sample(channel, seconds) else { continue };
                 if channel.property == Property::MorphWeights {
@@ -74,13 +89,14 @@ impl Model {
         for (&node, &offset) in moves.range(..self.nodes.len()) {
             world_from_node[node] = offset * world_from_node[node];
         }
+        let mut pose = Pose { world_from_node, morph_weights, ..Pose::default() };
         for node in self.descend(self.tops()) {
-            let parent = self.nodes[node].parent.and_then(|parent| world_from_node.get(parent));
-            if let Some(&world_from_parent) = parent {
-                world_from_node[node] = world_from_parent * world_from_node[node];
+            if self.nodes[node].parent.is_some() || self.nodes[node].origin != [0.0; 3] {
+                pose.world_from_node[node] = pose.world_from_parent(self, node) * pose.world_from_node[node];
             }
         }
-        Pose { world_from_node, morph_weights }
+        pose.play_pointers(self, clip.map_or(&[], |clip| &clip.pointer_channels), seconds);
+        pose
     }
 }
 

@@ -24,7 +24,7 @@ impl Model {
     /// The view through one of [`cameras`](Self::cameras), to pick with. Its width follows the viewport.
     pub fn view(&self, camera: usize, pose: &Pose, viewport: Viewport) -> Result<raypick::Camera, Error> {
         let refuse = |cause: String| self.error(Place::Item(format!("cameras[{camera}]")), cause);
-        let source = self.cameras.get(camera).ok_or_else(|| refuse(format!("there are {}", self.cameras.len())))?;
+        let source = pose.camera(self, camera).ok_or_else(|| refuse(format!("there are {}", self.cameras.len())))?;
         let lens = match source.lens {
             Lens::Perspective { vertical_fov_radians, .. } => {
                 raypick::Lens::perspective(Angle::radians(vertical_fov_radians))

@@ -57,6 +57,25 @@ impl<'a> Cutouts<'a> {
     }
 }
 
+/// The part of a cut-out that a clip can change.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct AlphaTest {
+    cutoff: f64,
+    factor: f64,
+    uv_transform: [[f32; 2]; 3],
+}
+
+impl AlphaTest {
+    pub(super) fn of(material: &Material) -> Option<Self> {
+        let Cutout { cutoff, factor, uv_transform, .. } = untextured(material)?;
+        Some(Self { cutoff, factor, uv_transform: material.texture.map_or(uv_transform, |it| it.uv_transform) })
+    }
+
+    pub(super) fn apply(self, cutout: &mut Cutout) {
+        (cutout.cutoff, cutout.factor, cutout.uv_transform) = (self.cutoff, self.factor, self.uv_transform);
+    }
+}
+
 /// Whether a material's own alpha leaves nothing of it.
 pub(super) fn is_clear(material: &Material) -> bool {
     untextured(material).is_some_and(|cutout| cutout.factor < cutout.cutoff)

@@ -3,6 +3,7 @@
 mod bounds;
 mod cutout;
 mod findings;
+mod flags;
 mod location;
 mod objects;
 mod placing;
@@ -11,6 +12,7 @@ use std::collections::HashMap;
 
 use raypick::{Handle, Scene};
 
+use self::flags::PosedFlags;
 pub use self::location::Location;
 use self::objects::Objects;
 use self::placing::Placing;
@@ -19,7 +21,8 @@ use crate::{Error, Model, Place, Pose};
 /// A [`Scene`] that holds a model, and the way from its hits back to the file.
 ///
 /// Each part of each instance of each node is one object of the scene. Its id is the node's index, and its vertices are
-/// shared with the model.
+/// shared with the model. The objects of a [hidden](Pose::hidden) node are [`Hidden`](raypick::Presence::Hidden), and those
+/// of an [unselectable](Pose::unselectable) one are on no [layer](raypick::Object::layers), so queries pass through them.
 ///
 /// ```
 /// use raypick::Ray;
@@ -42,6 +45,7 @@ pub struct ModelScene {
     /// In the order of their nodes.
     pieces: Vec<(Handle, Piece)>,
     piece_of: HashMap<Handle, Piece>,
+    flags: PosedFlags,
 }
 
 /// What one object of a [`ModelScene`] is in its model.
@@ -72,17 +76,20 @@ impl ModelScene {
                 }
             }
         }
-        Ok(Self { scene, warnings: objects.into_warnings(), piece_of: pieces.iter().copied().collect(), pieces })
+        let mut flags = PosedFlags::default();
+        flags.follow(&mut scene, &pieces, model, pose)?;
+        Ok(Self { scene, warnings: objects.into_warnings(), piece_of: pieces.iter().copied().collect(), pieces, flags })
     }
 
     /// Moves everything to another pose of the same model. The cost goes by objects and joints, not by vertices, except for
-    /// skinned or morphed lines and points.
+    /// skinned or morphed lines and points. An object's presence, layers and cut-out are set only where this pose differs
+    /// in them from the last.
     pub fn set_pose(&mut self, model: &Model, pose: &Pose) -> Result<(), Error> {
         let placing = Placing::new(model, pose)?;
         for &(handle, piece) in &self.pieces {
             placing.update(&mut self.scene, handle, piece).map_err(|cause| node_error(model, piece.node, cause))?;
         }
-        Ok(())
+        self.flags.follow(&mut self.scene, &self.pieces, model, pose)
     }
 
     /// What an object of the scene is in the model; `None` for one that was added later.

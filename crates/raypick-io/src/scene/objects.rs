@@ -1,37 +1,47 @@
 //! From parts to objects. Parts that share their arrays share a mesh, and so an index.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use raypick::{Buffer, Geometry, Indices, Lines, Mesh, MorphTarget, Object, Points, Positions, Rig, Sides, Skin};
+use raypick::{
+    Buffer, Geometry, Indices, Lines, Mesh, MorphTarget, Object, Points, Positions, Presence, Rig, Sides, Skin,
+};
 
 use super::Outcome;
 use super::cutout::{self, Cutouts};
-use crate::{Format, Influences, Model, Part, Topology};
+use crate::{Format, Influences, Model, Part, Target, Topology};
 
 pub(super) struct Objects<'a> {
     model: &'a Model,
     cutouts: Cutouts<'a>,
     /// By the addresses of the arrays that went into each.
     made: HashMap<(Topology, [usize; 8]), Geometry>,
+    animated_materials: HashSet<usize>,
 }
 
 type Shared<T> = Arc<Vec<T>>;
 
 impl<'a> Objects<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
-        Self { model, cutouts: Cutouts::new(model), made: HashMap::new() }
+        let channels = model.clips.iter().flat_map(|clip| &clip.pointer_channels);
+        let materials = channels.filter_map(|channel| match channel.target {
+            Target::Material(material, _) => Some(material),
+            _ => None,
+        });
+        Self { model, cutouts: Cutouts::new(model), made: HashMap::new(), animated_materials: materials.collect() }
     }
 
     pub(super) fn into_warnings(self) -> Vec<String> {
         self.cutouts.warnings
     }
 
-    /// Nothing for a part that draws nothing.
+    /// Nothing for a part that draws nothing in any pose.
     pub(super) fn of(&mut self, node: usize, part: &Part) -> Outcome<Option<Object>> {
         let material = self.model.own_material(part);
         let is_surface = part.topology == Topology::Triangles;
-        if part.primitive_count() == 0 || (!is_surface && material.is_some_and(cutout::is_clear)) {
+        let is_clear = !is_surface && material.is_some_and(cutout::is_clear);
+        let may_fade_in = part.material.is_some_and(|material| self.animated_materials.contains(&material));
+        if part.primitive_count() == 0 || (is_clear && !may_fade_in) {
             return Ok(None);
         }
         let cutout = if is_surface { self.cutouts.of(part)? } else { None };
@@ -64,7 +74,7 @@ impl<'a> Objects<'a> {
         let double_sided = material.map_or(self.model.format != Format::Gltf, |material| material.double_sided);
         let mut object = Object::new(sized(geometry, part)).with_id(node as u64);
         (object.sides, object.cutout) = (if double_sided { Sides::Both } else { Sides::Front }, cutout);
-        Ok(Some(object))
+        Ok(Some(object.with_presence(if is_clear { Presence::Hidden } else { Presence::Visible })))
     }
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::samples::SQUARE;
 use crate::samples::gltf::{Gltf, bytes_of};
-use crate::support::{Staged, assert_near, assert_square, corners, load};
+use crate::support::{Staged, assert_near, assert_refused, assert_square, corners, load};
 
 #[test]
 fn every_storage_gives_the_same_square() {
@@ -75,17 +75,48 @@ fn only_the_default_scene_is_shown() {
 }
 
 #[test]
-fn a_required_extension_that_changes_only_appearance_is_accepted() {
-    let required = [
-        "KHR_materials_unlit",
-        "KHR_lights_punctual",
-        "KHR_texture_basisu",
-        "KHR_materials_transmission",
-        "KHR_techniques_webgl",
-        "MSFT_packing_normalRoughnessMetallic",
-        "EXT_texture_avif",
-    ];
-    assert_square(&load("a.glb", Gltf::square().with("extensionsRequired", required).binary()));
+fn a_bad_attribute_that_no_pick_depends_on_is_left_out_with_a_warning() {
+    let opaque = Gltf::leaf().with("materials/0/alphaMode", "OPAQUE");
+    let unskinned = Gltf::rigged().with("nodes/0", json!({"mesh": 0}));
+    for (gltf, cause) in [
+        (Gltf::square().with_floats("primitive/attributes/TEXCOORD_0", &[[0.0; 2]; 3]), "TEXCOORD_0 has 3 elements"),
+        (Gltf::square().with_floats("primitive/attributes/TEXCOORD_0", &[[0.0; 3]; 4]), "its type is VEC3"),
+        (Gltf::square().with_floats("primitive/attributes/NORMAL", &[[1.0; 3]; 5]), "NORMAL has 5 elements"),
+        (Gltf::square().with_floats("primitive/attributes/COLOR_0", &[[1.0; 4]; 3]), "COLOR_0 has 3 elements"),
+        (Gltf::square().with_floats("primitive/targets/0/NORMAL", &[[1.0; 3]; 3]), "target's NORMAL has 3"),
+        (opaque.with("accessors/2/count", 9), "TEXCOORD_0: accessors[2]: 9 elements from byte 0 do not fit"),
+        (unskinned.with_floats("primitive/attributes/WEIGHTS_0", &[[1.0; 4]; 3]), "WEIGHTS_0 has 3 elements"),
+    ] {
+        let staged = Staged::gltf(&gltf);
+        let ([warning], part) = (&staged.model.warnings[..], &staged.model.parts_of(0)[0]) else { panic!("{cause}") };
+        assert!(warning.contains("meshes[0]: primitives[0]: ") && warning.contains(cause), "{warning}");
+        assert!(part.uv_sets.is_empty() && part.normals.is_none() && part.colors.is_none());
+        assert!(staged.under(0.25, 0.5).is_some());
+    }
+}
+
+#[test]
+fn a_bad_attribute_that_picks_depend_on_is_refused() {
+    for (gltf, name) in [
+        (Gltf::leaf().with_floats("primitive/attributes/TEXCOORD_0", &[[0.0; 2]; 3]), "TEXCOORD_0"),
+        (Gltf::leaf().with_floats("primitive/attributes/COLOR_0", &[[1.0; 4]; 3]), "COLOR_0"),
+        (Gltf::rigged().with_floats("primitive/attributes/WEIGHTS_0", &[[1.0; 4]; 3]), "WEIGHTS_0"),
+        (Gltf::rigged().with_floats("primitive/targets/0/POSITION", &[[1.0; 3]; 3]), "POSITION"),
+    ] {
+        assert_refused("a.glb", gltf.binary(), &format!("{name} has 3 elements, for 4 vertices"));
+    }
+}
+
+#[test]
+fn a_good_set_of_coordinates_cuts_its_holes_beside_a_bad_one() {
+    for [good, bad] in [[0, 1], [1, 0]] {
+        let gltf = Gltf::leaf()
+            .with(&format!("primitive/attributes/TEXCOORD_{good}"), 2)
+            .with_floats(&format!("primitive/attributes/TEXCOORD_{bad}"), &[[0.0; 2]; 3])
+            .with("materials/0/pbrMetallicRoughness/baseColorTexture/texCoord", good);
+        let leaf = Staged::gltf(&gltf);
+        assert_eq!([0.25, 0.75].map(|x| leaf.under(x, 0.5).is_some()), [false, true]);
+    }
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod animation;
 mod bad_files;
 mod exercise;
 mod gltf;
+mod gltf_extensions;
+mod gltf_pointers;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lists;

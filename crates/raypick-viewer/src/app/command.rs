@@ -203,7 +203,10 @@ impl App {
             Command::Quit => self.leave_for(context, Next::Nothing),
             Command::Undo => document.step(Layout::undo),
             Command::Redo => document.step(Layout::redo),
-            Command::SelectAll => document.select(document.shown().collect::<Vec<_>>(), Combine::Replace),
+            Command::SelectAll => {
+                let selectable = document.shown().filter(|object| !document.pose().unselectable.contains(object));
+                document.select(selectable.collect::<Vec<_>>(), Combine::Replace);
+            }
             Command::Freeze => self.detective.wants_freezing = true,
             Command::Cancel if !self.tools.is_dragging() && self.detective.clear() => {}
             Command::Cancel => self.tools.step_back(document),

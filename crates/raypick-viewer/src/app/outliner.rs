@@ -66,7 +66,7 @@ impl Outliner {
 
 fn row(ui: &mut Ui, document: &Document, object: usize, hovered: Option<usize>) -> egui::Response {
     let mut name = RichText::new(text::name(document.name_of(object)));
-    if document.hidden().contains(&object) {
+    if document.pose().hidden.contains(&object) {
         name = name.weak().italics();
     } else if hovered == Some(object) {
         name = name.color(theme::HOVER);

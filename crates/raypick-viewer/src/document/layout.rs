@@ -47,8 +47,7 @@ impl Layout {
     pub fn hold(&mut self, model: &Model, pose: &Pose, objects: &BTreeSet<usize>) -> (Vec<usize>, Option<usize>) {
         let (carriers, mut held, mut stuck) = (carriers(model, objects), Vec::new(), None);
         for &node in &carriers {
-            let parent = model.nodes[node].parent.map(|parent| pose.world_from_node[parent]);
-            let world_from_parent = parent.map_or(DMat4::IDENTITY, dmat4);
+            let world_from_parent = dmat4(pose.world_from_parent(model, node));
             if let Some(parent_from_world) = world_from_parent.try_inverse() {
                 held.push(Held { node, before: self.moves.get(&node).copied(), world_from_parent, parent_from_world });
             } else {

@@ -1,6 +1,6 @@
 //! Several models as one.
 
-use raypick_io::{Model, Part};
+use raypick_io::{Model, Part, Target};
 
 /// Adds all of `other` to `model`. Its own indices move up past those that are taken.
 pub fn append(model: &mut Model, mut other: Model) {
@@ -25,6 +25,13 @@ pub fn append(model: &mut Model, mut other: Model) {
     let joints = other.skins.iter_mut().flat_map(|skin| &mut skin.joints);
     let animated = other.clips.iter_mut().flat_map(|clip| &mut clip.channels).map(|channel| &mut channel.node);
     joints.chain(animated).chain(&mut other.roots).for_each(|node| shift(node, nodes));
+    for channel in other.clips.iter_mut().flat_map(|clip| &mut clip.pointer_channels) {
+        match &mut channel.target {
+            Target::Node(node, _) => shift(node, nodes),
+            Target::Material(material, _) => shift(material, model.materials.len()),
+            Target::Camera(camera, _) => shift(camera, model.cameras.len()),
+        }
+    }
 
     model.nodes.extend(other.nodes);
     model.roots.extend(other.roots);

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use raypick::detective::Replay;
-use raypick::{Aabb, Handle, Hit, Plane, Presence, Scene, Sides};
+use raypick::{Aabb, Handle, Hit, Plane, Scene, Sides};
 use raypick_io::{Location, Model, ModelScene, Moment, Original, Pose, Topology};
 
 pub(crate) use self::layout::Layout;
@@ -113,7 +113,7 @@ impl Document {
         &self.model
     }
 
-    /// Where its nodes are now.
+    /// Where its nodes are now. Those that the user hid are hidden in it too.
     pub fn pose(&self) -> &Pose {
         &self.pose
     }
@@ -133,7 +133,7 @@ impl Document {
         &self.selection
     }
 
-    /// The objects that are neither drawn nor picked.
+    /// The objects that the user hid, which are neither drawn nor picked.
     pub fn hidden(&self) -> &BTreeSet<usize> {
         &self.hidden
     }
@@ -148,9 +148,9 @@ impl Document {
         self.bounds
     }
 
-    /// The objects that are not hidden.
+    /// The objects that neither the user nor the file hides.
     pub(crate) fn shown(&self) -> impl Iterator<Item = usize> {
-        self.objects.iter().copied().filter(|object| !self.hidden.contains(object))
+        self.objects.iter().copied().filter(|object| !self.pose.hidden.contains(object))
     }
 
     pub(crate) fn name_of(&self, object: usize) -> &str {
@@ -243,20 +243,14 @@ impl Document {
     /// What this hides is no longer selected.
     pub(crate) fn set_hidden(&mut self, hidden: BTreeSet<usize>) {
         self.select(&hidden - &self.hidden, Combine::Subtract);
-        for &object in self.hidden.symmetric_difference(&hidden) {
-            let presence = if hidden.contains(&object) { Presence::Hidden } else { Presence::Visible };
-            for handle in self.placed.handles(object).collect::<Vec<_>>() {
-                let outcome = self.placed.scene.modify(handle, |object| object.presence = presence);
-                self.problem = outcome.err().map(Error::from).or(self.problem.take());
-            }
-        }
         self.hidden = hidden;
-        self.on_gpu.set_pose(&self.model, &self.pose, &self.hidden);
+        self.follow_layout();
     }
 
     fn follow_layout(&mut self) {
         self.selection_box.take();
         self.pose = self.model.moved_pose(self.moment, self.layout.moves());
+        self.pose.hidden.extend(&self.hidden);
         self.problem = self.placed.set_pose(&self.model, &self.pose).err().map(Error::from).or(self.problem.take());
         self.on_gpu.set_pose(&self.model, &self.pose, &self.hidden);
         self.bounds = bounds_of(self.scene(), self.scene().iter().map(|(handle, _)| handle));

@@ -18,6 +18,13 @@ pub(crate) struct Material {
     pub(crate) extensions: MaterialExtensions,
 }
 
+impl Material {
+    /// Where there is a specular-glossiness surface, the other is only its fallback.
+    pub(crate) fn surface(&self) -> &Surface {
+        self.extensions.specular_glossiness.as_deref().unwrap_or(&self.pbr_metallic_roughness)
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct MaterialExtensions {

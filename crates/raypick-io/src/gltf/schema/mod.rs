@@ -35,6 +35,8 @@ pub(crate) type Attributes = BTreeMap<String, Int>;
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct Root {
     pub(crate) asset: Asset,
+    pub(crate) extensions: RootExtensions,
+    pub(crate) extensions_used: Vec<String>,
     pub(crate) extensions_required: Vec<String>,
     pub(crate) scene: Option<Int>,
     pub(crate) scenes: Vec<Scene>,

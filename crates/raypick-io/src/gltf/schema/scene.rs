@@ -6,6 +6,19 @@ use super::{Attributes, Int};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
+pub(crate) struct RootExtensions {
+    #[serde(rename = "CESIUM_RTC")]
+    pub(crate) relative_to_center: RelativeToCenter,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct RelativeToCenter {
+    pub(crate) center: [f64; 3],
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct Scene {
     pub(crate) nodes: Vec<Int>,
 }
@@ -31,6 +44,20 @@ pub(crate) struct Node {
 pub(crate) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub(crate) instancing: Option<Instancing>,
+    #[serde(rename = "KHR_node_visibility")]
+    pub(crate) visibility: Visibility,
+    #[serde(rename = "KHR_node_selectability")]
+    pub(crate) selectability: Selectability,
+}
+
+#[derive(Default, Deserialize)]
+pub(crate) struct Visibility {
+    pub(crate) visible: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+pub(crate) struct Selectability {
+    pub(crate) selectable: Option<bool>,
 }
 
 #[derive(Deserialize)]

@@ -14,6 +14,14 @@ pub(super) struct Glb {
 }
 
 impl Glb {
+    /// Gives an extension to an item that is yet to be added, and lists the extension as used.
+    pub(super) fn extend(&mut self, item: &mut Value, extension: &str, content: Value) {
+        item["extensions"][extension] = content;
+        if !items_mut(&mut self.document, "extensionsUsed").iter().any(|name| name == extension) {
+            append(&mut self.document["extensionsUsed"], extension.into());
+        }
+    }
+
     /// Appends to one of the document's lists, and gives the index.
     pub(super) fn add(&mut self, list: &str, item: Value) -> usize {
         append(&mut self.document[list], item)

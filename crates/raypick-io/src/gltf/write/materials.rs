@@ -8,10 +8,13 @@ use image::{ExtendedColorType, ImageEncoder as _};
 use serde_json::json;
 
 use super::container::Glb;
-use crate::{AlphaMode, Filter, ImageDecoder, ImageSource, Material, Model, Part, Pixels, Texture, Wrap, printable};
+use crate::{
+    AlphaMode, Filter, ImageDecoder, ImageSource, Material, Model, Part, Pixels, Pose, Texture, Wrap, printable,
+};
 
 pub(super) struct Materials<'a> {
     model: &'a Model,
+    pose: &'a Pose,
     decoder: ImageDecoder<'a>,
     /// By the model's index, and by whether the part has coordinates for the texture.
     materials: HashMap<(Option<usize>, bool), usize>,
@@ -20,14 +23,15 @@ pub(super) struct Materials<'a> {
 }
 
 impl<'a> Materials<'a> {
-    pub(super) fn new(model: &'a Model) -> Self {
+    pub(super) fn new(model: &'a Model, pose: &'a Pose) -> Self {
         let (materials, images, left_out) = Default::default();
-        Self { model, decoder: ImageDecoder::new(model), materials, images, left_out }
+        Self { model, pose, decoder: ImageDecoder::new(model), materials, images, left_out }
     }
 
     /// The index of a part's material in `glb`. Its texture is read at the first set of coordinates, untransformed.
     pub(super) fn of(&mut self, part: &Part, glb: &mut Glb) -> usize {
-        let material = self.model.material_of(part);
+        let material =
+            self.pose.own_material(self.model, part).cloned().unwrap_or_else(|| self.model.material_of(part));
         let texture = material.texture.filter(|texture| texture.uv_set < part.uv_sets.len());
         let key = (part.material, texture.is_some());
         if let Some(&index) = self.materials.get(&key) {
@@ -97,8 +101,7 @@ fn add_material(material: &Material, texture: Option<usize>, glb: &mut Glb) -> u
         AlphaMode::Mask { cutoff } => (written["alphaMode"], written["alphaCutoff"]) = ("MASK".into(), cutoff.into()),
     }
     if material.unlit {
-        written["extensions"] = json!({"KHR_materials_unlit": {}});
-        glb.document["extensionsUsed"] = json!(["KHR_materials_unlit"]);
+        glb.extend(&mut written, "KHR_materials_unlit", json!({}));
     }
     glb.add("materials", written)
 }

@@ -15,13 +15,14 @@ use crate::{Error, Model, Part, Pose, Topology};
 
 /// Writes the objects of a model, as they stand in `pose`, to one GLB file, whole or not at all.
 ///
-/// Names, transforms, colours and textures are kept, so that it is drawn and picked as the model is. The hierarchy,
-/// cameras and clips are left out, and a skinned or morphed mesh is frozen in its pose. The result has a line for each
-/// image that is left out because it does not decode.
+/// Names, transforms, colours, textures, visibility and selectability are kept, so that it is drawn and picked as the
+/// model is. The hierarchy, cameras and clips are left out, and a skinned or morphed mesh is frozen in its pose. The result
+/// has a line for each image that is left out because it does not decode.
 pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result<Vec<String>, Error> {
     crate::refuse_stray_buffers(model)?;
     let document = json!({"asset": {"version": "2.0", "generator": "raypick"}, "scene": 0, "scenes": [{}]});
-    let mut writer = Writer { glb: Glb { document, binary: Vec::new() }, model, materials: Materials::new(model) };
+    let mut writer =
+        Writer { glb: Glb { document, binary: Vec::new() }, model, pose, materials: Materials::new(model, pose) };
     let mut shared = HashMap::new();
     for index in model.objects() {
         let node = &model.nodes[index];
@@ -40,7 +41,7 @@ pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result
             copies = vec![if joints.is_some() { DMat4::IDENTITY } else { world_from_node }];
         }
         for world_from_mesh in copies {
-            writer.place(&node.name, mesh, world_from_mesh * DMat4::from_translation(origin));
+            writer.place(index, mesh, world_from_mesh * DMat4::from_translation(origin));
         }
     }
     writer.glb.save(path.as_ref()).map(|()| writer.materials.left_out)
@@ -78,13 +79,21 @@ impl Shape<'_> {
 struct Writer<'a> {
     glb: Glb,
     model: &'a Model,
+    pose: &'a Pose,
     materials: Materials<'a>,
 }
 
 impl Writer<'_> {
-    fn place(&mut self, name: &str, mesh: usize, world_from_mesh: DMat4) {
+    fn place(&mut self, source: usize, mesh: usize, world_from_mesh: DMat4) {
         let (outer, inner) = factor(world_from_mesh);
+        let name = &self.model.nodes[source].name;
         let mut node = json!({"name": name, "mesh": mesh});
+        if self.pose.hidden.contains(&source) {
+            self.glb.extend(&mut node, "KHR_node_visibility", json!({"visible": false}));
+        }
+        if self.pose.unselectable.contains(&source) {
+            self.glb.extend(&mut node, "KHR_node_selectability", json!({"selectable": false}));
+        }
         if let Some(inner) = inner {
             inner.write(&mut node);
             node = json!({"name": format!("{name} (moved)"), "children": [self.glb.add("nodes", node)]});
@@ -132,7 +141,7 @@ impl Writer<'_> {
         }
         indices.first()?;
 
-        let (model, mut attributes) = (self.model, json!({}));
+        let (model, pose, mut attributes) = (self.model, self.pose, json!({}));
         let mut attribute = |name: &str, shape, numbers: &mut dyn Iterator<Item = f32>| {
             let accessor = self.accessor(numbers.flat_map(f32::to_le_bytes), FLOAT, shape, positions.len());
             attributes[name] = accessor.into();
@@ -148,7 +157,7 @@ impl Writer<'_> {
             attribute("COLOR_0", "VEC4", &mut channels.map(|channel| channel.clamp(0.0, 1.0)));
         }
         // The texture's own transform goes into the coordinates, where every reader follows it.
-        let texture = model.own_material(part).and_then(|material| material.texture);
+        let texture = pose.own_material(model, part).and_then(|material| material.texture);
         if let Some(uvs) = part.uv_sets.get(texture.map_or(0, |texture| texture.uv_set)) {
             let image_from_uv = texture.map_or(Affine2::IDENTITY, |it| Affine2::from_cols_array_2d(&it.uv_transform));
             let uvs = used.iter().map(|&vertex| image_from_uv.transform_point2(uvs[vertex].into()));

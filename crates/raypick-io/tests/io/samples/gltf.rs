@@ -67,6 +67,15 @@ impl Gltf {
             .with_floats("animations/0/samplers/0/output", values)
     }
 
+    /// Adds a channel to the first clip, which sets what `pointer` points to at 0 and 1 seconds.
+    pub fn with_pointer<const N: usize>(self, pointer: &str, values: &[[f32; N]]) -> Self {
+        let index = self.json["animations"][0]["channels"].as_array().map_or(0, Vec::len);
+        let target = json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+        self.with(&format!("animations/0/channels/{index}"), json!({"sampler": index, "target": target}))
+            .with_floats(&format!("animations/0/samplers/{index}/input"), &[[0.0], [1.0]])
+            .with_floats(&format!("animations/0/samplers/{index}/output"), values)
+    }
+
     fn count(&self, list: &str) -> usize {
         self.json[list].as_array().unwrap().len()
     }

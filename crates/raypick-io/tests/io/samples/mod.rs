@@ -96,6 +96,7 @@ pub fn models() -> Vec<(String, Vec<u8>)> {
         ("rigged", Gltf::rigged()),
         ("instanced", Gltf::instanced()),
         ("leaf", Gltf::leaf()),
+        ("pointer", Gltf::leaf().with_pointer("/materials/0/alphaCutoff", &[[0.5], [1.0]])),
         ("etc1s", etc1s),
         ("uastc", uastc),
         ("draco", Gltf::draco()),

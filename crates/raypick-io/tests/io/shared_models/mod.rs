@@ -40,6 +40,10 @@ fn every_model_loads() {
         let model = raypick_io::load(&path).unwrap();
         let placed = ModelScene::new(&model, &model.pose(None)).unwrap();
         assert_eq!(placed.warnings, [""; 0]);
+        if model.format == raypick_io::Format::Gltf {
+            // Some come without their images.
+            assert!(model.warnings.iter().all(|it| it.starts_with("texture `")), "{path:?}: {:?}", model.warnings);
+        }
     }
 }
 

@@ -83,13 +83,14 @@ impl Posed {
                 Some(_) => pose.mirrors_skin(model, placement.node),
                 None => Matrix4::from_columns(world_from_part.to_cols_array_2d()).is_mirrored(),
             };
+            let is_hidden = hidden.contains(&placement.node) || pose.hidden.contains(&placement.node);
             self.items.push(Item {
                 x_axis: axis(0),
                 node: placement.node as u32,
                 y_axis: axis(1),
                 look: placement.look,
                 z_axis: axis(2),
-                flags: bits([mirrored, hidden.contains(&placement.node), skin.is_some()]),
+                flags: bits([mirrored, is_hidden, skin.is_some()]),
                 place_high,
                 first_joint: skin.map_or(0, |joints| joints.first),
                 place_low,

@@ -1,6 +1,6 @@
 //! A part's material, as the shaders read it.
 
-use raypick_io::{AlphaMode, Material};
+use raypick_io::{AlphaMode, Material, Pose, Texture};
 
 use super::pack::Source;
 
@@ -18,16 +18,14 @@ pub struct Look {
     flags: u32,
     influences: u32,
     morph_targets: u32,
+    uv_transform: [[f32; 2]; 3],
     size: f32,
-    padding: u32,
+    padding: [u32; 3],
 }
 
 impl Look {
     pub fn new(source: &Source<'_>, material: &Material) -> Self {
-        let cutoff = match material.alpha_mode {
-            AlphaMode::Mask { cutoff } => Some(cutoff),
-            AlphaMode::Opaque | AlphaMode::Blend => None,
-        };
+        let cutoff = cutoff(material);
         let is_bare = material.base_color == [1.0; 4] && source.texture.is_none() && source.part.colors.is_none();
         let is_bare = is_bare && !material.unlit && material.name.is_empty();
         Self {
@@ -46,8 +44,38 @@ impl Look {
             ]),
             influences: source.influences() as u32,
             morph_targets: source.part.morph_targets.len() as u32,
+            uv_transform: uv_transform(material),
             size: source.part.drawn_size() as f32,
-            padding: 0,
+            padding: [0; 3],
         }
     }
+}
+
+/// The look of each part, with the index of its material, which a pose may change.
+#[derive(Default)]
+pub struct Looks(pub Vec<(Look, Option<usize>)>);
+
+impl Looks {
+    pub fn in_pose(&self, pose: &Pose) -> Vec<Look> {
+        let posed = self.0.iter().map(|&(look, material)| {
+            material.and_then(|index| pose.materials.get(&index)).map_or(look, |material| Look {
+                color: material.base_color,
+                cutoff: cutoff(material).unwrap_or(0.0),
+                uv_transform: uv_transform(material),
+                ..look
+            })
+        });
+        posed.collect()
+    }
+}
+
+fn cutoff(material: &Material) -> Option<f32> {
+    match material.alpha_mode {
+        AlphaMode::Mask { cutoff } => Some(cutoff),
+        AlphaMode::Opaque | AlphaMode::Blend => None,
+    }
+}
+
+fn uv_transform(material: &Material) -> [[f32; 2]; 3] {
+    material.texture.unwrap_or(Texture::new(0)).uv_transform
 }

@@ -16,6 +16,7 @@ use raypick_io::{Model, Pose, Topology};
 
 pub(crate) use self::cuts::Cut;
 use self::items::{Placement, Posed};
+use self::look::Looks;
 use self::pack::Span;
 use self::textures::Textures;
 use super::Gpu;
@@ -30,6 +31,10 @@ pub struct GpuModel {
     draws: Vec<Draw>,
     placements: Vec<Placement>,
     posed: Posed,
+    looks: Looks,
+    look_buffer: wgpu::Buffer,
+    /// Whether that buffer holds materials that a pose has changed.
+    has_posed_looks: bool,
     item_buffer: wgpu::Buffer,
     number_buffer: wgpu::Buffer,
     /// One bit for each id, which is one more than a node's index.
@@ -94,9 +99,9 @@ impl GpuModel {
             let storage = wgpu::BufferUsages::STORAGE;
             let item_buffer = gpu.buffer(&posed.items, storage);
             let number_buffer = gpu.buffer(&posed.numbers, storage);
-            let (looks, cuts) = (gpu.buffer(&uploaded.looks, storage), gpu.buffer(&cuts, storage));
+            let (look_buffer, cuts) = (gpu.buffer(&uploaded.looks.in_pose(pose), storage), gpu.buffer(&cuts, storage));
             let pages = uploaded.pages.into_iter().map(|[words, indices]| {
-                let buffers = [&words, &indices, &item_buffer, &looks, &number_buffer, &cuts];
+                let buffers = [&words, &indices, &item_buffer, &look_buffer, &number_buffer, &cuts];
                 let group = gpu.bind(&layouts.page, &buffers.map(wgpu::Buffer::as_entire_binding));
                 GpuPage { indices, group }
             });
@@ -107,6 +112,9 @@ impl GpuModel {
                 draws: uploaded.draws,
                 placements: uploaded.placements,
                 posed,
+                looks: uploaded.looks,
+                look_buffer,
+                has_posed_looks: !pose.materials.is_empty(),
                 item_buffer,
                 number_buffer,
                 selection_buffer: gpu.buffer(&vec![0u32; model.nodes.len() / 32 + 1], storage),
@@ -127,12 +135,15 @@ impl GpuModel {
         self.pages.len()
     }
 
-    /// Poses the model that this was made from, and leaves out the `hidden` nodes.
+    /// Poses the model that this was made from, and leaves out the `hidden` nodes as well as the pose's own.
     pub fn set_pose(&mut self, model: &Model, pose: &Pose, hidden: &BTreeSet<usize>) {
         self.posed.fill(&self.placements, model, pose, hidden);
         let queue = &self.gpu.queue;
         queue.write_buffer(&self.item_buffer, 0, bytemuck::cast_slice(&self.posed.items));
         queue.write_buffer(&self.number_buffer, 0, bytemuck::cast_slice(&self.posed.numbers));
+        if std::mem::replace(&mut self.has_posed_looks, !pose.materials.is_empty()) || self.has_posed_looks {
+            queue.write_buffer(&self.look_buffer, 0, bytemuck::cast_slice(&self.looks.in_pose(pose)));
+        }
         self.version = next_version();
     }
 

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine2, Vec2, Vec3};
+use glam::Vec3;
 use raypick_io::{Part, Texture};
 
 use crate::Error;
@@ -133,9 +133,7 @@ impl Source<'_> {
             words.push(x | y << 10 | z << 20);
         }
         if let Some(texture) = &self.texture {
-            let uv = Affine2::from_cols_array_2d(&texture.uv_transform)
-                .transform_point2(Vec2::from(part.uv_sets[texture.uv_set][vertex]));
-            words.extend(uv.to_array().map(f32::to_bits));
+            words.extend(part.uv_sets[texture.uv_set][vertex].map(f32::to_bits));
         }
         if let Some(colors) = &part.colors {
             let [r, g, b, a] = colors[vertex].map(|value| u32::from((value * 65535.0).round() as u16));

@@ -7,7 +7,7 @@ use raypick_io::{AlphaMode, Model, Part, Topology};
 
 use super::Draw;
 use super::items::{Item, Placement};
-use super::look::Look;
+use super::look::{Look, Looks};
 use super::pack::{Packer, Source};
 use super::textures::Textures;
 use crate::Error;
@@ -18,7 +18,7 @@ use crate::render::Gpu;
 pub struct Uploaded {
     /// The vertex words and the indices of each page.
     pub pages: Vec<[wgpu::Buffer; 2]>,
-    pub looks: Vec<Look>,
+    pub looks: Looks,
     pub placements: Vec<Placement>,
     pub draws: Vec<Draw>,
 }
@@ -58,13 +58,13 @@ pub fn upload(gpu: &Gpu, model: &Model, textures: &mut Textures<'_>) -> Result<U
             uploaded.placements.extend(model.nodes[node].copies_of(part).map(|instance| Placement {
                 node,
                 instance,
-                look: uploaded.looks.len() as u32,
+                look: uploaded.looks.0.len() as u32,
                 centre: DVec3::from(part.origin) + source.centre.as_dvec3(),
                 has_influences: part.influences.is_some(),
                 morph_targets: part.morph_targets.len(),
             }));
         }
-        uploaded.looks.push(Look::new(&source, &material));
+        uploaded.looks.0.push((Look::new(&source, &material), part.material));
         let texture = texture.map_or(0, |texture| textures.group_of(&texture));
         let topology = part.topology;
         let blended = material.alpha_mode == AlphaMode::Blend && topology == Topology::Triangles;

@@ -28,6 +28,7 @@ struct Look {
     flags: u32,
     influences: u32,
     morph_targets: u32,
+    uv_transform: mat3x2f,
     // The width of lines and points, in logical pixels.
     size: f32,
 }
@@ -87,7 +88,7 @@ fn fetch(start: u32, instance: u32) -> Vertex {
         at += 1u;
     }
     if has(look.flags, UVS) {
-        vertex.uv = bitcast<vec2f>(vec2u(words[at], words[at + 1u]));
+        vertex.uv = look.uv_transform * vec3f(bitcast<vec2f>(vec2u(words[at], words[at + 1u])), 1.0);
         at += 2u;
     }
     if has(look.flags, COLORS) {

@@ -3,5 +3,6 @@
 mod compare;
 mod conventions;
 mod overlaps;
+mod pointers;
 pub mod shared_models;
 mod strokes;

@@ -4,6 +4,7 @@ mod captures;
 mod detective;
 pub mod driver;
 mod files;
+mod gltf;
 mod navigation;
 mod panels;
 mod pointer;

@@ -8,7 +8,7 @@ use super::driver::Driver;
 use super::files::SAIL;
 
 /// A gltf document with one triangle, these nodes, and a clip that slides the first node 4 along x in a second.
-fn triangles(nodes: Vec<serde_json::Value>) -> String {
+pub fn triangles(nodes: Vec<serde_json::Value>) -> String {
     let numbers = [-1f32, -1.0, 0.0, 1.0, -1.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 4.0, 0.0, 0.0];
     let bytes: String =
         numbers.iter().flat_map(|number| number.to_le_bytes()).map(|byte| format!("%{byte:02x}")).collect();

@@ -32,7 +32,7 @@ fn sweep(driver: &mut Driver, modifiers: Modifiers, from: [f64; 3], to: [f64; 3]
 }
 
 /// A point on the gizmo's arrow or knob, this many of its hundred pixels out from `pivot`.
-fn on_gizmo(driver: &Driver, pivot: Vec3, direction: Vec3, pixels: f64) -> Pos2 {
+pub fn on_gizmo(driver: &Driver, pivot: Vec3, direction: Vec3, pixels: f64) -> Pos2 {
     driver.on_screen(pivot + direction * pixels * driver.app().camera().unwrap().pixel_size_at(pivot))
 }
 
