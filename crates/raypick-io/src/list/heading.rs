@@ -16,6 +16,14 @@ pub(super) fn is_heading<const N: usize>(delimiter: u8, cells: &[&str]) -> bool 
     }
 }
 
+/// Whether a cell is a unit, as in the row that some programs write under a header.
+fn is_unit(cell: &str) -> bool {
+    const UNITS: &str = "px pixel pixels pt m mm cm km um µm in inch inches ft feet unit units \
+        meter meters metre metres millimeter millimeters millimetre millimetres";
+    let cell = cell.trim_matches(['(', ')', '[', ']']);
+    UNITS.split(' ').any(|unit| unit.eq_ignore_ascii_case(cell))
+}
+
 /// Which cell of a row holds each number, by a header's names.
 pub(super) struct Columns<const N: usize> {
     places: [usize; N],
@@ -30,8 +38,8 @@ impl<const N: usize> Columns<N> {
         let are_words = delimiter == b' ';
         // Among words, names end where prose begins.
         let names = names.iter().copied().take_while(|name| !(are_words && JOINING.contains(&&plain(name)[..])));
-        let is_unit = |name: &&str| are_words && name.starts_with('(') && name.ends_with(')');
-        let names: &[&str] = &names.filter(|name| !is_unit(name)).collect::<Vec<_>>();
+        let is_bracketed = |name: &&str| are_words && name.starts_with('(') && name.ends_with(')');
+        let names: &[&str] = &names.filter(|name| !is_bracketed(name)).collect::<Vec<_>>();
         let in_picture = || Self::named(delimiter, names, picture_axis_named);
         if let Some(columns) = Self::named(delimiter, names, number_named).or_else(in_picture) {
             return Ok(Some(columns));
@@ -65,6 +73,13 @@ impl<const N: usize> Columns<N> {
     pub(super) fn fit(&self, cells: &[&str]) -> Result<bool, String> {
         let fits = self.width == N || Some(self.width) == width_of(cells);
         if !fits && self.come_first() && !self.places.is_sorted() { Err(Self::doubt()) } else { Ok(fits) }
+    }
+
+    /// Whether a line under these names is more of the header: units for them, or other names.
+    pub(super) fn is_continued_by(&self, delimiter: u8, cells: &[&str]) -> bool {
+        let under = || self.places.iter().map(|&place| cells.get(place).copied().unwrap_or_default());
+        let are_units = under().any(is_unit) && !under().any(is_number);
+        are_units || Self::of_header(delimiter, cells).is_ok_and(|columns| columns.is_some())
     }
 
     fn doubt() -> String {

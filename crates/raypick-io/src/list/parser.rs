@@ -35,7 +35,9 @@ impl<const N: usize> Parser<N> {
         if cells.iter().all(|cell| cell.is_empty()) {
             return Ok(None);
         }
-        let may_be_heading = !self.has_rows && heading::is_heading::<N>(delimiter, &cells);
+        let may_be_heading = !self.has_rows
+            && heading::is_heading::<N>(delimiter, &cells)
+            && self.header_above(delimiter, &cells).is_none_or(|header| header.is_continued_by(delimiter, &cells));
         if let Some(columns) = self.commented.take_if(|_| !may_be_heading)
             && self.columns.is_none()
             && columns.fit(&cells)?
@@ -60,6 +62,13 @@ impl<const N: usize> Parser<N> {
             None => self.titles.push(Place::Line(line).error(format!("{} is skipped as a heading", quoted(text)))),
         }
         Ok(None)
+    }
+
+    /// The header that a line comes under, so that it is no title. Names in a comment count if the line has their shape.
+    fn header_above(&self, delimiter: u8, cells: &[&str]) -> Option<&Columns<N>> {
+        let fits =
+            |names: &&Columns<N>| delimiter != b' ' && names.delimiter == delimiter && names.width == cells.len();
+        self.columns.as_ref().or(self.commented.as_ref().filter(fits))
     }
 
     /// The header, if it says more than the usual order.

@@ -157,3 +157,20 @@ fn a_header_that_contradicts_the_usual_order_is_not_skipped() {
         assert_refused::<6>(&format!("{header}\n0,0,5,0,0,4"), "line 1: the header names two points");
     }
 }
+
+#[test]
+fn after_a_header_no_row_is_a_title() {
+    for (header, row) in [
+        ("name,x,y", "door,n/a,450.5"),
+        ("name,x,y", "door,,"),
+        ("name x y", "door n/a 450.5"),
+        ("x,y", "missing,missing"),
+        ("x;y", "First run"),
+        ("# name,x,y", "door,n/a,450.5"),
+    ] {
+        assert_refused::<2>(&format!("{header}\n{row}\n"), "line 2: ");
+    }
+    for header in ["name,x,y\n,[px],[px]", "Clicks x y\nname,x,y", "# name,x,y\nFirst run"] {
+        assert_eq!(list(format!("{header}\nsky,1,2\n").as_bytes()), Ok(vec![[1.0, 2.0]]), "{header}");
+    }
+}
