@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use crate::geometry::recentre;
+use crate::geometry::{Source, Sourced, add_objects, recentre};
 use crate::limits::{ITEMS, VERTICES, at_most, room_for};
 use crate::source::{Context, Input, Words, decoded};
 use crate::text::quoted;
@@ -11,8 +11,10 @@ use crate::{Error, Part, Place};
 
 /// Eighty bytes of anything, then the count of facets.
 const HEADER: usize = 84;
-/// A normal, three vertices and two spare bytes.
+/// A normal, three vertices and a two-byte attribute: a colour, or the length of further bytes that follow.
 const FACET: usize = 50;
+
+type Triangle = [[f32; 3]; 3];
 
 /// `start` is a copy of the first bytes that `reader` will give.
 pub(crate) fn read(reader: &mut dyn Read, start: &[u8], context: &mut Context) -> Result<(), Error> {
@@ -40,25 +42,61 @@ fn read_binary(mut input: Input, count: u64, context: &mut Context) -> Result<()
         return Err(refuse(format!("{mismatch}: it is cut short, or is not STL")));
     } else if count == 0 && room > 0 {
         return Err(refuse(mismatch));
-    } else if count < room {
-        context.warn(format!("{mismatch}; the rest is ignored"));
     }
     let count = count as usize;
     at_most(count.saturating_mul(3), VERTICES, "vertices").map_err(refuse)?;
 
     input.take(HEADER)?;
-    let mut triangles: Vec<[[f32; 3]; 3]> = room_for(count).map_err(refuse)?;
+    let mut triangles: Vec<Triangle> = room_for(count).map_err(refuse)?;
+    let is_longer = context.length > HEADER as u64 + count as u64 * FACET as u64;
+    let (mut may_have_payloads, mut has_payloads) = (is_longer, false);
     while triangles.len() < count {
-        let batch = (count - triangles.len()).min(1024);
-        let (facets, _) = input.take(batch * FACET)?.as_chunks::<FACET>();
-        triangles.extend(facets.iter().map(|facet| {
-            let (numbers, _) = facet.as_chunks::<4>();
-            [3, 6, 9].map(|x| [x, x + 1, x + 2].map(|at| f32::from_le_bytes(numbers[at])))
-        }));
+        let left = count - triangles.len();
+        let batch = left.min(1024);
+        if may_have_payloads && input.peek(batch * FACET)?.as_chunks().0.iter().take(batch).any(|it| attribute(it) != 0)
+        {
+            let offset = input.offset();
+            let facets =
+                with_payloads(input.peek(usize::MAX)?, left).map_err(|cause| Place::Byte(offset).error(cause))?;
+            (may_have_payloads, has_payloads) = (false, facets.is_some());
+            triangles.extend(facets.into_iter().flatten());
+        } else {
+            triangles.extend(input.take(batch * FACET)?.as_chunks().0.iter().map(corners));
+        }
+    }
+    if (count as u64) < room && !has_payloads {
+        context.warn(format!("{mismatch}; the rest is ignored"));
     }
     let positions = Arc::new(triangles.into_flattened());
     context.add_object(b"", vec![Part { positions, ..Part::default() }]);
     Ok(())
+}
+
+#[inline]
+fn corners(facet: &[u8; FACET]) -> Triangle {
+    let (numbers, _) = facet.as_chunks::<4>();
+    [3, 6, 9].map(|x| [x, x + 1, x + 2].map(|at| f32::from_le_bytes(numbers[at])))
+}
+
+fn attribute(&[.., low, high]: &[u8; FACET]) -> usize {
+    u16::from_le_bytes([low, high]).into()
+}
+
+/// The last `count` facets of a file, if their attributes are lengths. Nothing if they are colours, which as lengths
+/// would run past its end.
+fn with_payloads(bytes: &[u8], count: usize) -> Result<Option<Vec<Triangle>>, &'static str> {
+    let (mut triangles, mut rest, mut has_shifted) = (Vec::new(), bytes, false);
+    for index in 0..count {
+        let Some((facet, after)) = rest.split_first_chunk() else { return Ok(None) };
+        has_shifted |= bytes.len() - rest.len() != index * FACET;
+        let Some(after) = after.get(attribute(facet)..) else { return Ok(None) };
+        triangles.push(corners(facet));
+        rest = after;
+    }
+    if has_shifted && !rest.iter().all(|byte| matches!(byte, b'\r' | b'\n')) {
+        return Err("the facets' attribute bytes may be colours or lengths, and neither fits the size of the file");
+    }
+    Ok(Some(triangles))
 }
 
 fn read_text(mut input: Input, context: &mut Context) -> Result<(), Error> {
@@ -71,11 +109,13 @@ fn read_text(mut input: Input, context: &mut Context) -> Result<(), Error> {
     } else if text.solids.is_empty() {
         return Err(input.error("the file holds no `solid`"));
     }
-    let mut start = 0;
-    for (name, end) in text.solids {
-        let part = recentre(&text.vertices[std::mem::replace(&mut start, end)..end]);
-        context.add_object(&name, vec![part.map_err(|cause| Place::File.error(cause))?]);
+    let (mut start, mut objects) = (0, Vec::new());
+    for (name, end) in &text.solids {
+        let part = recentre(&text.vertices[start..*end]).map_err(|cause| Place::File.error(cause))?;
+        objects.push((&name[..], vec![Sourced { part, source: Source::From(start) }]));
+        start = *end;
     }
+    add_objects(&text.vertices, objects, context);
     Ok(())
 }
 

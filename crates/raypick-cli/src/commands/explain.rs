@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use raypick::detective::{Explanation, Filter, Question, Verdict};
 use raypick::{Camera, Pixel};
-use raypick_io::printable;
+use raypick_io::{Format, printable};
 
 use super::replay::Numbering;
 use crate::failure::{Failure, Result};
@@ -125,12 +125,15 @@ impl Explain {
     }
 }
 
-/// The object with this id, or else all that have this name.
+/// The object with this id, or else all that have this name. In OBJ, `Table/legs` also has the names of its `o` and `g`.
 fn ids_of(opened: &Opened, wanted: &str) -> Vec<u64> {
     let all = 0..opened.model.nodes.len() as u64;
+    let (object, group) = (format!("{wanted}/"), format!("/{wanted}"));
+    let is_obj = opened.model.format == Format::Obj;
+    let is_wanted = |name: &str| name == wanted || (is_obj && (name.starts_with(&object) || name.ends_with(&group)));
     match wanted.parse() {
         Ok(id) if all.contains(&id) => vec![id],
-        _ => all.filter(|&id| opened.name(id) == wanted).collect(),
+        _ => all.filter(|&id| is_wanted(opened.name(id))).collect(),
     }
 }
 

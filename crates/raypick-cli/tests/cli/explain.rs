@@ -138,3 +138,14 @@ fn the_picture_has_the_size_that_was_asked_for() {
     let png = fs::read(folder.path("why.png")).unwrap();
     assert_eq!((&png[1..4], &png[16..24]), (&b"PNG"[..], &[0, 0, 1, 64, 0, 0, 0, 200][..]));
 }
+
+#[test]
+fn an_obj_group_is_found_by_its_object_its_own_name_or_both() {
+    let text = crate::support::TWO_SQUARES.replace("\nf ", "\ng body\nf ");
+    let folder = Folder::new().with("groups.obj", text);
+    for wanted in ["Wall", "body", "Wall/body"] {
+        let answer = folder.run(&format!("explain groups.obj {DOWN_Z} --at 400,200 --json --object {wanted}")).json();
+        let wall = answer[0]["objects"].as_array().unwrap().last().unwrap();
+        assert!(wall["object"] == "Wall/body" && wall["verdict"] == "occluded", "{wanted}: {wall}");
+    }
+}

@@ -1,4 +1,4 @@
-//! Giving each corner of a part a vertex of its own.
+//! Copying some of a part's vertices, with all their attributes.
 
 use std::sync::Arc;
 
@@ -13,29 +13,36 @@ impl Part {
 
     /// The same primitives with no indices, and so with no vertex that they do not use.
     pub(crate) fn unindexed(self) -> Self {
-        let Some(order) = self.indices.clone() else { return self };
+        match &self.indices {
+            Some(order) => self.with_vertices(order),
+            None => self,
+        }
+    }
+
+    /// A part that has these of its vertices, in this order, and no indices.
+    pub(super) fn with_vertices(&self, order: &[u32]) -> Self {
         let targets = self.morph_targets.iter().map(|target| MorphTarget {
-            positions: gather(&target.positions, 1, &order),
-            normals: target.normals.as_ref().map(|normals| gather(normals, 1, &order)),
+            positions: gather(&target.positions, 1, order),
+            normals: target.normals.as_ref().map(|normals| gather(normals, 1, order)),
         });
         Self {
             indices: None,
-            positions: gather(&self.positions, 1, &order),
-            normals: self.normals.as_ref().map(|normals| gather(normals, 1, &order)),
-            uv_sets: self.uv_sets.iter().map(|uvs| gather(uvs, 1, &order)).collect(),
-            colors: self.colors.as_ref().map(|colors| gather(colors, 1, &order)),
+            positions: gather(&self.positions, 1, order),
+            normals: self.normals.as_ref().map(|normals| gather(normals, 1, order)),
+            uv_sets: self.uv_sets.iter().map(|uvs| gather(uvs, 1, order)).collect(),
+            colors: self.colors.as_ref().map(|colors| gather(colors, 1, order)),
             influences: self.influences.as_ref().map(|influences| Influences {
                 per_vertex: influences.per_vertex,
-                joints: gather(&influences.joints, influences.per_vertex, &order),
-                weights: gather(&influences.weights, influences.per_vertex, &order),
+                joints: gather(&influences.joints, influences.per_vertex, order),
+                weights: gather(&influences.weights, influences.per_vertex, order),
             }),
             morph_targets: targets.collect(),
-            ..self
+            ..self.clone()
         }
     }
 }
 
-fn gather<T: Copy>(values: &[T], per_vertex: usize, order: &[u32]) -> Arc<Vec<T>> {
+pub(super) fn gather<T: Copy>(values: &[T], per_vertex: usize, order: &[u32]) -> Arc<Vec<T>> {
     let mut gathered = Vec::with_capacity(order.len() * per_vertex);
     for &vertex in order {
         gathered.extend_from_slice(&values[vertex as usize * per_vertex..][..per_vertex]);

@@ -1,12 +1,15 @@
 //! Work on vertices that several readers share.
 
+mod gaps;
 mod gather;
 mod matrix;
 mod polygon;
+mod precision;
 mod recentre;
 
 pub(crate) use matrix::{dmat4, matrix4};
 pub(crate) use polygon::Triangulator;
+pub(crate) use precision::{Source, Sourced, add_objects};
 pub(crate) use recentre::{narrow, origin_for, recentre};
 
 /// A colour channel from 0 to 1, as OBJ and PLY files hold it, in linear light.

@@ -1,8 +1,9 @@
 //! From a polygon to triangles that cover it and nothing else.
 
 use earcut::Earcut;
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
+use super::gaps;
 use crate::limits::{CONCAVE_CORNERS, CONCAVE_RATIO, at_most};
 
 /// Keeps its allocations from polygon to polygon.
@@ -22,7 +23,7 @@ impl Triangulator {
         Self { work, ..Self::default() }
     }
 
-    /// Three corner numbers for each triangle, wound as the polygon is.
+    /// Three corner numbers for each of the n - 2 triangles of n corners, wound as the polygon is.
     pub(crate) fn triangulate(&mut self, corners: impl Iterator<Item = [f64; 3]>) -> Result<&[u32], String> {
         let Self { earcut, points, triangles, work } = self;
         points.clear();
@@ -47,7 +48,11 @@ impl Triangulator {
         let axis = normal.abs().max_position();
         let sheared = points.iter().map(|&point| point - normal / normal[axis] * point[axis]);
         let flat = sheared.map(|point| [point[(axis + 1) % 3], point[(axis + 2) % 3]]);
-        earcut.earcut(flat, &[] as &[u32], triangles);
+        earcut.earcut(flat.clone(), &[] as &[u32], triangles);
+        if triangles.len() != 3 * (points.len() - 2) {
+            gaps::fill(&flat.map(DVec2::from).collect::<Vec<_>>(), triangles);
+            return Ok(triangles);
+        }
         let (each, _) = triangles.as_chunks_mut::<3>();
         let area = |triangle: &[u32; 3]| {
             let [a, b, c] = triangle.map(|corner| points[corner as usize]);

@@ -21,8 +21,13 @@ pub(crate) fn origin_for(count: usize, vertex: impl Fn(usize) -> [f64; 3]) -> [f
         return [0.0; 3];
     }
     // On a binary grid, so that a coordinate that was exact as a float stays exact.
-    let grid = f64::from_bits(spread.to_bits() & f64::INFINITY.to_bits());
+    let grid = power_of_two_below(spread);
     middle.map(|x| Some((x / grid).round() * grid).filter(|x| x.is_finite()).unwrap_or(x))
+}
+
+/// The largest power of two that is no more than the size of `x`; zero for zero.
+pub(super) fn power_of_two_below(x: f64) -> f64 {
+    f64::from_bits(x.to_bits() & f64::INFINITY.to_bits())
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {

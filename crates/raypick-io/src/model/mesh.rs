@@ -47,7 +47,7 @@ pub struct Part {
     /// What the indices make.
     pub topology: Topology,
     /// A vertex lies at `origin + position` in its node's space. It is zero unless the file holds
-    /// doubles too far from zero for f32, and always zero for glTF.
+    /// doubles too far from zero for f32, and always zero for glTF. The parts of one mesh may differ in it.
     pub origin: [f64; 3],
     /// The vertices, about `origin`. They may be empty, and need not be finite.
     pub positions: Arc<Vec<[f32; 3]>>,
@@ -62,7 +62,7 @@ pub struct Part {
     /// For each triangle, the polygon of its object that it came from. With none in an OBJ or PLY
     /// file, every polygon of the object is a triangle.
     pub face_ids: Option<Arc<Vec<u32>>>,
-    /// For each primitive, its number within its object, where materials split an OBJ object.
+    /// For each primitive, its number within its object, where materials or distance split the object into parts.
     pub primitive_ids: Option<Arc<Vec<u32>>>,
     /// The joints that move each vertex.
     pub influences: Option<Influences>,

@@ -15,7 +15,7 @@ mod pointer;
 
 use std::path::PathBuf;
 
-pub use self::image::{Image, ImageSource, Pixels};
+pub use self::image::{Image, ImageSource, Opacity, OpacityChannel, Pixels};
 pub use animation::{Channel, Clip, Interpolation, Property, Skin};
 pub use camera::{Camera, Lens};
 pub(crate) use material::UvTransform;

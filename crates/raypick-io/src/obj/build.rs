@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Document, NONE, Object, Run};
-use crate::geometry::{Triangulator, narrow, origin_for};
+use crate::geometry::{Source, Sourced, Triangulator, add_objects, narrow, origin_for};
 use crate::source::Context;
 use crate::{Error, Part, Place, Topology};
 
@@ -14,9 +14,8 @@ pub(super) fn objects(document: &Document, context: &mut Context) -> Result<(), 
         latest: vec![0; document.positions.len()],
         triangulator: Triangulator::for_file(context.length),
     };
-    for object in &document.objects {
-        context.add_object(&object.name, builder.parts(object)?);
-    }
+    let objects = document.objects.iter().map(|object| Ok((&object.name[..], builder.parts(object)?)));
+    add_objects(&document.positions, objects.collect::<Result<_, Error>>()?, context);
     Ok(())
 }
 
@@ -41,8 +40,8 @@ struct Draft {
 }
 
 impl Builder<'_> {
-    fn parts(&mut self, object: &Object) -> Result<Vec<Part>, Error> {
-        let (Some(first), Some(last)) = (object.runs.first(), object.runs.last()) else {
+    fn parts(&mut self, object: &Object) -> Result<Vec<Sourced>, Error> {
+        let Some(first) = object.runs.first() else {
             return Ok(Vec::new());
         };
         let has_polygons = object.runs.iter().any(|run| run.size > 3);
@@ -81,9 +80,8 @@ impl Builder<'_> {
         }
 
         // One origin for all the parts, so that they meet exactly.
-        let Document { corners, positions, .. } = self.document;
-        let used = &corners[0][first.corners.start..last.corners.end];
-        let origin = origin_for(used.len(), |corner| positions[used[corner] as usize]);
+        let largest = drafts.iter().map(|draft| &draft.vertices[..]).max_by_key(|used| used.len()).unwrap_or_default();
+        let origin = origin_for(largest.len(), |vertex| self.document.positions[largest[vertex][0] as usize]);
         let parts = drafts.into_iter().map(|draft| draft.finish(self.document, origin));
         parts.collect::<Result<_, _>>().map_err(|cause| Place::Line(first.line).error(cause))
     }
@@ -116,13 +114,13 @@ impl Builder<'_> {
 }
 
 impl Draft {
-    fn finish(self, document: &Document, origin: [f64; 3]) -> Result<Part, String> {
+    fn finish(self, document: &Document, origin: [f64; 3]) -> Result<Sourced, String> {
         let mut positions = Vec::with_capacity(self.vertices.len());
         for vertex in &self.vertices {
             positions.push(narrow(document.positions[vertex[0] as usize], origin)?);
         }
         let unless_empty = |ids: Vec<u32>| (!ids.is_empty()).then(|| Arc::new(ids));
-        Ok(Part {
+        let part = Part {
             topology: self.topology,
             material: self.material,
             origin,
@@ -135,7 +133,9 @@ impl Draft {
             face_ids: unless_empty(self.face_ids),
             primitive_ids: unless_empty(self.primitive_ids),
             ..Part::default()
-        })
+        };
+        let in_file = self.vertices.iter().map(|vertex| vertex[0]).collect();
+        Ok(Sourced { part, source: Source::Listed(Arc::new(in_file)) })
     }
 
     /// Each vertex's entry in one of the file's lists, if any vertex has one.

@@ -2,7 +2,9 @@
 
 mod build;
 mod corner;
+mod map;
 mod mtl;
+mod names;
 mod parse;
 mod usual;
 
@@ -27,11 +29,13 @@ struct Document {
     /// last two lists are no longer than it takes to reach the last corner that has one.
     corners: [Vec<u32>; 3],
     objects: Vec<Object>,
+    /// The object that takes the next face.
+    current: usize,
 }
 
 impl Document {
     fn last_run(&mut self) -> Option<&mut Run> {
-        self.objects.last_mut()?.runs.last_mut()
+        self.objects.get_mut(self.current)?.runs.last_mut()
     }
 }
 

@@ -4,12 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use super::map::Map;
+use super::names::{name, without_remark};
 use super::statement;
 use crate::geometry::linear_from_srgb;
 use crate::limits::{ITEMS, at_most};
 use crate::source::{Context, Input, Kind, Words, decoded, refuse_lfs_pointer};
 use crate::text::quoted;
-use crate::{AlphaMode, Error, Material, Place, Texture, Wrap};
+use crate::{AlphaMode, Error, Material, Opacity, OpacityChannel, Place, Texture};
 
 /// The materials that an OBJ file uses, and the libraries that it names.
 #[derive(Default)]
@@ -21,12 +23,13 @@ pub(super) struct Materials {
 /// What the libraries say of one material.
 #[derive(Clone, Default)]
 struct Entry {
+    is_defined: bool,
     color: Option<[f64; 3]>,
     opacity: Option<f64>,
     transparency: Option<f64>,
     shininess: Option<f64>,
     texture: Option<Texture>,
-    opacity_map: Option<Texture>,
+    opacity_map: Option<(Texture, Opacity)>,
 }
 
 impl Materials {
@@ -42,24 +45,51 @@ impl Materials {
 
     pub(super) fn load(self, context: &mut Context) {
         let mut entries = vec![Entry::default(); self.index_of.len()];
-        let mut seen = HashSet::new();
+        let (mut seen, mut paths) = (HashSet::new(), Vec::new());
         for names in &self.libraries {
             for path in find_libraries(names, context) {
                 if seen.insert(path.clone()) {
-                    if let Err(error) = self.read_library(&path, &mut entries, context) {
+                    let index_of = |name: &[u8]| self.index_of.get(name).copied();
+                    if let Err(error) = Self::read_library(&path, index_of, &mut entries, context) {
                         context.warn(error.in_file(&path).to_string());
                     }
-                    context.model.files.push(path);
+                    context.model.files.push(path.clone());
+                    paths.push(path);
                 }
             }
         }
+        self.match_without_remarks(&paths, &mut entries, context);
         context.model.materials = entries.iter().map(|entry| entry.material(context)).collect();
+        if !entries.is_empty() && context.model.materials.iter().all(|material| material.base_color[3] == 0.0) {
+            context
+                .warn("every material is clear (`d 0`), so nothing that has one is drawn or picked; `d 1` is opaque");
+        }
         for (name, index) in self.index_of {
             context.model.materials[index].name = String::from_utf8_lossy(&name).into_owned();
         }
     }
 
-    fn read_library(&self, path: &Path, entries: &mut [Entry], context: &mut Context) -> Result<(), Error> {
+    /// Looks again for the materials that no library has, so that `usemtl Red #roof` finds `newmtl Red #brick`.
+    fn match_without_remarks(&self, paths: &[PathBuf], entries: &mut [Entry], context: &mut Context) {
+        let missing: Vec<_> = self.index_of.iter().filter(|&(_, &index)| !entries[index].is_defined).collect();
+        let place_of: HashMap<_, _> = missing.iter().map(|(name, _)| without_remark(name)).zip(0..).collect();
+        let mut found = vec![Entry::default(); missing.len()];
+        for path in paths.iter().filter(|_| !missing.is_empty()) {
+            // The first reading has warned of any error.
+            _ = Self::read_library(path, |name| place_of.get(without_remark(name)).copied(), &mut found, context);
+        }
+        for (name, &index) in missing {
+            entries[index] = found[place_of[without_remark(name)]].clone();
+        }
+    }
+
+    /// Fills in the entries that `index_of` gives for the library's names. The first definition of a name wins.
+    fn read_library(
+        path: &Path,
+        index_of: impl Fn(&[u8]) -> Option<usize>,
+        entries: &mut [Entry],
+        context: &mut Context,
+    ) -> Result<(), Error> {
         let file = File::open(path).map_err(|error| Place::File.error(error))?;
         let mut input = Input::new(decoded(file));
         refuse_lfs_pointer(input.peek(64)?).map_err(|cause| Place::File.error(cause))?;
@@ -70,7 +100,8 @@ impl Materials {
         let mut each = |mut words: Words, line| {
             let keyword = words.word().to_ascii_lowercase();
             if keyword == b"newmtl" {
-                current = self.index_of.get(words.name()).copied();
+                current =
+                    index_of(name(words)).filter(|&index| !std::mem::replace(&mut entries[index].is_defined, true));
             } else if let Some(index) = current
                 && let Err(cause) = entries[index].set(&keyword, words, context)
             {
@@ -78,7 +109,7 @@ impl Materials {
             }
             if keyword.starts_with(b"map_") || matches!(&keyword[..], b"bump" | b"norm" | b"disp" | b"decal" | b"refl")
             {
-                context.unread_image_file(&map(words).0);
+                context.unread_image_file(&Map::parse(words).path);
             }
             Ok(())
         };
@@ -114,7 +145,7 @@ impl Entry {
             b"d" => self.opacity = Some(words.number()?),
             b"tr" => self.transparency = Some(words.number()?),
             b"ns" => self.shininess = Some(words.number()?),
-            b"map_kd" => self.texture = texture(words, context),
+            b"map_kd" => self.texture = texture(words, context).map(|(texture, _)| texture),
             b"map_d" => self.opacity_map = texture(words, context),
             _ => {}
         }
@@ -129,8 +160,16 @@ impl Entry {
         let alpha = opacity.map_or(1.0, |x| x.clamp(0.0, 1.0) as f32);
         // The two images become one, laid on as the opacity map is, since that decides the picks.
         let color = self.texture.map(|texture| texture.image);
-        let masked = self.opacity_map.filter(|map| Some(map.image) != color);
-        let masked = masked.map(|map| Texture { image: context.masked_image(color, map.image), ..map });
+        let masked = self.opacity_map.and_then(|(map, mut opacity)| {
+            if Some(map.image) == color {
+                // The black of a colour image is no hole, so that is read by its alpha unless an option says otherwise.
+                if opacity == Opacity::default() {
+                    return None;
+                }
+                opacity.channel.get_or_insert(OpacityChannel::Alpha);
+            }
+            Some(Texture { image: context.masked_image(color, map.image, opacity), ..map })
+        });
         Material {
             base_color: [red, green, blue, alpha],
             texture: masked.or(self.texture),
@@ -143,36 +182,7 @@ impl Entry {
     }
 }
 
-fn texture(words: Words, context: &mut Context) -> Option<Texture> {
-    let (path, texture) = map(words);
-    Some(Texture { image: context.image_file(&path)?, ..texture })
-}
-
-/// A `map_` statement: the image's path, and the options before it as a texture that has no image yet.
-fn map(mut words: Words) -> (String, Texture) {
-    let (mut offset, mut scale, mut wrap) = ([0.0; 2], [1.0; 2], Wrap::Repeat);
-    loop {
-        let mut rest = words;
-        let option = rest.word();
-        match option {
-            b"-o" | b"-s" | b"-t" | b"-mm" | b"-bm" | b"-boost" | b"-texres" => {
-                for (axis, number) in std::iter::from_fn(|| rest.try_number()).enumerate() {
-                    match option {
-                        b"-o" if axis < 2 => offset[axis] = number as f32,
-                        b"-s" if axis < 2 => scale[axis] = number as f32,
-                        _ => {}
-                    }
-                }
-            }
-            b"-clamp" => wrap = if rest.word() == b"on" { Wrap::ClampToEdge } else { Wrap::Repeat },
-            b"-blendu" | b"-blendv" | b"-cc" | b"-imfchan" | b"-type" => _ = rest.word(),
-            _ => break,
-        }
-        words = rest;
-    }
-    let path = String::from_utf8_lossy(words.name()).trim_matches('"').to_owned();
-    // The file's v runs up and ours down: 1 - (scale * (1 - v) + offset).
-    let shift = [offset[0], 1.0 - scale[1] - offset[1]];
-    let uv_transform = [[scale[0], 0.0], [0.0, scale[1]], shift];
-    (path, Texture { wrap: [wrap; 2], uv_transform, ..Texture::new(0) })
+fn texture(words: Words, context: &mut Context) -> Option<(Texture, Opacity)> {
+    let Map { path, texture, opacity } = Map::parse(words);
+    Some((Texture { image: context.image_file(&path)?, ..texture }, opacity))
 }

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use super::header::{Element, Encoding, Scalar};
 use super::rows::Rows;
-use crate::geometry::Triangulator;
+use crate::geometry::{Source, Sourced, Triangulator};
 use crate::limits::room_for;
+use crate::source::Context;
 use crate::{Error, Part, Place};
+
+const INDEX_LISTS: &[&str] = &["vertex_indices", "vertex_index"];
 
 /// Polygons, kept whole until the vertices are known, since those may come last.
 #[derive(Default)]
@@ -105,21 +108,37 @@ impl Faces {
         }
     }
 
-    /// The faces as triangles on these vertices.
-    pub(super) fn into_part(mut self, vertices: Part, is_textured: bool, file_bytes: u64) -> Result<Part, String> {
-        if !is_textured || self.uvs.len() != self.corners.len() {
+    /// The faces as triangles on these vertices. `doubles` are their exact positions, if floats are not.
+    pub(super) fn into_part(
+        mut self,
+        vertices: Part,
+        doubles: &[[f64; 3]],
+        file_bytes: u64,
+    ) -> Result<Sourced, String> {
+        if vertices.material.is_none() || self.uvs.len() != self.corners.len() {
             self.uvs = Vec::new();
         }
         let mut face_ids = None;
         if self.runs.iter().any(|&(size, _)| size != 3) {
-            face_ids = Some(Arc::new(self.triangulate(&vertices.positions, Triangulator::for_file(file_bytes))?));
+            let position =
+                |at: usize| doubles.get(at).copied().unwrap_or_else(|| vertices.positions[at].map(f64::from));
+            face_ids = Some(Arc::new(self.triangulate(position, Triangulator::for_file(file_bytes))?));
         }
-        let part = Part { indices: Some(Arc::new(self.corners)), face_ids, ..vertices };
-        Ok(if self.uvs.is_empty() { part } else { Part { uv_sets: vec![Arc::new(self.uvs)], ..part.unindexed() } })
+        let corners = Arc::new(self.corners);
+        let part = Part { indices: Some(corners.clone()), face_ids, ..vertices };
+        if self.uvs.is_empty() {
+            return Ok(Sourced { part, source: Source::From(0) });
+        }
+        let part = Part { uv_sets: vec![Arc::new(self.uvs)], ..part.unindexed() };
+        Ok(Sourced { part, source: Source::Listed(corners) })
     }
 
     /// Replaces the polygons' corners with their triangles', and gives each triangle's polygon.
-    fn triangulate(&mut self, positions: &[[f32; 3]], mut triangulator: Triangulator) -> Result<Vec<u32>, String> {
+    fn triangulate(
+        &mut self,
+        position: impl Fn(usize) -> [f64; 3],
+        mut triangulator: Triangulator,
+    ) -> Result<Vec<u32>, String> {
         let (corners, uvs) = (std::mem::take(&mut self.corners), std::mem::take(&mut self.uvs));
         let mut face_ids = Vec::new();
         let mut start = 0;
@@ -127,7 +146,7 @@ impl Faces {
         for (face, size) in sizes.enumerate() {
             let points = corners[start..][..size].iter();
             let triangles = triangulator
-                .triangulate(points.map(|&index| positions[index as usize].map(f64::from)))
+                .triangulate(points.map(|&index| position(index as usize)))
                 .map_err(|cause| format!("face {face}: {cause}"))?;
             let used = triangles.iter().map(|&corner| start + corner as usize);
             self.corners.extend(used.clone().map(|corner| corners[corner]));
@@ -139,13 +158,25 @@ impl Faces {
     }
 }
 
-/// Two indices for each edge; none if the element is not of the usual form.
-pub(super) fn read_edges(rows: &mut Rows, element: &Element, vertices: usize) -> Result<Vec<u32>, Error> {
-    let ends = element.scalar(&["vertex1"]).zip(element.scalar(&["vertex2"]));
+/// Two indices for each segment. A row names its two ends, or lists the vertices of a polyline.
+pub(super) fn read_edges(
+    rows: &mut Rows,
+    element: &Element,
+    vertices: usize,
+    context: &mut Context,
+) -> Result<Vec<u32>, Error> {
+    let ends = element.scalar(&["vertex1", "vertex_1", "v1"]).zip(element.scalar(&["vertex2", "vertex_2", "v2"]));
+    let list = element.list(INDEX_LISTS).filter(|_| ends.is_none());
+    if ends.is_none() && list.is_none() {
+        let cause = "the edges are left out: they need `vertex1` and `vertex2`, or the list `vertex_indices`";
+        context.warn(Place::Line(element.line).error(cause).to_string());
+    }
     let mut indices = Vec::new();
     rows.read(element, element.count, |row| {
-        for end in ends.into_iter().flat_map(<[usize; 2]>::from) {
-            indices.push(vertex_index(row.values[end], vertices)?);
+        let named = ends.into_iter().flat_map(|(from, to)| [row.values[from], row.values[to]]);
+        let listed = list.into_iter().flat_map(|list| row.lists[list].windows(2).flatten().copied());
+        for end in named.chain(listed) {
+            indices.push(vertex_index(end, vertices)?);
         }
         Ok(())
     })?;
@@ -153,7 +184,7 @@ pub(super) fn read_edges(rows: &mut Rows, element: &Element, vertices: usize) ->
 }
 
 fn index_list(element: &Element) -> Result<usize, Error> {
-    let list = element.list(&["vertex_indices", "vertex_index"]);
+    let list = element.list(INDEX_LISTS);
     list.ok_or_else(|| Place::Line(element.line).error("a face needs the list `vertex_indices`"))
 }
 

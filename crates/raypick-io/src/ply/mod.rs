@@ -11,6 +11,7 @@ use std::sync::Arc;
 use self::faces::Faces;
 use self::header::{Element, Encoding, Header};
 use self::rows::Rows;
+use crate::geometry::{Source, Sourced, add_objects};
 use crate::limits::{VERTICES, at_most};
 use crate::source::{Context, Input, decoded};
 use crate::{Error, Material, Part, Place, Texture, Topology};
@@ -26,15 +27,15 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     };
 
     let mut rows = Rows { input, encoding };
-    let mut vertices = Part::default();
+    let (mut vertices, mut doubles) = (Part::default(), Vec::new());
     let mut faces = Faces::default();
     let mut edges = Vec::new();
     for element in elements.iter().filter(|element| element.count > 0) {
         match &element.name[..] {
-            b"vertex" => vertices = vertices::read(&mut rows, element)?,
+            b"vertex" => (vertices, doubles) = vertices::read(&mut rows, element)?,
             b"face" => faces.read(&mut rows, element, count)?,
             b"tristrips" => faces.read_strips(&mut rows, element, count)?,
-            b"edge" => edges.extend(faces::read_edges(&mut rows, element, count)?),
+            b"edge" => edges.extend(faces::read_edges(&mut rows, element, count, context)?),
             _ => rows.read(element, element.count, |_| Ok(()))?,
         }
     }
@@ -52,15 +53,20 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     vertices.material = material(&textures, context);
     let mut parts = Vec::new();
     if !faces.is_empty() {
-        let part = faces.into_part(vertices.clone(), vertices.material.is_some(), context.length);
+        let part = faces.into_part(vertices.clone(), &doubles, context.length);
         parts.push(part.map_err(|cause| Place::File.error(cause))?);
     }
     if !edges.is_empty() {
-        parts.push(Part { topology: Topology::Lines, indices: Some(Arc::new(edges)), ..vertices });
+        let part = Part { topology: Topology::Lines, indices: Some(Arc::new(edges)), ..vertices };
+        parts.push(Sourced { part, source: Source::From(0) });
     } else if parts.is_empty() {
-        parts.push(Part { topology: Topology::Points, ..vertices });
+        parts.push(Sourced { part: Part { topology: Topology::Points, ..vertices }, source: Source::From(0) });
     }
-    context.add_object(b"", parts);
+    if doubles.is_empty() {
+        context.add_object(b"", parts.into_iter().map(|sourced| sourced.part).collect());
+    } else {
+        add_objects(&doubles, vec![(b"", parts)], context);
+    }
     Ok(())
 }
 

@@ -11,8 +11,8 @@ use crate::{Error, Part, Place};
 const COLOR: [&[&str]; 3] =
     [&["red", "diffuse_red", "r"], &["green", "diffuse_green", "g"], &["blue", "diffuse_blue", "b"]];
 
-/// A part with the element's vertices and no indices.
-pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<Part, Error> {
+/// A part with the element's vertices and no indices; and their exact positions, unless the part's floats are those.
+pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<(Part, Vec<[f64; 3]>), Error> {
     let refuse = |cause: String| Place::Line(element.line).error(cause);
     let position = find(element, [&["x"], &["y"], &["z"]]);
     let position = position.ok_or_else(|| refuse("a vertex needs the properties x, y and z".into()))?;
@@ -58,12 +58,13 @@ pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<Part, Error> {
     } else {
         recentre(&doubles).map_err(refuse)?
     };
-    Ok(Part {
+    let part = Part {
         normals: normal.map(|_| Arc::new(normals)),
         uv_sets: uv.map(|_| Arc::new(uvs)).into_iter().collect(),
         colors: color.map(|_| Arc::new(colors)),
         ..part
-    })
+    };
+    Ok((part, doubles))
 }
 
 fn find<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize; N]> {

@@ -8,15 +8,15 @@ use raypick::{AlphaMask, Cutout};
 use super::Outcome;
 use crate::limits::Budget;
 use crate::text::quoted;
-use crate::texture::Failure;
+use crate::texture::{Failure, OpacityKey};
 use crate::{AlphaMode, Material, Model, Part};
 
 /// Decodes each image once.
 pub(super) struct Cutouts<'a> {
     model: &'a Model,
     masks: HashMap<usize, Option<AlphaMask>>,
-    /// The first image that has each opacity file, which others pair with other colours.
-    first_with: HashMap<&'a Path, usize>,
+    /// The first image that has each opacity map, which others pair with other colours.
+    first_with: HashMap<(&'a Path, OpacityKey), usize>,
     budget: Budget,
     pub(super) warnings: Vec<String>,
 }
@@ -39,7 +39,8 @@ impl<'a> Cutouts<'a> {
 
     fn mask(&mut self, index: usize) -> Outcome<Option<AlphaMask>> {
         let Some(image) = self.model.images.get(index) else { return Ok(None) };
-        let index = image.source.opacity_file().map_or(index, |file| *self.first_with.entry(file).or_insert(index));
+        let map = image.source.opacity_map().map(|(file, reading)| (file, reading.key()));
+        let index = map.map_or(index, |map| *self.first_with.entry(map).or_insert(index));
         if let Some(mask) = self.masks.get(&index) {
             return Ok(mask.clone());
         }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use super::{Folder, Kind};
 use crate::limits::Budget;
 use crate::text::quoted;
-use crate::{Image, ImageSource, Mesh, Model, Node, Part, printable};
+use crate::texture::OpacityKey;
+use crate::{Image, ImageSource, Mesh, Model, Node, Opacity, Part, printable};
 
 const MOST_WARNINGS: usize = 50;
 
@@ -23,7 +24,7 @@ pub(crate) struct Context<'a> {
     /// Takes the share of the work that is done.
     pub(crate) report: &'a dyn Fn(f32),
     pub(crate) image_of_file: HashMap<PathBuf, usize>,
-    pub(crate) masked_images: HashMap<(Option<usize>, usize), usize>,
+    pub(crate) masked_images: HashMap<(Option<usize>, usize, OpacityKey), usize>,
     pub(crate) unread_images: HashSet<PathBuf>,
 }
 
@@ -61,13 +62,17 @@ impl Context<'_> {
     }
 
     /// The index of the image that has the colour of one image file, and another for its opacity.
-    pub(crate) fn masked_image(&mut self, color: Option<usize>, opacity: usize) -> usize {
+    pub(crate) fn masked_image(&mut self, color: Option<usize>, opacity: usize, reading: Opacity) -> usize {
         let images = &mut self.model.images;
         let file = |image: &Image| if let ImageSource::File(file) = &image.source { Some(file.clone()) } else { None };
         let (name, Some(opacity_file)) = (images[opacity].name.clone(), file(&images[opacity])) else { return opacity };
-        *self.masked_images.entry((color, opacity)).or_insert_with(|| {
+        *self.masked_images.entry((color, opacity, reading.key())).or_insert_with(|| {
             let color = color.and_then(|color| file(&images[color]));
-            images.push(Image { name, source: ImageSource::Masked { color, opacity: opacity_file } });
+            let source = match reading == Opacity::default() {
+                true => ImageSource::Masked { color, opacity: opacity_file },
+                false => ImageSource::Remapped { color, opacity: opacity_file, reading },
+            };
+            images.push(Image { name, source });
             images.len() - 1
         })
     }

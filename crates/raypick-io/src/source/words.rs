@@ -60,15 +60,6 @@ impl<'a> Words<'a> {
         Ok([self.number()?, self.number()?, self.number()?])
     }
 
-    /// The rest of the line, up to a comment. The `#` of `Box#2` or `Material #25` starts none.
-    pub(crate) fn name(self) -> &'a [u8] {
-        let text = self.0;
-        let comment = memchr::memchr_iter(b'#', text).find(|&at| {
-            at > 0 && text[at - 1].is_ascii_whitespace() && !text.get(at + 1).is_some_and(u8::is_ascii_digit)
-        });
-        text[..comment.unwrap_or(text.len())].trim_ascii()
-    }
-
     /// A message that names what stands where `what` should.
     #[cold]
     pub(crate) fn expected(mut self, what: &str) -> String {

@@ -166,7 +166,8 @@ fn reuse_that_multiplies_without_bound_is_refused() {
             Gltf::square().with("meshes/0/primitives", vec![part; 5000]).with("nodes", vec![json!({"mesh": 0}); 5000]);
         assert_refused("a.glb", gltf.binary(), EXPANDS);
         let name = "x".repeat(1 << 20);
-        assert_refused("a.obj", format!("o {name}\nv 0 0 0\n{}", "g\np 1\ng a\np 1\n".repeat(10_000)), EXPANDS);
+        let groups: String = (0..10_000).map(|group| format!("g {group}\np 1\n")).collect();
+        assert_refused("a.obj", format!("o {name}\nv 0 0 0\n{groups}"), EXPANDS);
     });
 }
 

@@ -12,6 +12,8 @@ mod lists;
 mod mutations;
 mod obj;
 mod ply;
+mod polygons;
+mod precision;
 mod references;
 mod samples;
 mod save;

@@ -13,9 +13,9 @@ fn objects_and_groups_hold_their_faces_lines_and_points() {
         contents(&load("a.obj", OBJ)).into_iter().map(|(name, kind, all)| (name, kind, all.len())).collect();
     let expected = [
         ("Square", Topology::Triangles, 6),
-        ("Arrow", Topology::Triangles, 6),
-        ("Arrow", Topology::Lines, 4),
-        ("Arrow", Topology::Points, 1),
+        ("Square/Arrow", Topology::Triangles, 6),
+        ("Square/Arrow", Topology::Lines, 4),
+        ("Square/Arrow", Topology::Points, 1),
     ];
     assert_eq!(found, expected.map(|(name, kind, count)| (name.to_owned(), kind, count)));
 }
@@ -105,4 +105,82 @@ fn materials_come_from_the_library() {
     assert_eq!((leaf.alpha_mode, texture.wrap), (AlphaMode::Blend, [Wrap::ClampToEdge; 2]));
     assert_eq!(texture.uv_transform, [[2.0, 0.0], [0.0, 2.0], [0.5, -1.0]]);
     assert_eq!((model.files.len(), model.warnings.len()), (3, 0));
+}
+
+const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+
+/// Each object's name and count of triangles, where a line `f` stands for a triangle.
+fn objects(statements: &str) -> Vec<(String, usize)> {
+    let model = load("a.obj", TRIANGLE.to_owned() + &statements.replace("f\n", "f 1 2 3\n"));
+    contents(&model).into_iter().map(|(name, _, corners)| (name, corners.len() / 3)).collect()
+}
+
+#[test]
+fn a_group_is_one_object_within_its_o_and_is_named_for_both() {
+    for (statements, expected) in [
+        ("g A\nf\ng B\nf\ng A\nf\nf\nf\ng B\nf\n", &[("A", 4), ("B", 2)][..]),
+        ("f\ng A\nf\ng\nf\n", &[("a", 2), ("A", 1)]),
+        ("o Chair\ng body\nf\no Table\ng body\nf\n", &[("Chair/body", 1), ("Table/body", 1)]),
+        ("o T\ng top\nf\ng\nf\ng top\nf\ng default\nf\ng T\nf\n", &[("T/top", 2), ("T", 3)]),
+        ("o Bolt\nf\no Bolt\nf\n", &[("Bolt", 1), ("Bolt", 1)]),
+        (
+            "g Part #A\nf\ng Part #B # two\nf\ng #12\nf\no Bolt #12 ## x\nf\n",
+            &[("Part #A", 1), ("Part #B", 1), ("#12", 1), ("Bolt #12", 1)],
+        ),
+    ] {
+        let expected: Vec<_> = expected.iter().map(|&(name, count)| (name.to_owned(), count)).collect();
+        assert_eq!(objects(statements), expected, "{statements}");
+    }
+}
+
+#[test]
+fn numbers_run_on_in_a_reopened_group() {
+    let vertices: String = (0..4).map(|x| format!("v {x} 0 0\nv {x} 1 0\n")).collect();
+    let strip = Staged::new(load("a.obj", vertices + "g a\nf 1 3 4 2\ng b\nf 3 5 6 4\ng a\nf 5 7 8 6\n"));
+    let location = strip.locate(strip.under(2.9, 0.5));
+    assert_eq!((location.node, location.primitive, location.face), (0, Some(2), Some(1)));
+}
+
+#[test]
+fn control_points_are_no_point_cloud() {
+    for statement in ["curv 0 1 1 2 3", "surf 0 1 0 1 1 2 3 1", "cdc 1 2 3 1"] {
+        let text = format!("{TRIANGLE}cstype bezier\n{statement}\nend\n");
+        crate::support::assert_refused("a.obj", &text, "only free-form curves or surfaces");
+        assert_eq!(load("a.obj", text + "f 1 2 3\n").warnings, ["free-form curves and surfaces are left out"]);
+    }
+}
+
+/// The opacity of each material that the statements use, and the warnings.
+fn opacities(statements: &str, first: &str, second: &str) -> (Vec<f32>, Vec<String>) {
+    let text = format!("{statements}\n{TRIANGLE}f 1 2 3\n");
+    let folder = folder(&[("a.obj", text.as_bytes()), ("m.mtl", first.as_bytes()), ("n #B.mtl", second.as_bytes())]);
+    let model = raypick_io::load(folder.path().join("a.obj")).unwrap();
+    (model.materials.iter().map(|material| material.base_color[3]).collect(), model.warnings)
+}
+
+#[test]
+fn the_first_definition_of_a_material_wins() {
+    let found = opacities(
+        "mtllib m.mtl\nmtllib n #B.mtl\nusemtl a\nusemtl b",
+        "newmtl a\nKd 1 0 0\nnewmtl a\nd 0.25\n",
+        "newmtl a\nd 0\nnewmtl b\nd 0.5\n",
+    );
+    assert_eq!(found, (vec![1.0, 0.5], vec![]));
+}
+
+#[test]
+fn a_hash_tells_materials_apart_or_else_starts_a_comment() {
+    let found = opacities(
+        "mtllib m.mtl #colours\nusemtl M #B\nusemtl M #A\nusemtl Red #roof\nusemtl Blue\nusemtl N #2",
+        "newmtl M #A\nd 0.1\nnewmtl M #B\nd 0.2\nnewmtl Red\nd 0.3\nnewmtl Blue #sky\nd 0.4\nnewmtl N #1\nd 0.5\n",
+        "",
+    );
+    assert_eq!(found, (vec![0.2, 0.1, 0.3, 0.4, 1.0], vec![]));
+}
+
+#[test]
+fn a_model_whose_materials_are_all_clear_says_so() {
+    let warnings = |library| opacities("mtllib m.mtl\nusemtl a\nusemtl b", library, "").1;
+    assert!(warnings("newmtl a\nd 0.000\nnewmtl b\nd 0\n")[0].starts_with("every material is clear"));
+    assert_eq!(warnings("newmtl a\nd 0\nnewmtl b\nd 0.5\n"), [""; 0]);
 }

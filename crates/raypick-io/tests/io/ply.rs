@@ -58,3 +58,40 @@ fn data_that_does_not_match_its_header_is_named() {
         assert_refused("a.ply", file(&[short; 2]), "no face has 3 corners");
     }
 }
+
+#[test]
+fn edges_may_be_lists() {
+    let vertices = "element vertex 3\nproperty uchar x\nproperty uchar y\nproperty uchar z\nelement edge 2\n";
+    let file = |format, property: &str| {
+        let rows = "0b 0b 0b\n1b 0b 0b\n0b 1b 0b\n2b 0i 2i\n3b 0i 1i 2i\n";
+        load("a.ply", ply(format, &format!("{vertices}property list uchar int {property}\n"), rows))
+    };
+    for format in PLY_FORMATS {
+        let ends = vec![Vec3::ZERO, Vec3::Y, Vec3::ZERO, Vec3::X, Vec3::X, Vec3::Y];
+        assert_eq!(contents(&file(format, "vertex_indices")), [("a".into(), Topology::Lines, ends)]);
+        assert!(file(format, "ends").warnings[0].contains("the edges are left out"));
+    }
+}
+
+#[test]
+fn stl_attributes_are_lengths_where_the_file_has_their_bytes_and_else_colours() {
+    let plain = crate::samples::binary_stl("");
+    let file = |attributes: [u16; 2], payloads: [usize; 2], end: &str| {
+        let facet = |at: usize| {
+            [&plain[84 + 50 * at..][..48], &attributes[at].to_le_bytes(), &vec![b'x'; payloads[at]]].concat()
+        };
+        [plain[..84].to_vec(), facet(0), facet(1), end.into()].concat()
+    };
+    for bytes in [
+        file([4, 4], [4, 4], ""),
+        file([70, 0], [70, 0], "\r\n"),
+        file([0, 3], [0, 3], ""),
+        file([4, 4], [0, 0], ""),
+        file([0x801f, 0x801f], [0, 0], "end"),
+    ] {
+        let model = load("a.stl", bytes);
+        assert_square(&model);
+        assert_eq!(model.warnings, [""; 0]);
+    }
+    assert_refused("a.stl", file([4, 4], [4, 4], "end"), "attribute bytes may be colours or lengths");
+}

@@ -39,6 +39,28 @@ pub fn folder(files: &[(&str, &[u8])]) -> TempDir {
     folder
 }
 
+/// The same polygons as OBJ and as text PLY, each under a file name.
+pub fn polygon_files(vertices: &[Vec3], faces: &[Vec<usize>]) -> [(&'static str, String); 2] {
+    let mut obj = String::new();
+    let mut ply = format!(
+        "ply\nformat ascii 1.0\nelement vertex {}\nproperty double x\nproperty double y\nproperty double z\n\
+        element face {}\nproperty list uchar int vertex_indices\nend_header\n",
+        vertices.len(),
+        faces.len()
+    );
+    for vertex in vertices {
+        let numbers = format!("{} {} {}\n", vertex.x, vertex.y, vertex.z);
+        obj += &format!("v {numbers}");
+        ply += &numbers;
+    }
+    for face in faces {
+        let from = |first: usize| face.iter().map(|corner| format!(" {}", first + corner)).collect::<String>();
+        obj += &format!("f{}\n", from(1));
+        ply += &format!("{}{}\n", face.len(), from(0));
+    }
+    [("a.obj", obj), ("a.ply", ply)]
+}
+
 /// The corners of a part's primitives, in the file's coordinates.
 pub fn corners(part: &Part) -> Vec<Vec3> {
     let in_order = || (0..part.positions.len() as u32).collect();
@@ -59,6 +81,18 @@ pub fn assert_square(model: &Model) {
     let areas: Vec<_> = corners.as_chunks().0.iter().map(|&[a, b, c]| (b - a).cross(c - a)).collect();
     assert_eq!(areas, [Vec3::Z; 2]);
     assert!(SQUARE.iter().all(|&corner| corners.contains(&corner.into())), "{corners:?}");
+}
+
+/// Along each edge, as many triangles run one way as the other, between exactly the same places.
+#[track_caller]
+pub fn assert_closed(model: &Model) {
+    let places = contents(model).into_iter().flat_map(|(.., corners)| corners);
+    let places: Vec<_> = places.map(|corner| (corner + Vec3::ZERO).to_array().map(f64::to_bits)).collect();
+    let mut forward: Vec<_> = places.as_chunks().0.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+    let mut backward: Vec<_> = forward.iter().map(|&(from, to)| (to, from)).collect();
+    forward.sort_unstable();
+    backward.sort_unstable();
+    assert!(!forward.is_empty() && forward == backward, "the surface has a crack");
 }
 
 #[track_caller]

@@ -55,6 +55,40 @@ fn an_opacity_map_cuts_by_its_alpha_or_else_by_its_brightness() {
     }
 }
 
+#[test]
+fn an_opacity_maps_options_say_how_it_is_read() {
+    let texels = [[255, 0, 0, 255], [0, 100, 0, 255], [0, 0, 1, 0], [0, 0, 0, 50]];
+    let image = encoded(RgbaImage::from_raw(4, 1, texels.concat()).unwrap(), ImageFormat::Png);
+    for (options, alphas) in [
+        ("-colorspace linear", [255, 255, 0, 50]),
+        ("-imfchan r", [255, 0, 0, 0]),
+        ("-imfchan g", [0, 100, 0, 0]),
+        ("-imfchan b", [0, 0, 1, 0]),
+        ("-imfchan m", [255, 255, 0, 50]),
+        ("-imfchan l", [55, 72, 1, 0]),
+        ("-mm 0.5 0.5", [255, 255, 128, 153]),
+        ("-mm 1 -1 -imfchan g", [255, 155, 255, 255]),
+        ("-MM -0.5 -blendu on", [128, 128, 0, 0]),
+    ] {
+        for color in ["", "map_Kd a.png\n"] {
+            let (leaf, drawn) = obj_leaf(&format!("{color}map_d {options} a.png #mask\n"), &[("a.png", &image)]);
+            assert_eq!([3, 7, 11, 15].map(|at| drawn[at]), alphas, "{options}");
+            let is_picked = [0.125, 0.375, 0.625, 0.875].map(|x| leaf.under(x, 0.4).is_some());
+            assert_eq!(is_picked, alphas.map(|alpha| alpha > 0), "{options}");
+        }
+    }
+}
+
+#[test]
+fn two_materials_may_read_one_opacity_map_differently() {
+    let red = encoded(RgbImage::from_raw(1, 1, vec![255, 0, 0]).unwrap(), ImageFormat::Png);
+    let text = format!("{LEAF}v 2 0 0\nusemtl Twig\nf 2/1 5/2 3/3\n");
+    let library = b"newmtl Leaf\nmap_d -imfchan g a.png\nnewmtl Twig\nmap_d -imfchan r a.png\n";
+    let home = folder(&[("a.obj", text.as_bytes()), ("leaf.mtl", library), ("a.png", &red)]);
+    let plant = Staged::new(raypick_io::load(home.path().join("a.obj")).unwrap());
+    assert_eq!([0.5, 1.2].map(|x| plant.under(x, 0.4).is_some()), [false, true]);
+}
+
 /// The model as it loads from a save of its meshes, far from its own files, and what the save left out.
 fn saved_as_meshes(model: &Model) -> (Staged, Vec<String>) {
     let elsewhere = folder(&[]);

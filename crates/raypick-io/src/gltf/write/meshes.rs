@@ -32,16 +32,17 @@ pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result
         let (weights, is_mirrored) = (&pose.morph_weights[index], pose.mirrors_skin(model, index));
         let shape = Shape { weights, joints: joints.as_deref(), world_from_node, is_mirrored };
         let written = match joints.is_none() && shape.weights.is_empty() {
-            true => *shared.entry(mesh).or_insert_with(|| writer.mesh(mesh, &shape)),
-            false => writer.mesh(mesh, &shape),
+            true => shared.entry(mesh).or_insert_with(|| writer.meshes(mesh, &shape)).clone(),
+            false => writer.meshes(mesh, &shape),
         };
-        let Some((mesh, origin)) = written else { continue };
         let mut copies: Vec<_> = node.instances.iter().map(|&copy| world_from_node * dmat4(copy)).collect();
         if copies.is_empty() || joints.is_some() {
             copies = vec![if joints.is_some() { DMat4::IDENTITY } else { world_from_node }];
         }
         for world_from_mesh in copies {
-            writer.place(index, mesh, world_from_mesh * DMat4::from_translation(origin));
+            for &(mesh, origin) in &written {
+                writer.place(index, mesh, world_from_mesh * DMat4::from_translation(origin));
+            }
         }
     }
     writer.glb.save(path.as_ref()).map(|()| writer.materials.left_out)
@@ -103,16 +104,20 @@ impl Writer<'_> {
         append(&mut self.glb.document["scenes"][0]["nodes"], index.into());
     }
 
-    /// The index of the written mesh and the point that it is relative to; nothing for a mesh with nothing to draw.
-    fn mesh(&mut self, index: usize, shape: &Shape<'_>) -> Option<(usize, DVec3)> {
+    /// The index of each written mesh and the point that it is relative to. Floats share one origin in a glTF mesh, so
+    /// parts with origins of their own become meshes of their own.
+    fn meshes(&mut self, index: usize, shape: &Shape<'_>) -> Vec<(usize, DVec3)> {
         let mesh = &self.model.meshes[index];
-        let origin = match shape.joints.and_then(<[Matrix4]>::first) {
-            Some(joint) => joint.translation().to_array().into(),
-            None => mesh.parts.first()?.origin.into(),
-        };
-        let primitives: Vec<_> = mesh.parts.iter().filter_map(|part| self.primitive(part, shape, origin)).collect();
-        (!primitives.is_empty())
-            .then(|| (self.glb.add("meshes", json!({"name": mesh.name, "primitives": primitives})), origin))
+        let written = mesh.parts.chunk_by(|one, next| one.origin == next.origin).filter_map(|parts| {
+            let origin = match shape.joints.and_then(<[Matrix4]>::first) {
+                Some(joint) => joint.translation().to_array().into(),
+                None => parts[0].origin.into(),
+            };
+            let primitives: Vec<_> = parts.iter().filter_map(|part| self.primitive(part, shape, origin)).collect();
+            (!primitives.is_empty())
+                .then(|| (self.glb.add("meshes", json!({"name": mesh.name, "primitives": primitives})), origin))
+        });
+        written.collect()
     }
 
     /// Takes only the vertices that the part uses, and no primitive with one that is not finite.
