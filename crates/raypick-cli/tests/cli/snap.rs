@@ -49,3 +49,11 @@ fn wrong_flags_are_named() {
         Folder::new().run(&format!("snap squares.obj --at 1,1 {flags}")).assert_fails(2, message);
     }
 }
+
+#[test]
+fn an_obj_group_that_is_opened_again_has_no_edge_where_it_goes_on() {
+    let text = "v -1 -1 -2\nv 1 -1 -2\nv 1 1 -2\nv -1 1 -2\ng Panel\nf 1 2 3\ng Trim\np 1\ng Panel\nf 1 3 4\n";
+    let answer =
+        Folder::new().with("panel.obj", text).run(&format!("snap panel.obj {DOWN_Z} --at 452,150 --json")).json();
+    assert_eq!(answer[0]["snap"]["kind"], "face");
+}

@@ -67,7 +67,7 @@ pub(crate) fn add_objects(points: &[[f64; 3]], mut objects: Vec<(&[u8], Vec<Sour
             let tolerance = (error > Tolerance::FINEST)
                 .then(|| *tolerance.get_or_insert_with(|| Tolerance::of(points)))
                 .filter(|tolerance| error > tolerance.digits);
-            match tolerance.and_then(|tolerance| tiles::cut(&whole, points, tolerance)) {
+            match tolerance.and_then(|tolerance| tiles::cut(&whole, points, error, tolerance)) {
                 Some(tiling) => {
                     parts.extend(tiling.parts);
                     excess = excess.max(tiling.excess);

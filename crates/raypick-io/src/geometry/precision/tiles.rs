@@ -23,12 +23,21 @@ pub(super) struct Tiling {
     pub(super) excess: f64,
 }
 
-/// Nothing if the part is about as well off whole, with the origin that it has.
-pub(super) fn cut(whole: &Sourced, points: &[[f64; 3]], tolerance: Tolerance) -> Option<Tiling> {
+/// Nothing if the part is about as well off whole, with the origin and the `error` that it has.
+pub(super) fn cut(whole: &Sourced, points: &[[f64; 3]], error: f64, tolerance: Tolerance) -> Option<Tiling> {
+    let unbroken = tolerance.unbroken(whole.part.topology);
+    // Most large parts are dense, which their vertices show sooner than their primitives.
+    let vertices = || whole.exact(points).filter(|vertex| vertex.is_finite());
+    if error <= unbroken {
+        let slices = Slices::of(Bounds::around(vertices()));
+        if vertices().fold(0, |touched, vertex| touched | 1 << slices.holding(vertex)) == u64::MAX {
+            return None;
+        }
+    }
+
     let primitives = Primitives { whole, points };
     let all = (0..whole.part.primitive_count() as u32).collect();
     let (mut pending, mut done) = (vec![primitives.tile(all)], Vec::new());
-    let unbroken = tolerance.unbroken(whole.part.topology);
     for _ in 0..MOST_ROUNDS {
         if pending.len() + done.len() >= MOST_TILES {
             break;
@@ -85,6 +94,24 @@ impl Bounds {
     }
 }
 
+/// A box, cut into [`SLICES`] along its longest axis.
+struct Slices {
+    axis: usize,
+    start: f64,
+    width: f64,
+}
+
+impl Slices {
+    fn of(bounds: Bounds) -> Self {
+        let axis = bounds.size().max_position();
+        Self { axis, start: bounds.min[axis], width: bounds.size()[axis] / f64::from(SLICES) }
+    }
+
+    fn holding(&self, point: DVec3) -> u32 {
+        (((point[self.axis] - self.start) / self.width) as u32).min(SLICES - 1)
+    }
+}
+
 struct Primitives<'a> {
     whole: &'a Sourced,
     points: &'a [[f64; 3]],
@@ -135,9 +162,8 @@ impl Primitives<'_> {
 
     /// Cuts along the tile's longest axis, through the slice nearest its middle that no primitive touches.
     fn halve_at_gap(&self, tile: &Tile) -> Option<[Vec<u32>; 2]> {
-        let axis = tile.bounds.size().max_position();
-        let (start, width) = (tile.bounds.min[axis], tile.bounds.size()[axis] / f64::from(SLICES));
-        let slice = |point: DVec3| (((point[axis] - start) / width) as u32).min(SLICES - 1);
+        let slices = Slices::of(tile.bounds);
+        let slice = |point| slices.holding(point);
         let touched = tile.members.iter().fold(0, |touched, &primitive| {
             let Bounds { min, max } = self.bounds(primitive);
             touched | (u64::MAX << slice(min)) & (u64::MAX >> (SLICES - 1 - slice(max)))
