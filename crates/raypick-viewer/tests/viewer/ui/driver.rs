@@ -8,7 +8,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable as _;
 use raypick::{Matrix4, Vec3};
-use raypick_viewer::App;
+use raypick_viewer::{App, Settings};
 
 use crate::common::gpu;
 
@@ -40,11 +40,16 @@ impl Driver {
     }
 
     pub fn start(files: Vec<PathBuf>, scale: f32) -> Self {
+        Self::start_with(files, scale, Settings::default())
+    }
+
+    pub fn start_with(files: Vec<PathBuf>, scale: f32, settings: Settings) -> Self {
         let frame = move |ui: &mut egui::Ui, running: &mut Running| {
             let app = running.app.get_or_insert_with(|| {
                 let painter =
                     egui_wgpu::Renderer::new(&gpu().device, wgpu::TextureFormat::Rgba8Unorm, Default::default());
-                App::new(ui.ctx(), gpu().clone(), Arc::new(egui::mutex::RwLock::new(painter)), files.clone()).unwrap()
+                let painter = Arc::new(egui::mutex::RwLock::new(painter));
+                App::with_settings(ui.ctx(), gpu().clone(), painter, files.clone(), settings).unwrap()
             });
             app.logic(&ui.ctx().clone());
             app.ui(ui);

@@ -123,3 +123,21 @@ fn clicks_select_add_toggle_and_clear() {
         assert_eq!((count(&driver, outline) > 50, driver.selection()), (!expected.is_empty(), expected));
     }
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_point_size_is_in_logical_pixels_for_drawing_and_hovering() {
+    let (folder, mut settings) = (tempfile::tempdir().unwrap(), raypick_viewer::Settings::default());
+    std::fs::write(folder.path().join("dot.obj"), "v 0 0 0\n").unwrap();
+    settings.point_size = Some(20.0);
+    let mut driver = Driver::start_with(vec![folder.path().join("dot.obj")], 2.0, settings);
+    driver.key(egui::Key::G);
+    let drawn =
+        driver.app().picture().unwrap().pixels.into_iter().filter(|&it| !crate::render::is_backdrop(it)).count();
+    assert!((40 * 40..=41 * 41).contains(&drawn), "{drawn}");
+    // Half its size, and the pick radius of 5.
+    for (offset, hovered) in [(14.5, Some(0)), (15.5, None)] {
+        driver.move_to(driver.over(0) + vec2(offset, 0.0));
+        assert_eq!(driver.app().hovered(), hovered);
+    }
+}
