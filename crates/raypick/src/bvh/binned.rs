@@ -5,14 +5,14 @@
 
 use fearless_simd::{Simd, f32x4, f32x8, i32x8, prelude::*};
 
-use super::item::{Lanes, NO_BOX};
-use super::{Item, WIDTH};
+use super::prim_ref::{Lanes, NO_BOX};
+use super::{PrimRef, WIDTH};
 
 const MAX_BINS: usize = 16;
 
 /// The box around some items.
 #[inline(always)]
-pub(super) fn bounds_of<S: Simd>(simd: S, items: &[Item]) -> Lanes {
+pub(super) fn bounds_of<S: Simd>(simd: S, items: &[PrimRef]) -> Lanes {
     let mut bounds = f32x8::load_array(simd, NO_BOX);
     for item in items {
         bounds = bounds.min(item.lanes(simd));
@@ -22,7 +22,7 @@ pub(super) fn bounds_of<S: Simd>(simd: S, items: &[Item]) -> Lanes {
 
 /// The cheapest split that leaves items on both sides; `None` if the centres that it looked at coincide.
 #[inline(always)]
-pub(super) fn choose_split<S: Simd>(simd: S, items: &[Item]) -> Option<Split> {
+pub(super) fn choose_split<S: Simd>(simd: S, items: &[PrimRef]) -> Option<Split> {
     // The sample grows with the root of the set. An odd stride does not fall in step with quads or rows.
     let stride = if items.len() < 256 { 1 } else { (items.len().isqrt() / 6) | 1 };
     let mut centers = f32x8::load_array(simd, NO_BOX);
@@ -69,7 +69,7 @@ impl Bins {
 
     /// Adds one in every `stride` items, to stand for them all.
     #[inline(always)]
-    fn add<S: Simd>(&mut self, simd: S, items: &[Item], stride: usize) {
+    fn add<S: Simd>(&mut self, simd: S, items: &[PrimRef], stride: usize) {
         let (low, density) = (f32x8::load_array(simd, self.low), f32x8::load_array(simd, self.density));
         for item in items.iter().step_by(stride) {
             let bins: i32x8<S> = ((item.center(simd) - low) * density).to_int();
@@ -142,7 +142,7 @@ impl Split {
     /// Given that `items[..left]` go left and `items[left..from]` go right, sorts the rest likewise, and returns how
     /// many go left. It swaps every item, so that it needs no branch.
     #[inline(always)]
-    pub fn partition(&self, items: &mut [Item], mut left: usize, from: usize) -> usize {
+    pub fn partition(&self, items: &mut [PrimRef], mut left: usize, from: usize) -> usize {
         for index in from..items.len() {
             let goes_left = (items[index].center_on(self.axis) - self.low) * self.density < self.bins;
             items.swap(index, left);

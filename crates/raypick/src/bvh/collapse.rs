@@ -5,8 +5,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::item::{Lanes, corners, half_area};
-use super::{Child, Item, LeafRef, Node, Pace, Tree, WIDTH, large_vec};
+use super::prim_ref::{Lanes, corners, half_area};
+use super::{Bvh8, Child, LeafRef, Node, PrimRef, TimeSlice, WIDTH, large_vec};
 
 /// A subtree over a run of the sorted items.
 pub(super) struct Binary {
@@ -63,16 +63,16 @@ fn lesser(a: f32, b: f32) -> f32 {
 }
 
 /// Lays the tree out depth first, with each node's children side by side.
-pub(super) async fn collapse(root: Binary, items: &[Item], pace: &mut Pace) -> Tree {
+pub(super) async fn collapse(root: Binary, items: &[PrimRef], time: &mut TimeSlice) -> Bvh8 {
     if items.is_empty() {
-        return Tree::default();
+        return Bvh8::default();
     }
     let leaves = root.leaves as usize;
-    let mut tree = Tree { nodes: large_vec(leaves / 4 + 1), leaves: large_vec(leaves) };
+    let mut tree = Bvh8 { nodes: large_vec(leaves / 4 + 1), leaves: large_vec(leaves) };
     tree.nodes.push(Node::EMPTY);
     let mut pending = vec![(root, 0, 0)];
     while let Some((subtree, first, index)) = pending.pop() {
-        pace.spend(128).await;
+        time.spend(128).await;
         let mut children = ArrayVec::new();
         subtree.spread(first, WIDTH, &mut children);
         for (lane, (child, first)) in children.into_iter().enumerate() {
@@ -91,9 +91,9 @@ pub(super) async fn collapse(root: Binary, items: &[Item], pace: &mut Pace) -> T
     }
     // Their number is known only now.
     let mut nodes = large_vec(tree.nodes.len());
-    for run in pace.runs(tree.nodes.len()) {
-        pace.spend(16 * run.len()).await;
+    for run in time.runs(tree.nodes.len()) {
+        time.spend(16 * run.len()).await;
         nodes.extend_from_slice(&tree.nodes[run]);
     }
-    Tree { nodes, ..tree }
+    Bvh8 { nodes, ..tree }
 }

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Simd, f32x16, prelude::*};
 
 use super::build::MAX_DEPTH;
-use super::{Child, LeafRef, Node, Probe, Tree, WIDTH, prefetch, set_bits};
+use super::{Bvh8, Child, LeafRef, Node, TraversalRay, WIDTH, prefetch, set_bits};
 
 /// The rays in a packet.
 pub(crate) const PACKET: usize = 16;
@@ -20,7 +20,7 @@ pub(crate) trait PacketVisitor {
     fn prefetch(&self, leaf: LeafRef);
 }
 
-/// Probes that all enter and leave boxes through the same planes: see [`Probe::runs_beside`].
+/// Probes that all enter and leave boxes through the same planes: see [`TraversalRay::runs_beside`].
 pub(crate) struct Packet {
     entry: [usize; 3],
     exit: [usize; 3],
@@ -34,7 +34,7 @@ pub(crate) struct Packet {
 impl Packet {
     /// Each probe comes with the distances at which it starts and ends.
     #[inline(always)]
-    pub fn new(rays: &[(Probe, [f64; 2]); PACKET]) -> Self {
+    pub fn new(rays: &[(TraversalRay, [f64; 2]); PACKET]) -> Self {
         let ([entry, exit], zero) = (rays[0].0.planes(), [0.0; PACKET]);
         let (mut gain, mut entry_shift, mut exit_shift) = ([zero; 3], [zero; 2], [zero; 2]);
         let (mut start, mut limit) = (zero, zero);
@@ -75,7 +75,7 @@ struct Pending<'a> {
     depth: f32,
 }
 
-impl Tree {
+impl Bvh8 {
     /// Visits each leaf once for each ray that may meet its box, roughly nearest first.
     #[inline(always)]
     pub fn trace_packet<S: Simd>(&self, simd: S, mut packet: Packet, visitor: &mut impl PacketVisitor) {

@@ -8,7 +8,7 @@ use super::*;
 use crate::math::{Aabb, Vec3};
 
 /// Checks that each box holds all below it, and returns their union. Collects the ids.
-fn check(tree: &Tree, child: Child, depth: usize, boxes: &[Aabb], ids: &mut Vec<u32>) -> Aabb {
+fn check(tree: &Bvh8, child: Child, depth: usize, boxes: &[Aabb], ids: &mut Vec<u32>) -> Aabb {
     assert!(depth <= MAX_DEPTH);
     match child {
         Child::Leaf(leaf) => {
@@ -26,19 +26,19 @@ fn check(tree: &Tree, child: Child, depth: usize, boxes: &[Aabb], ids: &mut Vec<
     }
 }
 
-fn build_and_check(centers: impl Iterator<Item = [f32; 3]>, half: f32) -> Tree {
+fn build_and_check(centers: impl Iterator<Item = [f32; 3]>, half: f32) -> Bvh8 {
     let corners: Vec<_> = centers.map(|center| [center.map(|c| c - half), center.map(|c| c + half)]).collect();
     let boxes: Vec<_> = corners.iter().map(|pair| Aabb::around(pair.map(Vec3::of))).collect();
-    let items: Vec<_> = corners.iter().zip(0..).map(|(&[min, max], id)| Item::new(min, max, id)).collect();
+    let items: Vec<_> = corners.iter().zip(0..).map(|(&[min, max], id)| PrimRef::new(min, max, id)).collect();
 
-    let tree = Tree::build(items.clone());
+    let tree = Bvh8::build(items.clone());
     let mut ids = Vec::new();
     check(&tree, Child::Node(0), 0, &boxes, &mut ids);
     ids.sort_unstable();
     assert!(ids.into_iter().eq(0..boxes.len() as u32));
 
-    let paced = Pace::run(async |pace| Tree::build_paced(items, pace).await);
-    assert_eq!(paced.leaves, tree.leaves, "a paced build gives the same tree");
+    let sliced = TimeSlice::run(async |time| Bvh8::build_sliced(items, time).await);
+    assert_eq!(sliced.leaves, tree.leaves, "a sliced build gives the same tree");
     tree
 }
 
@@ -67,7 +67,7 @@ fn boxes_spread_over_every_magnitude_keep_the_depth_bounded() {
 
 #[test]
 fn no_items_give_no_nodes() {
-    assert!(Tree::build(Vec::new()).nodes.is_empty());
+    assert!(Bvh8::build(Vec::new()).nodes.is_empty());
 }
 
 /// An index whose build has been handed to the worker.
@@ -90,10 +90,10 @@ fn a_build_that_panics_does_not_stop_later_ones() {
 fn dropping_an_index_cancels_its_build_and_frees_what_that_holds() {
     let (sender, receiver) = mpsc::sync_channel(1);
     let endless = started(async move {
-        let mut pace = Pace::default();
+        let mut time = TimeSlice::default();
         loop {
             _ = sender.try_send(());
-            pace.spend(usize::MAX / 2).await;
+            time.spend(usize::MAX / 2).await;
         }
     });
     let next_slice = || receiver.recv_timeout(Duration::from_secs(60));

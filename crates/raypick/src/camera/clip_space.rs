@@ -1,6 +1,6 @@
 //! What a projection matrix's output means.
 
-use crate::math::Linear;
+use crate::math::HalfSpace;
 
 /// The depths that lie between the clip planes, after the divide by w.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +53,7 @@ impl ClipSpace {
     }
 
     /// From a matrix's z and w rows, the row that gives the depth buffer's value (0 to 1) times w.
-    pub(super) fn stored_depth(self, z: Linear, w: Linear) -> Linear {
+    pub(super) fn stored_depth(self, z: HalfSpace, w: HalfSpace) -> HalfSpace {
         match self.depth {
             DepthRange::ZeroToOne => z,
             DepthRange::MinusOneToOne => (z + w) * 0.5,

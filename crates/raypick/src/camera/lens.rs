@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::{ClipSpace, DepthRange};
 use crate::error::{Result, require, require_positive};
-use crate::math::{Angle, Linear, Matrix4, Vec3};
+use crate::math::{Angle, HalfSpace, Matrix4, Vec3};
 
 /// A right-handed projection that looks down -z. By default it sees everything in front of the eye.
 ///
@@ -75,15 +75,15 @@ impl Lens {
         };
         let z = if clip_space.depth == DepthRange::ZeroToOne { stored } else { stored * 2.0 - w };
         let y = if clip_space.y_down { y } else { y * -1.0 };
-        Ok(Matrix4::from_rows([x, y, z, w].map(|Linear { gradient: g, constant }| [g.x, g.y, g.z, constant])))
+        Ok(Matrix4::from_rows([x, y, z, w].map(|HalfSpace { gradient: g, constant }| [g.x, g.y, g.z, constant])))
     }
 
     /// The x, y (down) and w rows, in view space.
-    pub(super) fn screen_rows(&self, aspect: f64) -> Result<[Linear; 3]> {
+    pub(super) fn screen_rows(&self, aspect: f64) -> Result<[HalfSpace; 3]> {
         require_positive(aspect, "the camera's aspect ratio")?;
         require(self.near.is_finite(), "the camera's near plane", "is not finite", self.near)?;
         require(self.far > self.near, "the camera's far plane", "is not beyond its near plane", self.far)?;
-        let through_eye = |gradient| Linear { gradient, constant: 0.0 };
+        let through_eye = |gradient| HalfSpace { gradient, constant: 0.0 };
         let (zoom, w) = match self.opening {
             Opening::VerticalFov(fov) => {
                 let fits = fov.to_radians() > 0.0 && fov.to_radians() < PI;
@@ -95,19 +95,19 @@ impl Lens {
             }
             Opening::Height(height) => {
                 require_positive(height, "the camera's orthographic height")?;
-                (2.0 / height, Linear { gradient: Vec3::ZERO, constant: 1.0 })
+                (2.0 / height, HalfSpace { gradient: Vec3::ZERO, constant: 1.0 })
             }
         };
         Ok([through_eye(Vec3::X * (zoom / aspect)), through_eye(Vec3::Y * -zoom), w])
     }
 
     /// The half-spaces beyond the near plane and before the far plane, in view space.
-    pub(super) fn depth_planes(&self) -> [Linear; 2] {
+    pub(super) fn depth_planes(&self) -> [HalfSpace; 2] {
         let far = if self.far.is_finite() {
-            Linear { gradient: Vec3::Z, constant: self.far }
+            HalfSpace { gradient: Vec3::Z, constant: self.far }
         } else {
-            Linear { gradient: Vec3::ZERO, constant: 1.0 }
+            HalfSpace { gradient: Vec3::ZERO, constant: 1.0 }
         };
-        [Linear { gradient: -Vec3::Z, constant: -self.near }, far]
+        [HalfSpace { gradient: -Vec3::Z, constant: -self.near }, far]
     }
 }

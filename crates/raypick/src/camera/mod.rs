@@ -4,21 +4,21 @@
 //! combinations of those planes meet. So an infinite or reversed far plane costs no precision, and a matrix that is
 //! odd but drew the frame is followed as it is.
 
-mod aim;
 mod clip_space;
 mod frame;
 mod lens;
+mod pick_frustum;
 mod projection;
 mod viewport;
 
-pub(crate) use aim::{Aim, Spot};
 pub use clip_space::{ClipSpace, DepthRange};
 pub use lens::Lens;
+pub(crate) use pick_frustum::{PickFrustum, Spot};
 pub use projection::ScreenPoint;
 pub use viewport::{Pixel, Viewport};
 
 use crate::error::{Error, Result, require};
-use crate::math::{Affine, IntoMatrix, Linear, Matrix4, Scalar, Vec3};
+use crate::math::{Affine, HalfSpace, IntoMatrix, Matrix4, Scalar, Vec3};
 
 /// The view that drew a frame: it turns pixels into rays, and points into pixels.
 ///
@@ -56,16 +56,16 @@ pub struct Camera {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rows {
     /// Over `w`, it runs from -1 at the left of the picture to 1 at the right.
-    pub x: Linear,
+    pub x: HalfSpace,
     /// Over `w`, it runs from -1 at the top of the picture to 1 at the bottom.
-    pub y: Linear,
-    pub w: Linear,
+    pub y: HalfSpace,
+    pub w: HalfSpace,
     /// Not negative beyond the near plane.
-    pub near: Linear,
+    pub near: HalfSpace,
     /// Not negative before the far plane.
-    pub far: Linear,
+    pub far: HalfSpace,
     /// Over `w`, the value in the depth buffer; `None` for a lens that no depth buffer could serve.
-    pub stored_depth: Option<Linear>,
+    pub stored_depth: Option<HalfSpace>,
 }
 
 impl Rows {
@@ -76,7 +76,7 @@ impl Rows {
         Self { x, y: if clip_space.y_down { y } else { y * -1.0 }, w, near, far, stored_depth: Some(stored) }
     }
 
-    pub fn map(self, f: impl Fn(Linear) -> Linear) -> Self {
+    pub fn map(self, f: impl Fn(HalfSpace) -> HalfSpace) -> Self {
         let Self { x, y, w, near, far, stored_depth } = self;
         Self { x: f(x), y: f(y), w: f(w), near: f(near), far: f(far), stored_depth: stored_depth.map(f) }
     }
@@ -133,13 +133,13 @@ impl Camera {
         viewport.check()?;
         let view = Affine::new(view_from_world, "the camera's view matrix")?;
         let [view_x, view_y, view_z, _] = view.to_matrix().linear_rows();
-        let view_origin = Linear::common_zero([view_x, view_y, view_z])
+        let view_origin = HalfSpace::common_zero([view_x, view_y, view_z])
             .ok_or_else(|| Error::invalid("the camera's view matrix", "has no inverse", view_from_world))?;
         let turn = Affine { translation: Vec3::ZERO, ..view };
         let rows = in_view.map(|row| turn.pull_back(row));
 
         let degenerate = |problem| {
-            let row = |Linear { gradient: g, constant }| [g.x, g.y, g.z, constant];
+            let row = |HalfSpace { gradient: g, constant }| [g.x, g.y, g.z, constant];
             Error::invalid("the camera's projection", problem, [in_view.x, in_view.y, in_view.w].map(row))
         };
         // Rays start where x, y and w all vanish. If w is constant they are parallel, and start on the near plane.
@@ -148,7 +148,7 @@ impl Camera {
             return Err(degenerate("never gives a positive w; its x, y and w rows are"));
         }
         let base = if parallel { rows.near } else { rows.w };
-        let offset = Linear::common_zero([rows.x, rows.y, base])
+        let offset = HalfSpace::common_zero([rows.x, rows.y, base])
             .ok_or_else(|| degenerate("flattens space, so that pixels have no rays; its x, y and w rows are"))?;
 
         let camera = Self::from_rows(view_origin + offset, rows.map(|row| row.about(offset)), viewport);

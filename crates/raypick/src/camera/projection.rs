@@ -2,7 +2,7 @@
 
 use super::{Camera, Pixel};
 use crate::error::{Error, Result};
-use crate::math::{Cone, Linear, Ray, Scalar, Vec3};
+use crate::math::{Cone, HalfSpace, Ray, Scalar, Vec3};
 
 /// Where a world point appears in the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,10 +88,10 @@ impl Camera {
 
     /// `[x, y, w]` as functions of a point relative to [`position`](Self::position), such that the point appears at
     /// the logical pixel `(x / w, y / w)`.
-    pub(crate) fn logical_rows(&self) -> [Linear; 3] {
+    pub(crate) fn logical_rows(&self) -> [HalfSpace; 3] {
         let (center, size) = (self.viewport.logical(self.viewport.center()), self.viewport.size());
         let stretch =
-            |row: Linear, axis: usize| row * (0.5 * size[axis] / self.viewport.scale()) + self.rows.w * center[axis];
+            |row: HalfSpace, axis: usize| row * (0.5 * size[axis] / self.viewport.scale()) + self.rows.w * center[axis];
         [stretch(self.rows.x, 0), stretch(self.rows.y, 1), self.rows.w]
     }
 }

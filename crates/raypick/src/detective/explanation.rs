@@ -7,7 +7,7 @@ use super::{Collision, Finding};
 use crate::camera::{Camera, Pixel};
 use crate::math::{Matrix4, Ray, Scalar, Vec3};
 use crate::query::{Hit, TestedBox};
-use crate::scene::{Handle, Object, Placed, Placement};
+use crate::scene::{Handle, InstanceRef, Object, Placement};
 
 /// One pick, frozen: the answer, a verdict on each object, and all that is needed to [`draw`](Self::draw) it. Later
 /// changes to the scene or the camera do not touch it.
@@ -105,19 +105,19 @@ impl Explanation {
         self
     }
 
-    pub(super) fn exhibit(&self, object: Handle) -> Option<Placed<'_>> {
+    pub(super) fn exhibit(&self, object: Handle) -> Option<InstanceRef<'_>> {
         let index = self.exhibits.binary_search_by_key(&object, |exhibit| exhibit.handle).ok()?;
-        Some(self.exhibits[index].placed())
+        Some(self.exhibits[index].instance())
     }
 }
 
 impl Exhibit {
-    pub fn of(Placed { handle, object, placement, order }: Placed) -> Self {
+    pub fn of(InstanceRef { handle, object, placement, order }: InstanceRef) -> Self {
         Self { handle, object: object.clone(), placement: *placement, order }
     }
 
-    pub fn placed(&self) -> Placed<'_> {
-        Placed { handle: self.handle, object: &self.object, placement: &self.placement, order: self.order }
+    pub fn instance(&self) -> InstanceRef<'_> {
+        InstanceRef { handle: self.handle, object: &self.object, placement: &self.placement, order: self.order }
     }
 }
 

@@ -10,7 +10,7 @@ use super::{Collision, Explanation, Finding, Question, Subject, Verdict};
 use crate::camera::Camera;
 use crate::math::Ray;
 use crate::query::{Hit, Options, Query, TestedBox};
-use crate::scene::{Handle, Pass, Placed, Presence, Scene};
+use crate::scene::{Handle, InstanceRef, Pass, Presence, Scene};
 
 /// The most collisions in one explanation.
 const MOST_COLLISIONS: usize = 10_000;
@@ -41,10 +41,11 @@ impl Query<'_> {
             Some(ui) => Some(Verdict::BlockedByUi { by: ui.clone() }),
             None => (!camera.viewport().contains(question.pointer)).then_some(Verdict::OutsideViewport),
         };
-        let finding = |placed: Placed, collisions: &[Collision]| match judge.as_ref().filter(|_| obstacle.is_none()) {
-            Some(judge) => judge.finding(placed, collisions),
-            None => Finding::bare(question.subject(placed), obstacle.clone().unwrap_or(Verdict::OutsideViewport)),
-        };
+        let finding =
+            |instance: InstanceRef, collisions: &[Collision]| match judge.as_ref().filter(|_| obstacle.is_none()) {
+                Some(judge) => judge.finding(instance, collisions),
+                None => Finding::bare(question.subject(instance), obstacle.clone().unwrap_or(Verdict::OutsideViewport)),
+            };
 
         let (mut subjects, absent) = self.resolve(&question.topics);
         let is_open = question.topics.is_empty();
@@ -52,14 +53,14 @@ impl Query<'_> {
         // An object is judged as soon as it is met, so that its collisions need not be kept.
         let (mut judged, mut collisions, mut shown) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
         if let Some(judge) = &judge {
-            self.along_line(&judge.ray, |placed| {
-                let own = judge.collisions(placed);
-                shown.extend(own.first().map(|_| placed.handle));
+            self.along_line(&judge.ray, |instance| {
+                let own = judge.collisions(instance);
+                shown.extend(own.first().map(|_| instance.handle));
                 if is_open && own.iter().any(|at| at.verdict != Verdict::BehindCamera) {
-                    subjects.insert(placed.handle);
+                    subjects.insert(instance.handle);
                 }
-                if subjects.contains(&placed.handle) {
-                    judged.insert(placed.handle, finding(placed, &own));
+                if subjects.contains(&instance.handle) {
+                    judged.insert(instance.handle, finding(instance, &own));
                 }
                 collisions.extend(own);
                 if collisions.len() >= 2 * MOST_COLLISIONS {
@@ -68,9 +69,11 @@ impl Query<'_> {
             });
             subjects.extend(if is_open { judge.nearest_others(&subjects) } else { Vec::new() });
         }
-        let late = |placed| finding(placed, &judge.as_ref().map_or_else(Vec::new, |judge| judge.collisions(placed)));
-        let all =
-            subjects.iter().filter_map(|handle| judged.remove(handle).or_else(|| self.scene.placed(*handle).map(late)));
+        let late =
+            |instance| finding(instance, &judge.as_ref().map_or_else(Vec::new, |judge| judge.collisions(instance)));
+        let all = subjects
+            .iter()
+            .filter_map(|handle| judged.remove(handle).or_else(|| self.scene.instance(*handle).map(late)));
         let mut findings: Vec<_> = all.collect();
         findings.sort_by(|a, b| a.rank().0.cmp(&b.rank().0).then(a.rank().1.total_cmp(&b.rank().1)));
         findings.extend(absent.into_iter().map(|subject| Finding::bare(subject, Verdict::NoGeometry)));
@@ -95,7 +98,7 @@ impl Query<'_> {
             boxes: watch.boxes,
             boxes_tested: watch.box_count,
             primitives_tested: watch.primitives,
-            exhibits: shown.iter().filter_map(|&handle| self.scene.placed(handle)).map(Exhibit::of).collect(),
+            exhibits: shown.iter().filter_map(|&handle| self.scene.instance(handle)).map(Exhibit::of).collect(),
             own: OwnWork::default(),
         };
         shown.extend(watch.involved);
@@ -112,10 +115,10 @@ impl Query<'_> {
         first.map(|(_, hit)| *hit)
     }
 
-    fn along_line(&self, ray: &Ray, mut each: impl FnMut(Placed)) {
+    fn along_line(&self, ray: &Ray, mut each: impl FnMut(InstanceRef)) {
         for pass in Pass::IN_ORDER {
-            self.scene.along(pass, &ray.whole_line(), &mut |placed: Placed| {
-                each(placed);
+            self.scene.along(pass, &ray.whole_line(), &mut |instance: InstanceRef| {
+                each(instance);
                 f64::INFINITY
             });
         }

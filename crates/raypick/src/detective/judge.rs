@@ -3,10 +3,10 @@
 use super::objects::Windings;
 use super::observers::Heard;
 use super::{Collision, Filter, Finding, Question, Verdict};
-use crate::camera::{Aim, Camera};
+use crate::camera::{Camera, PickFrustum};
 use crate::math::Ray;
 use crate::query::{Hit, Observer, Options, Query, Rejection, Want};
-use crate::scene::{Object, Placed, Presence};
+use crate::scene::{InstanceRef, Object, Presence};
 
 pub(super) struct Judge<'a> {
     pub query: Query<'a>,
@@ -15,7 +15,7 @@ pub(super) struct Judge<'a> {
     /// From the near plane to the far plane, whatever the query's range.
     pub ray: Ray,
     /// What the pick found, or the blocker that it stopped at.
-    pub winner: Option<(Placed<'a>, Hit)>,
+    pub winner: Option<(InstanceRef<'a>, Hit)>,
     /// How far rounding may have moved the winner's hit.
     pub winner_slack: f64,
     windings: Windings,
@@ -23,80 +23,87 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(query: Query<'a>, camera: &'a Camera, question: &'a Question, ray: Ray, winner: Option<Hit>) -> Self {
-        let winner = winner.and_then(|hit| Some((query.scene.placed(hit.object)?, hit)));
+        let winner = winner.and_then(|hit| Some((query.scene.instance(hit.object)?, hit)));
         let judge = Self { query, camera, question, ray, winner, winner_slack: 0.0, windings: Windings::default() };
-        Self { winner_slack: winner.map_or(0.0, |(placed, hit)| judge.slack(placed, &hit)), ..judge }
+        Self { winner_slack: winner.map_or(0.0, |(instance, hit)| judge.slack(instance, &hit)), ..judge }
     }
 
     /// Every crossing of an object by the pointer's whole line, in order.
-    pub fn collisions(&self, placed: Placed) -> Vec<Collision> {
+    pub fn collisions(&self, instance: InstanceRef) -> Vec<Collision> {
         let (line, mut heard) = (self.ray.whole_line(), Heard::default());
-        self.admitted(placed, |query, placed| query.contacts(placed, &line, line.end, &mut heard, |_| f64::INFINITY));
+        self.admitted(instance, |query, instance| {
+            query.world_hits(instance, &line, line.end, &mut heard, |_| f64::INFINITY)
+        });
         heard.trim();
         let mut hits = heard.0;
         hits.sort_by(|(a, _), (b, _)| a.distance.total_cmp(&b.distance).then(a.primitive().cmp(&b.primitive())));
         // Triangles that share an edge are crossed there together.
         hits.dedup_by_key(|(hit, reason)| (hit.distance, hit.front_face, reason.is_some()));
         let verdict = |hit: &Hit, reason: Option<Rejection>| {
-            let reason = reason.map(|reason| self.rejection(placed, hit, reason));
-            let excuse = self.exclusion(placed).or_else(|| self.clipping(hit)).or(reason);
-            excuse.unwrap_or_else(|| self.against_winner(placed, hit))
+            let reason = reason.map(|reason| self.rejection(instance, hit, reason));
+            let excuse = self.exclusion(instance).or_else(|| self.clipping(hit)).or(reason);
+            excuse.unwrap_or_else(|| self.against_winner(instance, hit))
         };
         hits.into_iter().map(|(hit, reason)| Collision { verdict: verdict(&hit, reason), hit }).collect()
     }
 
-    pub fn finding(&self, placed: Placed<'a>, collisions: &[Collision]) -> Finding {
-        let (verdict, hit) = self.verdict(placed, collisions);
-        let inside_out = hit.is_some() && self.windings.is_entered_inside_out(placed, collisions);
-        Finding { subject: self.question.subject(placed), verdict, hit, inside_out }
+    pub fn finding(&self, instance: InstanceRef<'a>, collisions: &[Collision]) -> Finding {
+        let (verdict, hit) = self.verdict(instance, collisions);
+        let inside_out = hit.is_some() && self.windings.is_entered_inside_out(instance, collisions);
+        Finding { subject: self.question.subject(instance), verdict, hit, inside_out }
     }
 
-    fn verdict(&self, placed: Placed<'a>, collisions: &[Collision]) -> (Verdict, Option<Hit>) {
+    fn verdict(&self, instance: InstanceRef<'a>, collisions: &[Collision]) -> (Verdict, Option<Hit>) {
         let ahead = collisions.iter().filter(|at| at.hit.distance >= -self.camera.setback);
-        if let Some(verdict) = self.exclusion(placed) {
-            let nearby = || self.admitted(placed, |query, placed| self.within_radius(query, placed, &mut ()));
+        if let Some(verdict) = self.exclusion(instance) {
+            let nearby = || self.admitted(instance, |query, instance| self.within_radius(query, instance, &mut ()));
             return (verdict, ahead.map(|at| at.hit).next().or_else(nearby));
         }
         let ray = self.query.options.limit(&self.ray);
-        let own_win = self.winner.filter(|(winner, _)| winner.handle == placed.handle).map(|(_, hit)| hit);
-        let counting = || Some(self.query.nearest_on(placed, &ray, ray.end, Want::Nearest, &mut ())?.hit(&ray));
+        let own_win = self.winner.filter(|(winner, _)| winner.handle == instance.handle).map(|(_, hit)| hit);
+        let counting = || Some(self.query.nearest_on(instance, &ray, ray.end, Want::Nearest, &mut ())?.hit(&ray));
         if let Some(hit) = own_win.or_else(counting) {
-            return (self.against_winner(placed, &hit), Some(hit));
+            return (self.against_winner(instance, &hit), Some(hit));
         }
         let mut heard = Heard::default();
-        if let Some(hit) = self.within_radius(self.query, placed, &mut heard) {
-            return (self.within_reach(placed, &hit), Some(hit));
+        if let Some(hit) = self.within_radius(self.query, instance, &mut heard) {
+            return (self.within_reach(instance, &hit), Some(hit));
         }
         // That the far side of a solid is culled says less than what became of its near side.
-        let is_drawn = |at: &&Collision| !self.query.culls(placed.object, at.hit.front_face);
+        let is_drawn = |at: &&Collision| !self.query.culls(instance.object, at.hit.front_face);
         if let Some(Collision { hit, verdict }) = ahead.clone().find(is_drawn).or(ahead.clone().next()) {
             return (verdict.clone(), Some(*hit));
         }
         let rejected = heard.0.into_iter().filter_map(|(hit, reason)| Some((hit, reason?)));
         match rejected.min_by(|(a, _), (b, _)| a.pixels.total_cmp(&b.pixels).then(a.distance.total_cmp(&b.distance))) {
-            Some((hit, reason)) => (self.rejection(placed, &hit, reason), Some(hit)),
-            None => match self.miss(placed) {
+            Some((hit, reason)) => (self.rejection(instance, &hit, reason), Some(hit)),
+            None => match self.miss(instance) {
                 (Verdict::BehindCamera, _) => (Verdict::BehindCamera, collisions.last().map(|at| at.hit)),
                 other => other,
             },
         }
     }
 
-    fn within_radius<'q>(&self, query: Query<'q>, placed: Placed<'q>, observer: &mut impl Observer) -> Option<Hit> {
-        let reach = query.reach_of(placed.object)?;
-        query.nearest_on_screen(placed, &Aim::new(self.camera, self.question.pointer), reach, observer)
+    fn within_radius<'q>(
+        &self,
+        query: Query<'q>,
+        instance: InstanceRef<'q>,
+        observer: &mut impl Observer,
+    ) -> Option<Hit> {
+        let reach = query.reach_of(instance.object)?;
+        query.nearest_on_screen(instance, &PickFrustum::new(self.camera, self.question.pointer), reach, observer)
     }
 
     /// Asks about an object as if it took part. One that does not is still under the pointer.
-    fn admitted<T>(&self, placed: Placed, ask: impl for<'q> FnOnce(Query<'q>, Placed<'q>) -> T) -> T {
-        let object = &Object { presence: Presence::Visible, layers: u64::MAX, ..placed.object.clone() };
+    fn admitted<T>(&self, instance: InstanceRef, ask: impl for<'q> FnOnce(Query<'q>, InstanceRef<'q>) -> T) -> T {
+        let object = &Object { presence: Presence::Visible, layers: u64::MAX, ..instance.object.clone() };
         let options = Options { layers: u64::MAX, exclude: &[], ..self.query.options };
-        ask(self.query.scene.query(options), Placed { object, ..placed })
+        ask(self.query.scene.query(options), InstanceRef { object, ..instance })
     }
 
     /// Why an object takes no part, if it does not.
-    fn exclusion(&self, placed: Placed) -> Option<Verdict> {
-        self.query.admit(placed).err().map(exclusion)
+    fn exclusion(&self, instance: InstanceRef) -> Option<Verdict> {
+        self.query.admit(instance).err().map(exclusion)
     }
 
     /// Why a hit's distance rules it out, if it does.
@@ -115,16 +122,16 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub fn rejection(&self, placed: Placed, hit: &Hit, reason: Rejection) -> Verdict {
+    pub fn rejection(&self, instance: InstanceRef, hit: &Hit, reason: Rejection) -> Verdict {
         match reason {
             Rejection::Hidden | Rejection::Layer | Rejection::Excluded => exclusion(reason),
             Rejection::Filter => Verdict::Filtered { by: Filter::Callback },
             Rejection::CulledFace => Verdict::BackFace,
             Rejection::Section(plane) => Verdict::SectionClipped { plane, gap: -plane.signed_distance(hit.point) },
             Rejection::CutOut { alpha } => {
-                Verdict::CutOut { alpha, cutoff: placed.object.cutout.as_ref().map_or(0.0, |cutout| cutout.cutoff) }
+                Verdict::CutOut { alpha, cutoff: instance.object.cutout.as_ref().map_or(0.0, |cutout| cutout.cutoff) }
             }
-            Rejection::Behind(hider) => self.behind(hider, hit),
+            Rejection::Behind(occluder) => self.behind(occluder, hit),
         }
     }
 }

@@ -4,30 +4,31 @@ use super::judge::Judge;
 use super::objects::{has_substance, triangle_of};
 use super::{NearMiss, TriangleMiss, Verdict};
 use crate::bvh::Indexing;
-use crate::camera::{Aim, Camera};
+use crate::camera::{Camera, PickFrustum};
 use crate::geometry::{Geometry, Shape};
-use crate::math::{Aabb, Linear, Ray, Vec3};
+use crate::math::{Aabb, HalfSpace, Ray, Vec3};
 use crate::query::{Hit, Options, Rejection};
-use crate::scene::{Object, Placed, Scene, Sides};
+use crate::scene::{InstanceRef, Object, Scene, Sides};
 
 impl Judge<'_> {
-    pub fn miss(&self, placed: Placed) -> (Verdict, Option<Hit>) {
-        let reach = self.query.reach_of(placed.object);
-        let half_size = placed.object.geometry.halo().map_or(0.0, |halo| halo.pixels);
+    pub fn miss(&self, instance: InstanceRef) -> (Verdict, Option<Hit>) {
+        let reach = self.query.reach_of(instance.object);
+        let half_size = instance.object.geometry.padding().map_or(0.0, |padding| padding.pixels);
         let in_reach = |hit: &Hit| reach.is_some_and(|reach| hit.pixels <= reach + half_size);
-        let (whole, to_box) = measurable(placed.object);
-        let drawn = Object { sections: self.query.sections_of(placed.object).copied().collect(), ..whole.clone() };
+        let (whole, to_box) = measurable(instance.object);
+        let drawn = Object { sections: self.query.sections_of(instance.object).copied().collect(), ..whole.clone() };
 
         // Lines and points that were clipped leave no collision, but the pointer may well be over them.
-        let Some(nearest) = self.nearest_point(&self.unclipped_camera(), Placed { object: &whole, ..placed }) else {
-            return (if has_substance(placed) { Verdict::BehindCamera } else { Verdict::NoGeometry }, None);
+        let Some(nearest) = self.nearest_point(&self.unclipped_camera(), InstanceRef { object: &whole, ..instance })
+        else {
+            return (if has_substance(instance) { Verdict::BehindCamera } else { Verdict::NoGeometry }, None);
         };
         let cut = drawn.sections.iter().find(|plane| plane.signed_distance(nearest.point) < 0.0);
         let excuse = self.clipping(&nearest);
-        let excuse = excuse.or_else(|| Some(self.rejection(placed, &nearest, Rejection::Section(*cut?))));
+        let excuse = excuse.or_else(|| Some(self.rejection(instance, &nearest, Rejection::Section(*cut?))));
         let nearest = match excuse {
             Some(verdict) if in_reach(&nearest) && !to_box => return (verdict, Some(nearest)),
-            Some(verdict) => match self.nearest_point(self.camera, Placed { object: &drawn, ..placed }) {
+            Some(verdict) => match self.nearest_point(self.camera, InstanceRef { object: &drawn, ..instance }) {
                 Some(visible) => visible,
                 None => return (verdict, None),
             },
@@ -35,11 +36,12 @@ impl Judge<'_> {
         };
         // An outline's edge belongs to a front face and a back face, and the user is looking at the front one.
         let fronts = Object { sides: Sides::Front, ..drawn };
-        let front = || self.nearest_within(self.camera, Placed { object: &fronts, ..placed }, nearest.pixels + 1e-6);
+        let front =
+            || self.nearest_within(self.camera, InstanceRef { object: &fronts, ..instance }, nearest.pixels + 1e-6);
         let nearest = (nearest.triangle().is_some() && !nearest.front_face).then(front).flatten().unwrap_or(nearest);
         let triangle = nearest
             .triangle()
-            .and_then(|on| TriangleMiss::new(triangle_of(placed, on.index)?, on.barycentric, &self.ray));
+            .and_then(|on| TriangleMiss::new(triangle_of(instance, on.index)?, on.barycentric, &self.ray));
         let miss =
             NearMiss { pixels: nearest.pixels, to_box, point: nearest.point, primitive: nearest.primitive(), triangle };
         (Verdict::Missed(miss), None)
@@ -47,24 +49,24 @@ impl Judge<'_> {
 
     /// An object's nearest point on screen, or off it. The search widens in steps, so that it looks closely at little of
     /// a large mesh.
-    pub fn nearest_point(&self, camera: &Camera, placed: Placed) -> Option<Hit> {
-        let least = Some(self.least_pixels(placed)).filter(|least| least.is_finite())?;
+    pub fn nearest_point(&self, camera: &Camera, instance: InstanceRef) -> Option<Hit> {
+        let least = Some(self.least_pixels(instance)).filter(|least| least.is_finite())?;
         let steps = [4.0, 32.0, 256.0, 4096.0, f64::INFINITY];
-        steps.into_iter().find_map(|step| self.nearest_within(camera, placed, least + step))
+        steps.into_iter().find_map(|step| self.nearest_within(camera, instance, least + step))
     }
 
     /// No rule of the query or the scene applies: only the object's own.
-    fn nearest_within(&self, camera: &Camera, placed: Placed, radius: f64) -> Option<Hit> {
+    fn nearest_within(&self, camera: &Camera, instance: InstanceRef, radius: f64) -> Option<Hit> {
         let mut nowhere = Scene::new();
         nowhere.set_indexing(Indexing::Manual);
-        let aim = Aim::new(camera, self.question.pointer).widened(f64::INFINITY);
-        nowhere.query(Options::new()).nearest_on_screen(placed, &aim, radius, &mut ())
+        let frustum = PickFrustum::new(camera, self.question.pointer).widened(f64::INFINITY);
+        nowhere.query(Options::new()).nearest_on_screen(instance, &frustum, radius, &mut ())
     }
 
     /// The camera, seeing all that is in front of its eye.
     pub fn unclipped_camera(&self) -> Camera {
-        let near = Linear { gradient: self.camera.forward(), constant: self.camera.setback };
-        let far = Linear { gradient: Vec3::ZERO, constant: 1.0 };
+        let near = HalfSpace { gradient: self.camera.forward(), constant: self.camera.setback };
+        let far = HalfSpace { gradient: Vec3::ZERO, constant: 1.0 };
         let mut camera = *self.camera;
         (camera.rows.near, camera.rows.far) = (near, far);
         camera

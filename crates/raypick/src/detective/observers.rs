@@ -34,8 +34,8 @@ impl Observer for Watch {
     }
 
     fn rejected(&mut self, _hit: &Hit, reason: Rejection) {
-        if let Rejection::Behind(hider) = reason {
-            self.involved.insert(hider);
+        if let Rejection::Behind(occluder) = reason {
+            self.involved.insert(occluder);
         }
     }
 

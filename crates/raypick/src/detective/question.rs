@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Subject;
 use crate::camera::Pixel;
-use crate::scene::{Handle, Placed};
+use crate::scene::{Handle, InstanceRef};
 
 /// A pointer to explain, and what you know about it. A bare [`Pixel`] converts into one.
 ///
@@ -68,8 +68,8 @@ impl<'a> Question<'a> {
         Self { names: Some(names), ..self }
     }
 
-    pub(super) fn subject(&self, placed: Placed) -> Subject {
-        let (handle, id) = (placed.handle, placed.object.id);
+    pub(super) fn subject(&self, instance: InstanceRef) -> Subject {
+        let (handle, id) = (instance.handle, instance.object.id);
         Subject { handle: Some(handle), id: Some(id), name: self.names.and_then(|names| names(handle, id)) }
     }
 }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use crate::geometry::{Geometry, Mesh};
 use crate::math::{Matrix4, Ray, Vec3};
 use crate::query::{Faces, Hit, Options};
-use crate::scene::{Object, Placed, Presence, Scene, Winding};
+use crate::scene::{InstanceRef, Object, Presence, Scene, Winding};
 
 /// Flaws in the plane test are tried by brute force, and so only on scenes of up to this many triangles.
 const MAX_TRIANGLES: usize = 50_000;
@@ -99,10 +99,10 @@ fn spoil_the_plane_test(flaws: &[Flaw]) -> bool {
     flaws.iter().any(|flaw| matches!(flaw, Flaw::PlaneSign | Flaw::Twice(Stage::PlanePoint | Stage::TestedPoint)))
 }
 
-fn meshes(scene: &Scene) -> impl Iterator<Item = (Placed<'_>, &Mesh)> {
-    scene.all_placed().filter_map(|placed| match placed.object {
+fn meshes(scene: &Scene) -> impl Iterator<Item = (InstanceRef<'_>, &Mesh)> {
+    scene.instances().filter_map(|instance| match instance.object {
         Object { geometry: Geometry::Mesh(mesh), presence, .. } if *presence != Presence::Hidden => {
-            Some((placed, mesh))
+            Some((instance, mesh))
         }
         _ => None,
     })
@@ -113,20 +113,20 @@ impl Staging {
         let mut scene = Scene::new();
         scene.set_indexing(original.indexing());
         scene.set_sections(original.sections().iter().copied());
-        let mut objects: Vec<_> = original.all_placed().collect();
-        objects.sort_by_key(|placed| placed.order);
-        for placed in objects {
+        let mut objects: Vec<_> = original.instances().collect();
+        objects.sort_by_key(|instance| instance.order);
+        for instance in objects {
             // A product that overflows leaves an object that no picker would hit.
-            _ = scene.insert(placed.object.clone(), place(placed.placement.world_from_local.to_matrix()));
+            _ = scene.insert(instance.object.clone(), place(instance.placement.world_from_local.to_matrix()));
         }
         Self { scene, faces: OnceCell::new(), place }
     }
 
     fn list_faces(&self, original: &Scene) -> Vec<Face> {
         let mut faces = Vec::new();
-        for (placed, mesh) in meshes(original) {
-            let Object { id, winding, .. } = placed.object;
-            let world_from_local = placed.placement.world_from_local.to_matrix();
+        for (instance, mesh) in meshes(original) {
+            let Object { id, winding, .. } = instance.object;
+            let world_from_local = instance.placement.world_from_local.to_matrix();
             let matrix = (self.place)(world_from_local);
             let is_reversed = matrix.is_mirrored() != (*winding == Winding::Clockwise);
             faces.extend((0..mesh.triangle_count()).filter_map(|triangle| {

@@ -1,6 +1,6 @@
 //! Holes that alpha cuts in a surface.
 
-use super::{Buffer, Crossing, Geometry, Mesh};
+use super::{Buffer, Geometry, LocalHit, Mesh};
 use crate::error::{Result, require, require_length};
 
 /// What a texture shows beyond its edge.
@@ -169,7 +169,7 @@ impl Cutout {
     }
 
     /// The alpha at a crossing of `mesh`, or of a shape.
-    pub(crate) fn alpha(&self, mesh: Option<&Mesh>, crossing: &Crossing) -> f64 {
+    pub(crate) fn alpha(&self, mesh: Option<&Mesh>, crossing: &LocalHit) -> f64 {
         let Some((mesh, on)) = mesh.zip(crossing.triangle) else { return self.factor };
         let vertex_alpha =
             |alphas: &[f32]| mesh.interpolate::<1>(alphas.as_chunks().0, crossing.primitive, on.weights)[0];

@@ -4,16 +4,16 @@
 
 mod borrowed;
 mod buffer;
-mod crossing;
 mod cutout;
+mod index_ranges;
 mod indices;
-mod marks;
+mod local_hit;
 mod mesh;
 mod positions;
-mod rig;
 mod scan;
+mod screen;
 mod shape;
-mod spans;
+mod skinned;
 mod surface_hit;
 mod triangle;
 mod triangle_block;
@@ -21,17 +21,17 @@ mod visit;
 
 pub use borrowed::BorrowedMesh;
 pub use buffer::{Buffer, IntoVectors};
-pub(crate) use crossing::{Crossing, LocalCast, OnTriangle, Receiver, Work};
 pub use cutout::{AlphaMask, Cutout, TextureFilter, Wrap};
 pub use indices::{Indices, VertexIndex};
-pub(crate) use marks::Halo;
-pub use marks::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
+pub(crate) use local_hit::{HitSink, LocalCast, LocalHit, OnTriangle, Work};
 pub use mesh::Mesh;
 pub(crate) use mesh::has_area;
 pub use positions::{IntoPositions, Positions};
-pub use rig::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
+pub(crate) use screen::ScreenPadding;
+pub use screen::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
 pub use shape::{CustomShape, Shape};
 pub(crate) use shape::{Patch, halves, quad_corners};
+pub use skinned::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
 pub(crate) use visit::{Visit, trace_among};
 
@@ -92,18 +92,18 @@ impl Geometry {
 
     /// Tells `receiver` of each place where the ray crosses its surface, in no set order.
     #[inline]
-    pub(crate) fn trace(&self, cast: &LocalCast, receiver: &mut dyn Receiver) {
+    pub(crate) fn trace(&self, cast: &LocalCast, sink: &mut dyn HitSink) {
         match self {
-            Self::Mesh(mesh) => mesh.trace(cast, receiver),
-            Self::Posed(posed) => posed.trace(cast, receiver),
-            Self::Shape(shape) => shape.trace(cast, receiver),
+            Self::Mesh(mesh) => mesh.trace(cast, sink),
+            Self::Posed(posed) => posed.trace(cast, sink),
+            Self::Shape(shape) => shape.trace(cast, sink),
             Self::Lines(_) | Self::Points(_) | Self::Sprites(_) => {}
         }
     }
 
     /// The details of one of its crossings.
     #[inline(always)]
-    pub(crate) fn describe(&self, crossing: &Crossing, world_from_local: &Affine) -> Detail {
+    pub(crate) fn describe(&self, crossing: &LocalHit, world_from_local: &Affine) -> Detail {
         match self {
             Self::Mesh(mesh) => mesh.describe(crossing, world_from_local),
             Self::Posed(posed) => posed.describe(crossing, world_from_local),
@@ -133,11 +133,11 @@ impl Geometry {
 
     /// How far beyond its vertices it is drawn, if it is lines, points or sprites.
     #[inline]
-    pub(crate) fn halo(&self) -> Option<Halo> {
+    pub(crate) fn padding(&self) -> Option<ScreenPadding> {
         match self {
-            Self::Lines(lines) => Some(Halo { pixels: 0.5 * lines.width(), world: 0.0 }),
-            Self::Points(points) => Some(Halo { pixels: 0.5 * points.size(), world: 0.0 }),
-            Self::Sprites(sprites) => Some(sprites.halo()),
+            Self::Lines(lines) => Some(ScreenPadding { pixels: 0.5 * lines.width(), world: 0.0 }),
+            Self::Points(points) => Some(ScreenPadding { pixels: 0.5 * points.size(), world: 0.0 }),
+            Self::Sprites(sprites) => Some(sprites.padding()),
             _ => None,
         }
     }

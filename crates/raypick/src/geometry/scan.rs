@@ -6,20 +6,20 @@
 use fearless_simd::{Level, dispatch};
 
 use super::VertexIndex;
-use super::spans::{RUN, Spans};
-use super::triangle::Decider;
-use crate::bvh::{Probe, prefetch_ahead, prefetch_bytes};
+use super::index_ranges::{IndexRanges, RUN};
+use super::triangle::TriangleIntersector;
+use crate::bvh::{TraversalRay, prefetch_ahead, prefetch_bytes};
 use crate::math::{F32_ROUNDING, Scalar, Vec3};
 
 /// Offers each triangle that the ray may hit. The spans are those of the indices.
 #[inline]
 pub(crate) fn scan<V, S: Scalar, I: VertexIndex>(
-    probe: &Probe,
+    probe: &TraversalRay,
     vertices: &[V],
     position: impl Fn(&V) -> [S; 3],
     indices: Option<&[I]>,
-    spans: &Spans,
-    decider: &mut Decider,
+    ranges: &IndexRanges,
+    intersector: &mut TriangleIntersector,
 ) {
     let (sides, mut codes) = (Sides::new(probe), vec![0; vertices.len()]);
     dispatch!(Level::new(), _simd => for (codes, vertices) in codes.chunks_mut(128).zip(vertices.chunks(128)) {
@@ -30,11 +30,11 @@ pub(crate) fn scan<V, S: Scalar, I: VertexIndex>(
         }
     });
     let mut offer = |primitive: usize, corners: [usize; 3]| {
-        decider.offer(primitive as u32, corners.map(|vertex| Vec3::of(position(&vertices[vertex]))));
-        !decider.is_done()
+        intersector.offer(primitive as u32, corners.map(|vertex| Vec3::of(position(&vertices[vertex]))));
+        !intersector.is_done()
     };
     if let Some(indices) = indices {
-        let (triangles, runs) = (indices.as_chunks::<3>().0, spans.runs_to_scan(&codes));
+        let (triangles, runs) = (indices.as_chunks::<3>().0, ranges.runs_to_scan(&codes));
         for (place, first) in runs.iter().map(|run| run * RUN).enumerate() {
             if let Some(later) = runs.get(place + 4) {
                 prefetch_bytes(triangles[later * RUN..].as_ptr().cast(), RUN * size_of::<[I; 3]>());
@@ -74,7 +74,7 @@ struct Sides {
 }
 
 impl Sides {
-    fn new(probe: &Probe) -> Self {
+    fn new(probe: &TraversalRay) -> Self {
         let mut gradients = [[0.0; 3]; 2];
         for (side, gradient) in gradients.iter_mut().enumerate() {
             (gradient[probe.axes[side]], gradient[probe.axes[2]]) = (1.0, -probe.slope[side] as f32);

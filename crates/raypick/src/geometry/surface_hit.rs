@@ -1,6 +1,6 @@
 //! What a hit tells of the surface, with or without a scene.
 
-use super::{Crossing, LocalCast, PointHit, Receiver, SegmentHit, SpriteHit};
+use super::{HitSink, LocalCast, LocalHit, PointHit, SegmentHit, SpriteHit};
 use crate::bvh::Indexing;
 use crate::error::Result;
 use crate::math::{Affine, Matrix4, Plane, Ray, Vec3};
@@ -67,14 +67,14 @@ impl SurfaceHit {
     pub(super) fn nearest(
         ray: &Ray,
         world_from_local: Matrix4,
-        trace: impl FnOnce(&LocalCast, &mut dyn Receiver),
+        trace: impl FnOnce(&LocalCast, &mut dyn HitSink),
     ) -> Result<Option<Self>> {
         let world_from_local = Affine::new(world_from_local, "the model matrix")?;
         let Some(local) = world_from_local.localize(ray) else { return Ok(None) };
         let Some(cast) = LocalCast::new(&local, [ray.start, ray.end], Indexing::Manual) else { return Ok(None) };
-        let mut nearest: Option<(Crossing, Vec3)> = None;
-        trace(&cast, &mut |crossing: &Crossing| {
-            let crossing = Crossing { distance: local.flat_at.unwrap_or(crossing.distance), ..*crossing };
+        let mut nearest: Option<(LocalHit, Vec3)> = None;
+        trace(&cast, &mut |crossing: &LocalHit| {
+            let crossing = LocalHit { distance: local.flat_at.unwrap_or(crossing.distance), ..*crossing };
             if nearest.is_none_or(|(nearest, _)| crossing.precedes(&nearest))
                 && let Some(normal) = world_from_local.normal(crossing.normal).normalized()
             {
@@ -82,7 +82,7 @@ impl SurfaceHit {
             }
             nearest.filter(|_| local.flat_at.is_none()).map_or(f64::INFINITY, |(nearest, _)| nearest.biased_distance())
         });
-        Ok(nearest.map(|(crossing @ Crossing { distance, front_face, .. }, normal)| Self {
+        Ok(nearest.map(|(crossing @ LocalHit { distance, front_face, .. }, normal)| Self {
             point: ray.at(distance),
             normal,
             distance,

@@ -4,9 +4,9 @@
 //! becomes the z axis. A vertex lands on the same spot for every triangle that uses it, and the sign of each edge
 //! function is exact, so no ray slips between neighbours.
 
-use super::crossing::OnTriangle;
-use super::{Crossing, LocalCast, Receiver, Work};
-use crate::bvh::Probe;
+use super::local_hit::OnTriangle;
+use super::{HitSink, LocalCast, LocalHit, Work};
+use crate::bvh::TraversalRay;
 use crate::math::{Vec3, power_of_two};
 
 /// A triangle, wherever it is stored.
@@ -27,15 +27,15 @@ impl Corners for [Vec3; 3] {
 }
 
 /// Puts triangles to the deciding test, and passes their crossings on.
-pub(crate) struct Decider<'a> {
+pub(crate) struct TriangleIntersector<'a> {
     test: ExactTest,
-    receiver: &'a mut dyn Receiver,
+    sink: &'a mut dyn HitSink,
 }
 
-impl<'a> Decider<'a> {
+impl<'a> TriangleIntersector<'a> {
     #[inline(always)]
-    pub fn new(cast: &LocalCast, receiver: &'a mut dyn Receiver) -> Self {
-        Self { test: ExactTest::new(cast), receiver }
+    pub fn new(cast: &LocalCast, sink: &'a mut dyn HitSink) -> Self {
+        Self { test: ExactTest::new(cast), sink }
     }
 
     /// The distance beyond which the receiver wants nothing.
@@ -51,14 +51,14 @@ impl<'a> Decider<'a> {
     }
 
     pub fn report(&mut self, work: Work) {
-        self.receiver.work(work);
+        self.sink.work(work);
     }
 
     /// Tests a triangle.
     #[inline(never)]
     pub fn offer(&mut self, primitive: u32, corners: impl Corners) {
         if let Some(crossing) = self.test.cross(primitive, &corners) {
-            self.test.end = self.test.end.min(self.receiver.crossing(&crossing));
+            self.test.end = self.test.end.min(self.sink.crossing(&crossing));
         }
     }
 }
@@ -86,13 +86,13 @@ impl ExactTest {
 
     /// The same test, from the work that a probe of the ray has already done.
     #[inline(always)]
-    pub fn beside(&Probe { axes, origin, slope, direction, .. }: &Probe, [start, end]: [f64; 2]) -> Self {
+    pub fn beside(&TraversalRay { axes, origin, slope, direction, .. }: &TraversalRay, [start, end]: [f64; 2]) -> Self {
         Self { axes, origin, slope, rate: direction[2], start, end }
     }
 
     /// Where the ray crosses a triangle within its range, if it does.
     #[inline(always)]
-    pub fn cross(&self, primitive: u32, triangle: &impl Corners) -> Option<Crossing> {
+    pub fn cross(&self, primitive: u32, triangle: &impl Corners) -> Option<LocalHit> {
         let [a, b, c] = [self.shear(triangle, 0), self.shear(triangle, 1), self.shear(triangle, 2)];
         // The same-side test. A vertex that is not finite leaves a total that is not.
         let [u, v, w] = [edge_function(b, c), edge_function(c, a), edge_function(a, b)];
@@ -115,7 +115,7 @@ impl ExactTest {
         // The shear's rounding can lend an area to a triangle that has none.
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
         let (front_face, triangle) = ((total < 0.0) != (self.rate < 0.0), Some(OnTriangle { corners, weights }));
-        (normal != Vec3::ZERO).then_some(Crossing { distance, normal, front_face, primitive, triangle })
+        (normal != Vec3::ZERO).then_some(LocalHit { distance, normal, front_face, primitive, triangle })
     }
 
     #[inline(always)]

@@ -2,8 +2,8 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::triangle::{Corners, Decider};
-use crate::bvh::{Probe, WIDTH, set_bits};
+use super::triangle::{Corners, TriangleIntersector};
+use crate::bvh::{TraversalRay, WIDTH, set_bits};
 use crate::math::F32_ROUNDING;
 
 /// The corners of eight triangles, as lanes.
@@ -77,7 +77,7 @@ pub(crate) struct EdgeTest<S: Simd> {
 impl<S: Simd> EdgeTest<S> {
     /// A test for triangles whose largest coordinate is `reach`.
     #[inline(always)]
-    pub fn new(simd: S, probe: &Probe, reach: f64) -> Self {
+    pub fn new(simd: S, probe: &TraversalRay, reach: f64) -> Self {
         Self {
             simd,
             axes: [probe.axes[0].min(2), probe.axes[1].min(2), probe.axes[2].min(2)],
@@ -89,9 +89,9 @@ impl<S: Simd> EdgeTest<S> {
 
     /// Offers those of the block's `lanes` that it cannot rule out.
     #[inline(always)]
-    pub fn run(&self, block: &TriangleBlock, lanes: u32, decider: &mut Decider) {
+    pub fn run(&self, block: &TriangleBlock, lanes: u32, intersector: &mut TriangleIntersector) {
         for lane in set_bits(lanes & self.candidates(block)) {
-            decider.offer(block.primitive(lane), block.lane(lane));
+            intersector.offer(block.primitive(lane), block.lane(lane));
         }
     }
 

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
-use super::triangle::Decider;
-use super::{Geometry, LocalCast, Receiver, Sprites};
-use crate::bvh::{Indexing, Overlap, Volume};
+use super::triangle::TriangleIntersector;
+use super::{Geometry, HitSink, LocalCast, Sprites};
+use crate::bvh::{ConvexVolume, Indexing, Overlap};
 use crate::math::Vec3;
 
 /// Hears of a primitive by its number and its corners: one for a point, two for a segment and three for a triangle.
@@ -27,7 +27,7 @@ impl Geometry {
 
     /// Visits each finite primitive that may touch `volume`, in no set order, until `visit` breaks. The volume and the
     /// corners are measured from its [`origin`](Self::origin). A sprite comes as its position, and a shape has none.
-    pub(crate) fn visit(&self, volume: &Volume, indexing: Indexing, visit: &mut Visit) -> ControlFlow<()> {
+    pub(crate) fn visit(&self, volume: &ConvexVolume, indexing: Indexing, visit: &mut Visit) -> ControlFlow<()> {
         let mut finite = |index, corners: &[Vec3], overlap| {
             let is_finite = corners.iter().all(|corner| corner.is_finite());
             if is_finite { visit(index, corners, overlap) } else { ControlFlow::Continue(()) }
@@ -49,12 +49,12 @@ impl Geometry {
 }
 
 /// Tells `receiver` where a ray crosses some of the triangles that a visit gave, exactly as a trace of them all would.
-pub(crate) fn trace_among(triangles: &[(u32, [Vec3; 3])], cast: &LocalCast, receiver: &mut dyn Receiver) {
-    let mut decider = Decider::new(cast, receiver);
+pub(crate) fn trace_among(triangles: &[(u32, [Vec3; 3])], cast: &LocalCast, sink: &mut dyn HitSink) {
+    let mut intersector = TriangleIntersector::new(cast, sink);
     for &(index, corners) in triangles {
-        if decider.is_done() {
+        if intersector.is_done() {
             return;
         }
-        decider.offer(index, corners);
+        intersector.offer(index, corners);
     }
 }

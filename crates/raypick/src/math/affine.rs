@@ -1,6 +1,6 @@
 //! Model transforms: taking a ray into an object's space, and a normal back out.
 
-use super::{Aabb, Linear, Matrix4, Ray, Vec3, power_of_two};
+use super::{Aabb, HalfSpace, Matrix4, Ray, Vec3, power_of_two};
 use crate::error::{Error, Result};
 
 /// A determinant or cross product this small, relative to its terms, is a rounded zero.
@@ -100,8 +100,8 @@ impl Affine {
 
     /// A function of world points, as a function of local ones.
     #[inline]
-    pub fn pull_back(&self, world: Linear) -> Linear {
-        Linear { gradient: dots(&self.axes, world.gradient), constant: world.at(self.translation) }
+    pub fn pull_back(&self, world: HalfSpace) -> HalfSpace {
+        HalfSpace { gradient: dots(&self.axes, world.gradient), constant: world.at(self.translation) }
     }
 
     /// The world direction of a local normal, of no set length. A mirrored object keeps its outside, and a flattened

@@ -5,7 +5,7 @@ use std::ops::Mul;
 
 use glam::{DMat4, DQuat};
 
-use super::{Affine, Angle, Linear, Scalar, Vec3};
+use super::{Affine, Angle, HalfSpace, Scalar, Vec3};
 use crate::error::{Result, require};
 
 /// A 4×4 matrix in `f64` that multiplies column vectors: in `a * b`, `b` acts first.
@@ -127,8 +127,8 @@ impl Matrix4 {
         Vec3::of((self.0 * Vec3::of(vector).to::<glam::DVec3, _>().extend(0.0)).truncate())
     }
 
-    pub(crate) fn linear_rows(self) -> [Linear; 4] {
-        self.to_rows().map(|[x, y, z, constant]| Linear { gradient: Vec3::new(x, y, z), constant })
+    pub(crate) fn linear_rows(self) -> [HalfSpace; 4] {
+        self.to_rows().map(|[x, y, z, constant]| HalfSpace { gradient: Vec3::new(x, y, z), constant })
     }
 }
 

@@ -15,7 +15,7 @@ pub(crate) use affine::{Affine, LocalRay};
 pub use angle::Angle;
 pub use into_matrix::IntoMatrix;
 pub use matrix::Matrix4;
-pub(crate) use plane::Linear;
+pub(crate) use plane::HalfSpace;
 pub use plane::Plane;
 pub(crate) use ray::Cone;
 pub use ray::Ray;

@@ -46,8 +46,8 @@ impl Plane {
     }
 
     /// The half-space that it keeps as a section, with what lies in the plane to within `rounding` on each axis.
-    pub(crate) fn keeping(&self, rounding: Vec3) -> Linear {
-        Linear::from(self) + Linear { gradient: Vec3::ZERO, constant: self.normal.abs().dot(rounding) }
+    pub(crate) fn keeping(&self, rounding: Vec3) -> HalfSpace {
+        HalfSpace::from(self) + HalfSpace { gradient: Vec3::ZERO, constant: self.normal.abs().dot(rounding) }
     }
 
     /// The distance at which `ray` crosses the plane, from either side, if it does so within its range.
@@ -59,12 +59,12 @@ impl Plane {
 
 /// The function `gradient · p + constant`: one row of a matrix, or the half-space where it is not negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Linear {
+pub(crate) struct HalfSpace {
     pub gradient: Vec3,
     pub constant: f64,
 }
 
-impl Linear {
+impl HalfSpace {
     #[inline]
     pub fn at(self, point: Vec3) -> f64 {
         self.gradient.dot(point) + self.constant
@@ -100,13 +100,13 @@ impl Linear {
     }
 }
 
-impl From<&Plane> for Linear {
+impl From<&Plane> for HalfSpace {
     fn from(plane: &Plane) -> Self {
         Self { gradient: plane.normal, constant: -plane.normal.dot(plane.point) }
     }
 }
 
-impl Add for Linear {
+impl Add for HalfSpace {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -114,7 +114,7 @@ impl Add for Linear {
     }
 }
 
-impl Sub for Linear {
+impl Sub for HalfSpace {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -122,7 +122,7 @@ impl Sub for Linear {
     }
 }
 
-impl Mul<f64> for Linear {
+impl Mul<f64> for HalfSpace {
     type Output = Self;
 
     fn mul(self, factor: f64) -> Self {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use super::{Hit, Query};
 use crate::bvh::{Indexing, PACKET, prefetch_ahead};
-use crate::geometry::Crossing;
+use crate::geometry::LocalHit;
 use crate::math::Ray;
 use crate::parallel;
-use crate::scene::{Pass, Placed};
+use crate::scene::{InstanceRef, Pass};
 
 /// Building a mesh's index takes about as long as scanning the mesh this often.
 const SCANS_PER_BUILD: usize = 48;
@@ -37,14 +37,15 @@ impl<'a> Query<'a> {
     fn cast_packet<T>(&self, rays: &[Ray; PACKET], keep: impl Fn(Option<Hit>) -> T) -> [T; PACKET] {
         prefetch_ahead(rays);
         let mut nearest = [None; PACKET];
-        let Some(placed) = self.scene.only_object().filter(|&placed| self.walk_together(placed, rays, &mut nearest))
+        let Some(instance) =
+            self.scene.only_object().filter(|&instance| self.walk_together(instance, rays, &mut nearest))
         else {
             return from_fn(|place| keep(self.cast(&rays[place])));
         };
         from_fn(|place| {
             let (ray, Some(crossing)) = (&rays[place], &nearest[place]) else { return keep(None) };
-            match self.unless_culled(placed, *crossing) {
-                Some(contact) => keep(contact.answer(ray)),
+            match self.unless_culled(instance, *crossing) {
+                Some(world_hit) => keep(world_hit.answer(ray)),
                 None => keep(self.cast(ray)),
             }
         })
@@ -52,13 +53,13 @@ impl<'a> Query<'a> {
 
     fn walk_together(
         &self,
-        placed: Placed<'a>,
+        instance: InstanceRef<'a>,
         rays: &[Ray; PACKET],
-        nearest: &mut [Option<Crossing>; PACKET],
+        nearest: &mut [Option<LocalHit>; PACKET],
     ) -> bool {
         let limit = |ray: &Ray| self.options.limit(ray);
-        self.plain_mesh(placed)
-            .is_some_and(|mesh| mesh.find_nearest_together(rays, limit, &placed.placement.world_from_local, nearest))
+        self.plain_mesh(instance)
+            .is_some_and(|mesh| mesh.find_nearest_together(rays, limit, &instance.placement.world_from_local, nearest))
     }
 
     /// Builds the indexes that casting the ray of each of these pays for.
@@ -73,9 +74,9 @@ impl<'a> Query<'a> {
             let place = (sample as f64 * 0.618_033_988_749_895).fract() * rays.len() as f64;
             let Some(ray) = ray_of(&rays[place as usize]) else { continue };
             for pass in Pass::IN_ORDER {
-                self.scene.along(pass, &self.options.limit(&ray), &mut |placed: Placed<'a>| {
-                    let geometry = &placed.object.geometry;
-                    if let Some(identity) = geometry.posed_identity().filter(|_| self.admit(placed).is_ok()) {
+                self.scene.along(pass, &self.options.limit(&ray), &mut |instance: InstanceRef<'a>| {
+                    let geometry = &instance.object.geometry;
+                    if let Some(identity) = geometry.posed_identity().filter(|_| self.admit(instance).is_ok()) {
                         visits.entry(identity).or_insert((geometry, 0usize)).1 += 1;
                     }
                     f64::INFINITY

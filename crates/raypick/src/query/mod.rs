@@ -2,36 +2,36 @@
 
 mod all_hits;
 mod batch;
-mod contact;
 mod cycle;
+mod filter;
 mod hit;
-mod near;
 mod nearest;
 mod observer;
 mod options;
 mod primitive;
+mod radius;
 mod region;
-mod rules;
 mod sections;
 mod select;
 mod shortcuts;
 mod snap;
 mod surface;
+mod world_hit;
 
-pub(crate) use contact::noise;
 pub use cycle::Cycle;
+pub use filter::Rejection;
 pub use hit::Hit;
 pub use observer::{Observer, TestedBox};
 pub use options::{Faces, Options};
 pub use region::{Coverage, Depth, Region};
-pub use rules::Rejection;
 pub use select::Selected;
 pub use snap::{Snap, SnapKind, Snapping};
 pub(crate) use surface::Want;
+pub(crate) use world_hit::noise;
 
 use crate::camera::{Camera, Pixel};
 use crate::math::Ray;
-use crate::scene::{Pass, Placed, Scene};
+use crate::scene::{InstanceRef, Pass, Scene};
 
 /// A scene seen through some [`Options`]. The same calls on [`Scene`] itself use the defaults.
 ///
@@ -105,16 +105,16 @@ impl<'a> Query<'a> {
     #[inline(always)]
     pub fn cast_observed<O: Observer>(&self, ray: &Ray, observer: &mut O) -> Option<Hit> {
         // An only object has no rival to tie with, and its tree has bounds of its own.
-        let Some(placed) = self.scene.only_object().filter(|_| !O::ACTIVE) else {
+        let Some(instance) = self.scene.only_object().filter(|_| !O::ACTIVE) else {
             return self.cast_among_all(ray, observer);
         };
         let limited = &self.options.limit(ray);
         self.try_nearest_on(
-            placed,
+            instance,
             limited,
             limited.end,
             #[inline(always)]
-            |contact| contact.answer(limited),
+            |world_hit| world_hit.answer(limited),
             || self.cast_among_all(ray, observer),
         )
     }
@@ -129,8 +129,8 @@ impl<'a> Query<'a> {
     pub fn hits_anything(&self, ray: &Ray) -> bool {
         let (ray, mut found) = (self.options.limit(ray), false);
         Pass::IN_ORDER.into_iter().any(|pass| {
-            self.scene.along(pass, &ray, &mut |placed: Placed<'a>| {
-                found = found || self.nearest_on(placed, &ray, ray.end, surface::Want::Any, &mut ()).is_some();
+            self.scene.along(pass, &ray, &mut |instance: InstanceRef<'a>| {
+                found = found || self.nearest_on(instance, &ray, ray.end, surface::Want::Any, &mut ()).is_some();
                 if found { f64::NEG_INFINITY } else { f64::INFINITY }
             });
             found

@@ -6,18 +6,18 @@
 
 use std::cmp::Reverse;
 
-use super::contact::{Contact, noise};
 use super::observer::report_boxes;
 use super::surface::Want;
+use super::world_hit::{WorldHit, noise};
 use super::{Observer, Query};
 use crate::bvh::Node;
 use crate::math::{Ray, Vec3};
-use crate::scene::{ObjectVisitor, Pass, Placed};
+use crate::scene::{InstanceRef, ObjectVisitor, Pass};
 
 impl<'a> Query<'a> {
     /// The winning contact among one pass's surfaces, blockers included. The ray is already limited to the range.
     #[inline]
-    pub(crate) fn nearest(&self, pass: Pass, ray: &Ray, observer: &mut impl Observer) -> Option<Contact<'a>> {
+    pub(crate) fn nearest(&self, pass: Pass, ray: &Ray, observer: &mut impl Observer) -> Option<WorldHit<'a>> {
         let mut contest = Contest::new(self, ray, f64::INFINITY, observer);
         self.scene.along(pass, ray, &mut contest);
         if contest.unsure { self.recount(pass, ray, contest.horizon) } else { contest.leader }
@@ -25,7 +25,7 @@ impl<'a> Query<'a> {
 
     /// With the horizon known from the start, no leader can drop out.
     #[cold]
-    fn recount(&self, pass: Pass, ray: &Ray, horizon: f64) -> Option<Contact<'a>> {
+    fn recount(&self, pass: Pass, ray: &Ray, horizon: f64) -> Option<WorldHit<'a>> {
         let mut nobody = ();
         let mut contest = Contest::new(self, ray, horizon, &mut nobody);
         self.scene.along(pass, ray, &mut contest);
@@ -34,16 +34,16 @@ impl<'a> Query<'a> {
 }
 
 /// The order in which tied objects win.
-pub(crate) fn tie_rank(placed: Placed) -> impl Ord + use<> {
-    (Reverse(placed.object.priority), placed.order)
+pub(crate) fn tie_rank(instance: InstanceRef) -> impl Ord + use<> {
+    (Reverse(instance.object.priority), instance.order)
 }
 
-impl Contact<'_> {
+impl WorldHit<'_> {
     /// Whether it would win if there were only the one rival.
-    pub(super) fn wins_over(&self, rival: &Contact, ray: &Ray) -> bool {
+    pub(super) fn wins_over(&self, rival: &WorldHit, ray: &Ray) -> bool {
         let lead = rival.crossing.distance - self.crossing.distance;
         let is_tie = lead.abs() <= self.slack(ray) + rival.slack(ray);
-        if is_tie { tie_rank(self.placed) < tie_rank(rival.placed) } else { lead > 0.0 }
+        if is_tie { tie_rank(self.instance) < tie_rank(rival.instance) } else { lead > 0.0 }
     }
 }
 
@@ -52,7 +52,7 @@ struct Contest<'a, 'c, O> {
     ray: &'c Ray,
     observer: &'c mut O,
     horizon: f64,
-    leader: Option<Contact<'a>>,
+    leader: Option<WorldHit<'a>>,
     /// Where the leader's interval starts.
     leader_start: f64,
     /// The earliest start among those that lost a tie.
@@ -69,8 +69,8 @@ impl<'a, 'c, O> Contest<'a, 'c, O> {
     }
 
     #[inline]
-    fn enter(&mut self, contact: Contact<'a>) {
-        let (distance, slack) = (contact.crossing.distance, contact.slack(self.ray));
+    fn enter(&mut self, world_hit: WorldHit<'a>) {
+        let (distance, slack) = (world_hit.crossing.distance, world_hit.slack(self.ray));
         let start = distance - slack;
         if start > self.horizon {
             return;
@@ -78,7 +78,7 @@ impl<'a, 'c, O> Contest<'a, 'c, O> {
         self.horizon = self.horizon.min(distance + slack);
         match &self.leader {
             Some(leader) if self.leader_start <= self.horizon => {
-                if tie_rank(leader.placed) < tie_rank(contact.placed) {
+                if tie_rank(leader.instance) < tie_rank(world_hit.instance) {
                     self.loser_start = self.loser_start.min(start);
                     return;
                 }
@@ -86,7 +86,7 @@ impl<'a, 'c, O> Contest<'a, 'c, O> {
             }
             _ => self.unsure |= self.loser_start <= self.horizon,
         }
-        (self.leader, self.leader_start) = (Some(contact), start);
+        (self.leader, self.leader_start) = (Some(world_hit), start);
     }
 
     /// The distance beyond which only an object's own rounding could bring it into the tie.
@@ -98,17 +98,17 @@ impl<'a, 'c, O> Contest<'a, 'c, O> {
 
 impl<'a, O: Observer> ObjectVisitor<'a> for Contest<'a, '_, O> {
     #[inline(never)]
-    fn object(&mut self, placed: Placed<'a>) -> f64 {
-        let end = self.ray.end.min(self.reach() + placed.placement.tie_limit());
+    fn object(&mut self, instance: InstanceRef<'a>) -> f64 {
+        let end = self.ray.end.min(self.reach() + instance.placement.tie_limit());
         let (query, ray) = (self.query, self.ray);
-        let mut the_long_way = || query.nearest_on(placed, ray, end, Want::Nearest, self.observer);
+        let mut the_long_way = || query.nearest_on(instance, ray, end, Want::Nearest, self.observer);
         let nearest = if O::ACTIVE {
             the_long_way()
         } else {
-            query.try_nearest_on(placed, ray, end, |&contact| Some(contact), the_long_way)
+            query.try_nearest_on(instance, ray, end, |&world_hit| Some(world_hit), the_long_way)
         };
-        if let Some(contact) = nearest {
-            self.enter(contact);
+        if let Some(world_hit) = nearest {
+            self.enter(world_hit);
         }
         self.reach()
     }

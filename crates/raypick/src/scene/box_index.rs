@@ -124,7 +124,7 @@ impl BoxIndex {
             let size = (view.log.len() + view.generation.settled.blocks.len()) * WIDTH;
             view.generation
                 .next
-                .note_scan(indexing, view.log.len() * WIDTH, size, || self.snapshot(view).build_paced());
+                .note_scan(indexing, view.log.len() * WIDTH, size, || self.snapshot(view).build_sliced());
         }
     }
 

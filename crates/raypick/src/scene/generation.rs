@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::bvh::{Item, Lazy, Node, Pace, Tree, WIDTH};
+use crate::bvh::{Bvh8, Lazy, Node, PrimRef, TimeSlice, WIDTH};
 
 /// Boxes in a tree. It never changes, so the next one can be built from it on another thread.
 #[derive(Default)]
 pub(super) struct Settled {
-    pub tree: Tree,
+    pub tree: Bvh8,
     /// The boxes of each leaf, with their objects' slots as children.
     pub blocks: Vec<Node>,
 }
@@ -31,17 +31,17 @@ pub(super) struct Snapshot {
 impl Snapshot {
     /// Builds the next generation on every core.
     pub fn build(self) -> Arc<Generation> {
-        Pace::run(async |pace| {
-            let items = self.items(pace).await;
-            self.finish(Tree::build(items), pace).await
+        TimeSlice::run(async |time| {
+            let items = self.items(time).await;
+            self.finish(Bvh8::build(items), time).await
         })
     }
 
     /// Builds the next generation in slices.
-    pub async fn build_paced(self) -> Arc<Generation> {
-        let pace = &mut Pace::default();
-        let items = self.items(pace).await;
-        self.finish(Tree::build_paced(items, pace).await, pace).await
+    pub async fn build_sliced(self) -> Arc<Generation> {
+        let time = &mut TimeSlice::default();
+        let items = self.items(time).await;
+        self.finish(Bvh8::build_sliced(items, time).await, time).await
     }
 
     /// The log's nodes, then the old tree's. An item's id counts lanes through them.
@@ -50,16 +50,16 @@ impl Snapshot {
     }
 
     /// The log's boxes, and those of the old tree whose objects are not in the log.
-    async fn items(&self, pace: &mut Pace) -> Vec<Item> {
+    async fn items(&self, time: &mut TimeSlice) -> Vec<PrimRef> {
         let (mut logged, mut items) = (vec![false; self.slots], Vec::with_capacity(self.slots));
         for index in 0..self.log.len() + self.settled.blocks.len() {
-            pace.spend(2 * WIDTH).await;
+            time.spend(2 * WIDTH).await;
             let (node, in_log) = (self.source(index), index < self.log.len());
             for (lane, &slot) in node.children.iter().enumerate() {
                 let Some(logged) = logged.get_mut(slot as usize) else { continue };
                 if node.is_used(lane) && (in_log || !*logged) {
                     let [min, max] = node.corners(lane);
-                    items.push(Item::new(min, max, (index * WIDTH + lane) as u32));
+                    items.push(PrimRef::new(min, max, (index * WIDTH + lane) as u32));
                 }
                 *logged |= in_log;
             }
@@ -67,10 +67,10 @@ impl Snapshot {
         items
     }
 
-    async fn finish(&self, mut tree: Tree, pace: &mut Pace) -> Arc<Generation> {
+    async fn finish(&self, mut tree: Bvh8, time: &mut TimeSlice) -> Arc<Generation> {
         let mut blocks = Vec::with_capacity(tree.leaves.len());
         for ids in std::mem::take(&mut tree.leaves) {
-            pace.spend(4 * WIDTH).await;
+            time.spend(4 * WIDTH).await;
             let mut block = Node::EMPTY;
             // A leaf's unused places repeat its first id.
             for (lane, &id) in ids.iter().enumerate().filter(|&(lane, &id)| lane == 0 || id != ids[0]) {

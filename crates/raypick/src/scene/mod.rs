@@ -5,13 +5,13 @@
 mod box_index;
 mod deform;
 mod generation;
-mod halos;
 mod handle;
 mod indexes;
 mod object;
 mod placement;
 mod pose;
 mod primitives;
+mod screen_padding;
 mod search;
 mod sites;
 mod top_level;
@@ -19,11 +19,11 @@ mod top_level;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use halos::Halos;
 use handle::FirstGeneration;
 pub use handle::Handle;
 pub use object::{Object, Presence, Sides, Winding};
 pub(crate) use placement::{F64_NOISE, Pass, Placement};
+use screen_padding::Paddings;
 pub(crate) use search::ObjectVisitor;
 use top_level::TopLevel;
 
@@ -64,7 +64,7 @@ pub struct Scene {
     top_levels: [TopLevel; 2],
     /// Each object's slot, after the identity of its geometry.
     sharers: BTreeSet<(usize, u32)>,
-    halos: Halos,
+    paddings: Paddings,
     sections: Vec<Plane>,
     indexing: Indexing,
 }
@@ -76,7 +76,7 @@ struct Entry {
 
 /// An object with all that the scene knows of it.
 #[derive(Clone, Copy)]
-pub(crate) struct Placed<'a> {
+pub(crate) struct InstanceRef<'a> {
     pub handle: Handle,
     pub object: &'a Object,
     pub placement: &'a Placement,
@@ -165,7 +165,7 @@ impl Scene {
     /// # Ok::<(), raypick::Error>(())
     /// ```
     pub fn modify(&mut self, handle: Handle, change: impl FnOnce(&mut Object)) -> Result<()> {
-        let Placed { object, order, .. } = self.placed(handle).ok_or(Error::DeadHandle)?;
+        let InstanceRef { object, order, .. } = self.instance(handle).ok_or(Error::DeadHandle)?;
         let mut object = object.clone();
         change(&mut object);
         object.check()?;
@@ -176,22 +176,22 @@ impl Scene {
 
     /// An object; `None` if it has been removed.
     pub fn get(&self, handle: Handle) -> Option<&Object> {
-        Some(self.placed(handle)?.object)
+        Some(self.instance(handle)?.object)
     }
 
     /// An object's model matrix; `None` if it has been removed.
     pub fn transform(&self, handle: Handle) -> Option<Matrix4> {
-        Some(self.placed(handle)?.placement.world_from_local.to_matrix())
+        Some(self.instance(handle)?.placement.world_from_local.to_matrix())
     }
 
     /// A world box around an object; `None` if it has been removed.
     pub fn bounds(&self, handle: Handle) -> Option<Aabb> {
-        self.placed(handle).map(|placed| placed.bounds())
+        self.instance(handle).map(|instance| instance.bounds())
     }
 
     /// Every object, in no set order.
     pub fn iter(&self) -> impl Iterator<Item = (Handle, &Object)> {
-        self.all_placed().map(|placed| (placed.handle, placed.object))
+        self.instances().map(|instance| (instance.handle, instance.object))
     }
 
     /// How many objects there are.
@@ -216,24 +216,29 @@ impl Scene {
     }
 
     #[inline]
-    pub(crate) fn placed(&self, handle: Handle) -> Option<Placed<'_>> {
+    pub(crate) fn instance(&self, handle: Handle) -> Option<InstanceRef<'_>> {
         self.in_slot(self.slot(handle).ok()?)
     }
 
     #[inline]
-    pub(crate) fn halos(&self) -> &Halos {
-        &self.halos
+    pub(crate) fn paddings(&self) -> &Paddings {
+        &self.paddings
     }
 
-    pub(crate) fn all_placed(&self) -> impl Iterator<Item = Placed<'_>> {
+    pub(crate) fn instances(&self) -> impl Iterator<Item = InstanceRef<'_>> {
         (0..self.entries.len() as u32).filter_map(|slot| self.in_slot(slot))
     }
 
     #[inline]
-    fn in_slot(&self, slot: u32) -> Option<Placed<'_>> {
+    fn in_slot(&self, slot: u32) -> Option<InstanceRef<'_>> {
         let (Entry { object, order }, placement) =
             (self.entries[slot as usize].as_ref()?, &self.placements[slot as usize]);
-        Some(Placed { handle: Handle { slot, generation: placement.generation }, object, placement, order: *order })
+        Some(InstanceRef {
+            handle: Handle { slot, generation: placement.generation },
+            object,
+            placement,
+            order: *order,
+        })
     }
 
     #[inline]
@@ -251,7 +256,7 @@ impl Scene {
         (self.len, self.occupied) = (self.len + 1, self.occupied ^ slot);
         self.top_levels[placement.pass as usize].set(slot, placement);
         self.sharers.extend(entry.object.geometry.identity().map(|identity| (identity, slot)));
-        self.halos.count(&entry.object.geometry, 1);
+        self.paddings.count(&entry.object.geometry, 1);
         self.entries[slot as usize] = Some(entry);
     }
 
@@ -262,7 +267,7 @@ impl Scene {
         if let Some(identity) = entry.object.geometry.identity() {
             self.sharers.remove(&(identity, slot));
         }
-        self.halos.count(&entry.object.geometry, -1);
+        self.paddings.count(&entry.object.geometry, -1);
         Some(entry)
     }
 }

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
-use super::Placed;
-use crate::bvh::{Indexing, Volume};
+use super::InstanceRef;
+use crate::bvh::{ConvexVolume, Indexing};
 use crate::geometry::Visit;
-use crate::math::{Aabb, Affine, Linear, Vec3};
+use crate::math::{Aabb, Affine, HalfSpace, Vec3};
 
-impl Placed<'_> {
+impl InstanceRef<'_> {
     /// A world box around it.
     pub(crate) fn bounds(&self) -> Aabb {
         self.placement.world_from_local.bounds(self.object.geometry.bounds())
@@ -17,15 +17,15 @@ impl Placed<'_> {
 
     /// [`Geometry::visit`](crate::Geometry::visit) in world space: for the region where all of `half_spaces` are not
     /// negative, and with world corners.
-    pub(crate) fn visit(&self, half_spaces: &[Linear], indexing: Indexing, visit: &mut Visit) -> ControlFlow<()> {
+    pub(crate) fn visit(&self, half_spaces: &[HalfSpace], indexing: Indexing, visit: &mut Visit) -> ControlFlow<()> {
         self.object.geometry.visit(&self.volume(half_spaces), indexing, &mut |index, stored, overlap| {
             visit(index, &self.world_corners(stored), overlap)
         })
     }
 
     /// A world region, as its stored coordinates see it.
-    pub(crate) fn volume(&self, half_spaces: &[Linear]) -> Volume {
-        Volume::new(half_spaces, &self.world_from_stored())
+    pub(crate) fn volume(&self, half_spaces: &[HalfSpace]) -> ConvexVolume {
+        ConvexVolume::new(half_spaces, &self.world_from_stored())
     }
 
     pub(crate) fn world_corners(&self, stored: &[Vec3]) -> ArrayVec<Vec3, 3> {

@@ -7,33 +7,34 @@ use fearless_simd::{Level, Simd, dispatch, prelude::*};
 use super::box_index::{BoxIndex, View};
 use super::sites::Sites;
 use super::top_level::TopLevel;
-use super::{Pass, Placed, Scene};
+use super::{InstanceRef, Pass, Scene};
 use crate::bvh::{
-    LeafRef, Node, Overlap, Probe, RayVisitor, SlabTest, Volume, address_of, prefetch, prefetch_ahead, set_bits,
+    ConvexVolume, LeafRef, Node, Overlap, RayVisitor, SlabTest, TraversalRay, address_of, prefetch, prefetch_ahead,
+    set_bits,
 };
-use crate::math::{Affine, Linear, Ray, Vec3};
+use crate::math::{Affine, HalfSpace, Ray, Vec3};
 
 /// What a ray's search does with the objects that it finds.
 pub(crate) trait ObjectVisitor<'a> {
     /// Tests an object, and returns the distance beyond which no more are wanted.
-    fn object(&mut self, placed: Placed<'a>) -> f64;
+    fn object(&mut self, instance: InstanceRef<'a>) -> f64;
 
     /// Hears of boxes that were tested, which are measured from `anchor`, and of the lanes that the ray met.
     #[inline(always)]
     fn boxes(&mut self, _node: &Node, _met: u32, _anchor: Vec3) {}
 }
 
-impl<'a, F: FnMut(Placed<'a>) -> f64> ObjectVisitor<'a> for F {
+impl<'a, F: FnMut(InstanceRef<'a>) -> f64> ObjectVisitor<'a> for F {
     #[inline]
-    fn object(&mut self, placed: Placed<'a>) -> f64 {
-        self(placed)
+    fn object(&mut self, instance: InstanceRef<'a>) -> f64 {
+        self(instance)
     }
 }
 
 impl Scene {
     /// The scene's object, if it has just one.
     #[inline(always)]
-    pub(crate) fn only_object(&self) -> Option<Placed<'_>> {
+    pub(crate) fn only_object(&self) -> Option<InstanceRef<'_>> {
         if self.len() == 1 { self.in_slot(self.occupied) } else { None }
     }
 
@@ -54,11 +55,11 @@ impl Scene {
         mut end: f64,
         visitor: &mut impl ObjectVisitor<'a>,
     ) -> f64 {
-        for placed in level.objects.endless.iter().filter_map(|&id| self.in_slot(slot_of(slots, id))) {
-            end = end.min(visitor.object(placed));
+        for instance in level.objects.endless.iter().filter_map(|&id| self.in_slot(slot_of(slots, id))) {
+            end = end.min(visitor.object(instance));
         }
         let anchor = level.anchor();
-        let Some(probe) = Probe::new(ray.origin - anchor, ray.direction) else { return end };
+        let Some(probe) = TraversalRay::new(ray.origin - anchor, ray.direction) else { return end };
         for (top, sites) in level.indexes() {
             let view = top.view();
             dispatch!(Level::new(), simd => {
@@ -81,8 +82,8 @@ impl Scene {
     pub(crate) fn within<'a>(
         &'a self,
         pass: Pass,
-        half_spaces: &[Linear],
-        visit: &mut dyn FnMut(Placed<'a>, Overlap) -> ControlFlow<()>,
+        half_spaces: &[HalfSpace],
+        visit: &mut dyn FnMut(InstanceRef<'a>, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let visit = |slot, overlap| self.in_slot(slot).map_or(ControlFlow::Continue(()), |at| visit(at, overlap));
         self.slots_within(pass, half_spaces, visit)
@@ -91,8 +92,8 @@ impl Scene {
     /// What [`within`](Self::within) visits in both passes, in the order of memory, which is quicker for many objects.
     pub(crate) fn all_within<'a>(
         &'a self,
-        half_spaces: &[Linear],
-    ) -> impl Iterator<Item = (Placed<'a>, Overlap)> + use<'a> {
+        half_spaces: &[HalfSpace],
+    ) -> impl Iterator<Item = (InstanceRef<'a>, Overlap)> + use<'a> {
         let mut slots = Vec::new();
         for pass in Pass::IN_ORDER {
             _ = self.slots_within(pass, half_spaces, |slot, overlap| {
@@ -107,7 +108,7 @@ impl Scene {
     fn slots_within(
         &self,
         pass: Pass,
-        half_spaces: &[Linear],
+        half_spaces: &[HalfSpace],
         mut visit: impl FnMut(u32, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         self.ids_within(&self.top_levels[pass as usize], half_spaces, &mut visit)
@@ -116,14 +117,14 @@ impl Scene {
     fn ids_within(
         &self,
         level: &TopLevel,
-        half_spaces: &[Linear],
+        half_spaces: &[HalfSpace],
         visit: &mut dyn FnMut(u32, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         if level.objects.is_unused() {
             return ControlFlow::Continue(());
         }
         level.objects.endless.iter().try_for_each(|&slot| visit(slot, Overlap::Partial))?;
-        let volume = Volume::new(half_spaces, &Affine { translation: level.anchor(), ..Affine::IDENTITY });
+        let volume = ConvexVolume::new(half_spaces, &Affine { translation: level.anchor(), ..Affine::IDENTITY });
         for (top, sites) in level.indexes() {
             let view = top.view();
             top.note_scan(&view, self.indexing);
@@ -166,7 +167,7 @@ struct Walk<'a, 'w, S: Simd, V> {
     end: f64,
     view: &'w View<'w>,
     anchor: Vec3,
-    probe: &'w Probe,
+    probe: &'w TraversalRay,
     slabs: &'w SlabTest<S>,
     visitor: &'w mut V,
 }
@@ -191,8 +192,8 @@ impl<'a, S: Simd, V: ObjectVisitor<'a>> Walk<'a, '_, S, V> {
             if let Some(site) = self.sites.map(|sites| sites.get(id)) {
                 let slots = |id: u32| slot_of(self.slots, site.members[id as usize]);
                 self.end = self.scene.along_level(&site.top, Some(&slots), self.ray, self.end, self.visitor);
-            } else if let Some(placed) = self.scene.in_slot(slot_of(self.slots, id)) {
-                self.end = self.end.min(self.visitor.object(placed));
+            } else if let Some(instance) = self.scene.in_slot(slot_of(self.slots, id)) {
+                self.end = self.end.min(self.visitor.object(instance));
             }
             limit = self.probe.depth_after(self.end);
         }

@@ -3,10 +3,10 @@
 use super::error::{CaptureError, Result};
 use super::schema::{self, Pointer, Real};
 use crate::camera::{Camera, Pixel, Rows, Viewport};
-use crate::math::{Linear, Vec3};
+use crate::math::{HalfSpace, Vec3};
 
 pub(super) fn write(camera: &Camera) -> schema::Camera {
-    let row = |Linear { gradient, constant }| [gradient.x, gradient.y, gradient.z, constant];
+    let row = |HalfSpace { gradient, constant }| [gradient.x, gradient.y, gradient.z, constant];
     let (Rows { x, y, w, near, far, stored_depth }, viewport) = (camera.rows, camera.viewport);
     schema::Camera {
         position: camera.position.into(),
@@ -25,7 +25,7 @@ pub(super) fn write(camera: &Camera) -> schema::Camera {
 }
 
 pub(super) fn read(saved: &schema::Camera) -> Result<Camera> {
-    let row = |[x, y, z, constant]: [f64; 4]| Linear { gradient: Vec3::new(x, y, z), constant };
+    let row = |[x, y, z, constant]: [f64; 4]| HalfSpace { gradient: Vec3::new(x, y, z), constant };
     let [x, y, w, near, far] = [saved.x, saved.y, saved.w, saved.near, saved.far].map(row);
     let (top_left, [width, height]) = (Pixel::Physical(saved.top_left), saved.resolution);
     let mut viewport = Viewport::new(width, height).at(top_left).with_scale(saved.scale);

@@ -14,20 +14,20 @@ use crate::detective::question::Topic;
 use crate::detective::{Parts, Question};
 use crate::geometry::{Geometry, Shape};
 use crate::query::{Faces, Hit, Options, Query};
-use crate::scene::Placed;
+use crate::scene::InstanceRef;
 
 pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Result<File> {
     let (explanation, involved) = query.inquire(camera, question);
     at_most(involved.len().max(question.topics.len()), Capture::MAX_OBJECTS, "objects")?;
-    let mut objects: Vec<_> = involved.into_iter().filter_map(|handle| query.scene.placed(handle)).collect();
+    let mut objects: Vec<_> = involved.into_iter().filter_map(|handle| query.scene.instance(handle)).collect();
     // Ties go to the object that was inserted first.
-    objects.sort_by_key(|placed| placed.order);
-    let numbers: BTreeMap<_, _> = objects.iter().map(|placed| placed.handle).zip(0..).collect();
+    objects.sort_by_key(|instance| instance.order);
+    let numbers: BTreeMap<_, _> = objects.iter().map(|instance| instance.handle).zip(0..).collect();
 
     let mut packer = Packer::default();
-    let saved = objects.iter().map(|&placed| {
-        let world_from_local = placed.placement.world_from_local.to_matrix();
-        object::write(placed.object, world_from_local, question.subject(placed).name, &mut packer)
+    let saved = objects.iter().map(|&instance| {
+        let world_from_local = instance.placement.world_from_local.to_matrix();
+        object::write(instance.object, world_from_local, question.subject(instance).name, &mut packer)
     });
     let Options { layers, exclude, faces, range, radius, surface_radius, filter } = query.options;
     let mut file = File {
@@ -65,7 +65,7 @@ pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Res
         buffers: Vec::new(),
     };
     file.buffers = packer.buffers;
-    let is_custom = |placed: &Placed| matches!(placed.object.geometry, Geometry::Shape(Shape::Custom(_)));
+    let is_custom = |instance: &InstanceRef| matches!(instance.object.geometry, Geometry::Shape(Shape::Custom(_)));
     if filter.is_some() || objects.iter().any(is_custom) {
         record_answers(&mut file, query, &objects)?;
     }
@@ -73,13 +73,13 @@ pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Res
 }
 
 /// Rehearses the replay with the caller's own filter and shapes, and writes down what they say.
-fn record_answers(file: &mut File, query: &Query, objects: &[Placed]) -> Result<()> {
+fn record_answers(file: &mut File, query: &Query, objects: &[InstanceRef]) -> Result<()> {
     let (mut stage, mut recorders) = (Stage::new(file)?, Vec::new());
     // The caller's own geometry goes onto the stage, and it is the caller who says whether that gets an index.
     stage.scene.set_indexing(query.scene.indexing());
-    for (number, placed) in objects.iter().enumerate() {
+    for (number, instance) in objects.iter().enumerate() {
         // The filter must see the hits that it saw before, posed normals included.
-        let mut geometry = placed.object.geometry.clone();
+        let mut geometry = instance.object.geometry.clone();
         if let Geometry::Shape(Shape::Custom(shape)) = &mut geometry {
             let recorder = Arc::new(ShapeRecorder::new(shape.clone()));
             *shape = recorder.clone();
@@ -87,7 +87,7 @@ fn record_answers(file: &mut File, query: &Query, objects: &[Placed]) -> Result<
         }
         stage.scene.modify(stage.handles[number], |object| object.geometry = geometry)?;
     }
-    let (handles, filter) = (Vec::from_iter(objects.iter().map(|placed| placed.handle)), query.options.filter);
+    let (handles, filter) = (Vec::from_iter(objects.iter().map(|instance| instance.handle)), query.options.filter);
     let heard = Mutex::new(Vec::new());
     let explanation = stage.ask(file, &|object, hit| {
         let accepted = filter.is_none_or(|filter| filter(&Hit { object: handles[object], ..*hit }));

@@ -27,8 +27,8 @@ impl Pen<'_> {
     }
 
     pub fn hit_triangle(&mut self, hit: &Hit, color: Color) {
-        let Some((placed, triangle)) = self.explanation.exhibit(hit.object).zip(hit.triangle()) else { return };
-        let Some(corners) = triangle_of(placed, triangle.index) else { return };
+        let Some((instance, triangle)) = self.explanation.exhibit(hit.object).zip(hit.triangle()) else { return };
+        let Some(corners) = triangle_of(instance, triangle.index) else { return };
         self.drawing.triangle(corners, color.with_alpha(70));
         self.weighted(corners, hit.point, triangle.barycentric, color);
     }

@@ -30,7 +30,7 @@ impl Explanation {
                 Part::Collisions => self.collisions.iter().for_each(|collision| pen.collision(collision)),
                 Part::HitTriangle => self.hit.iter().for_each(|hit| pen.hit_triangle(hit, Color::GREEN)),
                 Part::NearMiss => self.nearest_miss().into_iter().for_each(|finding| pen.near_miss(finding)),
-                Part::Wireframes => pen.each_object(|pen, placed| pen.wireframe(placed, FAINT)),
+                Part::Wireframes => pen.each_object(|pen, instance| pen.wireframe(instance, FAINT)),
                 Part::FaceNormals => pen.each_object(Pen::face_normals),
                 Part::Boxes => pen.boxes(),
                 Part::Own => pen.own_work(),
@@ -47,8 +47,8 @@ impl Explanation {
     /// about.
     pub fn draw_finding(&self, finding: &Finding) -> Drawing {
         let mut pen = Pen::new(self);
-        if let Some(placed) = finding.subject.handle.and_then(|handle| self.exhibit(handle)) {
-            pen.wireframe(placed, Color::YELLOW);
+        if let Some(instance) = finding.subject.handle.and_then(|handle| self.exhibit(handle)) {
+            pen.wireframe(instance, Color::YELLOW);
         }
         finding.hit.iter().for_each(|hit| pen.hit_triangle(hit, findings::color_of(&finding.verdict)));
         pen.near_miss(finding);
@@ -78,7 +78,7 @@ impl Explanation {
             Verdict::Missed(miss) => self.exhibit(finding.subject.handle?)?.bounds().is_finite().then_some(miss.point),
             _ => finding.hit.map(|hit| hit.point),
         };
-        let middles = self.exhibits.iter().map(|exhibit| exhibit.placed().bounds().center());
+        let middles = self.exhibits.iter().map(|exhibit| exhibit.instance().bounds().center());
         let places = self.findings.iter().filter_map(place).chain(middles);
         places.map(|place| place.distance(eye)).find(|distance| distance.is_normal()).unwrap_or(5.0)
     }

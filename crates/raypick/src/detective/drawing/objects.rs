@@ -9,8 +9,8 @@ use crate::detective::Verdict;
 use crate::detective::objects::{each_primitive, shape_outline};
 use crate::draw::Color;
 use crate::geometry::Geometry;
-use crate::math::{Linear, Matrix4, Vec3};
-use crate::scene::{Placed, Winding};
+use crate::math::{HalfSpace, Matrix4, Vec3};
+use crate::scene::{InstanceRef, Winding};
 
 /// The most primitives that are drawn of one object.
 pub(super) const MOST_PRIMITIVES: usize = 20_000;
@@ -21,21 +21,21 @@ const MOST_IN_ALL: usize = 100_000;
 
 impl Pen<'_> {
     /// Draws the objects that matter most: those with findings, in their order, and then the others.
-    pub fn each_object(&mut self, draw: impl Fn(&mut Self, Placed)) {
+    pub fn each_object(&mut self, draw: impl Fn(&mut Self, InstanceRef)) {
         let explanation = self.explanation;
         let judged = explanation.findings.iter().filter_map(|finding| explanation.exhibit(finding.subject.handle?));
         let others = explanation.exhibits.iter().filter(|shown| !self.findings.contains_key(&shown.handle));
-        let objects: Vec<_> = judged.chain(others.map(|shown| shown.placed())).take(MOST_OBJECTS).collect();
+        let objects: Vec<_> = judged.chain(others.map(|shown| shown.instance())).take(MOST_OBJECTS).collect();
         self.share = MOST_PRIMITIVES.min(MOST_IN_ALL / objects.len().max(1));
-        objects.into_iter().for_each(|placed| draw(self, placed));
+        objects.into_iter().for_each(|instance| draw(self, instance));
     }
 
-    pub fn wireframe(&mut self, placed: Placed, color: Color) {
-        if let Geometry::Shape(shape) = &placed.object.geometry {
-            let outline = shape_outline(placed, shape).take(3 * self.share);
+    pub fn wireframe(&mut self, instance: InstanceRef, color: Color) {
+        if let Geometry::Shape(shape) = &instance.object.geometry {
+            let outline = shape_outline(instance, shape).take(3 * self.share);
             return outline.for_each(|[from, to]| self.drawing.segment(from, to, color));
         }
-        for corners in self.primitives(placed) {
+        for corners in self.primitives(instance) {
             match corners[..] {
                 [point] => self.drawing.point(point, color),
                 [from, to] => self.drawing.segment(from, to, color),
@@ -44,10 +44,10 @@ impl Pen<'_> {
         }
     }
 
-    pub fn face_normals(&mut self, placed: Placed) {
-        let (camera, mirrored) = (self.explanation.camera, placed.placement.world_from_local.is_mirrored());
-        let sign = if mirrored == (placed.object.winding == Winding::Clockwise) { 1.0 } else { -1.0 };
-        for corners in self.primitives(placed) {
+    pub fn face_normals(&mut self, instance: InstanceRef) {
+        let (camera, mirrored) = (self.explanation.camera, instance.placement.world_from_local.is_mirrored());
+        let sign = if mirrored == (instance.object.winding == Winding::Clockwise) { 1.0 } else { -1.0 };
+        for corners in self.primitives(instance) {
             let [a, b, c] = corners[..] else { return };
             let (middle, area) = ((a + b + c) / 3.0, (b - a).cross(c - a) * sign);
             let Some(normal) = area.normalized() else { continue };
@@ -66,19 +66,19 @@ impl Pen<'_> {
     }
 
     /// All of an object's primitives, or those in the largest square on screen that does not hold too many.
-    fn primitives(&self, placed: Placed) -> Vec<ArrayVec<Vec3, 3>> {
+    fn primitives(&self, instance: InstanceRef) -> Vec<ArrayVec<Vec3, 3>> {
         let explanation = self.explanation;
         let camera = &explanation.camera;
-        let missed = self.findings.get(&placed.handle).and_then(|finding| match finding.verdict {
+        let missed = self.findings.get(&instance.handle).and_then(|finding| match finding.verdict {
             Verdict::Missed(miss) => Some(camera.project(miss.point)?.logical),
             _ => None,
         });
         let middle = missed.unwrap_or_else(|| camera.viewport().logical(explanation.pointer));
         let square = |half: f64| camera.half_spaces(middle.map(|at| at - half), middle.map(|at| at + half));
         let mut found = Vec::new();
-        let mut fits = |region: &[Linear]| {
+        let mut fits = |region: &[HalfSpace]| {
             found.clear();
-            let flow = each_primitive(placed, region, &mut |corners| {
+            let flow = each_primitive(instance, region, &mut |corners| {
                 found.extend(corners.iter().all(|at| at.is_finite()).then(|| corners.iter().copied().collect()));
                 if found.len() > self.share { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });

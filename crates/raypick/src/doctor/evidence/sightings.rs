@@ -36,7 +36,7 @@ impl Alone {
     fn new(original: &Scene, id: u64, place: fn(Matrix4) -> Matrix4) -> Self {
         let (mut scene, mut bounds) = (Scene::new(), Aabb::EMPTY);
         scene.set_indexing(original.indexing());
-        for placed in original.all_placed().filter(|placed| placed.object.id == id) {
+        for placed in original.instances().filter(|placed| placed.object.id == id) {
             let matrix = place(placed.placement.world_from_local.to_matrix());
             let inserted = scene.insert(Object::new(placed.object.geometry.clone()), matrix).ok();
             bounds = bounds.union(inserted.and_then(|handle| scene.bounds(handle)).unwrap_or(Aabb::EMPTY));
@@ -74,7 +74,7 @@ impl<'a> Sightings<'a> {
             if alone[0].bounds.is_empty() {
                 return Err(format!("nothing in the scene has id {id} and any geometry"));
             }
-            if alone[0].scene.iter().any(|(_, object)| object.geometry.halo().is_some()) {
+            if alone[0].scene.iter().any(|(_, object)| object.geometry.padding().is_some()) {
                 return Err(format!("id {id} has lines, points or sprites, which no ray meets; give a landmark on it"));
             }
             seen.push((doctor.viewport.physical(pixel), alone));

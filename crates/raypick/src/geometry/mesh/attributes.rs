@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Mesh;
 use crate::error::{Result, require_length};
-use crate::geometry::{Buffer, Crossing, Detail, IntoVectors, TriangleHit};
+use crate::geometry::{Buffer, Detail, IntoVectors, LocalHit, TriangleHit};
 use crate::math::{Affine, Vec3};
 
 #[derive(Clone, Default)]
@@ -84,7 +84,7 @@ impl Mesh {
     }
 
     #[inline(always)]
-    pub(crate) fn describe(&self, crossing: &Crossing, world_from_local: &Affine) -> Detail {
+    pub(crate) fn describe(&self, crossing: &LocalHit, world_from_local: &Affine) -> Detail {
         match (crossing.plain_detail(), &self.0.attributes) {
             (plain, Attributes { normals: None, uvs: None, face_ids: None, .. }) => plain,
             (Detail::Triangle(plain), _) => self.with_attributes(plain.index, plain.barycentric, world_from_local),

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Mesh, has_area};
-use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, Tree};
+use crate::bvh::{Bvh8, Indexing, Lazy, MAX_COORDINATE};
 use crate::geometry::triangle_block::TriangleBlock;
 use crate::math::Vec3;
 use crate::parallel;
@@ -15,7 +15,7 @@ pub(super) const FEW_TRIANGLES: usize = 32;
 #[derive(Default)]
 pub(super) struct MeshIndex {
     /// Its leaves hold triangle numbers, and the vertices stay in the caller's buffers.
-    pub tree: Lazy<Tree>,
+    pub tree: Lazy<Bvh8>,
     /// A copy of each leaf's vertices, which makes rays faster and the index five times as large.
     pub blocks: OnceLock<Vec<TriangleBlock>>,
     without_area: OnceLock<Vec<u32>>,
@@ -37,7 +37,7 @@ impl Mesh {
             return;
         }
         let view = triangles.view();
-        let tree = index.tree.get_or_build(|| Tree::over(triangles.len(), move |triangle| view.item(triangle)));
+        let tree = index.tree.get_or_build(|| Bvh8::over(triangles.len(), move |triangle| view.item(triangle)));
         _ = index.blocks.set(parallel::map(&tree.leaves, 1024, move |&leaf| view.block(leaf)));
     }
 
@@ -49,7 +49,7 @@ impl Mesh {
     /// The bytes that its index holds now, beyond your own buffers.
     pub fn index_memory(&self) -> usize {
         let index = &self.0.index;
-        index.tree.get().map_or(0, Tree::memory) + index.blocks.get().map_or(0, |blocks| size_of_val(&blocks[..]))
+        index.tree.get().map_or(0, Bvh8::memory) + index.blocks.get().map_or(0, |blocks| size_of_val(&blocks[..]))
     }
 
     /// The triangles that have no area. They are found once, so that a selection need not look at what it takes whole.
@@ -75,7 +75,7 @@ impl Mesh {
             let triangles = self.triangles().clone();
             async move {
                 let view = triangles.view();
-                Tree::over_paced(count, move |triangle| view.item(triangle)).await
+                Bvh8::over_sliced(count, move |triangle| view.item(triangle)).await
             }
         });
     }

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use super::Mesh;
 use super::triangles::TriangleView;
-use crate::bvh::{Tree, WIDTH, address_of};
+use crate::bvh::{Bvh8, WIDTH, address_of};
 use crate::geometry::triangle_block::TriangleBlock;
 
 /// Where the corners of a leaf's triangles come from.
@@ -35,7 +35,7 @@ pub(super) struct Compact<'a> {
 
 impl Mesh {
     #[inline(always)]
-    pub(super) fn compact<'a>(&'a self, tree: &'a Tree) -> Compact<'a> {
+    pub(super) fn compact<'a>(&'a self, tree: &'a Bvh8) -> Compact<'a> {
         Compact { ids: &tree.leaves, triangles: self.triangles().view() }
     }
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use self::attributes::Attributes;
 use self::index::MeshIndex;
 pub(crate) use self::triangles::{Triangles, has_area};
-use super::spans::Spans;
+use super::index_ranges::IndexRanges;
 use super::{Indices, IntoPositions, Positions};
 use crate::error::{Result, require, require_length};
 use crate::math::{Aabb, Vec3};
@@ -43,7 +43,7 @@ pub struct Mesh(Arc<MeshData>);
 #[derive(Clone)]
 struct MeshData {
     triangles: Triangles,
-    spans: Spans,
+    ranges: IndexRanges,
     /// Around the stored offsets.
     bounds: Aabb,
     /// The largest coordinate of `bounds`.
@@ -74,19 +74,19 @@ impl Mesh {
 
     fn checked(triangles: Triangles) -> Result<Self> {
         check_corner_count(triangles.indices.len(triangles.positions.len()))?;
-        let spans = match &triangles.indices {
-            Indices::None => Spans::default(),
-            Indices::U16(indices) => Spans::of(indices, triangles.positions.len())?,
-            Indices::U32(indices) => Spans::of(indices, triangles.positions.len())?,
+        let ranges = match &triangles.indices {
+            Indices::None => IndexRanges::default(),
+            Indices::U16(indices) => IndexRanges::of(indices, triangles.positions.len())?,
+            Indices::U32(indices) => IndexRanges::of(indices, triangles.positions.len())?,
         };
-        Ok(Self::assemble(triangles, spans, Attributes::default()))
+        Ok(Self::assemble(triangles, ranges, Attributes::default()))
     }
 
-    fn assemble(triangles: Triangles, spans: Spans, attributes: Attributes) -> Self {
+    fn assemble(triangles: Triangles, ranges: IndexRanges, attributes: Attributes) -> Self {
         let bounds = triangles.bounds();
         Self(Arc::new(MeshData {
             triangles,
-            spans,
+            ranges,
             bounds,
             reach: bounds.reach(),
             index: MeshIndex::default(),
@@ -101,7 +101,7 @@ impl Mesh {
         let positions = positions.into_positions();
         require_length(positions.len(), self.positions().len(), "positions")?;
         let triangles = Triangles { positions, indices: self.indices().clone() };
-        Ok(Self::assemble(triangles, self.0.spans.clone(), self.0.attributes.without_normals()))
+        Ok(Self::assemble(triangles, self.0.ranges.clone(), self.0.attributes.without_normals()))
     }
 
     /// The vertices.

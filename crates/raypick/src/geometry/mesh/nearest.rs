@@ -6,16 +6,16 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::Mesh;
 use super::leaves::LeafStore;
-use crate::bvh::{LeafRef, Probe, RayVisitor, SlabTest, Tree, prefetch, set_bits};
+use crate::bvh::{Bvh8, LeafRef, RayVisitor, SlabTest, TraversalRay, prefetch, set_bits};
 use crate::geometry::triangle::ExactTest;
 use crate::geometry::triangle_block::{EdgeTest, TriangleBlock};
-use crate::geometry::{Crossing, LocalCast};
+use crate::geometry::{LocalCast, LocalHit};
 
 impl Mesh {
     /// Puts the first of the crossings that [`trace`](Self::trace) would report into `nearest`, which starts empty.
     /// Returns `false`, having done nothing, if there is no tree.
     #[inline(always)]
-    pub(crate) fn find_nearest(&self, cast: &LocalCast, nearest: &mut Option<Crossing>) -> bool {
+    pub(crate) fn find_nearest(&self, cast: &LocalCast, nearest: &mut Option<LocalHit>) -> bool {
         let (level, index) = (Level::new(), &self.0.index);
         let Some(tree) = index.tree.get() else { return false };
         // With cold caches, the root then arrives while the walk's own code is being fetched.
@@ -31,13 +31,13 @@ impl Mesh {
     fn walk_to_nearest<S: Simd>(
         &self,
         simd: S,
-        tree: &Tree,
+        tree: &Bvh8,
         store: impl LeafStore,
         cast: &LocalCast,
-        nearest: &mut Option<Crossing>,
+        nearest: &mut Option<LocalHit>,
     ) {
         let cast = cast.about(self.positions().origin());
-        let Some(probe) = &Probe::new(cast.origin, cast.direction) else { return };
+        let Some(probe) = &TraversalRay::new(cast.origin, cast.direction) else { return };
         let (edges, exact) =
             (EdgeTest::new(simd, probe, self.0.reach), ExactTest::beside(probe, [cast.start, cast.end]));
         let mut visitor = Nearest { edges, exact, store, probe, nearest };
@@ -50,8 +50,8 @@ pub(super) struct Nearest<'a, S: Simd, L> {
     pub edges: EdgeTest<S>,
     pub exact: ExactTest,
     pub store: L,
-    pub probe: &'a Probe,
-    pub nearest: &'a mut Option<Crossing>,
+    pub probe: &'a TraversalRay,
+    pub nearest: &'a mut Option<LocalHit>,
 }
 
 impl<S: Simd, L: LeafStore> RayVisitor for Nearest<'_, S, L> {

@@ -5,8 +5,8 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::Mesh;
 use super::nearest::Nearest;
-use crate::bvh::{LeafRef, PACKET, Packet, PacketVisitor, Probe, RayVisitor, prefetch};
-use crate::geometry::Crossing;
+use crate::bvh::{LeafRef, PACKET, Packet, PacketVisitor, RayVisitor, TraversalRay, prefetch};
+use crate::geometry::LocalHit;
 use crate::geometry::triangle::ExactTest;
 use crate::geometry::triangle_block::{EdgeTest, TriangleBlock};
 use crate::math::{Affine, Ray};
@@ -19,13 +19,13 @@ impl Mesh {
         rays: &[Ray; PACKET],
         limit: impl Fn(&Ray) -> Ray,
         world_from_local: &Affine,
-        nearest: &mut [Option<Crossing>; PACKET],
+        nearest: &mut [Option<LocalHit>; PACKET],
     ) -> bool {
         let (Some(tree), Some(blocks)) = (self.0.index.tree.get(), self.0.index.blocks.get()) else { return false };
-        let mut probes = ArrayVec::<(Probe, [f64; 2]), PACKET>::new();
+        let mut probes = ArrayVec::<(TraversalRay, [f64; 2]), PACKET>::new();
         for ray in rays.iter().map(limit) {
             let Some(local) = world_from_local.localize_solid(&ray) else { return false };
-            let Some(probe) = Probe::new(local.origin - self.positions().origin(), local.direction) else {
+            let Some(probe) = TraversalRay::new(local.origin - self.positions().origin(), local.direction) else {
                 return false;
             };
             if probes.first().is_some_and(|(first, _)| !first.runs_beside(&probe, &self.0.bounds)) {
@@ -44,10 +44,10 @@ impl Mesh {
 
 struct NearestOfEach<'a, S> {
     simd: S,
-    probes: &'a [(Probe, [f64; 2]); PACKET],
+    probes: &'a [(TraversalRay, [f64; 2]); PACKET],
     blocks: &'a [TriangleBlock],
     reach: f64,
-    nearest: &'a mut [Option<Crossing>; PACKET],
+    nearest: &'a mut [Option<LocalHit>; PACKET],
 }
 
 impl<S: Simd> PacketVisitor for NearestOfEach<'_, S> {

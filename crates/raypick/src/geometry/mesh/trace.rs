@@ -7,50 +7,57 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::index::FEW_TRIANGLES;
 use super::leaves::{Compact, LeafStore};
 use super::{Mesh, Triangles};
-use crate::bvh::{LeafRef, MAX_COORDINATE, Node, Probe, RayVisitor, SlabTest, Tree, WIDTH};
+use crate::bvh::{Bvh8, LeafRef, MAX_COORDINATE, Node, RayVisitor, SlabTest, TraversalRay, WIDTH};
 use crate::geometry::scan::scan;
-use crate::geometry::triangle::Decider;
+use crate::geometry::triangle::TriangleIntersector;
 use crate::geometry::triangle_block::{EdgeTest, TriangleBlock};
-use crate::geometry::{Indices, LocalCast, Receiver, Work};
+use crate::geometry::{HitSink, Indices, LocalCast, Work};
 
 impl Mesh {
-    pub(crate) fn trace(&self, cast: &LocalCast, receiver: &mut dyn Receiver) {
+    pub(crate) fn trace(&self, cast: &LocalCast, sink: &mut dyn HitSink) {
         let cast = &cast.about(self.positions().origin());
-        let Some(probe) = &Probe::new(cast.origin, cast.direction) else { return };
-        let decider = &mut Decider::new(cast, receiver);
+        let Some(probe) = &TraversalRay::new(cast.origin, cast.direction) else { return };
+        let intersector = &mut TriangleIntersector::new(cast, sink);
         if let Some(tree) = self.0.index.tree.get() {
-            dispatch!(Level::new(), simd => self.walk(simd, tree, probe, cast, decider));
+            dispatch!(Level::new(), simd => self.walk(simd, tree, probe, cast, intersector));
         } else {
-            self.scan(probe, decider);
+            self.scan(probe, intersector);
             if cast.watched {
-                decider.report(Work::Primitives(self.triangle_count()));
+                intersector.report(Work::Primitives(self.triangle_count()));
             }
             self.note_scan(cast.indexing);
         }
     }
 
-    fn scan(&self, probe: &Probe, decider: &mut Decider) {
+    fn scan(&self, probe: &TraversalRay, intersector: &mut TriangleIntersector) {
         let triangles = self.triangles();
         if (triangles.len() <= FEW_TRIANGLES || triangles.is_sparse()) && self.0.reach <= MAX_COORDINATE {
-            return dispatch!(Level::new(), simd => scan_blocks(EdgeTest::new(simd, probe, self.0.reach), triangles, decider));
+            return dispatch!(Level::new(), simd => scan_blocks(EdgeTest::new(simd, probe, self.0.reach), triangles, intersector));
         }
-        let (offsets, spans, position) = (triangles.positions.offsets(), &self.0.spans, |&offset: &[f32; 3]| offset);
+        let (offsets, ranges, position) = (triangles.positions.offsets(), &self.0.ranges, |&offset: &[f32; 3]| offset);
         match &triangles.indices {
-            Indices::None => scan(probe, offsets, position, None::<&[u32]>, spans, decider),
-            Indices::U16(indices) => scan(probe, offsets, position, Some(indices), spans, decider),
-            Indices::U32(indices) => scan(probe, offsets, position, Some(indices), spans, decider),
+            Indices::None => scan(probe, offsets, position, None::<&[u32]>, ranges, intersector),
+            Indices::U16(indices) => scan(probe, offsets, position, Some(indices), ranges, intersector),
+            Indices::U32(indices) => scan(probe, offsets, position, Some(indices), ranges, intersector),
         }
     }
 
     #[inline(always)]
-    fn walk<S: Simd>(&self, simd: S, tree: &Tree, probe: &Probe, cast: &LocalCast, decider: &mut Decider) {
+    fn walk<S: Simd>(
+        &self,
+        simd: S,
+        tree: &Bvh8,
+        probe: &TraversalRay,
+        cast: &LocalCast,
+        intersector: &mut TriangleIntersector,
+    ) {
         let mut leaves = Leaves {
             edges: EdgeTest::new(simd, probe, self.0.reach),
             compact: self.compact(tree),
             blocks: self.0.index.blocks.get().map(Vec::as_slice),
             watched: cast.watched,
             probe,
-            decider,
+            intersector,
         };
         tree.trace(&SlabTest::new(simd, probe, cast.start), probe.depth_after(cast.end), &mut leaves);
     }
@@ -58,11 +65,11 @@ impl Mesh {
 
 /// Tests the triangles eight at a time, in order. It allocates nothing, and reads no vertex that is not used.
 #[inline(always)]
-fn scan_blocks<S: Simd>(edges: EdgeTest<S>, triangles: &Triangles, decider: &mut Decider) {
+fn scan_blocks<S: Simd>(edges: EdgeTest<S>, triangles: &Triangles, intersector: &mut TriangleIntersector) {
     let (count, triangles) = (triangles.len(), triangles.view());
     for first in (0..count).step_by(WIDTH) {
         let primitives = std::array::from_fn(|lane| (first + lane).min(count - 1) as u32);
-        edges.run(&triangles.block(primitives), (1 << WIDTH.min(count - first)) - 1, decider);
+        edges.run(&triangles.block(primitives), (1 << WIDTH.min(count - first)) - 1, intersector);
     }
 }
 
@@ -71,8 +78,8 @@ struct Leaves<'a, 'r, S: Simd> {
     compact: Compact<'a>,
     blocks: Option<&'a [TriangleBlock]>,
     watched: bool,
-    probe: &'a Probe,
-    decider: &'a mut Decider<'r>,
+    probe: &'a TraversalRay,
+    intersector: &'a mut TriangleIntersector<'r>,
 }
 
 impl<S: Simd> RayVisitor for Leaves<'_, '_, S> {
@@ -85,12 +92,12 @@ impl<S: Simd> RayVisitor for Leaves<'_, '_, S> {
             gathered = self.compact.block(leaf.index());
             gathered.borrow()
         };
-        let end = self.decider.end();
-        self.edges.run(block, leaf.lanes(), self.decider);
+        let end = self.intersector.end();
+        self.edges.run(block, leaf.lanes(), self.intersector);
         if self.watched {
-            self.decider.report(Work::Primitives(leaf.len()));
+            self.intersector.report(Work::Primitives(leaf.len()));
         }
-        if self.decider.end() < end { self.probe.depth_after(self.decider.end()) } else { limit }
+        if self.intersector.end() < end { self.probe.depth_after(self.intersector.end()) } else { limit }
     }
 
     #[inline(always)]
@@ -101,7 +108,7 @@ impl<S: Simd> RayVisitor for Leaves<'_, '_, S> {
     #[inline(always)]
     fn node(&mut self, node: &Node, met: u32) {
         if self.watched {
-            self.decider.report(Work::Boxes { node, met });
+            self.intersector.report(Work::Boxes { node, met });
         }
     }
 }

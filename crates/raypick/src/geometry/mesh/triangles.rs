@@ -1,6 +1,6 @@
 //! Positions and indices, read as triangles.
 
-use crate::bvh::{Item, WIDTH};
+use crate::bvh::{PrimRef, WIDTH};
 use crate::geometry::indices::IndexView;
 use crate::geometry::triangle_block::TriangleBlock;
 use crate::geometry::{Indices, Positions};
@@ -67,8 +67,8 @@ impl TriangleView<'_> {
 
     /// A triangle's box, unless a vertex is not finite.
     #[inline(always)]
-    pub fn item(&self, triangle: usize) -> Option<Item> {
-        Item::around(self.corners(triangle), triangle as u32)
+    pub fn item(&self, triangle: usize) -> Option<PrimRef> {
+        PrimRef::around(self.corners(triangle), triangle as u32)
     }
 }
 

@@ -6,14 +6,14 @@ use fearless_simd::{Level, dispatch};
 
 use super::Mesh;
 use super::index::FEW_TRIANGLES;
-use crate::bvh::{Indexing, MAX_COORDINATE, Overlap, Volume, prefetch, set_bits};
+use crate::bvh::{ConvexVolume, Indexing, MAX_COORDINATE, Overlap, prefetch, set_bits};
 
 impl Mesh {
     /// Visits each triangle that may touch `volume`, in no set order, until `visit` breaks. The volume is in the space of
     /// the stored offsets. Triangles that are not finite may be among them.
     pub(crate) fn visit(
         &self,
-        volume: &Volume,
+        volume: &ConvexVolume,
         indexing: Indexing,
         visit: &mut dyn FnMut(u32, Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
@@ -23,7 +23,7 @@ impl Mesh {
     /// [`visit`](Self::visit), a few triangles at a time. Those that are [`Overlap::Inside`] are finite.
     pub(crate) fn visit_runs(
         &self,
-        volume: &Volume,
+        volume: &ConvexVolume,
         indexing: Indexing,
         visit: &mut impl FnMut(&[u32], Overlap) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
@@ -69,7 +69,7 @@ impl Mesh {
     /// there is no tree yet.
     pub(crate) fn visit_corners(
         &self,
-        volume: &Volume,
+        volume: &ConvexVolume,
         mut visit: impl FnMut(u32, &[[f32; 3]; 3], usize),
     ) -> Option<()> {
         let (tree, blocks) = (self.0.index.tree.get()?, self.0.index.blocks.get());

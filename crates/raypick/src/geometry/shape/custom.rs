@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use crate::geometry::{Crossing, LocalCast};
+use crate::geometry::{LocalCast, LocalHit};
 use crate::math::{Aabb, Ray, Vec3};
 
 /// A shape of your own, such as a torus, a height field or a distance field. Wrap it in
@@ -56,14 +56,14 @@ pub trait CustomShape: Debug + Send + Sync + 'static {
 }
 
 /// Asks a shape with a ray of unit direction, and gives its answers in the cast's own distances.
-pub(super) fn cross_custom(shape: &dyn CustomShape, cast: &LocalCast, mut each: impl FnMut(Crossing)) {
+pub(super) fn cross_custom(shape: &dyn CustomShape, cast: &LocalCast, mut each: impl FnMut(LocalHit)) {
     let Ok(ray) = Ray::new(cast.origin, cast.direction) else { return };
     let speed = cast.direction.dot(ray.direction);
     // A rounding wider each way, so that scaling the range loses no crossing at its ends.
     let (start, end) = ((cast.start.next_down() * speed).next_down(), (cast.end.next_up() * speed).next_up());
     shape.cross(&Ray { start, end, ..ray }, &mut |distance, normal| {
         if let Some(normal) = normal.normalized() {
-            each(Crossing::on_shape(distance / speed, normal, normal.dot(ray.direction) < 0.0));
+            each(LocalHit::on_shape(distance / speed, normal, normal.dot(ray.direction) < 0.0));
         }
     });
 }

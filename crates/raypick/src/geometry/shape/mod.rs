@@ -13,8 +13,8 @@ pub(crate) use self::approximation::{halves, quad_corners};
 pub use self::custom::CustomShape;
 pub(crate) use self::patch::Patch;
 use self::round::Axis;
-use super::triangle::Decider;
-use super::{Crossing, LocalCast, Receiver, SurfaceHit};
+use super::triangle::TriangleIntersector;
+use super::{HitSink, LocalCast, LocalHit, SurfaceHit};
 use crate::error::{Result, require, require_positive};
 use crate::math::{Aabb, IntoMatrix, Plane, Ray, Scalar, Vec3};
 
@@ -181,7 +181,7 @@ impl Shape {
     /// The nearest hit of a world ray, with no scene. A bad shape or matrix is an error.
     pub fn cast<M>(&self, ray: &Ray, world_from_local: impl IntoMatrix<M>) -> Result<Option<SurfaceHit>> {
         self.check()?;
-        SurfaceHit::nearest(ray, world_from_local.into_matrix(), |cast, receiver| self.trace(cast, receiver))
+        SurfaceHit::nearest(ray, world_from_local.into_matrix(), |cast, sink| self.trace(cast, sink))
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -216,22 +216,22 @@ impl Shape {
         }
     }
 
-    pub(crate) fn trace(&self, cast: &LocalCast, receiver: &mut dyn Receiver) {
+    pub(crate) fn trace(&self, cast: &LocalCast, sink: &mut dyn HitSink) {
         let (origin, direction, mut limit) = (cast.origin, cast.direction, cast.end);
-        let mut offer = |crossing: Crossing| {
+        let mut offer = |crossing: LocalHit| {
             if crossing.distance.is_finite() && (cast.start..=limit).contains(&crossing.distance) {
-                limit = limit.min(receiver.crossing(&crossing));
+                limit = limit.min(sink.crossing(&crossing));
             }
         };
         let round = |start: Vec3, end: Vec3, radius, solve: round::Solver| {
             Axis::new(start, end - start).cross(radius, origin, direction, solve)
         };
         let crossings = match *self {
-            Self::Triangle(corners) => return Decider::new(cast, receiver).offer(0, corners),
+            Self::Triangle(corners) => return TriangleIntersector::new(cast, sink).offer(0, corners),
             Self::Custom(ref shape) => return custom::cross_custom(&**shape, cast, offer),
             Self::Plane(plane) => {
                 let rate = plane.normal().dot(direction);
-                [Some(Crossing::on_shape(-plane.signed_distance(origin) / rate, plane.normal(), rate < 0.0)), None]
+                [Some(LocalHit::on_shape(-plane.signed_distance(origin) / rate, plane.normal(), rate < 0.0)), None]
             }
             Self::Quad { center, half_sides } => [flat::cross_quad(half_sides, origin - center, direction), None],
             Self::Disc { center, normal, radius } => {

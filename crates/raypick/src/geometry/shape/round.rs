@@ -3,13 +3,13 @@
 //! Each is solved in a frame whose z is that axis, from the line's closest point, so a distant ray loses no digits.
 
 use super::solids::{Passage, cross_box, cross_sphere};
-use crate::geometry::Crossing;
+use crate::geometry::LocalHit;
 use crate::math::{Aabb, Affine, Vec3};
 
 /// The passage of a line that never leaves.
 const ALL_INSIDE: Passage = [
-    Some(Crossing::on_shape(f64::NEG_INFINITY, Vec3::ZERO, true)),
-    Some(Crossing::on_shape(f64::INFINITY, Vec3::ZERO, false)),
+    Some(LocalHit::on_shape(f64::NEG_INFINITY, Vec3::ZERO, true)),
+    Some(LocalHit::on_shape(f64::INFINITY, Vec3::ZERO, false)),
 ];
 
 /// Takes a solid's radius and length, then a point and the unit direction of a line in its frame.
@@ -36,8 +36,8 @@ impl Axis {
         let (speed, lead) = (direction.dot(unit), -offset.dot(unit));
         let into_frame = |v: Vec3| Vec3::from(self.local_from_frame.axes.map(|axis| axis.dot(v)));
         solve(radius, self.length, into_frame(offset + unit * lead), into_frame(unit)).map(|crossing| {
-            crossing.map(|Crossing { distance, normal, front_face, .. }| {
-                Crossing::on_shape((lead + distance) / speed, self.local_from_frame.vector(normal), front_face)
+            crossing.map(|LocalHit { distance, normal, front_face, .. }| {
+                LocalHit::on_shape((lead + distance) / speed, self.local_from_frame.vector(normal), front_face)
             })
         })
     }
@@ -68,7 +68,7 @@ pub(super) fn cross_capsule(radius: f64, length: f64, origin: Vec3, direction: V
     let distances = |end: usize| parts.iter().filter_map(move |part| Some(part[end]?.distance));
     let at = |distance: f64, front_face| {
         let point = origin + direction * distance;
-        Crossing::on_shape(distance, point - Vec3::Z * point.z.max(0.0).min(length), front_face)
+        LocalHit::on_shape(distance, point - Vec3::Z * point.z.max(0.0).min(length), front_face)
     };
     [
         distances(0).reduce(f64::min).map(|entry| at(entry, true)),
@@ -101,7 +101,7 @@ pub(super) fn cross_cone(radius: f64, length: f64, origin: Vec3, direction: Vec3
     };
     let at = |distance: f64, front_face| {
         let outward = Vec3 { z: 0.0, ..origin + direction * distance }.normalized().unwrap_or_default();
-        Some(Crossing::on_shape(distance, outward - Vec3::Z * slope, front_face))
+        Some(LocalHit::on_shape(distance, outward - Vec3::Z * slope, front_face))
     };
     overlap(cross_slab(length, origin, direction), [at(entry, true), at(exit, false)])
 }

@@ -1,15 +1,15 @@
 //! Where a line enters and leaves each convex solid.
 
-use crate::geometry::Crossing;
+use crate::geometry::LocalHit;
 use crate::math::{Aabb, Vec3};
 
 /// The entry, then the exit.
-pub(super) type Passage = [Option<Crossing>; 2];
+pub(super) type Passage = [Option<LocalHit>; 2];
 
 /// The slab test. The box is closed, so a line along one of its faces hits it.
 pub(super) fn cross_box(bounds: Aabb, origin: Vec3, direction: Vec3) -> Passage {
-    let mut entry = Crossing::on_shape(f64::NEG_INFINITY, Vec3::ZERO, true);
-    let mut exit = Crossing::on_shape(f64::INFINITY, Vec3::ZERO, false);
+    let mut entry = LocalHit::on_shape(f64::NEG_INFINITY, Vec3::ZERO, true);
+    let mut exit = LocalHit::on_shape(f64::INFINITY, Vec3::ZERO, false);
     for (axis, unit) in [Vec3::X, Vec3::Y, Vec3::Z].into_iter().enumerate() {
         let (low, high, rate) = (bounds.min[axis] - origin[axis], bounds.max[axis] - origin[axis], direction[axis]);
         if rate == 0.0 {
@@ -42,5 +42,5 @@ pub(super) fn cross_sphere(radius: f64, origin: Vec3, direction: Vec3) -> Passag
     }
     let half_chord = ((radius - miss) * (radius + miss)).sqrt();
     [(-half_chord, true), (half_chord, false)]
-        .map(|(step, front_face)| Some(Crossing::on_shape((along + step) / speed, closest + unit * step, front_face)))
+        .map(|(step, front_face)| Some(LocalHit::on_shape((along + step) / speed, closest + unit * step, front_face)))
 }

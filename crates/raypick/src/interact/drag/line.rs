@@ -5,7 +5,7 @@
 
 use super::grip::{Grip, line_of_sight};
 use crate::camera::{Camera, Pixel};
-use crate::math::{Linear, Vec3};
+use crate::math::{HalfSpace, Vec3};
 
 /// A line is seen end-on if the sine of its angle to the line of sight is less than this.
 const END_ON: f64 = 0.05;
@@ -35,7 +35,7 @@ impl Line {
         };
         let (from, depth) = (grip.anchor - camera.position, camera.rows.w);
         // A near plane may be at the eye, where the anchor would be lost from the picture.
-        let nearest = Linear { constant: depth.constant - depth.at(from) / DEEPEST, ..depth };
+        let nearest = HalfSpace { constant: depth.constant - depth.at(from) / DEEPEST, ..depth };
         let [least, most] = [camera.rows.near, camera.rows.far, nearest]
             .iter()
             .fold([f64::NEG_INFINITY, f64::INFINITY], |range, plane| plane.clip(from, self.direction, range));

@@ -91,10 +91,10 @@ impl SurfaceDrag {
         // Half a step on each of two axes, on slopes of at most 1, changes the height by at most one step.
         let probe = Ray::new(point, inward).and_then(|ray| ray.with_range(-1.5 * step..=1.5 * step)).ok()?;
         let crossings = surfaces
-            .all_contacts(Pass::World, &probe, usize::MAX)
+            .all_world_hits(Pass::World, &probe, usize::MAX)
             .into_iter()
             .flatten()
-            .map(|contact| contact.hit(&probe));
+            .map(|world_hit| world_hit.hit(&probe));
         let same_side = crossings.filter(|crossing| crossing.front_face == hit.front_face);
         let mut stepped = same_side.min_by(|a, b| a.distance.abs().total_cmp(&b.distance.abs()))?;
         let sight = camera.ray(camera.project(stepped.point)?.pixel()).ok()?;

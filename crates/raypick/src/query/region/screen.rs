@@ -2,13 +2,13 @@
 
 use super::convex::{self, Bounds, Spot};
 use crate::camera::Camera;
-use crate::math::{Aabb, Linear, Vec3, power_of_two};
-use crate::scene::Placed;
+use crate::math::{Aabb, HalfSpace, Vec3, power_of_two};
+use crate::scene::InstanceRef;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Screen {
     /// As [`Camera::logical_rows`], of points measured from `origin`.
-    rows: [Linear; 3],
+    rows: [HalfSpace; 3],
     origin: Vec3,
 }
 
@@ -47,18 +47,18 @@ impl Screen {
     }
 
     /// The same, around all that an object draws.
-    pub fn footprint(&self, placed: Placed) -> Bounds {
-        let (geometry, halo) = (&placed.object.geometry, placed.object.geometry.halo().unwrap_or_default());
-        let mut corners = geometry.bounds().corners().map(|corner| placed.placement.world_from_local.point(corner));
-        if halo.world > 0.0 {
-            let (Aabb { min, max }, reach) = (Aabb::around(corners), Vec3::splat(halo.world));
+    pub fn footprint(&self, instance: InstanceRef) -> Bounds {
+        let (geometry, padding) = (&instance.object.geometry, instance.object.geometry.padding().unwrap_or_default());
+        let mut corners = geometry.bounds().corners().map(|corner| instance.placement.world_from_local.point(corner));
+        if padding.world > 0.0 {
+            let (Aabb { min, max }, reach) = (Aabb::around(corners), Vec3::splat(padding.world));
             corners = Aabb::new(min - reach, max + reach).corners();
         }
-        convex::grown(self.bounds(corners), halo.pixels)
+        convex::grown(self.bounds(corners), padding.pixels)
     }
 
     /// The world half-space in which w is at least `least`.
-    pub fn beyond(&self, least: f64) -> Linear {
-        Linear { constant: self.rows[2].constant - least, ..self.rows[2] }.about(-self.origin)
+    pub fn beyond(&self, least: f64) -> HalfSpace {
+        HalfSpace { constant: self.rows[2].constant - least, ..self.rows[2] }.about(-self.origin)
     }
 }

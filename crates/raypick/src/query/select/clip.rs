@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::math::{Linear, Vec3};
+use crate::math::{HalfSpace, Vec3};
 use crate::query::primitive::mean;
 
 /// A polygon that has been halved this often is as good as a point.
@@ -11,7 +11,7 @@ const MAX_HALVINGS: u32 = 40;
 /// The part of a polygon where all of `half_spaces` are not negative: Sutherland and Hodgman, "Reentrant Polygon
 /// Clipping", 1974.
 #[inline]
-pub(super) fn clip(polygon: Cow<'_, [Vec3]>, half_spaces: impl IntoIterator<Item = Linear>) -> Cow<'_, [Vec3]> {
+pub(super) fn clip(polygon: Cow<'_, [Vec3]>, half_spaces: impl IntoIterator<Item = HalfSpace>) -> Cow<'_, [Vec3]> {
     half_spaces.into_iter().fold(polygon, |polygon, half_space| {
         match polygon.iter().filter(|&&corner| half_space.at(corner) >= 0.0).count() {
             0 => Cow::Borrowed(&[]),
@@ -21,7 +21,7 @@ pub(super) fn clip(polygon: Cow<'_, [Vec3]>, half_spaces: impl IntoIterator<Item
     })
 }
 
-fn cut(polygon: &[Vec3], half_space: Linear) -> Vec<Vec3> {
+fn cut(polygon: &[Vec3], half_space: HalfSpace) -> Vec<Vec3> {
     // Going from the kept end gives the same point to all who share an edge.
     let crossing =
         |kept: Vec3, lost: Vec3| kept.lerp(lost, half_space.at(kept) / (half_space.at(kept) - half_space.at(lost)));
@@ -71,7 +71,7 @@ impl Shell {
             let offsets = part.iter().map(|&corner| corner - middle);
             let across = offsets.fold(Vec3::ZERO, |a, b| if b.dot(b) > a.dot(a) { b } else { a });
             for gradient in [across, -across] {
-                let half = clip(Cow::Borrowed(&part), [Linear { gradient, constant: 0.0 }.about(-middle)]);
+                let half = clip(Cow::Borrowed(&part), [HalfSpace { gradient, constant: 0.0 }.about(-middle)]);
                 pending.push((half.into_owned(), halvings + 1));
             }
         }

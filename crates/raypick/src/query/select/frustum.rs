@@ -7,20 +7,20 @@ use arrayvec::ArrayVec;
 use super::clip::{Shell, clip};
 use crate::bvh::Overlap;
 use crate::camera::Camera;
-use crate::geometry::{Geometry, Halo};
-use crate::math::{Linear, Vec3, power_of_two};
+use crate::geometry::{Geometry, ScreenPadding};
+use crate::math::{HalfSpace, Vec3, power_of_two};
 use crate::query::primitive::Primitive;
 use crate::query::region::convex::{self, Bounds, Spot};
 use crate::query::region::grid::Grid;
 use crate::query::region::{Figure, Screen};
 use crate::query::{Query, Region};
-use crate::scene::{Placed, Presence};
+use crate::scene::{InstanceRef, Presence};
 
 /// Where w is less than this share of its size at a polygon's corners, its place on screen is lost in rounding.
 const AT_THE_EYE: f64 = power_of_two(-40);
 
 /// A query, a camera and a region. All its pixels are logical.
-pub(super) struct Frustum<'a, 'c> {
+pub(super) struct RegionFrustum<'a, 'c> {
     pub query: Query<'a>,
     pub camera: &'c Camera,
     pub region: &'c Region,
@@ -28,24 +28,24 @@ pub(super) struct Frustum<'a, 'c> {
     /// The part of the figure's box that the viewport shows. It may be turned inside out.
     pub window: Bounds,
     /// The half-spaces of `window`: its four sides, then the near and far planes.
-    pub sides: [Linear; 6],
+    pub sides: [HalfSpace; 6],
     /// The same with a pixel to spare, so that rounding cannot clip a window of no size away.
-    loose_sides: [Linear; 6],
+    loose_sides: [HalfSpace; 6],
     pub screen: Screen,
     /// The options' range: as planes if the camera's rays are parallel, and otherwise as a shell.
-    range_planes: ArrayVec<Linear, 2>,
+    range_planes: ArrayVec<HalfSpace, 2>,
     shell: Option<Shell>,
 }
 
 /// An object that may be selected.
 #[derive(Clone, Copy)]
 pub(super) struct Candidate<'a> {
-    pub placed: Placed<'a>,
+    pub instance: InstanceRef<'a>,
     /// How its box lies to the window.
     pub overlap: Overlap,
 }
 
-impl<'a, 'c> Frustum<'a, 'c> {
+impl<'a, 'c> RegionFrustum<'a, 'c> {
     pub fn new(query: Query<'a>, camera: &'c Camera, region: &'c Region) -> Self {
         let (figure, shown) = (region.figure(camera), Grid::picture(camera.viewport()));
         let [window, loose] = [0.0, 1.0].map(|spare| convex::common(convex::grown(figure.bounds(), spare), shown));
@@ -54,7 +54,7 @@ impl<'a, 'c> Frustum<'a, 'c> {
         if camera.is_orthographic() {
             let near = camera.rows.near.about(-camera.position);
             let distance = near * near.gradient.dot(camera.forward()).recip();
-            let beyond = |limit: f64| Linear { constant: distance.constant - limit, ..distance };
+            let beyond = |limit: f64| HalfSpace { constant: distance.constant - limit, ..distance };
             range_planes.extend((least > 0.0).then(|| beyond(least)));
             range_planes.extend((most < f64::INFINITY).then(|| beyond(most) * -1.0));
         } else if least > 0.0 || most < f64::INFINITY {
@@ -75,8 +75,8 @@ impl<'a, 'c> Frustum<'a, 'c> {
         }
     }
 
-    pub fn may_select(&self, placed: Placed) -> bool {
-        self.query.admit(placed).is_ok() && placed.object.presence != Presence::Blocker && !placed.has_collapsed()
+    pub fn may_select(&self, instance: InstanceRef) -> bool {
+        self.query.admit(instance).is_ok() && instance.object.presence != Presence::Blocker && !instance.has_collapsed()
     }
 
     /// The objects whose boxes may touch the window, in no set order.
@@ -88,37 +88,40 @@ impl<'a, 'c> Frustum<'a, 'c> {
         if !convex::overlap(self.window, self.window) {
             return Vec::new();
         }
-        let (scene, has_sprites) = (self.query.scene, self.query.scene.halos().has_sprites());
-        let found =
-            scene.all_within(&self.sides_around(if has_sprites { scene.halos().widest() } else { Halo::default() }));
+        let (scene, has_sprites) = (self.query.scene, self.query.scene.paddings().has_sprites());
+        let found = scene.all_within(&self.sides_around(if has_sprites {
+            scene.paddings().widest()
+        } else {
+            ScreenPadding::default()
+        }));
         let candidate =
-            |(placed, overlap)| Candidate { placed, overlap: if has_sprites { Overlap::Partial } else { overlap } };
-        found.map(candidate).filter(|candidate| self.may_select(candidate.placed) && keep(candidate)).collect()
+            |(instance, overlap)| Candidate { instance, overlap: if has_sprites { Overlap::Partial } else { overlap } };
+        found.map(candidate).filter(|candidate| self.may_select(candidate.instance) && keep(candidate)).collect()
     }
 
     /// The half-spaces around the positions of sprites of this size that may touch the window.
-    pub fn sides_around(&self, halo: Halo) -> [Linear; 6] {
-        if halo == Halo::default() {
+    pub fn sides_around(&self, padding: ScreenPadding) -> [HalfSpace; 6] {
+        if padding == ScreenPadding::default() {
             return self.sides;
         }
-        let [min, max] = convex::grown(self.window, halo.pixels);
+        let [min, max] = convex::grown(self.window, padding.pixels);
         let mut sides = self.camera.half_spaces(min, max);
-        sides.iter_mut().take(4).for_each(|side| side.constant += halo.world * side.gradient.length());
+        sides.iter_mut().take(4).for_each(|side| side.constant += padding.world * side.gradient.length());
         sides
     }
 
     /// Whether all of an object that is in the window is also in the region, and not cut away.
-    pub fn is_plain(&self, placed: Placed<'a>) -> bool {
+    pub fn is_plain(&self, instance: InstanceRef<'a>) -> bool {
         matches!(self.figure, Figure::Rectangle(_))
             && self.shell.is_none()
             && self.range_planes.is_empty()
-            && self.query.sections_of(placed.object).next().is_none()
-            && !matches!(placed.object.geometry, Geometry::Sprites(_))
+            && self.query.sections_of(instance.object).next().is_none()
+            && !matches!(instance.object.geometry, Geometry::Sprites(_))
     }
 
     /// Whether an object's box alone shows that all of it lies in the region.
     pub fn is_all_in(&self, candidate: &Candidate<'a>) -> bool {
-        candidate.overlap == Overlap::Inside && self.is_plain(candidate.placed)
+        candidate.overlap == Overlap::Inside && self.is_plain(candidate.instance)
     }
 
     /// Whether some of a polygon that stands for a primitive is in view and in the region, and passes the filter.
@@ -138,10 +141,10 @@ impl<'a, 'c> Frustum<'a, 'c> {
         self.clipped(primitive, polygon, &self.loose_sides)
     }
 
-    fn clipped<'p>(&self, primitive: &Primitive<'a>, polygon: &'p [Vec3], sides: &[Linear]) -> Cow<'p, [Vec3]> {
+    fn clipped<'p>(&self, primitive: &Primitive<'a>, polygon: &'p [Vec3], sides: &[HalfSpace]) -> Cow<'p, [Vec3]> {
         let mut polygon = clip(Cow::Borrowed(polygon), sides.iter().chain(&self.range_planes).copied());
         if !polygon.is_empty() {
-            let sections = self.query.sections_of(primitive.placed.object);
+            let sections = self.query.sections_of(primitive.instance.object);
             polygon = clip(polygon, sections.map(|plane| plane.keeping(primitive.rounding(self.camera))));
         }
         // With no near plane, a polygon through the eye would touch every region there.

@@ -1,23 +1,23 @@
 //! Selecting in a region of the window.
 //!
 //! [`through`] settles by exact geometry what lies in the region. What is visible is a part of that: [`pixels`] finds the
-//! surfaces that win a pixel, and [`probes`] looks at single points.
+//! surfaces that win a pixel, and [`samples`] looks at single points.
 
 mod bits;
+mod by_rays;
 mod clip;
 mod frustum;
+mod occluder_cache;
 mod outlines;
 mod pixels;
-mod probes;
-mod sampled;
-mod shade;
+mod samples;
 mod through;
 mod visible;
 
 use std::collections::BTreeSet;
 
 use self::bits::Bits;
-use self::frustum::{Candidate, Frustum};
+use self::frustum::{Candidate, RegionFrustum};
 use super::{Coverage, Depth, Query, Region};
 use crate::camera::Camera;
 use crate::scene::Handle;
@@ -54,8 +54,8 @@ impl Query<'_> {
     /// # Ok::<(), raypick::Error>(())
     /// ```
     pub fn select(&self, camera: &Camera, region: &Region) -> Vec<Handle> {
-        let frustum = Frustum::new(*self, camera, region);
-        let mut selected: Vec<_> = frustum.objects().iter().map(|it| (it.placed.order, it.placed.handle)).collect();
+        let frustum = RegionFrustum::new(*self, camera, region);
+        let mut selected: Vec<_> = frustum.objects().iter().map(|it| (it.instance.order, it.instance.handle)).collect();
         selected.sort_unstable_by_key(|&(order, _)| order);
         selected.into_iter().map(|(_, handle)| handle).collect()
     }
@@ -63,14 +63,17 @@ impl Query<'_> {
     /// The [`id`](crate::Object::id)s of the objects in a region, from the lowest up. Objects that share an id count as
     /// one thing, such as a model of several materials: it is contained only if none of them sticks out.
     pub fn select_ids(&self, camera: &Camera, region: &Region) -> Vec<u64> {
-        let frustum = Frustum::new(*self, camera, region);
+        let frustum = RegionFrustum::new(*self, camera, region);
         let selected = frustum.objects();
-        let mut ids: BTreeSet<_> = selected.iter().map(|it| it.placed.object.id).collect();
+        let mut ids: BTreeSet<_> = selected.iter().map(|it| it.instance.object.id).collect();
         if region.coverage == Coverage::Contained {
-            let inside: BTreeSet<_> = selected.iter().map(|it| it.placed.handle).collect();
-            for placed in self.scene.all_placed().filter(|&placed| frustum.may_select(placed)) {
-                if ids.contains(&placed.object.id) && !inside.contains(&placed.handle) && frustum.sticks_out(placed) {
-                    ids.remove(&placed.object.id);
+            let inside: BTreeSet<_> = selected.iter().map(|it| it.instance.handle).collect();
+            for instance in self.scene.instances().filter(|&instance| frustum.may_select(instance)) {
+                if ids.contains(&instance.object.id)
+                    && !inside.contains(&instance.handle)
+                    && frustum.sticks_out(instance)
+                {
+                    ids.remove(&instance.object.id);
                 }
             }
         }
@@ -82,7 +85,7 @@ impl Query<'_> {
     /// A triangle is visible if it wins one of the region's pixels, or if its centroid is in the region and not hidden.
     /// So those smaller than a pixel are not left out.
     pub fn select_primitives(&self, camera: &Camera, region: &Region) -> Vec<Selected> {
-        let frustum = Frustum::new(*self, camera, region);
+        let frustum = RegionFrustum::new(*self, camera, region);
         let candidates = frustum.candidates();
         let found = match region.depth {
             Depth::Visible => frustum.visible_primitives(&candidates),
@@ -95,19 +98,19 @@ impl Query<'_> {
     ///
     /// A vertex is visible if its own ray is clear. Coverage makes no difference.
     pub fn select_vertices(&self, camera: &Camera, region: &Region) -> Vec<Selected> {
-        let frustum = Frustum::new(*self, camera, region);
+        let frustum = RegionFrustum::new(*self, camera, region);
         let candidates = frustum.candidates();
         by_object(&candidates, &frustum.vertices(&candidates))
     }
 }
 
-impl<'a> Frustum<'a, '_> {
+impl<'a> RegionFrustum<'a, '_> {
     /// The selected objects, in no set order.
     fn objects(&self) -> Vec<Candidate<'a>> {
         let is_covered = |candidate: &Candidate<'a>| {
             self.region.coverage == Coverage::Touching
                 || self.is_all_in(candidate)
-                || !self.sticks_out(candidate.placed)
+                || !self.sticks_out(candidate.instance)
         };
         match self.region.depth {
             Depth::Visible => self.visible_objects(self.candidates_that(is_covered)),
@@ -118,10 +121,10 @@ impl<'a> Frustum<'a, '_> {
 
 fn by_object(candidates: &[Candidate], found: &[Bits]) -> Vec<Selected> {
     let mut parts: Vec<_> =
-        candidates.iter().map(|it| it.placed).zip(found).filter(|(_, bits)| !bits.is_empty()).collect();
-    parts.sort_unstable_by_key(|(placed, _)| placed.order);
+        candidates.iter().map(|it| it.instance).zip(found).filter(|(_, bits)| !bits.is_empty()).collect();
+    parts.sort_unstable_by_key(|(instance, _)| instance.order);
     parts
         .iter()
-        .map(|(placed, bits)| Selected { object: placed.handle, id: placed.object.id, indices: bits.to_vec() })
+        .map(|(instance, bits)| Selected { object: instance.handle, id: instance.object.id, indices: bits.to_vec() })
         .collect()
 }

@@ -6,15 +6,15 @@
 use arrayvec::ArrayVec;
 
 use super::bits::Bits;
-use super::frustum::{Candidate, Frustum};
-use super::shade::{Shade, Tiles};
+use super::frustum::{Candidate, RegionFrustum};
+use super::occluder_cache::{OccluderCache, Tiles};
 use crate::camera::{Camera, Pixel};
 use crate::geometry::Geometry;
 use crate::math::Ray;
 use crate::parallel;
 use crate::query::region::grid::{Cell, Grid};
 use crate::query::{Query, pointer_ray};
-use crate::scene::{Handle, Pass, Placed, Presence};
+use crate::scene::{Handle, InstanceRef, Pass, Presence};
 
 /// Powers of two.
 const STRIDES: [usize; 6] = [256, 64, 16, 4, 2, 1];
@@ -38,7 +38,7 @@ pub(super) enum Goal {
 
 /// Casts pixels, and notes who wins them.
 struct Tally<'a, 'f> {
-    frustum: &'f Frustum<'a, 'f>,
+    frustum: &'f RegionFrustum<'a, 'f>,
     grid: &'f Grid,
     goal: Goal,
     /// By slot: the place in `found` of a candidate that competes.
@@ -50,38 +50,39 @@ struct Tally<'a, 'f> {
     rays: usize,
 }
 
-impl<'a> Frustum<'a, '_> {
+impl<'a> RegionFrustum<'a, '_> {
     /// For each candidate, the primitives that win a pixel. If the goal is objects, that is just a zero.
     pub fn pixel_winners(&self, candidates: &[Candidate<'a>], goal: Goal) -> Vec<Bits> {
         let (grid, found) =
             (&Grid::at_least_one(self.camera.viewport(), self.window), vec![Bits::default(); candidates.len()]);
-        let competes = |(_, placed): &(usize, Placed)| match placed.object.geometry {
+        let competes = |(_, instance): &(usize, InstanceRef)| match instance.object.geometry {
             Geometry::Lines(_) | Geometry::Points(_) => false,
             Geometry::Shape(_) => goal == Goal::Objects,
             _ => true,
         };
-        let rivals = candidates.iter().map(|candidate| candidate.placed).enumerate().filter(competes);
+        let rivals = candidates.iter().map(|candidate| candidate.instance).enumerate().filter(competes);
         let mut unseen: Vec<_> =
             rivals.clone().map(|(place, it)| (place, grid.within(self.screen.footprint(it)))).collect();
-        let mut places = vec![None; rivals.clone().map(|(_, placed)| placed.handle.slot() + 1).max().unwrap_or(0)];
-        rivals.for_each(|(place, placed)| places[placed.handle.slot()] = Some(place as u32));
+        let mut places = vec![None; rivals.clone().map(|(_, instance)| instance.handle.slot() + 1).max().unwrap_or(0)];
+        rivals.for_each(|(place, instance)| places[instance.handle.slot()] = Some(place as u32));
         let tiles = Tiles::new(grid.size);
         let mut tally = Tally { frustum: self, grid, goal, places, found, tiles, drawn: tiles.filled(None), rays: 0 };
 
         let (mut coarser, mut cells) = (None, Vec::new());
         for &stride in if goal == Goal::Objects { &STRIDES[..] } else { &[1] } {
             // Sprites are drawn beyond their boxes.
-            let shades = goal == Goal::Objects && stride <= FINE_STRIDE && !self.query.scene.halos().has_sprites();
-            let sought = unseen.iter().map(|(place, cells)| (candidates[*place].placed, cells));
-            let shade = shades.then(|| Shade::new(self.camera, tiles, sought));
+            let is_cached =
+                goal == Goal::Objects && stride <= FINE_STRIDE && !self.query.scene.paddings().has_sprites();
+            let sought = unseen.iter().map(|(place, cells)| (candidates[*place].instance, cells));
+            let cache = is_cached.then(|| OccluderCache::new(self.camera, tiles, sought));
             grid.sweep(unseen.iter().map(|(_, cells)| cells), stride, |cell @ [column, row]| {
                 let is_cast = coarser.is_some_and(|coarser: usize| (column | row) & (coarser - 1) == 0);
                 cells.extend((!is_cast && self.figure.holds(grid.center(cell))).then_some(cell));
                 if cells.len() == BATCH {
-                    tally.cast(&mut cells, shade.as_ref());
+                    tally.cast(&mut cells, cache.as_ref());
                 }
             });
-            tally.cast(&mut cells, shade.as_ref());
+            tally.cast(&mut cells, cache.as_ref());
             unseen.retain(|(place, _)| tally.found[*place].is_empty());
             if unseen.is_empty() {
                 return tally.found;
@@ -99,7 +100,7 @@ impl<'a> Frustum<'a, '_> {
 }
 
 impl Tally<'_, '_> {
-    fn cast(&mut self, cells: &mut Vec<Cell>, shade: Option<&Shade>) {
+    fn cast(&mut self, cells: &mut Vec<Cell>, cache: Option<&OccluderCache>) {
         let (query, camera, grid) = (&self.frustum.query, self.frustum.camera, self.grid);
         if self.rays < RAYS_TO_SURVEY {
             query.prepare_for(cells, |&cell| camera.ray(Pixel::Logical(grid.center(cell))).ok());
@@ -111,7 +112,7 @@ impl Tally<'_, '_> {
                 let pixel = Pixel::Logical(grid.center(cell));
                 let Ok(ray) = camera.ray(pixel).map(|ray| query.options.limit(&ray)) else { continue };
                 cover =
-                    shade.and_then(|shade| shade.cover(query, self.neighbors(cell, cover), cell, &ray)).or_else(|| {
+                    cache.and_then(|cache| cache.cover(query, self.neighbors(cell, cover), cell, &ray)).or_else(|| {
                         let each = &mut |handle, primitive| winners.push((handle, primitive));
                         query.drawn_at(camera, pixel, &ray, each)
                     });
@@ -158,17 +159,17 @@ impl Query<'_> {
         ray: &Ray,
         each: &mut impl FnMut(Handle, Option<u32>),
     ) -> Option<Handle> {
-        let (placed, primitive) = if self.scene.halos().has_sprites() {
-            self.pick_surface(camera, pixel, 0.0).map(|(placed, hit)| (placed, hit.primitive()))?
+        let (instance, primitive) = if self.scene.paddings().has_sprites() {
+            self.pick_surface(camera, pixel, 0.0).map(|(instance, hit)| (instance, hit.primitive()))?
         } else {
             let ray = self.options.limit(ray);
-            let contact = Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, &mut ()))?;
-            (contact.placed, contact.crossing.triangle.map(|_| contact.crossing.primitive))
+            let world_hit = Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, &mut ()))?;
+            (world_hit.instance, world_hit.crossing.triangle.map(|_| world_hit.crossing.primitive))
         };
-        if placed.object.presence == Presence::PickOnly {
+        if instance.object.presence == Presence::PickOnly {
             return self.drawn_past_proxies(camera, pixel, ray, each);
         }
-        each(placed.handle, primitive);
-        Some(placed.handle)
+        each(instance.handle, primitive);
+        Some(instance.handle)
     }
 }

@@ -3,23 +3,23 @@
 use std::ops::ControlFlow;
 
 use super::bits::Bits;
-use super::frustum::{Candidate, Frustum};
+use super::frustum::{Candidate, RegionFrustum};
 use crate::bvh::Overlap;
-use crate::camera::{Aim, Pixel};
+use crate::camera::{PickFrustum, Pixel};
 use crate::geometry::{Detail, Geometry, Shape, has_area};
-use crate::math::{Linear, Vec3};
+use crate::math::{HalfSpace, Vec3};
 use crate::query::primitive::{Facing, Primitive, mean};
 use crate::query::region::Figure;
 use crate::query::{Coverage, pointer_ray};
-use crate::scene::{Object, Placed, Sides};
+use crate::scene::{InstanceRef, Object, Sides};
 
-impl<'a> Frustum<'a, '_> {
+impl<'a> RegionFrustum<'a, '_> {
     /// Whether some of an object is in view and in the region.
     pub fn touches(&self, candidate: &Candidate<'a>) -> bool {
-        let Candidate { placed, .. } = *candidate;
+        let Candidate { instance, .. } = *candidate;
         let all_in = self.is_all_in(candidate);
-        match &placed.object.geometry {
-            Geometry::Mesh(mesh) if all_in && self.takes_every_face(placed) => {
+        match &instance.object.geometry {
+            Geometry::Mesh(mesh) if all_in && self.takes_every_face(instance) => {
                 return (0..mesh.triangle_count())
                     .any(|triangle| has_area(mesh.triangles().corners(triangle).map(Vec3::of)));
             }
@@ -29,28 +29,28 @@ impl<'a> Frustum<'a, '_> {
             ) if all_in && self.query.options.filter.is_none() => {
                 return true;
             }
-            Geometry::Shape(shape) if shape.has_only_rays() => return self.a_ray_touches(placed),
+            Geometry::Shape(shape) if shape.has_only_rays() => return self.a_ray_touches(instance),
             _ => {}
         }
         // A cap shows wherever a solid's inside would.
-        let is_solid = placed.object.capped && self.query.sections_of(placed.object).next().is_some();
-        let sides = self.sides_for(placed);
-        let takes_all_inside = self.takes_all_inside(placed);
-        let touching = self.pieces(placed, if all_in { &[] } else { &sides }, &mut |piece, overlap| {
+        let is_solid = instance.object.capped && self.query.sections_of(instance.object).next().is_some();
+        let sides = self.sides_for(instance);
+        let takes_all_inside = self.takes_all_inside(instance);
+        let touching = self.pieces(instance, if all_in { &[] } else { &sides }, &mut |piece, overlap| {
             let is_in = takes_all_inside && (all_in || overlap == Overlap::Inside);
             stop_if((is_solid || !self.is_culled(piece)) && (is_in || self.meets(piece, &self.outline(piece))))
         });
         touching.is_break()
-            || (is_solid || !placed.object.geometry.bounds().is_finite()) && self.is_behind_an_anchor(placed)
+            || (is_solid || !instance.object.geometry.bounds().is_finite()) && self.is_behind_an_anchor(instance)
     }
 
     /// Finds what has no triangles to clip: a cap that fills the region, or an endless custom shape beyond its own.
-    fn is_behind_an_anchor(&self, placed: Placed<'a>) -> bool {
+    fn is_behind_an_anchor(&self, instance: InstanceRef<'a>) -> bool {
         let mut found = false;
         for ray in self.figure.anchors().into_iter().filter_map(|spot| pointer_ray(self.camera, Pixel::Logical(spot))) {
             let ray = self.query.options.limit(&ray);
-            self.query.contacts(placed, &ray, ray.end, &mut (), |contact| {
-                found |= !matches!(contact.hit(&ray).detail, Detail::Triangle(_));
+            self.query.world_hits(instance, &ray, ray.end, &mut (), |world_hit| {
+                found |= !matches!(world_hit.hit(&ray).detail, Detail::Triangle(_));
                 f64::INFINITY
             });
         }
@@ -58,15 +58,15 @@ impl<'a> Frustum<'a, '_> {
     }
 
     /// Whether some of an object, culled or not, is neither clipped nor in the region.
-    pub fn sticks_out(&self, placed: Placed<'a>) -> bool {
-        let leaves_within = |half_spaces: &[Linear]| {
-            self.pieces(placed, half_spaces, &mut |piece, _| stop_if(self.leaves(piece, &self.outline(piece))))
+    pub fn sticks_out(&self, instance: InstanceRef<'a>) -> bool {
+        let leaves_within = |half_spaces: &[HalfSpace]| {
+            self.pieces(instance, half_spaces, &mut |piece, _| stop_if(self.leaves(piece, &self.outline(piece))))
                 .is_break()
         };
-        let ([min, max], geometry) = (self.figure.bounds(), &placed.object.geometry);
+        let ([min, max], geometry) = (self.figure.bounds(), &instance.object.geometry);
         let [left, right, top, bottom, near, far] = self.camera.half_spaces(min, max);
         match geometry {
-            Geometry::Shape(shape) if shape.has_only_rays() => return self.a_ray_leaves(placed),
+            Geometry::Shape(shape) if shape.has_only_rays() => return self.a_ray_leaves(instance),
             Geometry::Sprites(_) => return leaves_within(&[near, far]),
             _ if geometry.index_memory() == 0 => return leaves_within(&[near, far]),
             _ => {}
@@ -77,18 +77,18 @@ impl<'a> Frustum<'a, '_> {
     }
 
     /// The primitives of one object that the region selects.
-    pub fn primitives_through(&self, &Candidate { placed, .. }: &Candidate<'a>) -> Bits {
+    pub fn primitives_through(&self, &Candidate { instance, .. }: &Candidate<'a>) -> Bits {
         let mut found = Bits::default();
         let selects = |primitive: &Primitive<'a>| {
             !self.is_culled(primitive) && self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive)
         };
-        _ = match &placed.object.geometry {
+        _ = match &instance.object.geometry {
             // What the index finds wholly inside needs no look at its vertices.
-            Geometry::Mesh(mesh) if self.is_plain(placed) && self.takes_every_face(placed) => {
-                let (volume, mut took_whole) = (placed.volume(&self.sides), false);
+            Geometry::Mesh(mesh) if self.is_plain(instance) && self.takes_every_face(instance) => {
+                let (volume, mut took_whole) = (instance.volume(&self.sides), false);
                 let flow = mesh.visit_runs(&volume, self.query.scene.indexing(), &mut |triangles, overlap| {
                     let primitive = |index: u32| {
-                        Primitive::new(placed, index, &mesh.triangles().corners(index as usize).map(Vec3::of))
+                        Primitive::new(instance, index, &mesh.triangles().corners(index as usize).map(Vec3::of))
                     };
                     took_whole |= overlap == Overlap::Inside;
                     match overlap {
@@ -107,8 +107,8 @@ impl<'a> Frustum<'a, '_> {
                 flow
             }
             _ => {
-                let takes_all_inside = self.takes_all_inside(placed);
-                self.query.primitives(placed, &self.sides_for(placed), &mut |primitive, overlap| {
+                let takes_all_inside = self.takes_all_inside(instance);
+                self.query.primitives(instance, &self.sides_for(instance), &mut |primitive, overlap| {
                     let is_in = takes_all_inside && overlap == Overlap::Inside;
                     if is_in && !self.is_culled(primitive) || !is_in && selects(primitive) {
                         found.insert(primitive.index);
@@ -131,25 +131,25 @@ impl<'a> Frustum<'a, '_> {
             return true;
         }
         // Faces and cut-outs have had their say, where they have one.
-        let bare = Object { cutout: None, sides: Sides::Both, ..primitive.placed.object.clone() };
-        let (placed, aim) = (
-            Placed { object: &bare, ..primitive.placed },
-            Aim::new(self.camera, Pixel::Logical(self.screen.project(mean(part)))),
+        let bare = Object { cutout: None, sides: Sides::Both, ..primitive.instance.object.clone() };
+        let (instance, frustum) = (
+            InstanceRef { object: &bare, ..primitive.instance },
+            PickFrustum::new(self.camera, Pixel::Logical(self.screen.project(mean(part)))),
         );
-        self.query.examine(placed, &aim, primitive.index, &primitive.stored).is_some()
+        self.query.examine(instance, &frustum, primitive.index, &primitive.stored).is_some()
     }
 
     pub fn is_culled(&self, primitive: &Primitive) -> bool {
-        self.query.culls_any(primitive.placed.object) && self.query.facing(primitive, self.camera) == Facing::Culled
+        self.query.culls_any(primitive.instance.object) && self.query.facing(primitive, self.camera) == Facing::Culled
     }
 
     /// Whether a primitive that an index finds inside the window needs no clipping.
-    fn takes_all_inside(&self, placed: Placed<'a>) -> bool {
-        self.is_plain(placed) && self.query.options.filter.is_none()
+    fn takes_all_inside(&self, instance: InstanceRef<'a>) -> bool {
+        self.is_plain(instance) && self.query.options.filter.is_none()
     }
 
-    fn takes_every_face(&self, placed: Placed) -> bool {
-        !self.query.culls_any(placed.object) && self.query.options.filter.is_none()
+    fn takes_every_face(&self, instance: InstanceRef) -> bool {
+        !self.query.culls_any(instance.object) && self.query.options.filter.is_none()
     }
 }
 

@@ -12,7 +12,7 @@ const ROUNDING: f64 = power_of_two(-32);
 
 /// A side of one primitive.
 #[derive(Clone, Copy)]
-pub(super) struct Side<'p, 'a> {
+pub(super) struct Edge<'p, 'a> {
     pub primitive: &'p Primitive<'a>,
     /// Two of its corners.
     pub ends: [usize; 2],
@@ -26,7 +26,7 @@ fn place(stored: Vec3) -> Place {
     (stored + Vec3::ZERO).to_array().map(f64::to_bits)
 }
 
-impl Side<'_, '_> {
+impl Edge<'_, '_> {
     pub fn corners(&self) -> [Vec3; 2] {
         self.ends.map(|end| self.primitive.corners[end])
     }
@@ -44,7 +44,7 @@ impl Side<'_, '_> {
     }
 
     fn face(&self) -> Option<u32> {
-        Some(self.primitive.placed.object.geometry.mesh()?.face_ids()?[self.primitive.index as usize])
+        Some(self.primitive.instance.object.geometry.mesh()?.face_ids()?[self.primitive.index as usize])
     }
 }
 
@@ -53,20 +53,20 @@ impl Side<'_, '_> {
 pub(super) fn real_edges<'p, 'a>(
     primitives: &'p [Primitive<'a>],
     crease: Angle,
-    is_near: impl Fn(&Side) -> bool,
-) -> Vec<Side<'p, 'a>> {
-    let (mut real, mut sides) = (Vec::new(), Vec::<((Handle, [Place; 2]), Place, Side)>::new());
+    is_near: impl Fn(&Edge) -> bool,
+) -> Vec<Edge<'p, 'a>> {
+    let (mut real, mut sides) = (Vec::new(), Vec::<((Handle, [Place; 2]), Place, Edge)>::new());
     for primitive in primitives {
         match primitive.stored[..] {
-            [_, _] => real.extend(Some(Side { primitive, ends: [0, 1] }).filter(&is_near)),
+            [_, _] => real.extend(Some(Edge { primitive, ends: [0, 1] }).filter(&is_near)),
             [a, b, c] => {
                 let places = [a, b, c].map(place);
                 for [from, to] in [[0, 1], [1, 2], [2, 0]] {
                     let side =
-                        Side { primitive, ends: if places[from] < places[to] { [from, to] } else { [to, from] } };
+                        Edge { primitive, ends: if places[from] < places[to] { [from, to] } else { [to, from] } };
                     if is_near(&side) && side.normal().is_some() {
                         sides.push((
-                            (primitive.placed.handle, side.ends.map(|end| places[end])),
+                            (primitive.instance.handle, side.ends.map(|end| places[end])),
                             places[side.opposite()],
                             side,
                         ));

@@ -7,10 +7,10 @@ use arrayvec::ArrayVec;
 use super::SnapKind;
 use crate::camera::Camera;
 use crate::geometry::{Geometry, Shape};
-use crate::math::{Angle, Linear, Vec3};
+use crate::math::{Angle, HalfSpace, Vec3};
 use crate::query::Query;
 use crate::query::primitive::{Facing, Primitive};
-use crate::scene::{Pass, Placed, Presence};
+use crate::scene::{InstanceRef, Pass, Presence};
 
 /// A rim is searched as this many chords. The point that is found is then moved onto the circle.
 const CHORDS: u32 = 256;
@@ -38,7 +38,7 @@ fn rims(shape: &Shape) -> ArrayVec<Rim, 2> {
 impl Primitive<'_> {
     /// The rim that it is a chord of.
     fn rim(&self) -> Option<Rim> {
-        match &self.placed.object.geometry {
+        match &self.instance.object.geometry {
             Geometry::Shape(shape) if self.corners.len() == 2 => rims(shape).get(self.index as usize).copied(),
             _ => None,
         }
@@ -54,7 +54,7 @@ impl Primitive<'_> {
             return self.corners[from].lerp(self.corners[to], share);
         };
         let outward = (self.stored[from].lerp(self.stored[to], share) - center).normalized().unwrap_or_default();
-        self.placed.placement.world_from_local.point(center + outward * radius)
+        self.instance.placement.world_from_local.point(center + outward * radius)
     }
 }
 
@@ -64,26 +64,27 @@ impl<'a> Query<'a> {
     pub(super) fn features(
         &self,
         camera: &Camera,
-        half_spaces: &[Linear; 6],
+        half_spaces: &[HalfSpace; 6],
         kind: SnapKind,
         each: &mut dyn FnMut(&Primitive<'a>),
-    ) -> Vec<Placed<'a>> {
+    ) -> Vec<InstanceRef<'a>> {
         let mut sectioned = Vec::new();
-        let mut object = |placed: Placed<'a>| match &placed.object.geometry {
-            Geometry::Shape(shape) => self.shape_features(camera, placed, shape, each),
-            _ if kind == SnapKind::Vertex && self.one_at_each_vertex(camera, placed, half_spaces, each).is_some() => {}
+        let mut object = |instance: InstanceRef<'a>| match &instance.object.geometry {
+            Geometry::Shape(shape) => self.shape_features(camera, instance, shape, each),
+            _ if kind == SnapKind::Vertex && self.one_at_each_vertex(camera, instance, half_spaces, each).is_some() => {
+            }
             _ => {
-                _ = self.primitives(placed, half_spaces, &mut |primitive, _| {
+                _ = self.primitives(instance, half_spaces, &mut |primitive, _| {
                     each(primitive);
                     ControlFlow::Continue(())
                 });
             }
         };
         for pass in Pass::IN_ORDER {
-            _ = self.scene.within(pass, half_spaces, &mut |placed, _| {
-                if self.admit(placed).is_ok() && placed.object.presence == Presence::Visible {
-                    object(placed);
-                    sectioned.extend(self.sections_of(placed.object).next().map(|_| placed));
+            _ = self.scene.within(pass, half_spaces, &mut |instance, _| {
+                if self.admit(instance).is_ok() && instance.object.presence == Presence::Visible {
+                    object(instance);
+                    sectioned.extend(self.sections_of(instance.object).next().map(|_| instance));
                 }
                 ControlFlow::Continue(())
             });
@@ -96,17 +97,18 @@ impl<'a> Query<'a> {
     fn one_at_each_vertex(
         &self,
         camera: &Camera,
-        placed: Placed<'a>,
-        half_spaces: &[Linear; 6],
+        instance: InstanceRef<'a>,
+        half_spaces: &[HalfSpace; 6],
         each: &mut dyn FnMut(&Primitive<'a>),
     ) -> Option<()> {
-        let (Geometry::Mesh(mesh), None, None) = (&placed.object.geometry, &placed.object.cutout, self.options.filter)
+        let (Geometry::Mesh(mesh), None, None) =
+            (&instance.object.geometry, &instance.object.cutout, self.options.filter)
         else {
             return None;
         };
         let mut found = Vec::with_capacity(48);
         // The near and far planes would rule out too few to pay for their tests.
-        mesh.visit_corners(&placed.volume(&half_spaces[..4]), |triangle, corners, corner| {
+        mesh.visit_corners(&instance.volume(&half_spaces[..4]), |triangle, corners, corner| {
             // One number orders by vertex and then by triangle.
             let vertex = corners[corner].iter().fold(0, |key, value| (key | u128::from(value.to_bits())) << 32);
             found.push((vertex | u128::from(triangle), triangle, *corners));
@@ -114,7 +116,7 @@ impl<'a> Query<'a> {
         found.sort_unstable_by_key(|&(key, ..)| key);
         for fan in found.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32) {
             let mut triangles =
-                fan.iter().filter_map(|(_, index, corners)| Primitive::new(placed, *index, &corners.map(Vec3::of)));
+                fan.iter().filter_map(|(_, index, corners)| Primitive::new(instance, *index, &corners.map(Vec3::of)));
             triangles.find(|triangle| self.facing(triangle, camera) == Facing::Drawn).iter().for_each(&mut *each);
         }
         Some(())
@@ -123,23 +125,24 @@ impl<'a> Query<'a> {
     pub(super) fn shape_features(
         &self,
         camera: &Camera,
-        placed: Placed<'a>,
+        instance: InstanceRef<'a>,
         shape: &Shape,
         each: &mut dyn FnMut(&Primitive<'a>),
     ) {
-        let mut offer = |index, stored: &[Vec3]| Primitive::new(placed, index, stored).iter().for_each(&mut *each);
+        let mut candidate =
+            |index, stored: &[Vec3]| Primitive::new(instance, index, stored).iter().for_each(&mut *each);
         let is_drawn = |normal, point| {
-            self.facing_of(placed, normal, placed.placement.world_from_local.point(point), camera) == Facing::Drawn
+            self.facing_of(instance, normal, instance.placement.world_from_local.point(point), camera) == Facing::Drawn
         };
         match *shape {
-            _ if placed.has_collapsed() => return,
+            _ if instance.has_collapsed() => return,
             Shape::Triangle(_) | Shape::Quad { .. } | Shape::Box(_) => {
-                shape.triangles(0).iter().for_each(|corners| offer(0, corners))
+                shape.triangles(0).iter().for_each(|corners| candidate(0, corners))
             }
             Shape::Disc { center, normal, .. } if !is_drawn(normal, center) => return,
             _ => {}
         }
-        let (culls, mut shows_side) = (self.culls_any(placed.object), false);
+        let (culls, mut shows_side) = (self.culls_any(instance.object), false);
         for (Rim { center, axis, radius }, index) in rims(shape).into_iter().zip(0..) {
             let taper = if matches!(shape, Shape::Cone { .. }) { radius * radius / axis.length() } else { 0.0 };
             let axis = axis.normalized().unwrap_or(Vec3::Z);
@@ -155,13 +158,13 @@ impl<'a> Query<'a> {
                 let is_side_drawn = !culls || is_drawn(from - center + axis * taper, from);
                 shows_side |= is_side_drawn;
                 if shows_end || is_side_drawn {
-                    offer(index, &[from, to]);
+                    candidate(index, &[from, to]);
                 }
                 to
             });
         }
         if let (&Shape::Cone { apex, .. }, true) = (shape, shows_side) {
-            offer(0, &[apex]);
+            candidate(0, &[apex]);
         }
     }
 }

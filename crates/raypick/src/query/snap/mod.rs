@@ -1,11 +1,11 @@
 //! Snapping to what is near the pointer.
 
+mod candidate;
 mod edges;
 mod features;
-mod offer;
+mod occlusion;
 mod outline;
 mod search;
-mod sight;
 mod snapping;
 
 pub use self::snapping::{SnapKind, Snapping};
@@ -67,8 +67,8 @@ impl Query<'_> {
 
     fn snap_to_face(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<Snap> {
         let hit = self.without_proxies(|drawn| {
-            let (placed, hit) = drawn.pick_surface(camera, pixel, radius)?;
-            (placed.object.presence != Presence::Blocker).then_some(hit)
+            let (instance, hit) = drawn.pick_surface(camera, pixel, radius)?;
+            (instance.object.presence != Presence::Blocker).then_some(hit)
         })?;
         Some(Snap {
             kind: SnapKind::Face,

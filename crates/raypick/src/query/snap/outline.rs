@@ -7,14 +7,14 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
-use super::edges::{Side, real_edges};
+use super::edges::{Edge, real_edges};
 use crate::camera::Camera;
-use crate::geometry::{Crossing, Geometry, LocalCast, Patch, Shape, halves};
-use crate::math::{Angle, Linear, Plane, Ray, Vec3, power_of_two};
-use crate::query::near::CUSTOM_SEGMENTS;
+use crate::geometry::{Geometry, LocalCast, LocalHit, Patch, Shape, halves};
+use crate::math::{Angle, HalfSpace, Plane, Ray, Vec3, power_of_two};
 use crate::query::primitive::{Facing, Primitive};
+use crate::query::radius::CUSTOM_SEGMENTS;
 use crate::query::{Faces, Query};
-use crate::scene::Placed;
+use crate::scene::InstanceRef;
 
 /// A quarter of a round shape is halved until it bulges this much less: about a thousand facets to the circle.
 const FLAT: f64 = power_of_two(-16);
@@ -43,8 +43,8 @@ pub(super) struct Piece<'a> {
 pub(super) struct Cutter<'a, 'c> {
     pub query: &'c Query<'a>,
     pub camera: &'c Camera,
-    pub placed: Placed<'a>,
-    pub sides: &'c [Linear; 6],
+    pub instance: InstanceRef<'a>,
+    pub sides: &'c [HalfSpace; 6],
 }
 
 impl<'a> Cutter<'a, '_> {
@@ -67,7 +67,7 @@ impl<'a> Cutter<'a, '_> {
             for plane in self.planes() {
                 let Some(point) = crossing(edge.ends, plane, &edge.primitive, self.camera) else { continue };
                 let point = match edge.across_facet {
-                    Some(_) => settle(self.query, self.placed, point, own.normal().cross(plane.normal())),
+                    Some(_) => settle(self.query, self.instance, point, own.normal().cross(plane.normal())),
                     None => point,
                 };
                 corners.push(Piece { ends: [point; 2], across_facet: None, ..edge.clone() });
@@ -77,29 +77,29 @@ impl<'a> Cutter<'a, '_> {
     }
 
     fn planes(&self) -> impl Iterator<Item = &'a Plane> + Clone + use<'a> {
-        self.query.sections_of(self.placed.object)
+        self.query.sections_of(self.instance.object)
     }
 
     /// Its own primitives and rims that a section may cross in the volume, and the facets that stand for the rest of it.
     fn cut_primitives(&self) -> (Vec<Primitive<'a>>, Vec<Primitive<'a>>) {
-        let (placed, mut primitives, mut facets) = (self.placed, Vec::new(), Vec::new());
+        let (instance, mut primitives, mut facets) = (self.instance, Vec::new(), Vec::new());
         let mut keep = |primitive: &Primitive<'a>| {
             primitives.extend(self.may_be_cut(primitive).then(|| primitive.clone()));
         };
-        if let Geometry::Shape(shape) = &placed.object.geometry {
+        if let Geometry::Shape(shape) = &instance.object.geometry {
             // A cap shows where it cuts a rim, even if the rim's own faces are culled.
-            let faces = if placed.object.capped { Faces::Both } else { self.query.options.faces };
+            let faces = if instance.object.capped { Faces::Both } else { self.query.options.faces };
             let query = Query { options: self.query.options.with_faces(faces), ..*self.query };
-            query.shape_features(self.camera, placed, shape, &mut keep);
+            query.shape_features(self.camera, instance, shape, &mut keep);
             let triangles = match shape {
-                Shape::Plane(plane) => placed.plane_in_view(plane, self.camera).into(),
+                Shape::Plane(plane) => instance.plane_in_view(plane, self.camera).into(),
                 Shape::Custom(_) => shape.triangles(CUSTOM_SEGMENTS),
                 _ => shape.patches().into_iter().flatten().flat_map(|quarter| self.facets(quarter)).collect(),
             };
-            facets.extend(triangles.iter().filter_map(|corners| Primitive::new(placed, 0, corners)));
+            facets.extend(triangles.iter().filter_map(|corners| Primitive::new(instance, 0, corners)));
             facets.retain(|facet| self.may_be_cut(facet));
         } else {
-            _ = self.query.primitives(placed, self.sides, &mut |primitive, _| {
+            _ = self.query.primitives(instance, self.sides, &mut |primitive, _| {
                 keep(primitive);
                 ControlFlow::Continue(())
             });
@@ -122,7 +122,7 @@ impl<'a> Cutter<'a, '_> {
 
     /// Triangles, in the shape's own space, for the part of a quarter that a section may cross in the volume.
     fn facets(&self, quarter: Patch) -> Vec<[Vec3; 3]> {
-        let world_from_local = &self.placed.placement.world_from_local;
+        let world_from_local = &self.instance.placement.world_from_local;
         let (mut pending, mut facets, mut halvings) = (vec![quarter], Vec::new(), 0);
         while let Some(patch) = pending.pop() {
             let corners = patch.corners().map(|corner| world_from_local.point(corner));
@@ -149,7 +149,7 @@ impl<'a> Cutter<'a, '_> {
         for (place, plane) in self.planes().enumerate() {
             let chord = |primitive| Some(self.piece(primitive, chord(primitive, plane, self.camera)?, plane));
             let curved = facets.iter().filter_map(chord).map(|piece| Piece { across_facet: Some(plane), ..piece });
-            let others = self.planes().skip(place + 1).filter(|_| self.placed.object.capped);
+            let others = self.planes().skip(place + 1).filter(|_| self.instance.object.capped);
             let between_caps = others.filter_map(|other| self.between_caps([plane, other])).flatten();
             let all = primitives.iter().filter_map(chord).chain(curved).chain(between_caps);
             edges.extend(all.map(|edge| (plane, edge)));
@@ -160,21 +160,21 @@ impl<'a> Cutter<'a, '_> {
     /// The parts of two sections' common line that are inside the solid.
     fn between_caps(&self, planes @ [first, second]: [&'a Plane; 2]) -> Option<Vec<Piece<'a>>> {
         let direction = first.normal().cross(second.normal()).normalized()?;
-        let by_the_eye = Linear { gradient: direction, constant: -direction.dot(self.camera.position) };
-        let line = Ray::new(Linear::common_zero([first.into(), second.into(), by_the_eye])?, direction).ok()?;
-        let within = |range, side: &Linear| side.clip(line.origin, line.direction, range);
+        let by_the_eye = HalfSpace { gradient: direction, constant: -direction.dot(self.camera.position) };
+        let line = Ray::new(HalfSpace::common_zero([first.into(), second.into(), by_the_eye])?, direction).ok()?;
+        let within = |range, side: &HalfSpace| side.clip(line.origin, line.direction, range);
         let [start, end] = self.sides.iter().fold([f64::NEG_INFINITY, f64::INFINITY], within);
-        let local = self.placed.placement.world_from_local.localize_solid(&line).filter(|_| start <= end)?;
-        let distances = crossings(self.query, self.placed, &line);
+        let local = self.instance.placement.world_from_local.localize_solid(&line).filter(|_| start <= end)?;
+        let distances = crossings(self.query, self.instance, &line);
         let inside = distances.windows(2).filter(|pair| {
             let is_near = pair[0] < pair[1] && pair[0] <= end && pair[1] >= start;
-            is_near && self.query.is_inside(self.placed, &line, &local, 0.5 * (pair[0] + pair[1]))
+            is_near && self.query.is_inside(self.instance, &line, &local, 0.5 * (pair[0] + pair[1]))
         });
         let pieces = inside.filter_map(|pair| {
-            let (placed, ends) = (self.placed, [line.at(pair[0]), line.at(pair[1])]);
+            let (instance, ends) = (self.instance, [line.at(pair[0]), line.at(pair[1])]);
             let cap = planes.into_iter().find(|plane| self.is_cap_drawn(plane, ends[0]))?;
-            let stored = [placed.placement.reach_by_axis(); 2].into_iter().collect();
-            let primitive = Primitive { placed, index: u32::MAX, stored, corners: ends.into_iter().collect() };
+            let stored = [instance.placement.reach_by_axis(); 2].into_iter().collect();
+            let primitive = Primitive { instance, index: u32::MAX, stored, corners: ends.into_iter().collect() };
             Some(Piece { primitive, number: None, ends, cap: Some(cap), across_facet: None })
         });
         Some(pieces.collect())
@@ -187,8 +187,8 @@ impl<'a> Cutter<'a, '_> {
     }
 
     fn is_cap_drawn(&self, plane: &Plane, point: Vec3) -> bool {
-        self.placed.object.capped
-            && self.query.facing_in_world(self.placed, -plane.normal(), point, self.camera) == Facing::Drawn
+        self.instance.object.capped
+            && self.query.facing_in_world(self.instance, -plane.normal(), point, self.camera) == Facing::Drawn
     }
 }
 
@@ -198,7 +198,7 @@ impl<'a> Piece<'a> {
         let point = self.ends[0].lerp(self.ends[1], share);
         let Some(plane) = self.across_facet else { return point };
         let (in_plane, along) = (point - plane.normal() * plane.signed_distance(point), self.ends[1] - self.ends[0]);
-        settle(query, self.primitive.placed, in_plane, along.cross(plane.normal()))
+        settle(query, self.primitive.instance, in_plane, along.cross(plane.normal()))
     }
 }
 
@@ -219,7 +219,7 @@ fn crossing([from, to]: [Vec3; 2], plane: &Plane, primitive: &Primitive, camera:
 }
 
 /// The same for a side, which may be the chord of a rim.
-fn side_crossing(side: Side, plane: &Plane, camera: &Camera) -> Option<Vec3> {
+fn side_crossing(side: Edge, plane: &Plane, camera: &Camera) -> Option<Vec3> {
     let (primitive, ends @ [from, to]) = (side.primitive, side.corners());
     let point = crossing(ends, plane, primitive, camera)?;
     if !primitive.is_chord() {
@@ -240,11 +240,11 @@ fn chord(primitive: &Primitive, plane: &Plane, camera: &Camera) -> Option<[Vec3;
 }
 
 /// The distances at which the whole of a line crosses an object's surface, in order.
-fn crossings(query: &Query, placed: Placed, line: &Ray) -> Vec<f64> {
-    let (local, mut distances) = (placed.placement.world_from_local.localize_solid(line), Vec::new());
+fn crossings(query: &Query, instance: InstanceRef, line: &Ray) -> Vec<f64> {
+    let (local, mut distances) = (instance.placement.world_from_local.localize_solid(line), Vec::new());
     let whole_line = [f64::NEG_INFINITY, f64::INFINITY];
     if let Some(cast) = local.and_then(|local| LocalCast::new(&local, whole_line, query.scene.indexing())) {
-        placed.object.geometry.trace(&cast, &mut |crossing: &Crossing| {
+        instance.object.geometry.trace(&cast, &mut |crossing: &LocalHit| {
             distances.push(crossing.distance);
             f64::INFINITY
         });
@@ -254,8 +254,8 @@ fn crossings(query: &Query, placed: Placed, line: &Ray) -> Vec<f64> {
 }
 
 /// Moves a point of a facet onto the surface that it stands for, along a line.
-fn settle(query: &Query, placed: Placed, point: Vec3, direction: Vec3) -> Vec3 {
+fn settle(query: &Query, instance: InstanceRef, point: Vec3, direction: Vec3) -> Vec3 {
     let Ok(line) = Ray::new(point, direction) else { return point };
-    let nearest = crossings(query, placed, &line).into_iter().min_by(|a, b| a.abs().total_cmp(&b.abs()));
+    let nearest = crossings(query, instance, &line).into_iter().min_by(|a, b| a.abs().total_cmp(&b.abs()));
     nearest.map_or(point, |distance| line.at(distance))
 }

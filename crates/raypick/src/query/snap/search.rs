@@ -3,18 +3,18 @@
 //! The search widens in rings, since on a dense mesh the answer is within a pixel. Within a ring, points are looked at
 //! nearest first, because a ray costs far more than a projection.
 
-use super::edges::{Side, real_edges};
-use super::offer::{Offer, Source};
+use super::candidate::{SnapCandidate, Source};
+use super::edges::{Edge, real_edges};
 use super::outline::{Cutter, Piece};
 use super::{Snap, SnapKind, Snapping};
-use crate::camera::{Aim, Camera, Pixel};
-use crate::math::{Linear, Vec3, power_of_two};
+use crate::camera::{Camera, PickFrustum, Pixel};
+use crate::math::{HalfSpace, Vec3, power_of_two};
 use crate::query::Query;
 use crate::query::nearest::tie_rank;
 use crate::query::primitive::{Facing, Primitive};
 use crate::query::region::Screen;
 use crate::query::region::convex::{Spot, distance_squared};
-use crate::scene::Placed;
+use crate::scene::InstanceRef;
 
 /// Points this close on screen, in pixels, are in line, and the one nearer to the camera wins.
 pub(super) const IN_LINE: f64 = power_of_two(-10);
@@ -26,7 +26,7 @@ const FIRST_RING: f64 = 1.0;
 pub(super) struct Search<'a, 'c> {
     pub query: Query<'a>,
     pub camera: &'c Camera,
-    pub aim: Aim<'c>,
+    pub frustum: PickFrustum<'c>,
     pointer: Spot,
     pub screen: Screen,
     snapping: Snapping,
@@ -36,10 +36,10 @@ pub(super) struct Search<'a, 'c> {
 
 /// What may touch a ring or lie within it.
 struct Ring<'a> {
-    sides: [Linear; 6],
+    sides: [HalfSpace; 6],
     primitives: Vec<Primitive<'a>>,
     /// The objects that have sections.
-    sectioned: Vec<Placed<'a>>,
+    sectioned: Vec<InstanceRef<'a>>,
 }
 
 impl<'a, 'c> Search<'a, 'c> {
@@ -49,7 +49,7 @@ impl<'a, 'c> Search<'a, 'c> {
         Self {
             query,
             camera,
-            aim: Aim::new(camera, pixel),
+            frustum: PickFrustum::new(camera, pixel),
             pointer,
             screen: Screen::new(camera),
             snapping,
@@ -82,9 +82,9 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     fn gather(&self, kind: SnapKind, reach: f64) -> Ring<'a> {
-        let (sides, mut primitives) = (self.aim.region(reach), Vec::with_capacity(16));
+        let (sides, mut primitives) = (self.frustum.region(reach), Vec::with_capacity(16));
         let sectioned = self.query.features(self.camera, &sides, kind, &mut |primitive| {
-            let is_beyond = |side: &Linear| primitive.corners.iter().all(|&corner| side.at(corner) < 0.0);
+            let is_beyond = |side: &HalfSpace| primitive.corners.iter().all(|&corner| side.at(corner) < 0.0);
             if !sides.iter().any(is_beyond) {
                 primitives.push(primitive.clone());
             }
@@ -94,8 +94,8 @@ impl<'a, 'c> Search<'a, 'c> {
 
     /// The corners or the edges of the outlines in a ring.
     fn outlines(&self, ring: &Ring<'a>, kind: SnapKind) -> Vec<Piece<'a>> {
-        let pieces = ring.sectioned.iter().flat_map(|&placed| {
-            let cutter = Cutter { query: &self.query, camera: self.camera, placed, sides: &ring.sides };
+        let pieces = ring.sectioned.iter().flat_map(|&instance| {
+            let cutter = Cutter { query: &self.query, camera: self.camera, instance, sides: &ring.sides };
             match kind {
                 SnapKind::Vertex => cutter.corners(self.snapping.crease),
                 SnapKind::Edge => cutter.edges(),
@@ -106,82 +106,85 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     /// The vertices nearer than `searched` are known not to count.
-    fn offers<'p>(
+    fn candidates<'p>(
         &self,
         primitives: &'p [Primitive<'a>],
         outlines: &'p [Piece<'a>],
         kind: SnapKind,
         [searched, reach]: [f64; 2],
-    ) -> Vec<Offer<'p, 'a>> {
-        let edges = |is_near: &dyn Fn(&Side) -> bool| real_edges(primitives, self.snapping.crease, is_near).into_iter();
-        let midpoint = |side: &Side| side.primitive.along(side.ends, 0.5);
+    ) -> Vec<SnapCandidate<'p, 'a>> {
+        let edges = |is_near: &dyn Fn(&Edge) -> bool| real_edges(primitives, self.snapping.crease, is_near).into_iter();
+        let midpoint = |side: &Edge| side.primitive.along(side.ends, 0.5);
         match kind {
             SnapKind::Vertex => {
                 let straight = primitives.iter().filter(|primitive| !primitive.is_chord());
                 let own =
-                    straight.flat_map(|it| it.corners.iter().filter_map(|&at| self.offer(Source::Corner(it), at)));
-                let cut = outlines.iter().filter_map(|corner| self.offer(Source::Outline(corner), corner.ends[0]));
-                let mut offers: Vec<_> = own.filter(|offer| (searched..=reach).contains(&offer.pixels)).collect();
-                offers.extend(cut.filter(|offer| offer.pixels <= reach));
-                offers
+                    straight.flat_map(|it| it.corners.iter().filter_map(|&at| self.candidate(Source::Corner(it), at)));
+                let cut = outlines.iter().filter_map(|corner| self.candidate(Source::Outline(corner), corner.ends[0]));
+                let mut candidates: Vec<_> =
+                    own.filter(|candidate| (searched..=reach).contains(&candidate.pixels)).collect();
+                candidates.extend(cut.filter(|candidate| candidate.pixels <= reach));
+                candidates
             }
             SnapKind::Midpoint => {
-                let is_near = |side: &Side| self.pixels_to(midpoint(side)).is_some_and(|pixels| pixels <= reach);
+                let is_near = |side: &Edge| self.pixels_to(midpoint(side)).is_some_and(|pixels| pixels <= reach);
                 let straight = edges(&is_near).filter(|side| !side.primitive.is_chord());
-                straight.filter_map(|side| self.offer(Source::Side(side), midpoint(&side))).collect()
+                straight.filter_map(|side| self.candidate(Source::Edge(side), midpoint(&side))).collect()
             }
             _ => {
-                let sources = edges(&|_| true).map(Source::Side).chain(outlines.iter().map(Source::Outline));
-                let nearest = sources.filter_map(|source| self.nearest_on(source, &self.aim));
-                nearest.filter(|offer| offer.pixels <= reach).collect()
+                let sources = edges(&|_| true).map(Source::Edge).chain(outlines.iter().map(Source::Outline));
+                let nearest = sources.filter_map(|source| self.nearest_on(source, &self.frustum));
+                nearest.filter(|candidate| candidate.pixels <= reach).collect()
             }
         }
     }
 
     fn nearest_among(&self, ring: &Ring<'a>, kind: SnapKind, range @ [_, reach]: [f64; 2]) -> Option<Snap> {
         let outlines = self.outlines(ring, kind);
-        let mut offers = self.offers(&ring.primitives, &outlines, kind, range);
-        offers.sort_unstable_by(Offer::order);
+        let mut candidates = self.candidates(&ring.primitives, &outlines, kind, range);
+        candidates.sort_unstable_by(SnapCandidate::order);
 
-        let (mut best, mut hidden): (Option<Offer>, _) = (None, None);
-        for offer in offers {
-            if best.is_some_and(|best| offer.pixels > best.pixels + IN_LINE) {
+        let (mut best, mut hidden): (Option<SnapCandidate>, _) = (None, None);
+        for candidate in candidates {
+            if best.is_some_and(|best| candidate.pixels > best.pixels + IN_LINE) {
                 break;
             }
-            let (place, primitive) = (Some(offer.place()), offer.source.primitive());
-            if place == hidden && primitive.placed.object.cutout.is_none() && self.query.options.filter.is_none()
-                || offer.source.cap().is_none() && self.query.facing(primitive, self.camera) != Facing::Drawn
-                || best.is_some_and(|best| !self.beats(&offer, &best))
+            let (place, primitive) = (Some(candidate.place()), candidate.source.primitive());
+            if place == hidden && primitive.instance.object.cutout.is_none() && self.query.options.filter.is_none()
+                || candidate.source.cap().is_none() && self.query.facing(primitive, self.camera) != Facing::Drawn
+                || best.is_some_and(|best| !self.beats(&candidate, &best))
             {
                 continue;
             }
             let is_known = best.is_some_and(|best| Some(best.place()) == place);
-            if (is_known || self.is_clear(&offer)) && self.counts(&offer) {
-                best = Some(offer);
+            if (is_known || self.is_clear(&candidate)) && self.counts(&candidate) {
+                best = Some(candidate);
                 continue;
             }
             hidden = place;
             let limit = best.map_or(reach, |best| best.pixels);
-            let emerging = (kind == SnapKind::Edge).then(|| self.emerging(&offer, limit)).flatten();
-            best = emerging.filter(|offer| best.is_none_or(|best| self.beats(offer, &best))).or(best);
+            let emerging = (kind == SnapKind::Edge).then(|| self.emerging(&candidate, limit)).flatten();
+            best = emerging.filter(|candidate| best.is_none_or(|best| self.beats(candidate, &best))).or(best);
         }
         best.map(|best| best.into_snap(kind))
     }
 
     /// Nearer on screen wins; in line, nearer to the camera; and at the same place, the order of ties in a pick.
-    fn beats(&self, offer: &Offer, best: &Offer) -> bool {
-        let apart = distance_squared(self.screen.project(offer.point), self.screen.project(best.point)).sqrt();
-        if apart > IN_LINE && offer.pixels != best.pixels {
-            return offer.pixels < best.pixels;
+    fn beats(&self, candidate: &SnapCandidate, best: &SnapCandidate) -> bool {
+        let apart = distance_squared(self.screen.project(candidate.point), self.screen.project(best.point)).sqrt();
+        if apart > IN_LINE && candidate.pixels != best.pixels {
+            return candidate.pixels < best.pixels;
         }
-        let rank = |offer: &Offer| (tie_rank(offer.source.primitive().placed), offer.source.primitive().index);
-        let (own, rival) = (offer.source.primitive(), best.source.primitive());
-        let lead = self.aim.depth(best.point) - self.aim.depth(offer.point);
+        let rank = |candidate: &SnapCandidate| {
+            (tie_rank(candidate.source.primitive().instance), candidate.source.primitive().index)
+        };
+        let (own, rival) = (candidate.source.primitive(), best.source.primitive());
+        let lead = self.frustum.depth(best.point) - self.frustum.depth(candidate.point);
         let rounding = || (own.rounding(self.camera) + rival.rounding(self.camera)).length();
         let is_tie = lead == 0.0
-            || own.placed.handle != rival.placed.handle
+            || own.instance.handle != rival.instance.handle
                 && lead.abs() <= rounding().min(self.camera.pixel_size_at(best.point));
-        if is_tie { rank(offer) < rank(best) } else { lead > 0.0 }
+        if is_tie { rank(candidate) < rank(best) } else { lead > 0.0 }
     }
 
     /// Where a point appears, if it is in front of the eye.
@@ -196,7 +199,7 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     #[inline]
-    pub fn offer<'p>(&self, source: Source<'p, 'a>, point: Vec3) -> Option<Offer<'p, 'a>> {
-        Some(Offer { source, point, pixels: self.pixels_to(point)? })
+    pub fn candidate<'p>(&self, source: Source<'p, 'a>, point: Vec3) -> Option<SnapCandidate<'p, 'a>> {
+        Some(SnapCandidate { source, point, pixels: self.pixels_to(point)? })
     }
 }

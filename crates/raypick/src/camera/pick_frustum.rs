@@ -1,0 +1,178 @@
+//! The picture as seen from one pixel: the regions around it, and the point of a primitive that appears nearest to it.
+//!
+//! Nothing is divided by w until it has been clipped, so geometry may cross the near plane or pass behind the eye.
+
+use super::{Camera, Pixel};
+use crate::math::{HalfSpace, Vec3, power_of_two};
+
+/// A segment shorter than this many pixels is seen end on, and shows its nearer end.
+const END_ON: f64 = power_of_two(-12);
+
+/// Where w is less than this share of its size at a primitive's corners, its place on screen is lost in rounding.
+const AT_THE_EYE: f64 = power_of_two(-36);
+
+impl Camera {
+    /// The half-spaces, in world space, of all that appears in a rectangle of logical pixels: its left, right, top and
+    /// bottom, then the near and far planes. An endless side holds everything.
+    pub(crate) fn half_spaces(&self, min: [f64; 2], max: [f64; 2]) -> [HalfSpace; 6] {
+        sides(self, self.logical_rows(), min, max).map(|side| side.about(-self.position))
+    }
+}
+
+fn sides(camera: &Camera, [x, y, w]: [HalfSpace; 3], min: [f64; 2], max: [f64; 2]) -> [HalfSpace; 6] {
+    let side = |row: HalfSpace, at: f64, sign: f64| {
+        if at.is_finite() { (row - w * at) * sign } else { HalfSpace { gradient: Vec3::ZERO, constant: 1.0 } }
+    };
+    let [left, top] = [side(x, min[0], 1.0), side(y, min[1], 1.0)];
+    [left, side(x, max[0], -1.0), top, side(y, max[1], -1.0), camera.rows.near, camera.rows.far]
+}
+
+/// A camera and a pointer. All its pixels are logical.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PickFrustum<'c> {
+    pub camera: &'c Camera,
+    pointer: [f64; 2],
+    /// A point, measured from the camera's position, appears `(x / w, y / w)` away from the pointer.
+    rows: [HalfSpace; 3],
+    /// The corners of the part of the window in which things count, measured from the pointer.
+    window: [[f64; 2]; 2],
+    forward: Vec3,
+}
+
+/// The point of a primitive that appears nearest to the pointer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spot {
+    pub point: Vec3,
+    /// Of the primitive's corners.
+    pub weights: [f64; 3],
+    /// Where it appears.
+    pub pixel: Pixel,
+    /// How far that is from the pointer; exactly zero inside a triangle.
+    pub pixels: f64,
+}
+
+impl<'c> PickFrustum<'c> {
+    /// Only what appears in the viewport counts.
+    pub fn new(camera: &'c Camera, pointer: Pixel) -> Self {
+        let ([x, y, w], viewport) = (camera.logical_rows(), camera.viewport());
+        let pointer = viewport.logical(pointer);
+        let corner = |side: f64| viewport.logical(viewport.pixel_at([side; 2]));
+        let window = [corner(-1.0), corner(1.0)].map(|[x, y]| [x - pointer[0], y - pointer[1]]);
+        Self { camera, pointer, rows: [x - w * pointer[0], y - w * pointer[1], w], window, forward: camera.forward() }
+    }
+
+    pub fn pointer(&self) -> [f64; 2] {
+        self.pointer
+    }
+
+    /// What appears up to `pixels` outside the viewport counts too. That may be infinite.
+    pub fn widened(&self, pixels: f64) -> Self {
+        Self { window: [self.window[0].map(|at| at - pixels), self.window[1].map(|at| at + pixels)], ..*self }
+    }
+
+    /// World half-spaces around all that counts within `reach` pixels of the pointer.
+    pub fn region(&self, reach: f64) -> [HalfSpace; 6] {
+        let [min, max] = self.window;
+        let min = [0, 1].map(|axis| self.pointer[axis] + min[axis].max(-reach));
+        self.camera.half_spaces(min, [0, 1].map(|axis| self.pointer[axis] + max[axis].min(reach)))
+    }
+
+    /// How far a point lies along the view direction.
+    pub fn depth(&self, point: Vec3) -> f64 {
+        self.forward.dot(point - self.camera.position)
+    }
+
+    /// The steps from a point, parallel to the picture, that move it one pixel right and one pixel down.
+    pub fn pixel_steps(&self, point: Vec3) -> [Vec3; 2] {
+        let [x, y, w] = self.rows;
+        let (right, down) = (y.gradient.cross(self.forward), self.forward.cross(x.gradient));
+        [right, down].map(|step| step * (w.at(point - self.camera.position) / x.gradient.dot(right)))
+    }
+
+    /// The most pixels by which a step of `length` moves a point between `corners` that ends up within `reach` of the
+    /// pointer. It is infinite if the step could take it behind the eye.
+    pub fn pixel_error(&self, corners: &[Vec3], length: f64, reach: f64) -> f64 {
+        let ([x, y, w], slope) = (self.rows, self.rows[2].gradient.length());
+        let least = corners.iter().map(|&at| w.at(at - self.camera.position)).fold(f64::INFINITY, f64::min);
+        let rate = x.gradient.length() + y.gradient.length() + if slope > 0.0 { reach * slope } else { 0.0 };
+        if least > length * slope { length * rate / least } else { f64::INFINITY }
+    }
+
+    /// The nearest spot of a point, a segment or a triangle, given by its world corners, once the window, the near and
+    /// far planes and `cuts` have clipped it.
+    pub fn nearest(&self, corners: &[Vec3], cuts: impl Iterator<Item = HalfSpace> + Clone) -> Option<Spot> {
+        // A linear function is known by its values at the corners, and a point by its weights.
+        let world = [0, 1, 2].map(|corner| corners[corner.min(corners.len() - 1)]);
+        let relative = world.map(|corner| corner - self.camera.position);
+        let values = |row: HalfSpace| Vec3::from(relative.map(|corner| row.at(corner)));
+        let ([x, y, w], depth) = (self.rows.map(values), Vec3::from(world.map(|corner| self.depth(corner))));
+        let view = sides(self.camera, self.rows, self.window[0], self.window[1]).map(values);
+        let ahead = w - Vec3::splat(AT_THE_EYE * w.abs().max_element());
+        let clips = view.into_iter().chain([ahead]).chain(cuts.map(|cut| Vec3::from(world.map(|at| cut.at(at)))));
+        if !(x + y + w).is_finite() || clips.clone().any(|clip| clip.max_element() < 0.0) {
+            return None;
+        }
+        let spot = |weights: Vec3, [right, down]: [f64; 2]| Spot {
+            point: world[0] * weights.x + world[1] * weights.y + world[2] * weights.z,
+            weights: weights.to_array(),
+            pixel: Pixel::Logical([self.pointer[0] + right, self.pointer[1] + down]),
+            pixels: (right * right + down * down).sqrt(),
+        };
+        let on_edge = |ends: [Vec3; 2], along: Option<usize>| {
+            let mut others = clips.clone().enumerate().filter(|&(index, _)| Some(index) != along);
+            let weights = nearest_between(others.try_fold(ends, |ends, (_, clip)| kept(ends, clip))?, [x, y, w], depth);
+            let found = spot(weights, [x, y].map(|row| row.dot(weights) / w.dot(weights)));
+            found.pixels.is_finite().then_some(found)
+        };
+        if corners.len() < 3 {
+            return on_edge([Vec3::X, if corners.len() == 1 { Vec3::X } else { Vec3::Y }], None);
+        }
+        // The weights at which x and y both vanish.
+        let areas = x.cross(y);
+        let under = areas / (areas.x + areas.y + areas.z);
+        if (0..3).all(|corner| under[corner] >= 0.0) && clips.clone().all(|clip| clip.dot(under) >= 0.0) {
+            return Some(spot(under.abs(), [0.0; 2]));
+        }
+        // The outline of what is left: parts of the three edges, and of the lines where clips cross the triangle.
+        let edges = EDGES.into_iter().filter_map(|ends| on_edge(ends, None));
+        let cut_edges = clips.clone().enumerate().filter_map(|(index, clip)| on_edge(chord(clip)?, Some(index)));
+        edges.chain(cut_edges).reduce(|best, next| if next.pixels < best.pixels { next } else { best })
+    }
+}
+
+const EDGES: [[Vec3; 2]; 3] = [[Vec3::X, Vec3::Y], [Vec3::Y, Vec3::Z], [Vec3::Z, Vec3::X]];
+
+/// Where `clip` changes sign between two points.
+fn crossing([from, to]: [Vec3; 2], clip: Vec3) -> Option<Vec3> {
+    let (first, second) = (clip.dot(from), clip.dot(to));
+    ((first < 0.0) != (second < 0.0)).then(|| from * (second / (second - first)) + to * (first / (first - second)))
+}
+
+/// The part of a segment where `clip` is not negative.
+fn kept(ends: [Vec3; 2], clip: Vec3) -> Option<[Vec3; 2]> {
+    let keep = |end: Vec3| if clip.dot(end) >= 0.0 { Some(end) } else { crossing(ends, clip) };
+    Some([keep(ends[0])?, keep(ends[1])?])
+}
+
+/// The segment across a triangle on which `clip` is zero.
+fn chord(clip: Vec3) -> Option<[Vec3; 2]> {
+    let mut ends = EDGES.into_iter().filter_map(|edge| crossing(edge, clip));
+    Some([ends.next()?, ends.next()?])
+}
+
+/// The point of a segment whose offset from the pointer is square to the segment on screen, or else its nearer end.
+fn nearest_between([from, to]: [Vec3; 2], rows: [Vec3; 3], depth: Vec3) -> Vec3 {
+    let [a, b] = [from, to].map(|end| Vec3::from(rows.map(|row| row.dot(end))));
+    // The segment on screen, times both ws.
+    let across = Vec3::new(b.x * a.z - a.x * b.z, b.y * a.z - a.y * b.z, 0.0);
+    let (before, after) = (-a.dot(across), b.dot(across));
+    if across.length() <= END_ON * a.z * b.z {
+        if depth.dot(to) < depth.dot(from) { to } else { from }
+    } else if before <= 0.0 {
+        from
+    } else if after <= 0.0 {
+        to
+    } else {
+        from * (after / (before + after)) + to * (before / (before + after))
+    }
+}

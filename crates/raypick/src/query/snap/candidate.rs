@@ -1,0 +1,78 @@
+//! A point that may be snapped to, and what it lies on.
+
+use std::cmp::Ordering;
+
+use super::edges::Edge;
+use super::outline::Piece;
+use super::{Snap, SnapKind};
+use crate::math::{Plane, Vec3};
+use crate::query::primitive::Primitive;
+use crate::scene::{Handle, InstanceRef};
+
+/// A point that may be snapped to, if it can be seen.
+#[derive(Clone, Copy)]
+pub(super) struct SnapCandidate<'p, 'a> {
+    pub source: Source<'p, 'a>,
+    pub point: Vec3,
+    pub pixels: f64,
+}
+
+/// What a point is offered by.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'p, 'a> {
+    Corner(&'p Primitive<'a>),
+    Edge(Edge<'p, 'a>),
+    Outline(&'p Piece<'a>),
+}
+
+impl<'p, 'a> Source<'p, 'a> {
+    pub fn primitive(self) -> &'p Primitive<'a> {
+        match self {
+            Self::Corner(primitive) | Self::Edge(Edge { primitive, .. }) | Self::Outline(Piece { primitive, .. }) => {
+                primitive
+            }
+        }
+    }
+
+    /// The world ends of an edge.
+    pub fn ends(self) -> Option<[Vec3; 2]> {
+        match self {
+            Self::Corner(_) => None,
+            Self::Edge(side) => Some(side.corners()),
+            Self::Outline(piece) => Some(piece.ends).filter(|[from, to]| from != to),
+        }
+    }
+
+    /// The cap that shows it, where its primitive is not drawn.
+    pub fn cap(self) -> Option<&'a Plane> {
+        if let Self::Outline(piece) = self { piece.cap } else { None }
+    }
+}
+
+impl SnapCandidate<'_, '_> {
+    /// The same for the triangles around a vertex, or along an edge, which all offer the one point.
+    pub fn place(&self) -> (Handle, [f64; 3], Option<[[f64; 3]; 2]>) {
+        let ends = self.source.ends().map(|ends| ends.map(Vec3::to_array));
+        (self.source.primitive().instance.handle, self.point.to_array(), ends)
+    }
+
+    /// Nearest first, in an order that owes nothing to the index that found them. A place is looked at from just inside
+    /// the first of its primitives that is drawn.
+    pub fn order(&self, other: &Self) -> Ordering {
+        self.pixels.total_cmp(&other.pixels).then_with(|| {
+            let key = |candidate: &Self| (candidate.place(), candidate.source.primitive().index);
+            key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
+        })
+    }
+
+    pub fn into_snap(self, kind: SnapKind) -> Snap {
+        let (Self { source, point, pixels }, InstanceRef { handle, object, .. }) =
+            (self, self.source.primitive().instance);
+        let (primitive, is_straight) = match source {
+            Source::Outline(piece) => (piece.number, piece.across_facet.is_none()),
+            _ => (source.primitive().number(), !source.primitive().is_chord()),
+        };
+        let edge = source.ends().filter(|_| is_straight);
+        Snap { kind, point, object: handle, id: object.id, primitive, pixels, edge, normal: None }
+    }
+}
