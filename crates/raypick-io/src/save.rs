@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use raypick::plumbing::replace_file;
+use raypick::detective::plumbing::replace_file;
 
 use crate::{Error, Model, Place};
 

@@ -1,7 +1,7 @@
 //! A file's text, made safe to show.
 
 #[doc(inline)]
-pub use raypick::plumbing::{printable, steers_display};
+pub use raypick::detective::plumbing::{printable, steers_display};
 
 /// The start of some text, in quotes, for a message.
 pub(crate) fn quoted(bytes: impl AsRef<[u8]>) -> String {

@@ -1,13 +1,12 @@
 //! Why a value was refused.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 
 /// A value that raypick refuses, named where it enters.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
     /// A camera, ray, transform, shape or setting that makes no sense.
-    #[error("{what} {problem}: {value}")]
     Invalid {
         /// The value's name, such as "the camera's up".
         what: &'static str,
@@ -17,7 +16,6 @@ pub enum Error {
         value: String,
     },
     /// An index that names no vertex.
-    #[error("index {index} at position {position} is out of range for {vertices} vertices")]
     IndexOutOfRange {
         /// The index.
         index: usize,
@@ -27,7 +25,6 @@ pub enum Error {
         vertices: usize,
     },
     /// A buffer whose length does not fit the geometry.
-    #[error("expected {expected} {what}, found {found}")]
     WrongLength {
         /// What the buffer holds, such as "normals".
         what: &'static str,
@@ -37,12 +34,26 @@ pub enum Error {
         found: usize,
     },
     /// A handle whose object has been removed, or is in another scene.
-    #[error("the handle's object is not in this scene")]
     DeadHandle,
 }
 
 /// The result of a call that checks its input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid { what, problem, value } => write!(f, "{what} {problem}: {value}"),
+            Self::IndexOutOfRange { index, position, vertices } => {
+                write!(f, "index {index} at position {position} is out of range for {vertices} vertices")
+            }
+            Self::WrongLength { what, expected, found } => write!(f, "expected {expected} {what}, found {found}"),
+            Self::DeadHandle => f.write_str("the handle's object is not in this scene"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     #[cold]

@@ -33,11 +33,10 @@ mod geometry;
 pub mod interact;
 mod math;
 mod parallel;
-#[doc(hidden)]
-pub mod plumbing;
 mod process;
 mod query;
 mod scene;
+mod tolerance;
 
 pub use bvh::Indexing;
 pub use camera::{Camera, ClipSpace, DepthRange, Lens, Pixel, ScreenPoint, Viewport};
@@ -50,6 +49,7 @@ pub use geometry::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, S
 pub use math::{Aabb, Angle, IntoMatrix, Matrix4, Plane, Ray, Scalar, Vec3};
 pub use query::{Coverage, Cycle, Depth, Region, Selected, Snap, SnapKind, Snapping};
 pub use query::{Faces, Hit, Observer, Options, Query, Rejection, TestedBox};
+pub use query::{Piece, Volume};
 pub use scene::{Handle, Object, Presence, Scene, Sides, Winding};
 
 #[cfg(doctest)]

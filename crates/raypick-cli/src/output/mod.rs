@@ -39,8 +39,11 @@ impl OutputFlags {
     }
 
     fn append(&self, mut bytes: Vec<u8>, answer: &(impl Display + Serialize)) -> Result<Vec<u8>> {
-        let outcome =
-            if self.json { raypick::plumbing::write_json(&mut bytes, answer) } else { write!(bytes, "{answer}") };
+        let outcome = if self.json {
+            raypick::detective::plumbing::write_json(&mut bytes, answer)
+        } else {
+            write!(bytes, "{answer}")
+        };
         outcome.map_err(Failure::of_output)?;
         bytes.push(b'\n');
         Ok(bytes)

@@ -1,12 +1,11 @@
 //! Points and lines are picked as wide as they are drawn.
 
-use crate::support::Folder;
+use crate::support::{Folder, assert_near};
 
 /// The pixel (x, y) looks down -z at ((x - 400) / 100, (300 - y) / 100).
 pub const FLAT: &str = "--eye 0,0,10 --target 0,0,0 --ortho 6";
 
 /// A sheet of red points three pixels apart, and a blue one far behind that is exactly at the pixel (401.5, 298.5).
-#[cfg(feature = "viewer")]
 pub fn cloud() -> Folder {
     let red = (0..121).map(|at| [at / 11, at % 11].map(|step| f64::from(step - 5) * 0.03));
     let rows: String = red.map(|[x, y]| format!("{x:.2} {y:.2} 0 255 0 0\n")).collect();
@@ -36,6 +35,12 @@ fn the_front_line_wins_as_far_as_it_is_drawn() {
     let folder = front_and_back("v 0.007 -1 0\nv 0.007 1 0\nl 1 2");
     let answers = folder.run(&format!("pick two.obj {FLAT} --at 400,300 --at 399.9,300 --json")).json();
     assert_eq!([&answers[0]["hit"]["object"], &answers[1]["hit"]["object"]], ["Front", "Back"]);
+}
+
+#[test]
+fn a_cloud_is_not_picked_through_its_own_front() {
+    let answers = cloud().run(&format!("pick cloud.ply {FLAT} --at 401.5,298.5 --json")).json();
+    assert_near(&answers[0]["hit"]["distance"], &[10.0]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 /// Where `items[index]` is, or would be.
 #[inline(always)]
-pub(crate) fn address_of<T>(items: &[T], index: usize) -> *const u8 {
+fn address_of<T>(items: &[T], index: usize) -> *const u8 {
     items.as_ptr().wrapping_add(index).cast()
 }
 

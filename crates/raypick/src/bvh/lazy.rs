@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::task::Poll;
 
-use super::time_slice::{SLICE, poll};
+use super::build::{SLICE, poll};
 use super::worker;
 use crate::process::process_id;
 

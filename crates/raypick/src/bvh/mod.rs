@@ -1,36 +1,36 @@
-//! An eight-wide tree over boxes. It knows nothing of triangles or scenes.
+//! A bounding volume hierarchy, eight wide, and the one traversal that every query runs on it.
 //!
 //! Everything here is in `f32`, and only ever rejects: a box is skipped only if the `f64` test of its contents could
-//! not have accepted them. The margins that ensure it are derived in [`probe`].
+//! not have accepted them. The margins that ensure it are derived beside each node test.
 
-mod binned;
 mod build;
-mod collapse;
 mod convex_volume;
+mod edge_test;
 mod hints;
 mod lazy;
 mod node;
+mod node_test;
 mod packet;
-mod prim_ref;
 mod ray;
-mod time_slice;
+mod sphere;
 mod traverse;
 mod worker;
 
 #[cfg(test)]
 mod tests;
 
-pub(crate) use convex_volume::{ConvexVolume, Overlap};
-pub use lazy::Indexing;
-pub(crate) use lazy::Lazy;
-pub(crate) use node::{Child, LeafRef, MAX_COORDINATE, Node, PADDING, WIDTH, set_bits};
-pub(crate) use packet::{PACKET, Packet, PacketVisitor};
-pub(crate) use prim_ref::PrimRef;
-pub(crate) use ray::{SlabTest, TraversalRay};
-pub(crate) use time_slice::TimeSlice;
-pub(crate) use traverse::RayVisitor;
-
-pub(crate) use self::hints::{address_of, large_vec, prefetch, prefetch_ahead, prefetch_bytes};
+pub(crate) use self::build::{PrimRef, TimeSlice};
+pub(crate) use self::convex_volume::ConvexRegion;
+pub(crate) use self::edge_test::EdgeTest;
+pub(crate) use self::hints::{large_vec, prefetch, prefetch_ahead, prefetch_bytes};
+pub use self::lazy::Indexing;
+pub(crate) use self::lazy::Lazy;
+pub(crate) use self::node::{Child, CornerLanes, LeafRef, MAX_COORDINATE, Node, PADDING, WIDTH, set_bits};
+pub(crate) use self::node_test::{AnyNodeTest, NodeTest, SpatialTest};
+pub(crate) use self::packet::{PACKET, Packet, PacketVisitor};
+pub(crate) use self::ray::{BoxListener, RayTest, TraversalRay, WorldRay};
+pub(crate) use self::sphere::{SphereQuery, SphereRole};
+pub(crate) use self::traverse::{ANYWHERE, GO_ON, Hierarchy, INSIDE, Lanes, Nodes, Overlap, STOP, Strided, traverse};
 
 /// A bounding volume hierarchy. Its leaves hold up to eight item ids; a user that wants more in a leaf keeps a
 /// parallel array, indexed by [`LeafRef::index`].

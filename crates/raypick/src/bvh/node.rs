@@ -1,5 +1,6 @@
 //! Eight boxes side by side, and what each one holds.
 
+use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::Vec3A;
 
 use crate::math::{Aabb, F32_ROUNDING, Vec3, power_of_two};
@@ -13,13 +14,16 @@ pub(crate) const MAX_COORDINATE: f64 = power_of_two(60);
 /// The padding that the tests rely on, as a share of a box's largest coordinate.
 pub(crate) const PADDING: f64 = 8.0 * F32_ROUNDING;
 
+/// The x, y and z of one corner of each of eight primitives.
+pub(crate) type CornerLanes = [[f32; WIDTH]; 3];
+
 /// Eight padded boxes, stored as lanes.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Node {
     /// The minimum on x, y and z, then the maximum. An unused lane holds a box turned inside out, which nothing meets.
     pub planes: [[f32; WIDTH]; 6],
-    /// A [`Child`] in a tree; any number that the owner likes in a node that stands alone.
+    /// Each is a packed [`Child`].
     pub children: [u32; WIDTH],
 }
 
@@ -41,6 +45,7 @@ impl Node {
     #[inline(always)]
     pub fn set_padded(&mut self, lane: usize, min: [f32; 3], max: [f32; 3], child: u32) {
         for axis in 0..3 {
+            debug_assert!(min[axis].abs().max(max[axis].abs()) <= 4.0 * MAX_COORDINATE as f32, "a box is too large");
             (self.planes[axis][lane], self.planes[axis + 3][lane]) = (min[axis], max[axis]);
         }
         self.children[lane] = child;
@@ -67,6 +72,13 @@ impl Node {
     pub fn bounds(&self, lane: usize) -> Aabb {
         let [min, max] = self.corners(lane).map(Vec3::of);
         Aabb { min, max }
+    }
+
+    /// A bit for each lane that holds a box.
+    #[inline(always)]
+    pub fn used_lanes<S: Simd>(&self, simd: S) -> u32 {
+        let (min, max) = (f32x8::load_array_ref(simd, &self.planes[0]), f32x8::load_array_ref(simd, &self.planes[3]));
+        min.simd_le(max).to_bitmask() as u32
     }
 
     #[inline]
@@ -101,7 +113,7 @@ impl LeafRef {
 
     /// The index in a packed child, if it is a leaf.
     #[inline(always)]
-    pub(super) fn index_in(bits: u32) -> usize {
+    pub fn index_in(bits: u32) -> usize {
         ((bits & !IS_LEAF) >> LENGTH_BITS) as usize
     }
 

@@ -7,16 +7,16 @@
 //! With u the rounding of `f32`, the depth at which the line crosses the plane `x = p` is computed with an error worth
 //! at most `3u|p| + 2u|offset|` in x. A slope too shallow to invert is steepened, which moves the line by at most
 //! `2⁻³⁰|z|`. Boxes are padded by 8u times their largest coordinate, which covers the terms in p and z and the
-//! rounding of the padded box itself. The probe's own `margin` covers the rest: `4u|offset|`, plus what the deciding
+//! rounding of the padded box itself. The ray's own `margin` covers the rest: `4u|offset|`, plus what the deciding
 //! `f64` test can itself be off by when the origin is far away.
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::Node;
-use crate::math::{Aabb, F32_ROUNDING, Vec3, power_of_two};
+use super::{ANYWHERE, AnyNodeTest, CornerLanes, EdgeTest, Lanes, Node, NodeTest, SpatialTest, WIDTH};
+use crate::math::{Aabb, Affine, F32_ROUNDING, Ray, Vec3, power_of_two};
 
 /// The relative error of the few `f64` operations that shear a vertex, with room to spare.
-const F64_SLACK: f64 = power_of_two(-48);
+const SHEAR_ERROR: f64 = power_of_two(-48);
 /// A line this far off to the side misses every box, and can be moved in to here.
 const MAX_OFFSET: f64 = power_of_two(64);
 /// The inverse of the shallowest slope.
@@ -48,10 +48,10 @@ impl TraversalRay {
         let (mut offset, mut margin, mut total) = ([0.0; 2], [0.0; 2], direction[2]);
         for i in 0..2 {
             let run = slope[i] * origin[2];
-            let slack = F64_SLACK * (origin[i].abs() + run.abs());
+            let error = SHEAR_ERROR * (origin[i].abs() + run.abs());
             offset[i] = within(origin[i] - run, MAX_OFFSET);
-            margin[i] = 4.0 * F32_ROUNDING * offset[i].abs() + at_most(slack, 4.0 * MAX_OFFSET);
-            total += slack;
+            margin[i] = 4.0 * F32_ROUNDING * offset[i].abs() + at_most(error, 4.0 * MAX_OFFSET);
+            total += error;
         }
         let origin_depth = origin[2] * 1f64.copysign(direction[2]);
         total.is_finite().then_some(Self { axes, offset, slope, margin, origin_depth, origin, direction })
@@ -62,8 +62,8 @@ impl TraversalRay {
         if self.margin[0] > self.margin[1] { self.margin[0] } else { self.margin[1] }
     }
 
-    /// Whether another probe meets a box's planes in the same order, and stays near enough within `bounds` for a shared
-    /// walk to pay.
+    /// Whether another ray meets a box's planes in the same order, and stays near enough within `bounds` for a shared
+    /// traversal to pay.
     #[inline(always)]
     pub fn runs_beside(&self, other: &Self, bounds: &Aabb) -> bool {
         let (middle, size) = (bounds.center().to_array()[self.axes[2].min(2)], bounds.size());
@@ -122,7 +122,7 @@ impl TraversalRay {
     fn depth(&self, distance: f64, outward: f64) -> f32 {
         // The clamp keeps an infinite distance from meeting its own infinite margin.
         let depth = within(self.origin_depth + distance * self.direction[2].abs(), MAX_OFFSET);
-        (depth + outward * (2.0 * F32_ROUNDING * depth.abs() + F64_SLACK * self.origin_depth.abs())) as f32
+        (depth + outward * (2.0 * F32_ROUNDING * depth.abs() + SHEAR_ERROR * self.origin_depth.abs())) as f32
     }
 }
 
@@ -137,48 +137,76 @@ fn within(value: f64, limit: f64) -> f64 {
     at_most(if value > -limit { value } else { -limit }, limit)
 }
 
-/// A [`TraversalRay`] spread over lanes, to meet eight boxes at once.
-#[derive(Clone, Copy)]
-pub(crate) struct SlabTest<S: Simd> {
-    simd: S,
-    /// Which of a node's planes the ray enters through, and leaves through, on each of the probe's axes.
+/// Hears of each node that a ray was tested against, and of the lanes that it met.
+pub(crate) type BoxListener<'a> = Option<&'a dyn Fn(&Node, u32)>;
+
+/// The slab test of boxes, whose cost is the depth at which the ray enters them; and the edge test of triangles.
+pub(crate) struct RayTest<'a> {
+    ray: &'a TraversalRay,
+    /// Which of a node's planes the ray enters through, and leaves through, on each of its axes.
     entry: [usize; 3],
     exit: [usize; 3],
     /// Depth per unit of each axis. It is never zero or infinite, so no NaN can arise.
-    gain: [f32x8<S>; 3],
-    entry_shift: [f32x8<S>; 2],
-    exit_shift: [f32x8<S>; 2],
-    start: f32x8<S>,
+    gain: [f32; 3],
+    entry_shift: [f32; 2],
+    exit_shift: [f32; 2],
+    start: f32,
+    pub edges: EdgeTest,
+    listener: BoxListener<'a>,
 }
 
-impl<S: Simd> SlabTest<S> {
-    /// A test for the part of the line from distance `start` on.
+impl<'a> RayTest<'a> {
+    /// A test for the part of the line from distance `start` on, and for triangles whose largest coordinate is `reach`.
     #[inline(always)]
-    pub fn new(simd: S, probe: &TraversalRay, start: f64) -> Self {
-        let ([entry, exit], x, y) = (probe.planes(), probe.gain_and_shifts(0), probe.gain_and_shifts(1));
-        Self {
-            simd,
-            entry,
-            exit,
-            gain: [f32x8::splat(simd, x[0]), f32x8::splat(simd, y[0]), f32x8::splat(simd, probe.forward())],
-            entry_shift: [f32x8::splat(simd, x[1]), f32x8::splat(simd, y[1])],
-            exit_shift: [f32x8::splat(simd, x[2]), f32x8::splat(simd, y[2])],
-            start: f32x8::splat(simd, probe.depth_before(start)),
+    pub fn new(ray: &'a TraversalRay, start: f64, reach: f64, listener: BoxListener<'a>) -> Self {
+        let ([entry, exit], x, y) = (ray.planes(), ray.gain_and_shifts(0), ray.gain_and_shifts(1));
+        let (gain, entry_shift, exit_shift) = ([x[0], y[0], ray.forward()], [x[1], y[1]], [x[2], y[2]]);
+        debug_assert!(entry_shift[0] <= exit_shift[0] && entry_shift[1] <= exit_shift[1], "a margin is negative");
+        let (start, edges) = (ray.depth_before(start), EdgeTest::new(ray, reach));
+        Self { ray, entry, exit, gain, entry_shift, exit_shift, start, edges, listener }
+    }
+}
+
+impl NodeTest for RayTest<'_> {
+    #[inline(always)]
+    fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
+        let (gain, planes) = (self.gain, &node.planes);
+        let enter_x = f32x8::load_array_ref(simd, &planes[self.entry[0].min(5)]).mul_add(gain[0], self.entry_shift[0]);
+        let enter_y = f32x8::load_array_ref(simd, &planes[self.entry[1].min(5)]).mul_add(gain[1], self.entry_shift[1]);
+        let enter_z = f32x8::load_array_ref(simd, &planes[self.entry[2].min(5)]) * gain[2];
+        let leave_x = f32x8::load_array_ref(simd, &planes[self.exit[0].min(5)]).mul_add(gain[0], self.exit_shift[0]);
+        let leave_y = f32x8::load_array_ref(simd, &planes[self.exit[1].min(5)]).mul_add(gain[1], self.exit_shift[1]);
+        let leave_z = f32x8::load_array_ref(simd, &planes[self.exit[2].min(5)]) * gain[2];
+        let enter = enter_x.max(enter_y).max(enter_z.max(self.start));
+        let leave = leave_x.min(leave_y).min(leave_z.min(bound));
+        let mask = enter.simd_le(leave).to_bitmask() as u32;
+        if let Some(listener) = self.listener {
+            listener(node, mask);
         }
+        Lanes { mask, costs: *enter.as_array() }
     }
 
-    /// The lanes whose boxes the ray may meet before depth `limit`, and the depth at which it enters each.
     #[inline(always)]
-    pub fn meet(&self, node: &Node, limit: f32) -> (u32, f32x8<S>) {
-        let (simd, planes) = (self.simd, &node.planes);
-        let enter_x = f32x8::load_array_ref(simd, &planes[self.entry[0]]).mul_add(self.gain[0], self.entry_shift[0]);
-        let enter_y = f32x8::load_array_ref(simd, &planes[self.entry[1]]).mul_add(self.gain[1], self.entry_shift[1]);
-        let enter_z = f32x8::load_array_ref(simd, &planes[self.entry[2]]) * self.gain[2];
-        let leave_x = f32x8::load_array_ref(simd, &planes[self.exit[0]]).mul_add(self.gain[0], self.exit_shift[0]);
-        let leave_y = f32x8::load_array_ref(simd, &planes[self.exit[1]]).mul_add(self.gain[1], self.exit_shift[1]);
-        let leave_z = f32x8::load_array_ref(simd, &planes[self.exit[2]]) * self.gain[2];
-        let enter = enter_x.max(enter_y).max(enter_z.max(self.start));
-        let leave = leave_x.min(leave_y).min(leave_z.min(f32x8::splat(simd, limit)));
-        (enter.simd_le(leave).to_bitmask() as u32, enter)
+    fn primitives<S: Simd>(&self, simd: S, corners: &[CornerLanes], _bound: f32) -> Lanes {
+        let mask = if let Ok(corners) = corners.try_into() { self.edges.candidates(simd, corners) } else { 0 };
+        Lanes { mask, costs: [ANYWHERE; WIDTH] }
+    }
+
+    #[inline(always)]
+    fn bound(&self, distance: f64) -> f32 {
+        self.ray.depth_after(distance)
+    }
+}
+
+/// A world ray, whose limit is a distance along it. The listener is also told the space of each node.
+pub(crate) struct WorldRay<'a>(pub &'a Ray, pub Option<&'a dyn Fn(&Node, u32, &Affine)>);
+
+impl SpatialTest for WorldRay<'_> {
+    fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
+        let &Self(world, listener) = self;
+        let Some(local) = world_from_space.localize_solid(world) else { return };
+        let Some(ray) = TraversalRay::new(local.origin, local.direction) else { return };
+        let tell = listener.map(|listener| move |node: &Node, met| listener(node, met, world_from_space));
+        run(&RayTest::new(&ray, world.start, reach, tell.as_ref().map(|tell| tell as _)));
     }
 }

@@ -52,10 +52,3 @@ impl Camera {
         self.steps[axis] - forward * self.steps[axis].dot(forward)
     }
 }
-
-impl Camera {
-    /// Cuts an allowance for rounding down to half a pixel, at the farthest of some corners.
-    pub(crate) fn at_most_half_a_pixel(&self, rounding: Vec3, corners: &[Vec3]) -> Vec3 {
-        rounding.min(Vec3::splat(0.5 * corners.iter().map(|&at| self.pixel_size_at(at)).fold(0.0, f64::max)))
-    }
-}

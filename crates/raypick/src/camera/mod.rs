@@ -13,8 +13,9 @@ mod viewport;
 
 pub use clip_space::{ClipSpace, DepthRange};
 pub use lens::Lens;
-pub(crate) use pick_frustum::{PickFrustum, Spot};
+pub(crate) use pick_frustum::{NearestPoint, PickFrustum};
 pub use projection::ScreenPoint;
+pub(crate) use projection::Sightline;
 pub use viewport::{Pixel, Viewport};
 
 use crate::error::{Error, Result, require};

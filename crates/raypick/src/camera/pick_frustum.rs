@@ -3,13 +3,8 @@
 //! Nothing is divided by w until it has been clipped, so geometry may cross the near plane or pass behind the eye.
 
 use super::{Camera, Pixel};
-use crate::math::{HalfSpace, Vec3, power_of_two};
-
-/// A segment shorter than this many pixels is seen end on, and shows its nearer end.
-const END_ON: f64 = power_of_two(-12);
-
-/// Where w is less than this share of its size at a primitive's corners, its place on screen is lost in rounding.
-const AT_THE_EYE: f64 = power_of_two(-36);
+use crate::math::{HalfSpace, Vec3, clip, sides_of};
+use crate::tolerance::{FINEST_DETAIL, VANISHING};
 
 impl Camera {
     /// The half-spaces, in world space, of all that appears in a rectangle of logical pixels: its left, right, top and
@@ -21,7 +16,7 @@ impl Camera {
 
 fn sides(camera: &Camera, [x, y, w]: [HalfSpace; 3], min: [f64; 2], max: [f64; 2]) -> [HalfSpace; 6] {
     let side = |row: HalfSpace, at: f64, sign: f64| {
-        if at.is_finite() { (row - w * at) * sign } else { HalfSpace { gradient: Vec3::ZERO, constant: 1.0 } }
+        if at.is_finite() { (row - w * at) * sign } else { HalfSpace::EVERYWHERE }
     };
     let [left, top] = [side(x, min[0], 1.0), side(y, min[1], 1.0)];
     [left, side(x, max[0], -1.0), top, side(y, max[1], -1.0), camera.rows.near, camera.rows.far]
@@ -41,7 +36,7 @@ pub(crate) struct PickFrustum<'c> {
 
 /// The point of a primitive that appears nearest to the pointer.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Spot {
+pub(crate) struct NearestPoint {
     pub point: Vec3,
     /// Of the primitive's corners.
     pub weights: [f64; 3],
@@ -65,6 +60,12 @@ impl<'c> PickFrustum<'c> {
         self.pointer
     }
 
+    /// How far right of the pointer a pixel is, and how far below.
+    pub fn offset_of(&self, pixel: Pixel) -> [f64; 2] {
+        let [x, y] = self.camera.viewport().logical(pixel);
+        [x - self.pointer[0], y - self.pointer[1]]
+    }
+
     /// What appears up to `pixels` outside the viewport counts too. That may be infinite.
     pub fn widened(&self, pixels: f64) -> Self {
         Self { window: [self.window[0].map(|at| at - pixels), self.window[1].map(|at| at + pixels)], ..*self }
@@ -75,6 +76,11 @@ impl<'c> PickFrustum<'c> {
         let [min, max] = self.window;
         let min = [0, 1].map(|axis| self.pointer[axis] + min[axis].max(-reach));
         self.camera.half_spaces(min, [0, 1].map(|axis| self.pointer[axis] + max[axis].min(reach)))
+    }
+
+    /// [`depth`](Self::depth), as a function.
+    pub fn depth_plane(&self) -> HalfSpace {
+        HalfSpace::beyond(self.camera.position, self.forward)
     }
 
     /// How far a point lies along the view direction.
@@ -100,64 +106,39 @@ impl<'c> PickFrustum<'c> {
 
     /// The nearest spot of a point, a segment or a triangle, given by its world corners, once the window, the near and
     /// far planes and `cuts` have clipped it.
-    pub fn nearest(&self, corners: &[Vec3], cuts: impl Iterator<Item = HalfSpace> + Clone) -> Option<Spot> {
+    pub fn nearest(&self, corners: &[Vec3], cuts: impl Iterator<Item = HalfSpace> + Clone) -> Option<NearestPoint> {
         // A linear function is known by its values at the corners, and a point by its weights.
         let world = [0, 1, 2].map(|corner| corners[corner.min(corners.len() - 1)]);
         let relative = world.map(|corner| corner - self.camera.position);
         let values = |row: HalfSpace| Vec3::from(relative.map(|corner| row.at(corner)));
         let ([x, y, w], depth) = (self.rows.map(values), Vec3::from(world.map(|corner| self.depth(corner))));
         let view = sides(self.camera, self.rows, self.window[0], self.window[1]).map(values);
-        let ahead = w - Vec3::splat(AT_THE_EYE * w.abs().max_element());
+        let ahead = w - Vec3::splat(VANISHING * w.abs().max_element());
         let clips = view.into_iter().chain([ahead]).chain(cuts.map(|cut| Vec3::from(world.map(|at| cut.at(at)))));
         if !(x + y + w).is_finite() || clips.clone().any(|clip| clip.max_element() < 0.0) {
             return None;
         }
-        let spot = |weights: Vec3, [right, down]: [f64; 2]| Spot {
+        let spot = |weights: Vec3, [right, down]: [f64; 2]| NearestPoint {
             point: world[0] * weights.x + world[1] * weights.y + world[2] * weights.z,
             weights: weights.to_array(),
             pixel: Pixel::Logical([self.pointer[0] + right, self.pointer[1] + down]),
             pixels: (right * right + down * down).sqrt(),
         };
-        let on_edge = |ends: [Vec3; 2], along: Option<usize>| {
-            let mut others = clips.clone().enumerate().filter(|&(index, _)| Some(index) != along);
-            let weights = nearest_between(others.try_fold(ends, |ends, (_, clip)| kept(ends, clip))?, [x, y, w], depth);
-            let found = spot(weights, [x, y].map(|row| row.dot(weights) / w.dot(weights)));
-            found.pixels.is_finite().then_some(found)
-        };
-        if corners.len() < 3 {
-            return on_edge([Vec3::X, if corners.len() == 1 { Vec3::X } else { Vec3::Y }], None);
-        }
         // The weights at which x and y both vanish.
         let areas = x.cross(y);
         let under = areas / (areas.x + areas.y + areas.z);
-        if (0..3).all(|corner| under[corner] >= 0.0) && clips.clone().all(|clip| clip.dot(under) >= 0.0) {
+        let is_inside = (0..3).all(|corner| under[corner] >= 0.0) && clips.clone().all(|clip| clip.dot(under) >= 0.0);
+        if corners.len() == 3 && is_inside {
             return Some(spot(under.abs(), [0.0; 2]));
         }
-        // The outline of what is left: parts of the three edges, and of the lines where clips cross the triangle.
-        let edges = EDGES.into_iter().filter_map(|ends| on_edge(ends, None));
-        let cut_edges = clips.clone().enumerate().filter_map(|(index, clip)| on_edge(chord(clip)?, Some(index)));
-        edges.chain(cut_edges).reduce(|best, next| if next.pixels < best.pixels { next } else { best })
+        let whole = &[Vec3::X, Vec3::Y, Vec3::Z][..corners.len()];
+        let kept = clip(whole, clips.map(|gradient| HalfSpace { gradient, constant: 0.0 }));
+        let on_sides = sides_of(&kept).take(if kept.len() == 2 { 1 } else { usize::MAX }).map(|ends| {
+            let weights = nearest_between(ends, [x, y, w], depth);
+            spot(weights, [x, y].map(|row| row.dot(weights) / w.dot(weights)))
+        });
+        on_sides.filter(|spot| spot.pixels.is_finite()).min_by(|a, b| a.pixels.total_cmp(&b.pixels))
     }
-}
-
-const EDGES: [[Vec3; 2]; 3] = [[Vec3::X, Vec3::Y], [Vec3::Y, Vec3::Z], [Vec3::Z, Vec3::X]];
-
-/// Where `clip` changes sign between two points.
-fn crossing([from, to]: [Vec3; 2], clip: Vec3) -> Option<Vec3> {
-    let (first, second) = (clip.dot(from), clip.dot(to));
-    ((first < 0.0) != (second < 0.0)).then(|| from * (second / (second - first)) + to * (first / (first - second)))
-}
-
-/// The part of a segment where `clip` is not negative.
-fn kept(ends: [Vec3; 2], clip: Vec3) -> Option<[Vec3; 2]> {
-    let keep = |end: Vec3| if clip.dot(end) >= 0.0 { Some(end) } else { crossing(ends, clip) };
-    Some([keep(ends[0])?, keep(ends[1])?])
-}
-
-/// The segment across a triangle on which `clip` is zero.
-fn chord(clip: Vec3) -> Option<[Vec3; 2]> {
-    let mut ends = EDGES.into_iter().filter_map(|edge| crossing(edge, clip));
-    Some([ends.next()?, ends.next()?])
 }
 
 /// The point of a segment whose offset from the pointer is square to the segment on screen, or else its nearer end.
@@ -166,7 +147,7 @@ fn nearest_between([from, to]: [Vec3; 2], rows: [Vec3; 3], depth: Vec3) -> Vec3 
     // The segment on screen, times both ws.
     let across = Vec3::new(b.x * a.z - a.x * b.z, b.y * a.z - a.y * b.z, 0.0);
     let (before, after) = (-a.dot(across), b.dot(across));
-    if across.length() <= END_ON * a.z * b.z {
+    if across.length() <= FINEST_DETAIL * a.z * b.z {
         if depth.dot(to) < depth.dot(from) { to } else { from }
     } else if before <= 0.0 {
         from

@@ -36,7 +36,26 @@ impl ScreenPoint {
     }
 }
 
+/// A camera's ray through a point, and the point's distance along it.
+#[derive(Clone, Copy)]
+pub(crate) struct Sightline {
+    pub pixel: Pixel,
+    pub ray: Ray,
+    pub distance: f64,
+}
+
 impl Camera {
+    /// The line on which a point is seen; `None` if it is behind a perspective eye.
+    pub(crate) fn sightline(&self, point: Vec3) -> Option<Sightline> {
+        self.sightline_at(self.project(point)?.pixel(), point)
+    }
+
+    /// The same, for a point that is known to appear at `pixel`.
+    pub(crate) fn sightline_at(&self, pixel: Pixel, point: Vec3) -> Option<Sightline> {
+        let ray = self.ray(pixel).ok()?;
+        Some(Sightline { pixel, ray, distance: (point - ray.origin).dot(ray.direction) })
+    }
+
     /// The ray through a pixel, which may lie outside the viewport; an error if the pixel is not finite.
     ///
     /// It starts at the eye, or on the near plane of an orthographic camera, and its range runs from the near plane to

@@ -8,7 +8,6 @@ use super::observers::{Watch, nearness};
 use super::question::Topic;
 use super::{Collision, Explanation, Finding, Question, Subject, Verdict};
 use crate::camera::Camera;
-use crate::math::Ray;
 use crate::query::{Hit, Options, Query, TestedBox};
 use crate::scene::{Handle, InstanceRef, Pass, Presence, Scene};
 
@@ -53,7 +52,7 @@ impl Query<'_> {
         // An object is judged as soon as it is met, so that its collisions need not be kept.
         let (mut judged, mut collisions, mut shown) = (BTreeMap::new(), Vec::new(), BTreeSet::new());
         if let Some(judge) = &judge {
-            self.along_line(&judge.ray, |instance| {
+            self.each_along(&Pass::IN_ORDER, &judge.ray.whole_line(), |instance| {
                 let own = judge.collisions(instance);
                 shown.extend(own.first().map(|_| instance.handle));
                 if is_open && own.iter().any(|at| at.verdict != Verdict::BehindCamera) {
@@ -115,15 +114,6 @@ impl Query<'_> {
         first.map(|(_, hit)| *hit)
     }
 
-    fn along_line(&self, ray: &Ray, mut each: impl FnMut(InstanceRef)) {
-        for pass in Pass::IN_ORDER {
-            self.scene.along(pass, &ray.whole_line(), &mut |instance: InstanceRef| {
-                each(instance);
-                f64::INFINITY
-            });
-        }
-    }
-
     /// The objects that were asked about, and those of the topics that name none.
     fn resolve(&self, topics: &[Topic]) -> (BTreeSet<Handle>, Vec<Subject>) {
         let (mut found, mut absent) = (BTreeSet::new(), Vec::new());
@@ -148,13 +138,6 @@ impl Query<'_> {
 fn keep_nearest(collisions: &mut Vec<Collision>) {
     collisions.sort_by_cached_key(|at| (nearness(&at.hit), at.hit.object));
     collisions.truncate(MOST_COLLISIONS);
-}
-
-impl Ray {
-    /// The same line, endless both ways.
-    pub(super) fn whole_line(&self) -> Self {
-        Self { start: f64::NEG_INFINITY, end: f64::INFINITY, ..*self }
-    }
 }
 
 impl Finding {

@@ -1,11 +1,14 @@
 //! The verdict on one object, from the query's own rules.
 
+use std::cell::OnceCell;
+
 use super::objects::Windings;
 use super::observers::Heard;
 use super::{Collision, Filter, Finding, Question, Verdict};
+use crate::bvh::GO_ON;
 use crate::camera::{Camera, PickFrustum};
 use crate::math::Ray;
-use crate::query::{Hit, Observer, Options, Query, Rejection, Want};
+use crate::query::{Hit, Listener, Options, Query, Rank, Rejection};
 use crate::scene::{InstanceRef, Object, Presence};
 
 pub(super) struct Judge<'a> {
@@ -16,23 +19,35 @@ pub(super) struct Judge<'a> {
     pub ray: Ray,
     /// What the pick found, or the blocker that it stopped at.
     pub winner: Option<(InstanceRef<'a>, Hit)>,
-    /// How far rounding may have moved the winner's hit.
-    pub winner_slack: f64,
+    /// Its rank, once a rival has needed it.
+    pub winner_rank: OnceCell<Rank>,
+    pub frustum: PickFrustum<'a>,
     windings: Windings,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(query: Query<'a>, camera: &'a Camera, question: &'a Question, ray: Ray, winner: Option<Hit>) -> Self {
         let winner = winner.and_then(|hit| Some((query.scene.instance(hit.object)?, hit)));
-        let judge = Self { query, camera, question, ray, winner, winner_slack: 0.0, windings: Windings::default() };
-        Self { winner_slack: winner.map_or(0.0, |(instance, hit)| judge.slack(instance, &hit)), ..judge }
+        let frustum = PickFrustum::new(camera, question.pointer);
+        Self {
+            query,
+            camera,
+            question,
+            ray,
+            winner,
+            winner_rank: OnceCell::new(),
+            frustum,
+            windings: Windings::default(),
+        }
     }
 
     /// Every crossing of an object by the pointer's whole line, in order.
     pub fn collisions(&self, instance: InstanceRef) -> Vec<Collision> {
         let (line, mut heard) = (self.ray.whole_line(), Heard::default());
-        self.admitted(instance, |query, instance| {
-            query.world_hits(instance, &line, line.end, &mut heard, |_| f64::INFINITY)
+        Listener::with(&mut heard, |listener| {
+            self.admitted(instance, |query, instance| {
+                query.hits_on(instance, &line, line.end, listener, &mut |_| GO_ON)
+            });
         });
         heard.trim();
         let mut hits = heard.0;
@@ -56,17 +71,18 @@ impl<'a> Judge<'a> {
     fn verdict(&self, instance: InstanceRef<'a>, collisions: &[Collision]) -> (Verdict, Option<Hit>) {
         let ahead = collisions.iter().filter(|at| at.hit.distance >= -self.camera.setback);
         if let Some(verdict) = self.exclusion(instance) {
-            let nearby = || self.admitted(instance, |query, instance| self.within_radius(query, instance, &mut ()));
+            let nearby =
+                || self.admitted(instance, |query, instance| self.within_radius(query, instance, Listener::NOBODY));
             return (verdict, ahead.map(|at| at.hit).next().or_else(nearby));
         }
         let ray = self.query.options.limit(&self.ray);
         let own_win = self.winner.filter(|(winner, _)| winner.handle == instance.handle).map(|(_, hit)| hit);
-        let counting = || Some(self.query.nearest_on(instance, &ray, ray.end, Want::Nearest, &mut ())?.hit(&ray));
+        let counting = || Some(self.query.nearest_on(instance, &ray, ray.end, Listener::NOBODY)?.hit(&ray));
         if let Some(hit) = own_win.or_else(counting) {
             return (self.against_winner(instance, &hit), Some(hit));
         }
         let mut heard = Heard::default();
-        if let Some(hit) = self.within_radius(self.query, instance, &mut heard) {
+        if let Some(hit) = Listener::with(&mut heard, |listener| self.within_radius(self.query, instance, listener)) {
             return (self.within_reach(instance, &hit), Some(hit));
         }
         // That the far side of a solid is culled says less than what became of its near side.
@@ -84,14 +100,9 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn within_radius<'q>(
-        &self,
-        query: Query<'q>,
-        instance: InstanceRef<'q>,
-        observer: &mut impl Observer,
-    ) -> Option<Hit> {
+    fn within_radius<'q>(&self, query: Query<'q>, instance: InstanceRef<'q>, listener: Listener) -> Option<Hit> {
         let reach = query.reach_of(instance.object)?;
-        query.nearest_on_screen(instance, &PickFrustum::new(self.camera, self.question.pointer), reach, observer)
+        query.nearest_on_screen(instance, &self.frustum, reach, listener)
     }
 
     /// Asks about an object as if it took part. One that does not is still under the pointer.
@@ -108,9 +119,8 @@ impl<'a> Judge<'a> {
 
     /// Why a hit's distance rules it out, if it does.
     pub fn clipping(&self, hit: &Hit) -> Option<Verdict> {
-        let own_ray = || self.camera.ray(self.camera.project(hit.point)?.pixel()).ok();
-        let ray = (hit.pixels > 0.0).then(own_ray).flatten().unwrap_or(self.ray);
-        let ([least, most], distance) = (self.query.options.range, hit.distance);
+        let own_line = (hit.pixels > 0.0).then(|| self.camera.sightline(hit.point)).flatten();
+        let (ray, distance) = (own_line.map_or(self.ray, |line| line.ray), hit.distance);
         if distance < -self.camera.setback {
             Some(Verdict::BehindCamera)
         } else if distance < ray.start {
@@ -118,7 +128,7 @@ impl<'a> Judge<'a> {
         } else if distance > ray.end {
             Some(Verdict::FarClipped { gap: distance - ray.end })
         } else {
-            (distance < least || distance > most).then_some(Verdict::Filtered { by: Filter::Range })
+            (!self.query.options.is_in_range(distance)).then_some(Verdict::Filtered { by: Filter::Range })
         }
     }
 

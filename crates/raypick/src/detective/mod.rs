@@ -34,6 +34,8 @@ mod near_miss;
 mod nearby;
 mod objects;
 mod observers;
+#[doc(hidden)]
+pub mod plumbing;
 mod question;
 mod rivalry;
 mod sentence;

@@ -5,16 +5,18 @@ use super::objects::{has_substance, triangle_of};
 use super::{NearMiss, TriangleMiss, Verdict};
 use crate::bvh::Indexing;
 use crate::camera::{Camera, PickFrustum};
-use crate::geometry::{Geometry, Shape};
+use crate::geometry::{Shape, Surface};
 use crate::math::{Aabb, HalfSpace, Ray, Vec3};
-use crate::query::{Hit, Options, Rejection};
+use crate::query::{Hit, Listener, Options, Rejection};
 use crate::scene::{InstanceRef, Object, Scene, Sides};
+use crate::tolerance::TOUCH;
 
 impl Judge<'_> {
     pub fn miss(&self, instance: InstanceRef) -> (Verdict, Option<Hit>) {
         let reach = self.query.reach_of(instance.object);
-        let half_size = instance.object.geometry.padding().map_or(0.0, |padding| padding.pixels);
-        let in_reach = |hit: &Hit| reach.is_some_and(|reach| hit.pixels <= reach + half_size);
+        let offset =
+            |hit: &Hit| self.camera.project(hit.point).map_or([0.0; 2], |at| self.frustum.offset_of(at.pixel()));
+        let in_reach = |hit: &Hit| reach.is_some_and(|reach| instance.form().gap(hit.pixels, || offset(hit)) <= reach);
         let (whole, to_box) = measurable(instance.object);
         let drawn = Object { sections: self.query.sections_of(instance.object).copied().collect(), ..whole.clone() };
 
@@ -37,7 +39,7 @@ impl Judge<'_> {
         // An outline's edge belongs to a front face and a back face, and the user is looking at the front one.
         let fronts = Object { sides: Sides::Front, ..drawn };
         let front =
-            || self.nearest_within(self.camera, InstanceRef { object: &fronts, ..instance }, nearest.pixels + 1e-6);
+            || self.nearest_within(self.camera, InstanceRef { object: &fronts, ..instance }, nearest.pixels + TOUCH);
         let nearest = (nearest.triangle().is_some() && !nearest.front_face).then(front).flatten().unwrap_or(nearest);
         let triangle = nearest
             .triangle()
@@ -60,13 +62,13 @@ impl Judge<'_> {
         let mut nowhere = Scene::new();
         nowhere.set_indexing(Indexing::Manual);
         let frustum = PickFrustum::new(camera, self.question.pointer).widened(f64::INFINITY);
-        nowhere.query(Options::new()).nearest_on_screen(instance, &frustum, radius, &mut ())
+        nowhere.query(Options::new()).nearest_on_screen(instance, &frustum, radius, Listener::NOBODY)
     }
 
     /// The camera, seeing all that is in front of its eye.
     pub fn unclipped_camera(&self) -> Camera {
         let near = HalfSpace { gradient: self.camera.forward(), constant: self.camera.setback };
-        let far = HalfSpace { gradient: Vec3::ZERO, constant: 1.0 };
+        let far = HalfSpace::EVERYWHERE;
         let mut camera = *self.camera;
         (camera.rows.near, camera.rows.far) = (near, far);
         camera
@@ -76,11 +78,10 @@ impl Judge<'_> {
 /// An object with no part cut, culled or cut out; and whether a box had to stand in for it.
 pub(super) fn measurable(object: &Object) -> (Object, bool) {
     let mut whole = Object { sections: Vec::new(), cutout: None, sides: Sides::Both, ..object.clone() };
-    let Geometry::Shape(Shape::Custom(shape)) = &object.geometry else { return (whole, false) };
-    let to_box = shape.triangles(4).is_empty();
+    let to_box = object.geometry.form().analytic().is_some_and(|it| it.surface() == Surface::RaysOnly);
     if to_box {
         // An endless box has no faces to measure to.
-        let (Aabb { min, max }, limit) = (shape.bounds(), Vec3::splat(1e12));
+        let (Aabb { min, max }, limit) = (object.geometry.bounds(), Vec3::splat(1e12));
         whole.geometry = Shape::cuboid(min.max(-limit), max.min(limit)).into();
     }
     (whole, to_box)

@@ -36,7 +36,7 @@ impl Judge<'_> {
 
     /// No point of an object appears nearer to the pointer than this. It is infinite if all are behind the eye.
     pub fn least_pixels(&self, instance: InstanceRef) -> f64 {
-        let (bounds, padding) = (instance.bounds(), instance.object.geometry.padding().unwrap_or_default());
+        let (bounds, padding) = (instance.bounds(), instance.object.geometry.form().padding().unwrap_or_default());
         if !bounds.is_finite() || padding.world > 0.0 {
             return if bounds.is_empty() { f64::INFINITY } else { 0.0 };
         }

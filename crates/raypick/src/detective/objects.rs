@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use super::Collision;
-use crate::bvh::Indexing;
+use crate::bvh::{ConvexRegion, GO_ON, Indexing, STOP};
 use crate::doctor::check_mesh;
-use crate::geometry::{Geometry, Shape};
+use crate::geometry::{Geometry, Shape, is_sound};
 use crate::math::{HalfSpace, Vec3};
 use crate::scene::{InstanceRef, Winding};
 
@@ -19,13 +19,7 @@ const MOST_CHECKED: usize = 1_000_000;
 
 /// One of its triangles.
 pub(super) fn triangle_of(instance: InstanceRef, index: u32) -> Option<[Vec3; 3]> {
-    let corners = match &instance.object.geometry {
-        Geometry::Mesh(mesh) => mesh.triangle(index as usize)?,
-        Geometry::Posed(posed) => posed.triangle(index as usize)?,
-        Geometry::Shape(Shape::Triangle(corners)) => *corners,
-        _ => return None,
-    };
-    Some(corners.map(|corner| instance.placement.world_from_local.point(corner)))
+    instance.world_corners(&instance.primitives().corners(index)).into_inner().ok()
 }
 
 /// Visits the corners of each triangle, segment or point that may touch a region. A shape gives all its triangles.
@@ -38,7 +32,13 @@ pub(super) fn each_primitive(
         Geometry::Shape(shape) => {
             shape.triangles(SEGMENTS).iter().try_for_each(|corners| visit(&instance.world_corners(corners)))
         }
-        _ => instance.visit(region, Indexing::Manual, &mut |_, corners, _| visit(corners)),
+        _ => {
+            let limit =
+                instance.traverse(&ConvexRegion::within(region), GO_ON, Indexing::Manual, &mut |_, stored, _| {
+                    if visit(&instance.world_corners(stored)).is_break() { STOP } else { GO_ON }
+                });
+            if limit == STOP { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        }
     }
 }
 
@@ -49,17 +49,10 @@ pub(super) fn shape_outline(instance: InstanceRef, shape: &Shape) -> impl Iterat
 
 /// Whether some camera could pick it.
 pub(super) fn has_substance(instance: InstanceRef) -> bool {
-    let spans_area = |a: Vec3, b: Vec3| a.cross(b).normalized().is_some();
-    if let Geometry::Shape(_) = instance.object.geometry {
-        let [x, y, z] = instance.placement.world_from_local.axes;
-        return spans_area(x, y) || spans_area(y, z) || spans_area(z, x);
-    }
-    let mut find = |corners: &[Vec3]| match *corners {
-        [a, b, c] if !spans_area(b - a, c - a) => ControlFlow::Continue(()),
-        _ if corners.iter().all(|corner| corner.is_finite()) => ControlFlow::Break(()),
-        _ => ControlFlow::Continue(()),
-    };
-    each_primitive(instance, &[], &mut find).is_break()
+    let mut find =
+        |corners: &[Vec3]| if is_sound(corners) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    !instance.has_collapsed()
+        && (instance.form().analytic().is_some() || each_primitive(instance, &[], &mut find).is_break())
 }
 
 /// The meshes whose winding has been checked, so that all their instances cost one check.
@@ -81,7 +74,7 @@ impl Windings {
 
 /// How a closed mesh's triangles are wound, seen from outside.
 fn outward_winding(geometry: &Geometry) -> Option<Winding> {
-    let rest = geometry.mesh().filter(|mesh| mesh.triangle_count() <= MOST_CHECKED)?;
+    let rest = geometry.attributes().filter(|mesh| mesh.triangle_count() <= MOST_CHECKED)?;
     let report = check_mesh(if let Geometry::Posed(posed) = geometry { posed.skinned() } else { rest });
     report.closed.then_some(if report.inside_out { Winding::Clockwise } else { Winding::CounterClockwise })
 }

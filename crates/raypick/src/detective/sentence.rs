@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{Explanation, Filter, Finding, NearMiss, Subject, TieRule, Verdict};
+use crate::detective::plumbing::printable;
 use crate::geometry::Detail;
-use crate::plumbing::printable;
 use crate::query::Hit;
 
 /// A number with three significant digits, however large or small the scene is.
@@ -56,6 +56,10 @@ impl Finding {
                 TieRule::InsertedFirst => write!(f, "{it} is as near as {to}, which was inserted first"),
                 TieRule::NearerOnScreen => write!(f, "{it} is within reach, but {to} is nearer to the pointer"),
                 TieRule::LineOrPoint => write!(f, "{it} is within reach, but a line or point of {to} comes first"),
+                TieRule::FrontFace => write!(f, "{it} has a front face at the same distance, which comes first"),
+                TieRule::LowerPrimitive => {
+                    write!(f, "{it} has a lower primitive at the same distance, which comes first")
+                }
             },
             Verdict::Missed(miss) => write_miss(f, it, miss),
             Verdict::BackFace if self.hit.is_some_and(|hit| hit.front_face) => {

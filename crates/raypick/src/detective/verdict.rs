@@ -152,6 +152,10 @@ pub enum TieRule {
     NearerOnScreen,
     /// A line or point within the radius wins over the surface under the pointer.
     LineOrPoint,
+    /// At one distance on one object, a front face wins over a back face.
+    FrontFace,
+    /// At one distance on one object, the lower primitive wins.
+    LowerPrimitive,
 }
 
 /// What leaves an object out of a query.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use crate::geometry::{Mesh, has_area};
+use crate::geometry::{Mesh, Primitives, has_area};
 use crate::math::Vec3;
 
 /// What [`check_mesh`] found. It prints as a sentence.
@@ -42,9 +42,9 @@ pub fn check_mesh(mesh: &Mesh) -> MeshReport {
     let (mut report, triangles) = (MeshReport::default(), mesh.triangles());
     // Each edge's welded ends in order, its triangle, and whether that runs along it in this order.
     let (mut welded, mut edges) = (HashMap::new(), Vec::new());
-    let (mut volumes, middle) = (vec![0.0; triangles.len()], mesh.bounds().center() - mesh.positions().origin());
+    let (mut volumes, middle) = (vec![0.0; triangles.count()], mesh.bounds().center() - mesh.positions().origin());
     for (triangle, volume) in (0..).zip(&mut volumes) {
-        let corners = triangles.corners(triangle as usize);
+        let corners = triangles.offsets(triangle as usize);
         let [a, b, c] = corners.map(Vec3::of);
         if !(a + b + c).is_finite() {
             report.non_finite.push(triangle);
@@ -66,7 +66,7 @@ pub fn check_mesh(mesh: &Mesh) -> MeshReport {
     }
     edges.sort_unstable();
 
-    let mut neighbors = vec![Vec::new(); triangles.len()];
+    let mut neighbors = vec![Vec::new(); triangles.count()];
     report.closed = !edges.is_empty();
     for edge in edges.chunk_by(|a, b| a.0 == b.0) {
         report.closed &= edge.len().is_multiple_of(2);

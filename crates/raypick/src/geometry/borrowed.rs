@@ -1,11 +1,9 @@
 //! One ray at the caller's own buffers, with no scene.
 
-use super::index_ranges::IndexRanges;
+use super::list::{IndexRanges, scan};
 use super::mesh::check_corner_count;
-use super::scan::scan;
 use super::triangle::TriangleIntersector;
 use super::{SurfaceHit, VertexIndex};
-use crate::bvh::TraversalRay;
 use crate::error::Result;
 use crate::math::{IntoMatrix, Ray, Scalar};
 
@@ -58,10 +56,8 @@ impl<V, P, F: Fn(&V) -> P, I: VertexIndex> BorrowedMesh<'_, V, F, I> {
         check_corner_count(self.indices.map_or(self.vertices.len(), <[I]>::len))?;
         let ranges = IndexRanges::of(self.indices.unwrap_or_default(), self.vertices.len())?;
         SurfaceHit::nearest(ray, world_from_local.into_matrix(), |cast, sink| {
-            if let Some(probe) = TraversalRay::new(cast.origin, cast.direction) {
-                let position = |vertex: &V| (self.position)(vertex).into();
-                scan(&probe, self.vertices, position, self.indices, &ranges, &mut TriangleIntersector::new(cast, sink));
-            }
+            let position = |vertex: &V| (self.position)(vertex).into();
+            scan(cast, self.vertices, position, self.indices, &ranges, &mut TriangleIntersector::new(cast, sink));
         })
     }
 }

@@ -164,16 +164,15 @@ impl Cutout {
         require(self.factor.is_finite(), "the cut-out's factor", "is not finite", self.factor)?;
         let finite = self.uv_transform.as_flattened().iter().all(|entry| entry.is_finite());
         require(finite, "the cut-out's UV transform", "is not finite", self.uv_transform)?;
-        let has_uvs = matches!(geometry, Geometry::Sprites(_)) || geometry.mesh().and_then(Mesh::uvs).is_some();
+        let has_uvs = matches!(geometry, Geometry::Sprites(_)) || geometry.attributes().and_then(Mesh::uvs).is_some();
         require(self.mask.is_none() || has_uvs, "the cut-out's mask", "needs a mesh with UVs, or sprites", geometry)
     }
 
     /// The alpha at a crossing of `mesh`, or of a shape.
-    pub(crate) fn alpha(&self, mesh: Option<&Mesh>, crossing: &LocalHit) -> f64 {
-        let Some((mesh, on)) = mesh.zip(crossing.triangle) else { return self.factor };
-        let vertex_alpha =
-            |alphas: &[f32]| mesh.interpolate::<1>(alphas.as_chunks().0, crossing.primitive, on.weights)[0];
-        let mask_alpha = |uvs| self.mask_alpha(mesh.interpolate(uvs, crossing.primitive, on.weights));
+    pub(crate) fn alpha(&self, mesh: Option<&Mesh>, local: &LocalHit) -> f64 {
+        let Some((mesh, on)) = mesh.zip(local.triangle) else { return self.factor };
+        let vertex_alpha = |alphas: &[f32]| mesh.interpolate::<1>(alphas.as_chunks().0, local.primitive, on.weights)[0];
+        let mask_alpha = |uvs| self.mask_alpha(mesh.interpolate(uvs, local.primitive, on.weights));
         self.factor * mesh.alphas().map_or(1.0, vertex_alpha) * mesh.uvs().map_or(1.0, mask_alpha)
     }
 

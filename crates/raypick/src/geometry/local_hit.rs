@@ -1,31 +1,28 @@
 //! What geometry is asked, and what it answers.
 
 use super::{Detail, TriangleHit};
-use crate::bvh::{Indexing, Node};
-use crate::math::{LocalRay, Vec3, power_of_two};
+use crate::bvh::{BoxListener, Indexing};
+use crate::math::{LocalRay, Vec3};
+use crate::tolerance::BACK_FACE_BIAS;
 
-/// A back face counts as farther than it is by this share of its distance, which is more than `f64` rounding. Where a
-/// ray grazes a solid, it then meets the front face first.
-const BACK_FACE_BIAS: f64 = power_of_two(-40);
-
-/// A ray in an object's own space, and how to trace it.
+/// A ray in an object's own space, and how to cast it.
 ///
 /// The order is fixed so that it is written and read in the same pairs of numbers; a read that straddles two recent
 /// writes stalls.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 #[repr(C)]
-pub(crate) struct LocalCast {
+pub(crate) struct LocalCast<'a> {
     pub origin: Vec3,
     pub start: f64,
     /// Not of unit length, so that distances along it are the world's.
     pub direction: Vec3,
     pub end: f64,
     pub indexing: Indexing,
-    /// Whether the receiver wants to hear of [`Work`].
-    pub watched: bool,
+    /// Its boxes are measured from the geometry's origin.
+    pub listener: BoxListener<'a>,
 }
 
-impl LocalCast {
+impl LocalCast<'_> {
     /// The part of a ray from `start` to `end`. `None` if a flattened object lies outside that range; within it, the
     /// whole local line counts.
     #[inline]
@@ -34,7 +31,7 @@ impl LocalCast {
             Some(distance) => (start..=end).contains(&distance).then_some([f64::NEG_INFINITY, f64::INFINITY])?,
             None => [start, end],
         };
-        Some(Self { origin: ray.origin, direction: ray.direction, start, end, indexing, watched: false })
+        Some(Self { origin: ray.origin, direction: ray.direction, start, end, indexing, listener: None })
     }
 
     /// The same ray, for coordinates that are measured from `origin`.
@@ -104,28 +101,5 @@ impl LocalHit {
     }
 }
 
-/// Work that a trace did.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Work<'a> {
-    /// A node was tested, and the ray met the lanes in `met`. Its boxes are measured from the geometry's origin.
-    Boxes { node: &'a Node, met: u32 },
-    /// This many primitives were tested.
-    Primitives(usize),
-}
-
-/// Whoever a trace is for.
-pub(crate) trait HitSink {
-    /// Hears of a crossing, and returns the distance beyond which it wants no more. Those at exactly that distance are
-    /// still reported.
-    fn crossing(&mut self, crossing: &LocalHit) -> f64;
-
-    /// Hears of work done, if the cast is watched.
-    fn work(&mut self, _work: Work) {}
-}
-
-impl<F: FnMut(&LocalHit) -> f64> HitSink for F {
-    #[inline]
-    fn crossing(&mut self, crossing: &LocalHit) -> f64 {
-        self(crossing)
-    }
-}
+/// Hears of a hit, and returns the distance beyond which it wants no more. Those at exactly that distance still come.
+pub(crate) type HitSink<'s> = dyn FnMut(&LocalHit) -> f64 + 's;

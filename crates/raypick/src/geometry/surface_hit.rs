@@ -23,6 +23,17 @@ pub enum Detail {
     Sprite(SpriteHit),
 }
 
+impl Detail {
+    /// For a point with these weights, on a primitive of one corner or two.
+    pub(crate) fn of_stroke(index: u32, corners: usize, weights: [f64; 3]) -> Self {
+        if corners == 1 {
+            Self::Point(PointHit { index })
+        } else {
+            Self::Segment(SegmentHit { index, along: weights[1] })
+        }
+    }
+}
+
 /// Where on a triangle a hit is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -63,31 +74,31 @@ pub struct SurfaceHit {
 }
 
 impl SurfaceHit {
-    /// The nearest of the crossings that `trace` reports.
+    /// The nearest of the hits that `intersect` reports.
     pub(super) fn nearest(
         ray: &Ray,
         world_from_local: Matrix4,
-        trace: impl FnOnce(&LocalCast, &mut dyn HitSink),
+        intersect: impl FnOnce(&LocalCast, &mut HitSink),
     ) -> Result<Option<Self>> {
         let world_from_local = Affine::new(world_from_local, "the model matrix")?;
         let Some(local) = world_from_local.localize(ray) else { return Ok(None) };
         let Some(cast) = LocalCast::new(&local, [ray.start, ray.end], Indexing::Manual) else { return Ok(None) };
         let mut nearest: Option<(LocalHit, Vec3)> = None;
-        trace(&cast, &mut |crossing: &LocalHit| {
-            let crossing = LocalHit { distance: local.flat_at.unwrap_or(crossing.distance), ..*crossing };
-            if nearest.is_none_or(|(nearest, _)| crossing.precedes(&nearest))
-                && let Some(normal) = world_from_local.normal(crossing.normal).normalized()
+        intersect(&cast, &mut |hit: &LocalHit| {
+            let hit = LocalHit { distance: local.flat_at.unwrap_or(hit.distance), ..*hit };
+            if nearest.is_none_or(|(nearest, _)| hit.precedes(&nearest))
+                && let Some(normal) = world_from_local.normal(hit.normal).normalized()
             {
-                nearest = Some((crossing, normal));
+                nearest = Some((hit, normal));
             }
             nearest.filter(|_| local.flat_at.is_none()).map_or(f64::INFINITY, |(nearest, _)| nearest.biased_distance())
         });
-        Ok(nearest.map(|(crossing @ LocalHit { distance, front_face, .. }, normal)| Self {
+        Ok(nearest.map(|(hit @ LocalHit { distance, front_face, .. }, normal)| Self {
             point: ray.at(distance),
             normal,
             distance,
             front_face,
-            detail: crossing.plain_detail(),
+            detail: hit.plain_detail(),
         }))
     }
 }

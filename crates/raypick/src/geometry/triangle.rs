@@ -4,13 +4,19 @@
 //! becomes the z axis. A vertex lands on the same spot for every triangle that uses it, and the sign of each edge
 //! function is exact, so no ray slips between neighbours.
 
-use super::local_hit::OnTriangle;
-use super::{HitSink, LocalCast, LocalHit, Work};
-use crate::bvh::TraversalRay;
+use super::{Block, HitSink, LocalCast, LocalHit, OnTriangle};
+use crate::bvh::{STOP, TraversalRay, WIDTH};
 use crate::math::{Vec3, power_of_two};
 
+/// Whether a triangle has an area. One that is not finite has none.
+#[inline]
+pub(crate) fn has_area([a, b, c]: [Vec3; 3]) -> bool {
+    let area = (b - a).cross(c - a);
+    area != Vec3::ZERO && area.is_finite()
+}
+
 /// A triangle, wherever it is stored.
-pub(crate) trait Corners {
+pub(crate) trait Triangle {
     fn coordinate(&self, corner: usize, axis: usize) -> f64;
 
     #[inline(always)]
@@ -19,47 +25,43 @@ pub(crate) trait Corners {
     }
 }
 
-impl Corners for [Vec3; 3] {
+impl Triangle for [Vec3; 3] {
     #[inline(always)]
     fn coordinate(&self, corner: usize, axis: usize) -> f64 {
         self[corner].to_array()[axis]
     }
 }
 
-/// Puts triangles to the deciding test, and passes their crossings on.
-pub(crate) struct TriangleIntersector<'a> {
-    test: ExactTest,
-    sink: &'a mut dyn HitSink,
+impl Triangle for (&Block<3>, usize) {
+    #[inline(always)]
+    fn coordinate(&self, corner: usize, axis: usize) -> f64 {
+        self.0.corners[corner][axis][self.1 % WIDTH].into()
+    }
 }
 
-impl<'a> TriangleIntersector<'a> {
-    #[inline(always)]
-    pub fn new(cast: &LocalCast, sink: &'a mut dyn HitSink) -> Self {
-        Self { test: ExactTest::new(cast), sink }
-    }
+/// Puts triangles to the deciding test, and passes their hits on.
+pub(crate) struct TriangleIntersector<'a, 's> {
+    test: ExactTest,
+    sink: &'a mut HitSink<'s>,
+}
 
-    /// The distance beyond which the receiver wants nothing.
-    #[inline]
-    pub fn end(&self) -> f64 {
-        self.test.end
-    }
-
-    /// Whether the receiver wants nothing more.
-    #[inline]
-    pub fn is_done(&self) -> bool {
-        self.test.end < self.test.start
-    }
-
-    pub fn report(&mut self, work: Work) {
-        self.sink.work(work);
-    }
-
-    /// Tests a triangle.
-    #[inline(never)]
-    pub fn offer(&mut self, primitive: u32, corners: impl Corners) {
-        if let Some(crossing) = self.test.cross(primitive, &corners) {
-            self.test.end = self.test.end.min(self.sink.crossing(&crossing));
+impl<'a, 's> TriangleIntersector<'a, 's> {
+    pub fn new(cast: &LocalCast, sink: &'a mut HitSink<'s>) -> Self {
+        let axes = cast.direction.axes_by_dominance();
+        let (origin, [x, y, rate]) = (cast.origin.permuted(axes), cast.direction.permuted(axes));
+        Self {
+            test: ExactTest { axes, origin, slope: [x / rate, y / rate], rate, start: cast.start, end: cast.end },
+            sink,
         }
+    }
+
+    /// Tests a triangle, and returns the distance beyond which the sink wants nothing.
+    #[inline(never)]
+    pub fn intersect(&mut self, primitive: u32, corners: [Vec3; 3]) -> f64 {
+        if let Some(hit) = self.test.intersect(primitive, &corners) {
+            self.test.end = self.test.end.min((self.sink)(&hit));
+        }
+        if self.test.end < self.test.start { STOP } else { self.test.end }
     }
 }
 
@@ -77,14 +79,7 @@ pub(crate) struct ExactTest {
 }
 
 impl ExactTest {
-    #[inline(always)]
-    pub fn new(cast: &LocalCast) -> Self {
-        let axes = cast.direction.axes_by_dominance();
-        let (origin, [x, y, rate]) = (cast.origin.permuted(axes), cast.direction.permuted(axes));
-        Self { axes, origin, slope: [x / rate, y / rate], rate, start: cast.start, end: cast.end }
-    }
-
-    /// The same test, from the work that a probe of the ray has already done.
+    /// The test for the part of a line between two distances.
     #[inline(always)]
     pub fn beside(&TraversalRay { axes, origin, slope, direction, .. }: &TraversalRay, [start, end]: [f64; 2]) -> Self {
         Self { axes, origin, slope, rate: direction[2], start, end }
@@ -92,7 +87,7 @@ impl ExactTest {
 
     /// Where the ray crosses a triangle within its range, if it does.
     #[inline(always)]
-    pub fn cross(&self, primitive: u32, triangle: &impl Corners) -> Option<LocalHit> {
+    pub fn intersect(&self, primitive: u32, triangle: &impl Triangle) -> Option<LocalHit> {
         let [a, b, c] = [self.shear(triangle, 0), self.shear(triangle, 1), self.shear(triangle, 2)];
         // The same-side test. A vertex that is not finite leaves a total that is not.
         let [u, v, w] = [edge_function(b, c), edge_function(c, a), edge_function(a, b)];
@@ -119,7 +114,7 @@ impl ExactTest {
     }
 
     #[inline(always)]
-    fn shear(&self, triangle: &impl Corners, corner: usize) -> Vec3 {
+    fn shear(&self, triangle: &impl Triangle, corner: usize) -> Vec3 {
         let along = |axis: usize| triangle.coordinate(corner, self.axes[axis].min(2)) - self.origin[axis];
         let z = along(2);
         Vec3::new(along(0) - self.slope[0] * z, along(1) - self.slope[1] * z, z)

@@ -69,6 +69,10 @@ impl Aabb {
         Self { min: self.min + offset, max: self.max + offset }
     }
 
+    pub(crate) fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - Vec3::splat(margin), max: self.max + Vec3::splat(margin) }
+    }
+
     /// The size of its largest coordinate; zero if it is empty.
     pub(crate) fn reach(self) -> f64 {
         if self.is_empty() { 0.0 } else { self.min.abs().max(self.max.abs()).max_element() }

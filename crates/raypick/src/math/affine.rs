@@ -29,6 +29,10 @@ pub(crate) struct LocalRay {
 impl Affine {
     pub const IDENTITY: Self = Self { axes: [Vec3::X, Vec3::Y, Vec3::Z], translation: Vec3::ZERO };
 
+    pub fn from_translation(translation: Vec3) -> Self {
+        Self { translation, ..Self::IDENTITY }
+    }
+
     pub fn new(matrix: Matrix4, what: &'static str) -> Result<Self> {
         let affine = Self::from_upper_rows(matrix);
         if Self::is_exact(matrix) { Ok(affine) } else { affine.with_rounded_last_row(matrix, what) }
@@ -121,6 +125,19 @@ impl Affine {
         self.determinant(&self.cofactors()) < 0.0
     }
 
+    /// Whether it scales every direction alike, to within the rounding of `f64`.
+    pub fn is_similarity(&self) -> bool {
+        let [x, y, z] = self.axes;
+        let strays = [x.dot(y), y.dot(z), z.dot(x), y.dot(y) - x.dot(x), z.dot(z) - x.dot(x)];
+        strays.iter().all(|stray| stray.abs() < ROUNDED_ZERO * x.dot(x))
+    }
+
+    /// The rows of the inverse of its linear part; `None` if it is flat.
+    pub fn inverse_rows(&self) -> Option<[Vec3; 3]> {
+        let (cofactors, determinant) = (self.cofactors(), self.determinant(&self.cofactors()));
+        (determinant != 0.0).then(|| cofactors.map(|row| row / determinant))
+    }
+
     /// Whether it loses a dimension, or more.
     pub fn is_flat(&self) -> bool {
         self.determinant(&self.cofactors()) == 0.0
@@ -150,7 +167,7 @@ impl Affine {
     }
 
     #[inline(always)]
-    fn only_translates(&self) -> bool {
+    pub fn only_translates(&self) -> bool {
         let [x, y, z] = self.axes;
         let stray = (x - Vec3::X).abs() + (y - Vec3::Y).abs() + (z - Vec3::Z).abs();
         stray.x + stray.y + stray.z == 0.0

@@ -1,8 +1,6 @@
-//! Planes, and the linear functions that are zero on them.
+//! Planes.
 
-use std::ops::{Add, Mul, Sub};
-
-use super::{Ray, Scalar, Vec3};
+use super::{HalfSpace, Ray, Scalar, Vec3};
 use crate::Result;
 
 /// A plane through a point. It is given by a point and not by an offset, whose sign is easy to get wrong.
@@ -54,78 +52,5 @@ impl Plane {
     pub fn distance_along(&self, ray: &Ray) -> Option<f64> {
         let distance = -self.signed_distance(ray.origin()) / self.normal.dot(ray.direction());
         (distance.is_finite() && ray.range().contains(&distance)).then_some(distance)
-    }
-}
-
-/// The function `gradient · p + constant`: one row of a matrix, or the half-space where it is not negative.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct HalfSpace {
-    pub gradient: Vec3,
-    pub constant: f64,
-}
-
-impl HalfSpace {
-    #[inline]
-    pub fn at(self, point: Vec3) -> f64 {
-        self.gradient.dot(point) + self.constant
-    }
-
-    /// The same function, of `p - pivot`.
-    #[inline]
-    pub fn about(self, pivot: Vec3) -> Self {
-        Self { gradient: self.gradient, constant: self.at(pivot) }
-    }
-
-    /// The one point at which all three are zero.
-    pub fn common_zero([a, b, c]: [Self; 3]) -> Option<Vec3> {
-        let (bc, ca, ab) = (b.gradient.cross(c.gradient), c.gradient.cross(a.gradient), a.gradient.cross(b.gradient));
-        let point = (bc * a.constant + ca * b.constant + ab * c.constant) / -a.gradient.dot(bc);
-        // Adding zero turns -0 into 0.
-        point.is_finite().then_some(point + Vec3::ZERO)
-    }
-
-    /// Narrows `[start, end]` to the part of the line `origin + t · direction` that lies in this half-space.
-    #[inline]
-    pub fn clip(self, origin: Vec3, direction: Vec3, [start, end]: [f64; 2]) -> [f64; 2] {
-        let (height, rate) = (self.at(origin), self.gradient.dot(direction));
-        if rate > 0.0 {
-            [start.max(-height / rate), end]
-        } else if rate < 0.0 {
-            [start, end.min(-height / rate)]
-        } else if height >= 0.0 {
-            [start, end]
-        } else {
-            [f64::INFINITY, end.min(f64::MAX)]
-        }
-    }
-}
-
-impl From<&Plane> for HalfSpace {
-    fn from(plane: &Plane) -> Self {
-        Self { gradient: plane.normal, constant: -plane.normal.dot(plane.point) }
-    }
-}
-
-impl Add for HalfSpace {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self { gradient: self.gradient + other.gradient, constant: self.constant + other.constant }
-    }
-}
-
-impl Sub for HalfSpace {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        self + other * -1.0
-    }
-}
-
-impl Mul<f64> for HalfSpace {
-    type Output = Self;
-
-    fn mul(self, factor: f64) -> Self {
-        Self { gradient: self.gradient * factor, constant: self.constant * factor }
     }
 }

@@ -86,6 +86,11 @@ impl Ray {
         self.start..=self.end
     }
 
+    /// The same line, endless both ways.
+    pub(crate) fn whole_line(&self) -> Self {
+        Self { start: f64::NEG_INFINITY, end: f64::INFINITY, ..*self }
+    }
+
     /// The size of its pixel at a distance, in world units.
     #[inline]
     pub(crate) fn pixel_size_at(&self, distance: f64) -> f64 {

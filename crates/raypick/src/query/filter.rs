@@ -1,6 +1,6 @@
 //! What counts. Every query goes through these rules, so none can disagree with another.
 
-use super::world_hit::WorldHit;
+use super::ray::WorldHit;
 use super::{Faces, Hit, Query};
 use crate::geometry::Cutout;
 use crate::math::{Plane, Ray};
@@ -31,7 +31,7 @@ pub enum Rejection {
     Behind(Handle),
 }
 
-impl Query<'_> {
+impl<'a> Query<'a> {
     /// Whether an object takes part at all.
     #[inline]
     pub(crate) fn admit(&self, instance: InstanceRef) -> Result<(), Rejection> {
@@ -46,6 +46,12 @@ impl Query<'_> {
         }
     }
 
+    /// Whether an object can be the answer to a query that nothing hides from: a selection, or one in world space.
+    #[inline]
+    pub(super) fn takes_part(&self, instance: InstanceRef) -> bool {
+        self.admit(instance).is_ok() && instance.object.presence != Presence::Blocker && !instance.has_collapsed()
+    }
+
     /// Whether one side of an object's surface is culled.
     #[inline]
     pub(crate) fn culls(&self, object: &Object, front_face: bool) -> bool {
@@ -58,15 +64,15 @@ impl Query<'_> {
         self.culls(object, true) || self.culls(object, false)
     }
 
-    /// Whether culling is the only rule that can turn down a contact with an admitted object.
+    /// Whether culling is the only rule that can turn down a hit on an admitted object.
     #[inline]
-    pub(super) fn only_culls(&self, object: &Object) -> bool {
-        self.sections_of(object).next().is_none() && object.cutout.is_none() && self.options.filter.is_none()
+    pub(super) fn only_culls(&self, object: &'a Object) -> bool {
+        !self.has_sections(object) && object.cutout.is_none() && self.options.filter.is_none()
     }
 
-    /// Whether a contact with an admitted object counts.
+    /// Whether a hit on an admitted object counts.
     #[inline]
-    pub(crate) fn accept(&self, world_hit: &WorldHit, ray: &Ray) -> Result<(), Rejection> {
+    pub(crate) fn accept(&self, world_hit: &WorldHit<'a>, ray: &Ray) -> Result<(), Rejection> {
         if let Some(plane) = self.cut_by(world_hit, ray) {
             return Err(Rejection::Section(plane));
         }
@@ -74,15 +80,36 @@ impl Query<'_> {
         self.accept_hit(|| world_hit.hit(ray))
     }
 
-    /// Whether a surface is drawn at a contact, sections aside.
+    /// The planes that cut an object.
+    #[inline]
+    pub(crate) fn sections_of(&self, object: &'a Object) -> impl Iterator<Item = &'a Plane> + Clone + use<'a> {
+        object.sections.iter().chain(if object.overlay { &[] } else { self.scene.sections() })
+    }
+
+    #[inline]
+    pub(super) fn has_sections(&self, object: &'a Object) -> bool {
+        self.sections_of(object).next().is_some()
+    }
+
+    /// A plane that has cut a hit away. A surface that lies in a plane, to within rounding, is kept.
+    fn cut_by(&self, hit: &WorldHit<'a>, ray: &Ray) -> Option<Plane> {
+        let cuts = |plane: &&Plane| {
+            let rate = plane.normal().dot(ray.direction);
+            let height = plane.signed_distance(ray.origin) + rate * hit.local.distance;
+            height < 0.0 && height + rate.abs() * hit.distance_error(ray) < 0.0 && hit.cap != Some(*plane)
+        };
+        self.sections_of(hit.instance.object).find(cuts).copied()
+    }
+
+    /// Whether a surface is drawn at a hit, sections aside.
     #[inline]
     pub(super) fn accept_face(&self, world_hit: &WorldHit) -> Result<(), Rejection> {
         let object = world_hit.instance.object;
-        if self.culls(object, world_hit.crossing.front_face) {
+        if self.culls(object, world_hit.local.front_face) {
             return Err(Rejection::CulledFace);
         }
         let cutout = object.cutout.as_ref().filter(|_| world_hit.cap.is_none());
-        cutout.map_or(Ok(()), |cutout| opaque(cutout, cutout.alpha(object.geometry.mesh(), &world_hit.crossing)))
+        cutout.map_or(Ok(()), |cutout| opaque(cutout, cutout.alpha(object.geometry.attributes(), &world_hit.local)))
     }
 
     /// Whether a line, a point or a sprite is drawn at some texture coordinates.

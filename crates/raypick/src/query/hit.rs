@@ -1,8 +1,8 @@
 //! The answer to a pick.
 
-use crate::geometry::{Detail, TriangleHit};
+use crate::geometry::{Corners, Detail, TriangleHit};
 use crate::math::Vec3;
-use crate::scene::Handle;
+use crate::scene::{Handle, InstanceRef};
 
 /// What a pick or a ray found.
 ///
@@ -40,6 +40,18 @@ pub struct Hit {
 }
 
 impl Hit {
+    /// A hit on a line, a point or a sprite.
+    pub(super) fn faceless(instance: InstanceRef, point: Vec3, normal: Vec3, distance: f64, detail: Detail) -> Self {
+        // Adding zero turns -0 into 0.
+        let (object, id, normal) = (instance.handle, instance.object.id, normal + Vec3::ZERO);
+        Self { object, id, point, normal, distance, pixels: 0.0, front_face: true, detail }
+    }
+
+    /// The stored corners of its primitive, if it is on one.
+    pub(crate) fn stored_corners(&self, instance: InstanceRef) -> Corners {
+        self.primitive().map_or_else(Corners::new, |index| instance.primitives().corners(index))
+    }
+
     /// Where on a triangle it is, if it is on one.
     pub fn triangle(&self) -> Option<&TriangleHit> {
         match &self.detail {

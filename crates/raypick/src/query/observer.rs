@@ -1,5 +1,7 @@
 //! The hook through which a query can be watched.
 
+use std::cell::RefCell;
+
 use super::{Hit, Rejection};
 use crate::bvh::{Node, WIDTH};
 use crate::math::{Aabb, Vec3};
@@ -17,7 +19,7 @@ pub struct TestedBox {
     pub met: bool,
 }
 
-/// Hears of each step of a query. Without one, the hooks compile to nothing.
+/// Hears of each step of a query.
 ///
 /// What it hears depends on the indexes that exist so far; the query's answer does not.
 ///
@@ -64,13 +66,49 @@ impl Observer for () {
     const ACTIVE: bool = false;
 }
 
-/// Tells an observer of a node whose boxes are measured from `origin`.
-pub(crate) fn report_boxes<O: Observer>(observer: &mut O, object: Option<Handle>, node: &Node, met: u32, origin: Vec3) {
-    for lane in (0..WIDTH).filter(|&lane| O::ACTIVE && node.is_used(lane)) {
-        observer.tested_box(TestedBox {
-            object,
-            bounds: node.bounds(lane).translated(origin),
-            met: met >> lane & 1 == 1,
-        });
+/// One step of a query.
+pub(crate) enum Step<'h> {
+    Box(TestedBox),
+    Primitives(Handle, usize),
+    Skipped(Handle, Rejection),
+    Judged(&'h Hit, Result<(), Rejection>),
+}
+
+/// An observer of any type, or none. Queries are compiled once, and not for each observer.
+#[derive(Clone, Copy)]
+pub(crate) struct Listener<'l>(Option<&'l dyn Fn(Step)>);
+
+impl Listener<'_> {
+    pub const NOBODY: Self = Self(None);
+
+    pub fn with<O: Observer, T>(observer: &mut O, run: impl FnOnce(Listener) -> T) -> T {
+        let observer = RefCell::new(observer);
+        let pass_on = |step: Step| match step {
+            Step::Box(tested) => observer.borrow_mut().tested_box(tested),
+            Step::Primitives(object, count) => observer.borrow_mut().tested_primitives(object, count),
+            Step::Skipped(object, reason) => observer.borrow_mut().skipped(object, reason),
+            Step::Judged(hit, Ok(())) => observer.borrow_mut().accepted(hit),
+            Step::Judged(hit, Err(reason)) => observer.borrow_mut().rejected(hit, reason),
+        };
+        run(Listener(O::ACTIVE.then_some(&pass_on)))
+    }
+
+    #[inline]
+    pub fn is_listening(self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn tell(self, step: Step) {
+        if let Some(listener) = self.0 {
+            listener(step);
+        }
+    }
+
+    /// Tells of a node whose boxes are measured from `origin`.
+    pub fn tell_boxes(self, object: Option<Handle>, node: &Node, met: u32, origin: Vec3) {
+        for lane in (0..WIDTH).filter(|&lane| node.is_used(lane)) {
+            let (bounds, met) = (node.bounds(lane).translated(origin), met >> lane & 1 == 1);
+            self.tell(Step::Box(TestedBox { object, bounds, met }));
+        }
     }
 }

@@ -103,6 +103,10 @@ impl<'a> Options<'a> {
         Self { filter: Some(filter), ..self }
     }
 
+    pub(crate) fn is_in_range(&self, distance: f64) -> bool {
+        !(distance < self.range[0] || distance > self.range[1])
+    }
+
     /// The part of a ray that is in range.
     #[inline]
     pub(crate) fn limit(&self, ray: &Ray) -> Ray {

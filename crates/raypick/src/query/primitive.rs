@@ -2,32 +2,23 @@
 
 use std::ops::ControlFlow;
 
-use arrayvec::ArrayVec;
-
 use super::Query;
-use crate::bvh::Overlap;
+use super::rounding::unnoticeable;
+use crate::bvh::{ConvexRegion, GO_ON, Overlap, STOP};
 use crate::camera::Camera;
-use crate::geometry::{Geometry, Shape, halves, has_area, quad_corners};
-use crate::math::{HalfSpace, Plane, Vec3, power_of_two};
+use crate::geometry::{Corners, has_area};
+use crate::math::{HalfSpace, Vec3, mean};
 use crate::scene::{InstanceRef, Winding};
-
-/// A face whose normal is this near to square with the line of sight is seen edge on.
-const EDGE_ON: f64 = power_of_two(-36);
-
-/// In pixels: far less than shows, and far more than rounding.
-const NUDGE: f64 = power_of_two(-20);
-
-/// An endless plane is cut off at this many times its distance, which no pixel tells from the horizon.
-const HORIZON: f64 = power_of_two(24);
+use crate::tolerance::{TOUCH, VANISHING};
 
 #[derive(Clone)]
 pub(super) struct Primitive<'a> {
     pub instance: InstanceRef<'a>,
     pub index: u32,
     /// Measured from the geometry's origin.
-    pub stored: ArrayVec<Vec3, 3>,
+    pub stored: Corners,
     /// In world space.
-    pub corners: ArrayVec<Vec3, 3>,
+    pub corners: Corners,
 }
 
 /// Hears of a primitive, and of how it lies to the volume that was searched.
@@ -51,29 +42,22 @@ impl<'a> Primitive<'a> {
         is_sound.then(|| Self { instance, index, stored: stored.iter().copied().collect(), corners })
     }
 
-    /// Its number, if it is one of the caller's and not part of a shape.
+    /// Its number, if it is one of the caller's and not a facet.
     pub fn number(&self) -> Option<u32> {
-        (!matches!(self.instance.object.geometry, Geometry::Shape(_))).then_some(self.index)
+        self.instance.form().analytic().is_none().then_some(self.index)
     }
 
     /// How far rounding may have moved it, on each world axis.
     pub fn rounding(&self, camera: &Camera) -> Vec3 {
-        camera.at_most_half_a_pixel(self.instance.rounding(&self.stored, self.corners[0], camera), &self.corners)
+        unnoticeable(
+            self.instance.position_error(&self.stored, self.corners[0], camera.position),
+            &self.corners,
+            camera,
+        )
     }
 
     pub fn centroid(&self) -> Vec3 {
         mean(&self.corners)
-    }
-
-    /// The numbers of its corners' vertices. A shape has none.
-    pub fn vertices(&self) -> ArrayVec<u32, 3> {
-        let (geometry, index) = (&self.instance.object.geometry, self.index as usize);
-        match geometry {
-            Geometry::Lines(lines) => lines.indices().primitive::<2>(index).into_iter().collect(),
-            Geometry::Points(points) => points.indices().primitive::<1>(index).into_iter().collect(),
-            Geometry::Sprites(_) => [self.index].into_iter().collect(),
-            _ => geometry.mesh().and_then(|mesh| mesh.triangle_vertices(index)).into_iter().flatten().collect(),
-        }
     }
 
     /// One of its points, moved a hair toward a triangle's middle. A ray at the point itself could slip past a surface
@@ -83,57 +67,43 @@ impl<'a> Primitive<'a> {
             return point;
         }
         let centroid = self.centroid();
-        point.lerp(centroid, (NUDGE * camera.pixel_size_at(point).abs() / point.distance(centroid)).min(1.0))
-    }
-}
-
-pub(super) fn mean(points: &[Vec3]) -> Vec3 {
-    points.iter().fold(Vec3::ZERO, |sum, &point| sum + point) / points.len() as f64
-}
-
-impl InstanceRef<'_> {
-    /// Two triangles on its endless plane, in its own space, that cover all of it that a camera shows. They are not
-    /// finite if the plane has collapsed.
-    pub(super) fn plane_in_view(&self, plane: &Plane, camera: &Camera) -> [[Vec3; 3]; 2] {
-        let world_from_local = &self.placement.world_from_local;
-        let first = plane.normal().any_perpendicular();
-        let second = plane.normal().cross(first);
-        let [u, v] = [first, second].map(|axis| world_from_local.vector(axis));
-        // They lie around the point that is nearest to the camera.
-        let (offset, normal) = (camera.position - world_from_local.point(plane.point()), u.cross(v));
-        let [along_first, along_second] =
-            [offset.cross(v), u.cross(offset)].map(|area| area.dot(normal) / normal.dot(normal));
-        let middle = plane.point() + first * along_first + second * along_second;
-        // An orthographic view has a width of its own.
-        let view = camera.pixel_size_at(camera.position) * camera.viewport().size()[1];
-        let reach = HORIZON * (offset.dot(normal).abs() / normal.length() + view);
-        halves(quad_corners(middle, [first * (reach / u.length()), second * (reach / v.length())]))
-    }
-
-    /// Whether it has surfaces that its transform has shrunk to a line or a point, so that nothing of them is drawn.
-    pub(super) fn has_collapsed(&self) -> bool {
-        let [x, y, z] = self.placement.world_from_local.axes;
-        [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.cross(*b) == Vec3::ZERO)
-            && self.object.geometry.padding().is_none()
+        point.lerp(centroid, (TOUCH * camera.pixel_size_at(point).abs() / point.distance(centroid)).min(1.0))
     }
 }
 
 impl<'a> Query<'a> {
-    /// Visits the finite primitives that may touch the world volume within `half_spaces`. A shape has none.
+    /// Visits the primitives that may touch the world volume within `half_spaces`. An analytic surface has none.
     pub(super) fn primitives(
         &self,
         instance: InstanceRef<'a>,
         half_spaces: &[HalfSpace],
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
-        instance.object.geometry.visit(
-            &instance.volume(half_spaces),
+        self.primitives_in(instance, &ConvexRegion::within(half_spaces), None, each)
+    }
+
+    /// The same in any region. Those that an index finds wholly inside may go to `take_inside`, by their numbers alone.
+    pub(super) fn primitives_in(
+        &self,
+        instance: InstanceRef<'a>,
+        region: &ConvexRegion,
+        take_inside: Option<&mut dyn FnMut(&[u32])>,
+        each: &mut Each<'a, '_>,
+    ) -> ControlFlow<()> {
+        let world_from_stored = instance.world_from_stored();
+        let limit = instance.traverse_taking(
+            region,
+            GO_ON,
             self.scene.indexing(),
+            take_inside,
             &mut |index, stored, overlap| {
-                Primitive::new(instance, index, stored)
-                    .map_or(ControlFlow::Continue(()), |primitive| each(&primitive, overlap))
+                let corners: Corners = stored.iter().map(|&corner| world_from_stored.point(corner)).collect();
+                let primitive = Primitive { instance, index, stored: stored.iter().copied().collect(), corners };
+                let is_finite = primitive.corners.iter().all(|corner| corner.is_finite());
+                if is_finite && each(&primitive, overlap).is_break() { STOP } else { GO_ON }
             },
-        )
+        );
+        if limit == STOP { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     /// The same primitives, lowest first, whatever index has found them.
@@ -144,27 +114,25 @@ impl<'a> Query<'a> {
         mut each: impl FnMut(&Primitive<'a>),
     ) {
         let mut indices = Vec::new();
-        _ = instance.object.geometry.visit(&instance.volume(half_spaces), self.scene.indexing(), &mut |index, _, _| {
+        instance.traverse(&ConvexRegion::within(half_spaces), GO_ON, self.scene.indexing(), &mut |index, _, _| {
             indices.push(index);
-            ControlFlow::Continue(())
+            GO_ON
         });
         indices.sort_unstable();
-        let primitive = |index| Primitive::new(instance, index, &instance.object.geometry.corners(index)?);
+        let primitive = |index| Primitive::new(instance, index, &instance.primitives().corners(index));
         indices.into_iter().filter_map(primitive).for_each(|primitive| each(&primitive));
     }
 
     pub(super) fn facing(&self, primitive: &Primitive, camera: &Camera) -> Facing {
         let [a, b, c] = primitive.stored[..] else { return Facing::Drawn };
-        let object = primitive.instance.object;
-        // Winding is a matter of the caller's triangles, and not of those that stand in for a shape.
-        let is_own = object.geometry.mesh().is_some() || matches!(object.geometry, Geometry::Shape(Shape::Triangle(_)));
-        let turned = if is_own && object.winding == Winding::Clockwise { -1.0 } else { 1.0 };
+        let is_clockwise = primitive.instance.object.winding == Winding::Clockwise;
+        let turned = if is_clockwise && primitive.instance.form().has_own_triangles() { -1.0 } else { 1.0 };
         self.facing_of(primitive.instance, (b - a).cross(c - a) * turned, primitive.corners[0], camera)
     }
 
     /// How a flat face through a world point is drawn, given its normal in the object's own space.
     pub(super) fn facing_of(&self, instance: InstanceRef, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
-        self.facing_in_world(instance, instance.placement.world_from_local.normal(normal), point, camera)
+        self.facing_in_world(instance, instance.world_from_local().normal(normal), point, camera)
     }
 
     /// The same, given its normal in the world.
@@ -172,7 +140,7 @@ impl<'a> Query<'a> {
     pub(super) fn facing_in_world(&self, instance: InstanceRef, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
         let sight = if camera.is_orthographic() { camera.forward() } else { point - camera.position };
         let slant = normal.dot(sight);
-        if slant.abs() <= EDGE_ON * normal.abs().max_element() * sight.abs().max_element() {
+        if slant.abs() <= VANISHING * normal.abs().max_element() * sight.abs().max_element() {
             Facing::EdgeOn
         } else if self.culls(instance.object, slant < 0.0) {
             Facing::Culled

@@ -1,8 +1,9 @@
 //! A scene's queries, with the default options.
 
-use super::{Hit, Options, Query, Region, Selected, Snap, Snapping};
+use super::{Hit, Options, Piece, Query, Region, Selected, Snap, Snapping, Volume};
 use crate::camera::{Camera, Pixel};
-use crate::math::Ray;
+use crate::error::Result;
+use crate::math::{Aabb, IntoMatrix, Ray, Scalar};
 use crate::scene::{Handle, Scene};
 
 impl Scene {
@@ -66,6 +67,66 @@ impl Scene {
     /// The vertex, midpoint, edge or face near a pixel: [`Query::snap`].
     pub fn snap(&self, camera: &Camera, pixel: Pixel, snapping: Snapping) -> Option<Snap> {
         self.query(Options::new()).snap(camera, pixel, snapping)
+    }
+
+    /// The point of the scene that is closest to another: [`Query::closest_point`].
+    pub fn closest_point<S: Scalar>(&self, point: impl Into<[S; 3]>) -> Option<Hit> {
+        self.query(Options::new()).closest_point(point)
+    }
+
+    /// The same, within a distance: [`Query::closest_point_within`].
+    pub fn closest_point_within<S: Scalar>(&self, point: impl Into<[S; 3]>, distance: impl Into<f64>) -> Option<Hit> {
+        self.query(Options::new()).closest_point_within(point, distance)
+    }
+
+    /// The closest point to each point, on every core: [`Query::closest_points`].
+    pub fn closest_points<S: Scalar, P: Into<[S; 3]> + Clone + Sync>(&self, points: &[P]) -> Vec<Option<Hit>> {
+        self.query(Options::new()).closest_points(points)
+    }
+
+    /// Whether a point is inside something solid: [`Query::contains`].
+    pub fn contains<S: Scalar>(&self, point: impl Into<[S; 3]>) -> bool {
+        self.query(Options::new()).contains(point)
+    }
+
+    /// The distance to the closest point, negative inside: [`Query::signed_distance`].
+    pub fn signed_distance<S: Scalar>(&self, point: impl Into<[S; 3]>) -> Option<f64> {
+        self.query(Options::new()).signed_distance(point)
+    }
+
+    /// The objects that reach into a volume: [`Query::overlapping`].
+    pub fn overlapping(&self, volume: &Volume) -> Vec<Handle> {
+        self.query(Options::new()).overlapping(volume)
+    }
+
+    /// The primitives that reach into a volume: [`Query::overlapping_primitives`].
+    pub fn overlapping_primitives(&self, volume: &Volume) -> Vec<Selected> {
+        self.query(Options::new()).overlapping_primitives(volume)
+    }
+
+    /// The vertices that lie in a volume: [`Query::overlapping_vertices`].
+    pub fn overlapping_vertices(&self, volume: &Volume) -> Vec<Selected> {
+        self.query(Options::new()).overlapping_vertices(volume)
+    }
+
+    /// What a moving sphere first touches: [`Query::cast_sphere`].
+    pub fn cast_sphere(&self, ray: &Ray, radius: impl Into<f64>) -> Result<Option<Hit>> {
+        self.query(Options::new()).cast_sphere(ray, radius)
+    }
+
+    /// What a moving box first touches: [`Query::cast_box`].
+    pub fn cast_box<S: Scalar, M>(
+        &self,
+        ray: &Ray,
+        half_size: impl Into<[S; 3]>,
+        orientation: impl IntoMatrix<M>,
+    ) -> Result<Option<Hit>> {
+        self.query(Options::new()).cast_box(ray, half_size, orientation)
+    }
+
+    /// A query of your own: [`Query::search`].
+    pub fn search(&self, cost: impl Fn(Aabb) -> Option<f64>, visit: impl FnMut(&Piece) -> f64) {
+        self.query(Options::new()).search(cost, visit);
     }
 }
 

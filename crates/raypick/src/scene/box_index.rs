@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::generation::{Generation, Snapshot};
+use super::generation::{Generation, Snapshot, as_child};
 use super::placement::Bounds;
-use crate::bvh::{Indexing, Node, WIDTH};
+use crate::bvh::{AnyNodeTest, Indexing, Node, Nodes, Overlap, Strided, WIDTH};
 
 /// A log of this many nodes is quicker to scan than any tree.
 const SHORT_LOG: usize = 4;
@@ -32,13 +32,13 @@ pub(super) struct BoxIndex {
     /// For each slot, one more than its latest place in the log.
     places: Vec<u64>,
     /// The objects that no box can hold.
-    pub endless: BTreeSet<u32>,
+    endless: BTreeSet<u32>,
 }
 
 /// The newest tree, and the part of the log that it does not reflect.
-pub(super) struct View<'a> {
-    pub generation: &'a Generation,
-    pub log: &'a [Node],
+struct View<'a> {
+    generation: &'a Generation,
+    log: &'a [Node],
 }
 
 impl BoxIndex {
@@ -56,10 +56,13 @@ impl BoxIndex {
             Some(&after) if after > *self.frozen.get_mut() => after - 1,
             _ => self.append(slot),
         };
+        debug_assert!(place >= *self.frozen.get_mut(), "an edit overwrites a box that a build has copied");
+        debug_assert!(place < self.log_end && self.places[slot as usize] == place + 1, "the log has lost a slot");
+        debug_assert_eq!(self.generation.log_start / LANES + self.log.len() as u64, self.log_end.div_ceil(LANES));
         let place = place - self.generation.log_start;
         let (node, lane) = (&mut self.log[(place / LANES) as usize], (place % LANES) as usize);
         match bounds {
-            Bounds::Within(min, max) => node.set_padded(lane, min, max, slot),
+            Bounds::Within(min, max) => node.set_padded(lane, min, max, as_child(slot)),
             Bounds::Nowhere | Bounds::Anywhere => blank(node, lane, slot),
         }
         if matches!(bounds, Bounds::Anywhere) {
@@ -103,7 +106,7 @@ impl BoxIndex {
     }
 
     #[inline]
-    pub fn view(&self) -> View<'_> {
+    fn view(&self) -> View<'_> {
         let mut generation = &*self.generation;
         while let Some(next) = generation.next.get() {
             generation = next;
@@ -111,21 +114,39 @@ impl BoxIndex {
         View { generation, log: &self.log[((generation.log_start - self.generation.log_start) / LANES) as usize..] }
     }
 
-    /// Whether the view's tree still has the right box for an object.
-    #[inline]
-    pub fn is_settled(&self, view: &View, slot: u32) -> bool {
-        view.log.is_empty() || self.places[slot as usize] <= view.generation.log_start
+    /// Visits each slot whose box the test passes, cheapest first in the tree and then in the log. `visit` returns the new
+    /// limit, and so does this. `leaves` is what `visit` will read.
+    pub fn traverse(
+        &self,
+        test: &dyn AnyNodeTest,
+        mut limit: f64,
+        (indexing, leaves): (Indexing, (Strided, Option<Strided>)),
+        visit: &mut dyn FnMut(u32, Overlap, f64) -> f64,
+    ) -> f64 {
+        let view @ View { generation, log } = &self.view();
+        let mut bound = test.bound_for(limit);
+        for (nodes, is_log) in [(&generation.settled.nodes[..], false), (log, true)] {
+            test.traverse(Nodes { nodes, leaves, last_root: is_log.then_some(0) }, bound, &mut |leaf, cost| {
+                // The log overrides the tree.
+                if is_log || log.is_empty() || self.places[leaf.index()] <= generation.log_start {
+                    let new = visit(leaf.index() as u32, Overlap::of(cost), limit);
+                    if new < limit {
+                        (limit, bound) = (new, test.bound_for(new));
+                    }
+                }
+                bound
+            });
+        }
+        if log.len() > SHORT_LOG {
+            let size = (log.len() + generation.settled.blocks().len()) * WIDTH;
+            generation.next.note_scan(indexing, log.len() * WIDTH, size, || self.snapshot(view).build_sliced());
+        }
+        limit
     }
 
-    /// Records that the view's log was scanned.
-    #[inline]
-    pub fn note_scan(&self, view: &View, indexing: Indexing) {
-        if view.log.len() > SHORT_LOG {
-            let size = (view.log.len() + view.generation.settled.blocks.len()) * WIDTH;
-            view.generation
-                .next
-                .note_scan(indexing, view.log.len() * WIDTH, size, || self.snapshot(view).build_sliced());
-        }
+    /// The slots that no box can hold.
+    pub fn endless(&self) -> impl Iterator<Item = u32> {
+        self.endless.iter().copied()
     }
 
     /// Whether this many more scans would cost more than a tree.
@@ -133,7 +154,7 @@ impl BoxIndex {
         /// A box takes about as long to put in a tree as to scan this often.
         const BUILD_COST: usize = 128;
         let View { generation, log } = self.view();
-        scans.saturating_mul(log.len()) > BUILD_COST * (log.len() + generation.settled.blocks.len())
+        scans.saturating_mul(log.len()) > BUILD_COST * (log.len() + generation.settled.blocks().len())
     }
 
     /// Takes the log into the tree now.
@@ -157,12 +178,11 @@ impl BoxIndex {
     /// The bytes that it holds on the heap.
     pub fn memory(&self) -> usize {
         let settled = &self.view().generation.settled;
-        let nodes = self.log.capacity() + settled.blocks.capacity();
-        settled.tree.memory() + nodes * size_of::<Node>() + self.places.capacity() * size_of::<u64>()
+        (self.log.capacity() + settled.nodes.capacity()) * size_of::<Node>() + self.places.capacity() * size_of::<u64>()
     }
 }
 
 fn blank(node: &mut Node, lane: usize, slot: u32) {
     node.copy_lane(lane, &Node::EMPTY, 0);
-    node.children[lane] = slot;
+    node.children[lane] = as_child(slot);
 }

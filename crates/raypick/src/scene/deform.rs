@@ -36,7 +36,7 @@ impl Scene {
             Geometry::Posed(posed) => posed.rig().with_normals(normals)?.into(),
             other => return Err(Error::invalid("the object's geometry", "has no vertex normals", other)),
         };
-        self.replace_shared(old.identity(), &new);
+        self.replace_shared(old.primitives().identity(), &new);
         Ok(())
     }
 
@@ -50,7 +50,7 @@ impl Scene {
             Geometry::Sprites(sprites) => sprites.with_positions(positions(sprites.positions())?)?.into(),
             other => return Err(Error::invalid("the object's geometry", "has no vertices to move", other)),
         };
-        self.replace_shared(old.identity(), &new);
+        self.replace_shared(old.primitives().identity(), &new);
         Ok(())
     }
 

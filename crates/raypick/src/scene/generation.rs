@@ -2,14 +2,26 @@
 
 use std::sync::Arc;
 
-use crate::bvh::{Bvh8, Lazy, Node, PrimRef, TimeSlice, WIDTH};
+use crate::bvh::{Bvh8, Child, Lazy, LeafRef, Node, PrimRef, TimeSlice, WIDTH, large_vec};
 
-/// Boxes in a tree. It never changes, so the next one can be built from it on another thread.
+/// A tree whose leaves are single slots. It never changes, so the next one can be built from it on another thread.
 #[derive(Default)]
 pub(super) struct Settled {
-    pub tree: Bvh8,
-    /// The boxes of each leaf, with their objects' slots as children.
-    pub blocks: Vec<Node>,
+    pub nodes: Vec<Node>,
+    first_block: usize,
+}
+
+impl Settled {
+    /// The lowest nodes, which hold the slots' own boxes.
+    pub fn blocks(&self) -> &[Node] {
+        &self.nodes[self.first_block..]
+    }
+}
+
+/// A slot as the child of a node.
+#[inline(always)]
+pub(super) fn as_child(slot: u32) -> u32 {
+    Child::Leaf(LeafRef::new(slot as usize, 1)).pack()
 }
 
 #[derive(Default)]
@@ -46,17 +58,17 @@ impl Snapshot {
 
     /// The log's nodes, then the old tree's. An item's id counts lanes through them.
     fn source(&self, index: usize) -> &Node {
-        self.log.get(index).unwrap_or_else(|| &self.settled.blocks[index - self.log.len()])
+        self.log.get(index).unwrap_or_else(|| &self.settled.blocks()[index - self.log.len()])
     }
 
     /// The log's boxes, and those of the old tree whose objects are not in the log.
     async fn items(&self, time: &mut TimeSlice) -> Vec<PrimRef> {
         let (mut logged, mut items) = (vec![false; self.slots], Vec::with_capacity(self.slots));
-        for index in 0..self.log.len() + self.settled.blocks.len() {
+        for index in 0..self.log.len() + self.settled.blocks().len() {
             time.spend(2 * WIDTH).await;
             let (node, in_log) = (self.source(index), index < self.log.len());
-            for (lane, &slot) in node.children.iter().enumerate() {
-                let Some(logged) = logged.get_mut(slot as usize) else { continue };
+            for (lane, &child) in node.children.iter().enumerate() {
+                let Some(logged) = logged.get_mut(LeafRef::index_in(child)) else { continue };
                 if node.is_used(lane) && (in_log || !*logged) {
                     let [min, max] = node.corners(lane);
                     items.push(PrimRef::new(min, max, (index * WIDTH + lane) as u32));
@@ -67,18 +79,26 @@ impl Snapshot {
         items
     }
 
-    async fn finish(&self, mut tree: Bvh8, time: &mut TimeSlice) -> Arc<Generation> {
-        let mut blocks = Vec::with_capacity(tree.leaves.len());
-        for ids in std::mem::take(&mut tree.leaves) {
+    async fn finish(&self, tree: Bvh8, time: &mut TimeSlice) -> Arc<Generation> {
+        let (first_block, mut nodes) = (tree.nodes.len(), large_vec(tree.nodes.len() + tree.leaves.len()));
+        for node in &tree.nodes {
+            time.spend(2 * WIDTH).await;
+            let children = node.children.map(|child| match Child::unpack(child) {
+                Child::Leaf(leaf) if child != Node::EMPTY.children[0] => Child::Node(first_block + leaf.index()).pack(),
+                _ => child,
+            });
+            nodes.push(Node { children, ..*node });
+        }
+        for ids in &tree.leaves {
             time.spend(4 * WIDTH).await;
             let mut block = Node::EMPTY;
             // A leaf's unused places repeat its first id.
             for (lane, &id) in ids.iter().enumerate().filter(|&(lane, &id)| lane == 0 || id != ids[0]) {
                 block.copy_lane(lane, self.source(id as usize / WIDTH), id as usize % WIDTH);
             }
-            blocks.push(block);
+            nodes.push(block);
         }
-        let settled = Arc::new(Settled { tree, blocks });
+        let settled = Arc::new(Settled { nodes, first_block });
         Arc::new(Generation { settled, log_start: self.log_end, next: Lazy::default() })
     }
 }

@@ -20,13 +20,13 @@ impl Scene {
     /// Builds every index now, in its fastest form, on every core. Call it before casting many rays one by one; a
     /// pointer does not need it, and batches do it by themselves.
     pub fn prepare(&self) {
-        parallel::map(&self.distinct_geometry(), 1, |geometry| geometry.prepare());
+        parallel::map(&self.distinct_geometry(), 1, |geometry| geometry.primitives().prepare(None));
         self.each_box_index(BoxIndex::prepare);
     }
 
     /// The bytes that indexes hold now, beyond your own buffers.
     pub fn index_memory(&self) -> usize {
-        let mut bytes = self.distinct_geometry().iter().map(|geometry| geometry.index_memory()).sum();
+        let mut bytes = self.distinct_geometry().iter().map(|geometry| geometry.primitives().index_memory()).sum();
         self.each_box_index(|boxes| bytes += boxes.memory());
         bytes
     }

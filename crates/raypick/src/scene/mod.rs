@@ -7,24 +7,24 @@ mod deform;
 mod generation;
 mod handle;
 mod indexes;
+mod instance;
 mod object;
 mod placement;
 mod pose;
-mod primitives;
 mod screen_padding;
-mod search;
 mod sites;
 mod top_level;
+mod traverse;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 use handle::FirstGeneration;
 pub use handle::Handle;
+pub(crate) use instance::InstanceRef;
 pub use object::{Object, Presence, Sides, Winding};
-pub(crate) use placement::{F64_NOISE, Pass, Placement};
+pub(crate) use placement::{Pass, Placement};
 use screen_padding::Paddings;
-pub(crate) use search::ObjectVisitor;
 use top_level::TopLevel;
 
 use crate::bvh::{Indexing, prefetch_ahead};
@@ -72,16 +72,6 @@ pub struct Scene {
 struct Entry {
     object: Object,
     order: u64,
-}
-
-/// An object with all that the scene knows of it.
-#[derive(Clone, Copy)]
-pub(crate) struct InstanceRef<'a> {
-    pub handle: Handle,
-    pub object: &'a Object,
-    pub placement: &'a Placement,
-    /// How many objects were inserted before it.
-    pub order: u64,
 }
 
 impl Scene {
@@ -255,7 +245,7 @@ impl Scene {
         *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
         (self.len, self.occupied) = (self.len + 1, self.occupied ^ slot);
         self.top_levels[placement.pass as usize].set(slot, placement);
-        self.sharers.extend(entry.object.geometry.identity().map(|identity| (identity, slot)));
+        self.sharers.extend(entry.object.geometry.primitives().identity().map(|identity| (identity, slot)));
         self.paddings.count(&entry.object.geometry, 1);
         self.entries[slot as usize] = Some(entry);
     }
@@ -264,7 +254,7 @@ impl Scene {
         let entry = self.entries[slot as usize].take()?;
         self.top_levels[self.placements[slot as usize].pass as usize].remove(slot);
         (self.len, self.occupied) = (self.len - 1, self.occupied ^ slot);
-        if let Some(identity) = entry.object.geometry.identity() {
+        if let Some(identity) = entry.object.geometry.primitives().identity() {
             self.sharers.remove(&(identity, slot));
         }
         self.paddings.count(&entry.object.geometry, -1);

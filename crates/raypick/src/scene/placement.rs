@@ -4,26 +4,11 @@ use glam::Vec3A;
 
 use super::Object;
 use crate::bvh::{MAX_COORDINATE, PADDING};
-use crate::geometry::Geometry;
 use crate::math::{Affine, F32_ROUNDING, Vec3, power_of_two};
-
-/// The share of an object's size within which its hits may tie with another's: 128 roundings of its largest coordinate.
-/// Only surfaces seen nearly edge on have a rounding bound larger than that.
-const TIE_LIMIT: f64 = power_of_two(-17);
-
-/// A shape's coordinates are taken to have been rounded to `f32` only up to this many times its size. One that is farther
-/// from its own origin was placed in `f64`, or it would be visibly out of place.
-const SHAPE_SIZES: f64 = 64.0;
-
-/// Vertices that are more than this many times their object's size from its origin tie as if they were just so far. That
-/// keeps the room for ties in its box below a tenth of its size.
-const TIE_SIZES: f32 = 4096.0;
+use crate::tolerance::{F64_ERROR, SHAPE_SIZES, TIE_SHARE, TIE_SIZES};
 
 /// A box is coarse if its object is smaller than this many times the padding that its distance from the anchor needs.
 const COARSE: f32 = 8.0;
-
-/// A bound on the relative error of the `f64` steps from a world ray to a distance.
-pub(crate) const F64_NOISE: f64 = power_of_two(-46);
 
 /// No length that goes into a box is shorter. So none of its `f32` products is subnormal, which would be slow, and what
 /// a tiny matrix entry loses by narrowing, times a length of at most [`MAX_COORDINATE`], is still less than this.
@@ -75,10 +60,12 @@ impl Placement {
         let half = (bounds.max - center).max(center - bounds.min) * (1.0 + 4.0 * F32_ROUNDING);
         let half = half.to::<[f32; 3], _>().map(|half| half + LEAST_LENGTH);
         let is_finite = bounds.is_finite() && (center + Vec3::of(half)).is_finite();
-        let reach = match &object.geometry {
+        let (size, reach) =
+            (bounds.size().max_element().max(0.0), object.geometry.primitives().stored_bounds().reach());
+        let reach = match object.geometry.form().analytic() {
             _ if !is_finite => 0.0,
-            Geometry::Shape(_) => bounds.reach().min(SHAPE_SIZES * bounds.size().max_element()) as f32,
-            geometry => bounds.translated(-geometry.origin()).reach() as f32,
+            Some(_) => reach.min(SHAPE_SIZES * size) as f32,
+            None => reach as f32,
         };
         let extent = if bounds.is_empty() {
             Extent::Nothing
@@ -88,8 +75,13 @@ impl Placement {
             Extent::Endless
         };
         let pass = if object.overlay { Pass::Overlay } else { Pass::World };
-        let tie = TIE_LIMIT as f32 * reach.min(TIE_SIZES * bounds.size().max_element().max(0.0) as f32);
+        let tie = TIE_SHARE as f32 * reach.min((TIE_SIZES * size) as f32);
         Self { world_from_local, extent, reach, tie, generation, pass }
+    }
+
+    /// The same, with no transform.
+    pub fn unmoved(&self) -> Self {
+        Self { world_from_local: Affine::IDENTITY, ..*self }
     }
 
     /// The geometry's largest coordinate that rounding to `f32` may have moved; zero if it has no end.
@@ -135,8 +127,8 @@ impl Placement {
         // No part of the box goes through more than twelve roundings; the tie limit is widened for its own.
         const ROOM: f32 = (PADDING + 12.0 * F32_ROUNDING) as f32;
         let tie = (x + y + z) * ((1.0 + 12.0 * F32_ROUNDING) as f32 * self.tie + LEAST_LENGTH);
-        let pad = ((center.abs() + half) * ROOM + tie).element_sum() + anchor.noise;
-        let is_coarse = (center.abs() * (COARSE * ROOM) - half - tie).element_sum() > 64.0 * anchor.noise;
+        let pad = ((center.abs() + half) * ROOM + tie).element_sum() + anchor.error;
+        let is_coarse = (center.abs() * (COARSE * ROOM) - half - tie).element_sum() > 64.0 * anchor.error;
         if pad <= 0.5 * ROOM * MAX_COORDINATE as f32 {
             (Bounds::Within((center - (half + pad)).into(), (center + (half + pad)).into()), is_coarse)
         } else {
@@ -150,12 +142,12 @@ impl Placement {
 pub(super) struct Anchor {
     pub point: Vec3,
     /// The error of `f64` positions about here.
-    noise: f32,
+    error: f32,
 }
 
 impl Anchor {
     pub fn at(point: Vec3) -> Self {
         let size = point.abs();
-        Self { point, noise: (F64_NOISE * (size.x + size.y + size.z)) as f32 + LEAST_LENGTH }
+        Self { point, error: (F64_ERROR * (size.x + size.y + size.z)) as f32 + LEAST_LENGTH }
     }
 }

@@ -8,7 +8,7 @@ use crate::geometry::{Geometry, ScreenPadding};
 pub(crate) struct Paddings {
     /// How many objects have each size, in pixels and in world units. The bits of a size sort as the size does.
     sizes: [BTreeMap<u64, usize>; 2],
-    sprites: usize,
+    billboards: usize,
 }
 
 impl Paddings {
@@ -18,8 +18,8 @@ impl Paddings {
         self.sizes[0].is_empty()
     }
 
-    pub fn has_sprites(&self) -> bool {
-        self.sprites > 0
+    pub fn has_billboards(&self) -> bool {
+        self.billboards > 0
     }
 
     pub fn widest(&self) -> ScreenPadding {
@@ -29,13 +29,13 @@ impl Paddings {
 
     /// Counts an object in, with a `change` of 1, or out, with -1.
     pub(super) fn count(&mut self, geometry: &Geometry, change: isize) {
-        let Some(ScreenPadding { pixels, world }) = geometry.padding() else { return };
+        let Some(ScreenPadding { pixels, world }) = geometry.form().padding() else { return };
         for (sizes, size) in self.sizes.iter_mut().zip([pixels, world]) {
             let count = sizes.remove(&size.abs().to_bits()).unwrap_or(0).wrapping_add_signed(change);
             sizes.extend((count > 0).then_some((size.abs().to_bits(), count)));
         }
-        if matches!(geometry, Geometry::Sprites(_)) {
-            self.sprites = self.sprites.wrapping_add_signed(change);
+        if geometry.form().billboards().is_some() {
+            self.billboards = self.billboards.wrapping_add_signed(change);
         }
     }
 }

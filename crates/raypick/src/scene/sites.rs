@@ -43,7 +43,7 @@ pub(super) struct Site {
     pub top: TopLevel,
     /// For each id in `top`, the object's id in the level above.
     pub members: Vec<u32>,
-    vacant: Vec<u32>,
+    pub vacant: Vec<u32>,
 }
 
 #[derive(Default)]

@@ -5,8 +5,9 @@
 
 use super::box_index::BoxIndex;
 use super::placement::{Anchor, Bounds, Placement};
-use super::sites::Sites;
-use crate::math::Vec3;
+use super::sites::{Site, Sites};
+use crate::bvh::{Indexing, Overlap, STOP, SpatialTest, Strided};
+use crate::math::{Affine, Vec3};
 
 #[derive(Default)]
 pub(super) struct TopLevel {
@@ -15,7 +16,7 @@ pub(super) struct TopLevel {
     /// The objects that are in no site.
     pub objects: BoxIndex,
     /// There are none until a box is coarse.
-    pub sites: Option<Box<Sites>>,
+    sites: Option<Box<Sites>>,
 }
 
 impl TopLevel {
@@ -53,14 +54,34 @@ impl TopLevel {
 
     /// The point that its boxes are measured from.
     #[inline]
-    pub fn anchor(&self) -> Vec3 {
+    fn anchor(&self) -> Vec3 {
         self.anchor.unwrap_or_default().point
     }
 
-    /// The boxes of its sites, with those sites; and then the boxes of its other objects.
-    #[inline(always)]
-    pub fn indexes(&self) -> impl Iterator<Item = (&BoxIndex, Option<&Sites>)> {
-        self.sites.as_deref().map(|sites| (&sites.boxes, Some(sites))).into_iter().chain([(&self.objects, None)])
+    /// Visits the id of each object that may matter to a query, roughly cheapest first. `visit` returns the new limit, and
+    /// so does this.
+    pub fn traverse(
+        &self,
+        test: &dyn SpatialTest,
+        mut limit: f64,
+        hints: (Indexing, (Strided, Option<Strided>)),
+        visit: &mut dyn FnMut(u32, Overlap) -> f64,
+    ) -> f64 {
+        for id in self.objects.endless() {
+            if limit != STOP {
+                limit = limit.min(visit(id, Overlap::Partial));
+            }
+        }
+        test.in_space(&Affine::from_translation(self.anchor()), 0.0, &mut |boxes| {
+            if let Some(sites) = &self.sites {
+                limit = sites.boxes.traverse(boxes, limit, hints, &mut |site, _, limit| {
+                    let Site { top, members, .. } = sites.get(site);
+                    top.traverse(test, limit, hints, &mut |id, overlap| visit(members[id as usize], overlap))
+                });
+            }
+            limit = self.objects.traverse(boxes, limit, hints, &mut |id, overlap, _| visit(id, overlap));
+        });
+        limit
     }
 
     /// Visits its indexes of boxes, and those of its sites.

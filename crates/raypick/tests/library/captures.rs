@@ -42,15 +42,15 @@ fn a_replay_gives_the_same_bits_and_the_same_verdicts() {
     assert!(hits > 75, "{hits}");
 }
 
-/// The pointer is over both points. The nearer is hidden by a crumb, which the pointer's line does not meet.
+/// Both points are two pixels from the pointer. The nearer is hidden by a crumb, which the pointer's line does not meet.
 #[test]
 fn what_hid_a_rival_in_a_tie_is_kept() {
     for flip in [0, 1] {
-        let places = [[0.0f32, 0.0, -8.0], [0.1, 0.0, -4.0]];
-        let points = Points::new([places[flip], places[1 - flip]]).unwrap().with_size(20);
-        let scene = scene_of([Object::new(points), Shape::sphere([0.05, 0.0, -2.0], 0.01).into()]);
+        let places = [[-0.08f32, 0.0, -8.0], [0.04, 0.0, -4.0]];
+        let points = Points::new([places[flip], places[1 - flip]]).unwrap();
+        let scene = scene_of([Object::new(points), Shape::sphere([0.02, 0.0, -2.0], 0.01).into()]);
         let replay = scene.capture(&camera(), Question::at(CENTER).about_id(0)).unwrap().replay();
-        assert_eq!(replay.recorded.as_ref().unwrap().point, Vec3::new(0.0, 0.0, -8.0));
+        assert_eq!(replay.recorded.as_ref().unwrap().point.z, -8.0);
         assert!(replay.agrees(), "{flip}");
     }
 }
@@ -157,7 +157,7 @@ fn names_stay_text() {
     let labels = explanation.draw(Parts::ALL).labels.into_iter().map(|label| label.text);
     let quoted = refusal("\"capped\"", r#""\u001b[2J\u202e""#);
     for text in labels.chain([file.trim_end().to_owned(), explanation.summary(), quoted]) {
-        assert!(!text.contains(plumbing::steers_display), "{text:?}");
+        assert!(!text.contains(detective::plumbing::steers_display), "{text:?}");
     }
 }
 

@@ -17,7 +17,7 @@ fn by_default_the_nearest_point_that_is_drawn_over_the_pointer_wins() {
         let [x, y] = [400.0, 200.0].map(|middle| middle + 40.0 * (random.f64() - 0.5));
         let is_over = |&[px, py, pz]: &[f32; 3]| {
             let scale = -200.0 / f64::from(pz);
-            (400.0 + f64::from(px) * scale - x).hypot(200.0 - f64::from(py) * scale - y) <= 1.5
+            (400.0 + f64::from(px) * scale - x).abs().max((200.0 - f64::from(py) * scale - y).abs()) <= 1.5
         };
         let front =
             (0..shell.len()).filter(|&index| is_over(&shell[index])).map(|index| shell[index][2]).reduce(f32::max);

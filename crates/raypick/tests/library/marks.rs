@@ -293,7 +293,7 @@ fn an_observer_hears_why_a_line_was_passed_over() {
     let (scene, mut log) =
         (scene_of([wall().into(), level_line(-8.0), level_line(-2.0).with_section(plane)]), Log::default());
     let hit = scene.query(Options::new()).pick_observed(&camera(), pixel(400, 202), &mut log).unwrap();
-    assert_eq!(log.rejections, [(1, Rejection::Behind(hit.object)), (2, Rejection::Section(plane))]);
+    assert_eq!(log.rejections, [(2, Rejection::Section(plane)), (1, Rejection::Behind(hit.object))]);
     assert_eq!(log.accepted, [0]);
 }
 

@@ -85,7 +85,10 @@ impl View {
             let (run, rise) = (b.x - a.x, b.y - a.y);
             let share = (((x - a.x) * run + (y - a.y) * rise) / (run * run + rise * rise).max(1e-30)).clamp(0.0, 1.0);
             let at = a.lerp(b, share);
-            (((at.x - x).hypot(at.y - y) - primitive.half_size).max(0.0), from.lerp(to, share * b.z / at.z))
+            // A point is a square.
+            let [across, down] = [at.x - x, at.y - y].map(|offset| (offset.abs() - primitive.half_size).max(0.0));
+            let to_line = ((at.x - x).hypot(at.y - y) - primitive.half_size).max(0.0);
+            (if primitive.corners.len() == 1 { across.hypot(down) } else { to_line }, from.lerp(to, share * b.z / at.z))
         });
         on_edges.min_by(|a, b| a.0.total_cmp(&b.0))
     }

@@ -68,6 +68,15 @@ fn compare(topology: Topology, size: Option<f64>, vertices: &[Vec3]) {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn the_point_that_is_drawn_is_picked_in_a_dense_cloud() {
+    let random = &mut Rng::with_seed(1);
+    for (count, size) in [(6000, None), (1000, Some(7.0))] {
+        compare(Topology::Points, size, &Vec::from_iter((0..count).map(|_| on_ball(random))));
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn the_line_that_is_drawn_is_picked_where_many_cross() {
     let random = &mut Rng::with_seed(2);
     for (count, size) in [(300, None), (80, Some(6.0))] {

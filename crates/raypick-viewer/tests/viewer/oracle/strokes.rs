@@ -9,8 +9,6 @@ use crate::common::gpu;
 
 /// Vulkan may round a vertex to a sixteenth of a pixel.
 const ROUNDING: f64 = 1.0 / 16.0;
-/// How far the corner of a point's square is beyond the disc that is picked.
-const DRAWN_REACH: f64 = 1.5 * (std::f64::consts::SQRT_2 - 1.0) + ROUNDING;
 
 #[test]
 #[ignore = "needs a GPU and ../shared"]
@@ -40,7 +38,7 @@ fn what_is_drawn_is_picked_and_what_is_picked_closely_is_drawn() {
                     let place = || format!("{} at {x}, {y}", path.display());
                     match samples.at(x, y) {
                         Some(sample) => {
-                            assert!(within(DRAWN_REACH).iter().any(|hit| hit.id == sample.node as u64), "{}", place());
+                            assert!(within(ROUNDING).iter().any(|hit| hit.id == sample.node as u64), "{}", place());
                             drawn_pixels += 1;
                             picked_pixels += usize::from(within(0.0).iter().any(is_inside));
                         }

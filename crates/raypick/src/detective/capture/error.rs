@@ -48,7 +48,7 @@ impl CaptureError {
         let cause = cause.to_string();
         let (start, end) = (cause.floor_char_boundary(200), cause.ceil_char_boundary(cause.len().saturating_sub(200)));
         let cause = if start < end { format!("{}...{}", &cause[..start], &cause[end..]) } else { cause };
-        Self::Damaged { cause: crate::plumbing::printable(&cause) }
+        Self::Damaged { cause: crate::detective::plumbing::printable(&cause) }
     }
 
     /// Says where in the file some damage is.

@@ -36,6 +36,8 @@ pub(super) fn write<'a>(geometry: &'a Geometry, packer: &mut Packer<'a>) -> Resu
             anchor: sprites.anchor(),
         },
         Geometry::Shape(shape) => write_shape(shape),
+        #[cfg(test)]
+        Geometry::Toy(_) => unreachable!("the toy has no place in the format"),
     })
 }
 

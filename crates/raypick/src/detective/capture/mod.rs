@@ -26,7 +26,7 @@ use stage::Stage;
 
 use super::{Question, Subject};
 use crate::camera::Camera;
-use crate::plumbing::{replace_file, write_json};
+use crate::detective::plumbing::{replace_file, write_json};
 use crate::query::{Options, Query};
 use crate::scene::{Handle, Scene};
 

@@ -26,7 +26,7 @@ pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Res
 
     let mut packer = Packer::default();
     let saved = objects.iter().map(|&instance| {
-        let world_from_local = instance.placement.world_from_local.to_matrix();
+        let world_from_local = instance.world_from_local().to_matrix();
         object::write(instance.object, world_from_local, question.subject(instance).name, &mut packer)
     });
     let Options { layers, exclude, faces, range, radius, surface_radius, filter } = query.options;

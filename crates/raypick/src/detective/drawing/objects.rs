@@ -45,7 +45,7 @@ impl Pen<'_> {
     }
 
     pub fn face_normals(&mut self, instance: InstanceRef) {
-        let (camera, mirrored) = (self.explanation.camera, instance.placement.world_from_local.is_mirrored());
+        let (camera, mirrored) = (self.explanation.camera, instance.world_from_local().is_mirrored());
         let sign = if mirrored == (instance.object.winding == Winding::Clockwise) { 1.0 } else { -1.0 };
         for corners in self.primitives(instance) {
             let [a, b, c] = corners[..] else { return };

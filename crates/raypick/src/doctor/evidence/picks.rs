@@ -66,7 +66,7 @@ impl<'a> Picks<'a> {
     ) -> Result<Self, String> {
         let viewport = &doctor.viewport;
         // A hit on a line, a point or a sprite lies beside the ray, and hides what the ray met.
-        let marks = scene.iter().filter(|(_, object)| object.geometry.padding().is_some());
+        let marks = scene.iter().filter(|(_, object)| object.geometry.form().padding().is_some());
         let marks: BTreeSet<_> = marks.map(|(_, object)| object.id).collect();
         let mut ask = |pixel| {
             let hit = pick_at(Pointer::new(pixel, viewport));

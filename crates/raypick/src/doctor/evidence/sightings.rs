@@ -74,7 +74,7 @@ impl<'a> Sightings<'a> {
             if alone[0].bounds.is_empty() {
                 return Err(format!("nothing in the scene has id {id} and any geometry"));
             }
-            if alone[0].scene.iter().any(|(_, object)| object.geometry.padding().is_some()) {
+            if alone[0].scene.iter().any(|(_, object)| object.geometry.form().padding().is_some()) {
                 return Err(format!("id {id} has lines, points or sprites, which no ray meets; give a landmark on it"));
             }
             seen.push((doctor.viewport.physical(pixel), alone));

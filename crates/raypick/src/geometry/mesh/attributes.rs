@@ -84,8 +84,8 @@ impl Mesh {
     }
 
     #[inline(always)]
-    pub(crate) fn describe(&self, crossing: &LocalHit, world_from_local: &Affine) -> Detail {
-        match (crossing.plain_detail(), &self.0.attributes) {
+    pub(crate) fn describe(&self, local: &LocalHit, world_from_local: &Affine) -> Detail {
+        match (local.plain_detail(), &self.0.attributes) {
             (plain, Attributes { normals: None, uvs: None, face_ids: None, .. }) => plain,
             (Detail::Triangle(plain), _) => self.with_attributes(plain.index, plain.barycentric, world_from_local),
             (plain, _) => plain,

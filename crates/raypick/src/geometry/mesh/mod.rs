@@ -1,27 +1,15 @@
 //! Triangle meshes.
 
 mod attributes;
-mod index;
-mod leaves;
-mod nearest;
-mod packet;
-mod trace;
-mod triangles;
-mod visit;
 
 use std::fmt;
 use std::sync::Arc;
 
 use self::attributes::Attributes;
-use self::index::MeshIndex;
-pub(crate) use self::triangles::{Triangles, has_area};
-use super::index_ranges::IndexRanges;
-use super::{Indices, IntoPositions, Positions};
-use crate::error::{Result, require, require_length};
+use super::list::{List, MAX_PRIMITIVES};
+use super::{Indices, IntoPositions, Positions, Primitives};
+use crate::error::{Result, require};
 use crate::math::{Aabb, Vec3};
-
-/// The most triangles in one mesh.
-const MAX_TRIANGLES: usize = 1 << 28;
 
 /// Triangles. A mesh takes your buffers and builds nothing; an index appears by itself once picks have earned it.
 ///
@@ -42,20 +30,14 @@ pub struct Mesh(Arc<MeshData>);
 
 #[derive(Clone)]
 struct MeshData {
-    triangles: Triangles,
-    ranges: IndexRanges,
-    /// Around the stored offsets.
-    bounds: Aabb,
-    /// The largest coordinate of `bounds`.
-    reach: f64,
-    index: MeshIndex,
+    triangles: List<3>,
     attributes: Attributes,
 }
 
 impl Mesh {
     /// A list: every three indices make a triangle, counter-clockwise from its front.
     pub fn new<S>(positions: impl IntoPositions<S>, indices: impl Into<Indices>) -> Result<Self> {
-        Self::checked(Triangles { positions: positions.into_positions(), indices: indices.into() })
+        Self::checked(positions.into_positions(), indices.into())
     }
 
     /// A triangle strip. The largest value of the index type starts a new strip.
@@ -69,39 +51,21 @@ impl Mesh {
     }
 
     fn unrolled(positions: Positions, indices: &Indices, corners: fn(usize) -> [usize; 3]) -> Result<Self> {
-        Self::checked(Triangles { indices: indices.unrolled(positions.len(), corners)?, positions })
+        let indices = indices.unrolled(positions.len(), corners)?;
+        Self::checked(positions, indices)
     }
 
-    fn checked(triangles: Triangles) -> Result<Self> {
-        check_corner_count(triangles.indices.len(triangles.positions.len()))?;
-        let ranges = match &triangles.indices {
-            Indices::None => IndexRanges::default(),
-            Indices::U16(indices) => IndexRanges::of(indices, triangles.positions.len())?,
-            Indices::U32(indices) => IndexRanges::of(indices, triangles.positions.len())?,
-        };
-        Ok(Self::assemble(triangles, ranges, Attributes::default()))
-    }
-
-    fn assemble(triangles: Triangles, ranges: IndexRanges, attributes: Attributes) -> Self {
-        let bounds = triangles.bounds();
-        Self(Arc::new(MeshData {
-            triangles,
-            ranges,
-            bounds,
-            reach: bounds.reach(),
-            index: MeshIndex::default(),
-            attributes,
-        }))
+    fn checked(positions: Positions, indices: Indices) -> Result<Self> {
+        check_corner_count(indices.len(positions.len()))?;
+        Ok(Self(Arc::new(MeshData { triangles: List::new(positions, indices)?, attributes: Attributes::default() })))
     }
 
     /// The same triangles, with as many vertices in new places. It keeps every attribute but the normals, which were
     /// those of the old shape. To change a mesh that is in a scene, see
     /// [`Scene::set_positions`](crate::Scene::set_positions).
     pub fn with_positions<S>(&self, positions: impl IntoPositions<S>) -> Result<Self> {
-        let positions = positions.into_positions();
-        require_length(positions.len(), self.positions().len(), "positions")?;
-        let triangles = Triangles { positions, indices: self.indices().clone() };
-        Ok(Self::assemble(triangles, self.0.ranges.clone(), self.0.attributes.without_normals()))
+        let triangles = self.0.triangles.with_positions(positions.into_positions())?;
+        Ok(Self(Arc::new(MeshData { triangles, attributes: self.0.attributes.without_normals() })))
     }
 
     /// The vertices.
@@ -117,7 +81,7 @@ impl Mesh {
 
     /// How many triangles it has.
     pub fn triangle_count(&self) -> usize {
-        self.0.triangles.len()
+        self.0.triangles.count()
     }
 
     /// The numbers of a triangle's vertices.
@@ -127,21 +91,33 @@ impl Mesh {
 
     /// A triangle's corners, in the mesh's own space.
     pub fn triangle(&self, triangle: usize) -> Option<[Vec3; 3]> {
-        let corners = (triangle < self.triangle_count()).then(|| self.0.triangles.corners(triangle))?;
-        Some(corners.map(|corner| self.positions().origin() + Vec3::of(corner)))
+        self.0.triangles.get(triangle)
     }
 
     /// A box around its finite vertices, in its own space.
     pub fn bounds(&self) -> Aabb {
-        self.0.bounds.translated(self.positions().origin())
+        self.0.triangles.bounds()
     }
 
-    pub(crate) fn triangles(&self) -> &Triangles {
+    /// Builds the fastest index now, on every core. Call it before casting many rays one by one; a pointer does not
+    /// need it, and batches do it by themselves.
+    pub fn prepare(&self) {
+        self.0.triangles.prepare(None);
+    }
+
+    /// Whether picks have stopped scanning it: its index is ready, or it is too small to need one.
+    pub fn is_indexed(&self) -> bool {
+        self.0.triangles.is_indexed()
+    }
+
+    /// The bytes that its index holds now, beyond your own buffers.
+    pub fn index_memory(&self) -> usize {
+        self.0.triangles.index_memory()
+    }
+
+    #[inline(always)]
+    pub(crate) fn triangles(&self) -> &List<3> {
         &self.0.triangles
-    }
-
-    pub(crate) fn identity(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
     }
 }
 
@@ -154,5 +130,5 @@ impl fmt::Debug for Mesh {
 pub(super) fn check_corner_count(corners: usize) -> Result<()> {
     let what = "the number of corners in a triangle list";
     require(corners.is_multiple_of(3), what, "is not a multiple of 3", corners)?;
-    require(corners / 3 <= MAX_TRIANGLES, what, "is more than a mesh's limit of 2^28 triangles", corners)
+    require(corners / 3 <= MAX_PRIMITIVES, what, "is more than a mesh's limit of 2^28 triangles", corners)
 }

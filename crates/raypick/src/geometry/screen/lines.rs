@@ -1,10 +1,11 @@
 //! Polylines.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::{Marks, require_size};
+use super::require_size;
 use crate::error::{Result, require};
-use crate::geometry::{Geometry, Indices, IntoPositions, Positions};
+use crate::geometry::{Geometry, Indices, IntoPositions, List, Positions, Primitives};
 use crate::math::{Aabb, Vec3};
 
 /// Straight segments, picked within a [`radius`](crate::Options::radius) of pixels. A bare ray never hits them.
@@ -25,7 +26,7 @@ use crate::math::{Aabb, Vec3};
 /// ```
 #[derive(Clone)]
 pub struct Lines {
-    pub(crate) marks: Marks<2>,
+    pub(crate) list: Arc<List<2>>,
     width: f64,
 }
 
@@ -65,7 +66,7 @@ impl Lines {
     fn checked(positions: Positions, indices: Indices) -> Result<Self> {
         let ends = indices.len(positions.len());
         require(ends.is_multiple_of(2), "the number of ends in a segment list", "is not even", ends)?;
-        Ok(Self { marks: Marks::new(positions, indices)?, width: 1.0 })
+        Ok(Self { list: List::new(positions, indices)?.into(), width: 1.0 })
     }
 
     /// Sets the width that they are drawn with, in logical pixels; the radius counts from their edges. The default is 1.
@@ -78,7 +79,7 @@ impl Lines {
     /// The same segments, with as many vertices in new places. To change lines that are in a scene, see
     /// [`Scene::set_positions`](crate::Scene::set_positions).
     pub fn with_positions<S>(&self, positions: impl IntoPositions<S>) -> Result<Self> {
-        Ok(Self { marks: self.marks.with_positions(positions.into_positions())?, width: self.width })
+        Ok(Self { list: self.list.with_positions(positions.into_positions())?.into(), width: self.width })
     }
 
     /// The width that they are drawn with, in logical pixels.
@@ -88,32 +89,32 @@ impl Lines {
 
     /// The vertices.
     pub fn positions(&self) -> &Positions {
-        self.marks.positions()
+        &self.list.positions
     }
 
     /// The indices, as a list.
     pub fn indices(&self) -> &Indices {
-        self.marks.indices()
+        &self.list.indices
     }
 
     /// How many segments there are.
     pub fn segment_count(&self) -> usize {
-        self.marks.len()
+        self.list.count()
     }
 
     /// A segment's ends, in their own space.
     pub fn segment(&self, segment: usize) -> Option<[Vec3; 2]> {
-        self.marks.get(segment)
+        self.list.get(segment)
     }
 
     /// A box around their finite vertices, in their own space.
     pub fn bounds(&self) -> Aabb {
-        self.marks.bounds()
+        self.list.bounds()
     }
 
     /// Whether picks have stopped scanning them: their index is ready, or they are too few to need one.
     pub fn is_indexed(&self) -> bool {
-        self.marks.is_indexed()
+        self.list.is_indexed()
     }
 
     pub(crate) fn check(&self) -> Result<()> {

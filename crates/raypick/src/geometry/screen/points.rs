@@ -1,10 +1,11 @@
 //! Point clouds.
 
 use std::fmt;
+use std::sync::Arc;
 
-use super::{Marks, require_size};
+use super::require_size;
 use crate::error::Result;
-use crate::geometry::{Geometry, Indices, IntoPositions, Positions};
+use crate::geometry::{Geometry, Indices, IntoPositions, List, Positions, Primitives};
 use crate::math::{Aabb, Vec3};
 
 /// Points, picked within a [`radius`](crate::Options::radius) of pixels. A bare ray never hits them.
@@ -25,7 +26,7 @@ use crate::math::{Aabb, Vec3};
 /// ```
 #[derive(Clone)]
 pub struct Points {
-    pub(crate) marks: Marks<1>,
+    pub(crate) list: Arc<List<1>>,
     size: f64,
 }
 
@@ -38,7 +39,7 @@ pub struct PointHit {
 }
 
 impl Points {
-    /// The diameter of points that were given none, in logical pixels.
+    /// The size of points that were given none, in logical pixels.
     pub const DEFAULT_SIZE: f64 = 3.0;
 
     /// A point at each vertex.
@@ -48,11 +49,11 @@ impl Points {
 
     /// A point for each index.
     pub fn indexed<S>(positions: impl IntoPositions<S>, indices: impl Into<Indices>) -> Result<Self> {
-        Ok(Self { marks: Marks::new(positions.into_positions(), indices.into())?, size: Self::DEFAULT_SIZE })
+        Ok(Self { list: List::new(positions.into_positions(), indices.into())?.into(), size: Self::DEFAULT_SIZE })
     }
 
-    /// Sets the diameter that they are drawn with, in logical pixels. Of those that cover the pointer the front one wins,
-    /// and the radius counts from their rims. The default is 3. It is checked when they are inserted.
+    /// Sets the side of the squares that they are drawn as, in logical pixels. Of those that cover the pointer the front one wins,
+    /// and the radius counts from their edges. The default is 3. It is checked when they are inserted.
     #[must_use]
     pub fn with_size(self, size: impl Into<f64>) -> Self {
         Self { size: size.into(), ..self }
@@ -61,42 +62,42 @@ impl Points {
     /// The same points, with as many vertices in new places. To change points that are in a scene, see
     /// [`Scene::set_positions`](crate::Scene::set_positions).
     pub fn with_positions<S>(&self, positions: impl IntoPositions<S>) -> Result<Self> {
-        Ok(Self { marks: self.marks.with_positions(positions.into_positions())?, size: self.size })
+        Ok(Self { list: self.list.with_positions(positions.into_positions())?.into(), size: self.size })
     }
 
-    /// The diameter that they are drawn with, in logical pixels.
+    /// The side of the squares that they are drawn as, in logical pixels.
     pub fn size(&self) -> f64 {
         self.size
     }
 
     /// The vertices.
     pub fn positions(&self) -> &Positions {
-        self.marks.positions()
+        &self.list.positions
     }
 
     /// The indices.
     pub fn indices(&self) -> &Indices {
-        self.marks.indices()
+        &self.list.indices
     }
 
     /// How many points there are.
     pub fn point_count(&self) -> usize {
-        self.marks.len()
+        self.list.count()
     }
 
     /// One point, in their own space.
     pub fn point(&self, point: usize) -> Option<Vec3> {
-        self.marks.get(point).map(|[point]| point)
+        self.list.get(point).map(|[point]| point)
     }
 
     /// A box around those that are finite, in their own space.
     pub fn bounds(&self) -> Aabb {
-        self.marks.bounds()
+        self.list.bounds()
     }
 
     /// Whether picks have stopped scanning them: their index is ready, or they are too few to need one.
     pub fn is_indexed(&self) -> bool {
-        self.marks.is_indexed()
+        self.list.is_indexed()
     }
 
     pub(crate) fn check(&self) -> Result<()> {

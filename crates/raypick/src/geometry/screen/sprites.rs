@@ -1,9 +1,9 @@
 //! Rectangles that face the camera.
 
-use super::{Points, ScreenPadding};
+use super::Points;
 use crate::camera::PickFrustum;
 use crate::error::{Result, require, require_positive};
-use crate::geometry::{Geometry, IntoPositions, Positions};
+use crate::geometry::{Billboards, Geometry, IntoPositions, Positions, ScreenPadding};
 use crate::math::{Scalar, Vec3};
 
 /// The width and height of a sprite. An object's transform moves its sprites, and neither turns nor scales them.
@@ -100,8 +100,14 @@ impl Sprites {
     pub(crate) fn check(&self) -> Result<()> {
         require(self.anchor.iter().all(|at| at.is_finite()), "the sprites' anchor", "is not finite", self.anchor)
     }
+}
 
-    pub(crate) fn padding(&self) -> ScreenPadding {
+impl Billboards for Sprites {
+    fn anchor(&self) -> [f64; 2] {
+        self.anchor
+    }
+
+    fn padding(&self) -> ScreenPadding {
         let reach = |sides: [f64; 2]| [0, 1].map(|axis| sides[axis] * (0.5 + (self.anchor[axis] - 0.5).abs()));
         match self.size {
             SpriteSize::Pixels(sides) => ScreenPadding { pixels: reach(sides)[0].max(reach(sides)[1]), world: 0.0 },
@@ -109,8 +115,7 @@ impl Sprites {
         }
     }
 
-    /// The corners of the sprite at a world position. Bits 0 and 1 of the index choose right and bottom.
-    pub(crate) fn corners(&self, position: Vec3, frustum: &PickFrustum) -> [Vec3; 4] {
+    fn rectangle(&self, position: Vec3, frustum: &PickFrustum) -> [Vec3; 4] {
         let ([right, down], [width, height]) = match self.size {
             SpriteSize::Pixels(sides) => (frustum.pixel_steps(position), sides),
             SpriteSize::World(sides) => ([frustum.camera.right(), -frustum.camera.up()], sides),

@@ -33,13 +33,8 @@ impl Shape {
         }
     }
 
-    /// Whether it is a custom shape that gives no triangles, so that only rays can tell where it is.
-    pub(crate) fn has_only_rays(&self) -> bool {
-        matches!(self, Self::Custom(_)) && self.triangles(0).is_empty()
-    }
-
     /// The triangles that are exactly its surface, if there are such.
-    pub(crate) fn flat_triangles(&self) -> ArrayVec<[Vec3; 3], 12> {
+    pub(super) fn flat_triangles(&self) -> ArrayVec<[Vec3; 3], 12> {
         match *self {
             Self::Triangle(corners) => [corners].into_iter().collect(),
             Self::Quad { center, half_sides } => halves(quad_corners(center, half_sides)).into_iter().collect(),

@@ -1,5 +1,6 @@
 //! Exact shapes.
 
+mod analytic;
 mod approximation;
 mod custom;
 mod flat;
@@ -14,7 +15,7 @@ pub use self::custom::CustomShape;
 pub(crate) use self::patch::Patch;
 use self::round::Axis;
 use super::triangle::TriangleIntersector;
-use super::{HitSink, LocalCast, LocalHit, SurfaceHit};
+use super::{Corners, HitSink, LocalCast, LocalHit, Primitives, SurfaceHit};
 use crate::error::{Result, require, require_positive};
 use crate::math::{Aabb, IntoMatrix, Plane, Ray, Scalar, Vec3};
 
@@ -181,7 +182,7 @@ impl Shape {
     /// The nearest hit of a world ray, with no scene. A bad shape or matrix is an error.
     pub fn cast<M>(&self, ray: &Ray, world_from_local: impl IntoMatrix<M>) -> Result<Option<SurfaceHit>> {
         self.check()?;
-        SurfaceHit::nearest(ray, world_from_local.into_matrix(), |cast, sink| self.trace(cast, sink))
+        SurfaceHit::nearest(ray, world_from_local.into_matrix(), |cast, sink| self.cross(cast, sink))
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -215,19 +216,44 @@ impl Shape {
             }
         }
     }
+}
 
-    pub(crate) fn trace(&self, cast: &LocalCast, sink: &mut dyn HitSink) {
+/// A shape has none: it is [`Analytic`](super::Analytic).
+impl Primitives for Shape {
+    fn stored_bounds(&self) -> Aabb {
+        self.bounds()
+    }
+
+    fn count(&self) -> usize {
+        0
+    }
+
+    fn corners(&self, _primitive: u32) -> Corners {
+        self.flat_triangles().first().map_or_else(Corners::new, |&corners| corners.into())
+    }
+
+    fn intersect(&self, cast: &LocalCast, sink: &mut HitSink) -> usize {
+        self.cross(cast, sink);
+        0
+    }
+}
+
+impl Shape {
+    fn cross(&self, cast: &LocalCast, sink: &mut HitSink) {
         let (origin, direction, mut limit) = (cast.origin, cast.direction, cast.end);
         let mut offer = |crossing: LocalHit| {
             if crossing.distance.is_finite() && (cast.start..=limit).contains(&crossing.distance) {
-                limit = limit.min(sink.crossing(&crossing));
+                limit = limit.min(sink(&crossing));
             }
         };
         let round = |start: Vec3, end: Vec3, radius, solve: round::Solver| {
             Axis::new(start, end - start).cross(radius, origin, direction, solve)
         };
         let crossings = match *self {
-            Self::Triangle(corners) => return TriangleIntersector::new(cast, sink).offer(0, corners),
+            Self::Triangle(corners) => {
+                TriangleIntersector::new(cast, sink).intersect(0, corners);
+                return;
+            }
             Self::Custom(ref shape) => return custom::cross_custom(&**shape, cast, offer),
             Self::Plane(plane) => {
                 let rate = plane.normal().dot(direction);

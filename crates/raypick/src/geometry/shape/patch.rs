@@ -51,7 +51,7 @@ impl Shape {
     }
 
     /// Each smooth face of a round shape, in quarters.
-    pub(crate) fn patches(&self) -> ArrayVec<[Patch; 4], 3> {
+    pub(super) fn quarters(&self) -> ArrayVec<[Patch; 4], 3> {
         let Some(Profile { axis, rings, has_round_ends }) = self.profile() else { return ArrayVec::new() };
         let faces = rings.windows(2).filter(|pair| pair[0] != pair[1]).map(|pair| {
             let rings = [pair[0], pair[1]].map(|[radius, height]| Vec3::new(radius, 0.0, height));
@@ -77,8 +77,29 @@ impl Patch {
         self.sags().iter().sum()
     }
 
+    /// Four corners, and a distance within which all its surface lies of what they span. A flat patch needs no distance,
+    /// since it is widened until its straight side touches the arc.
+    pub fn hull(&self) -> ([Vec3; 4], f64) {
+        if self.rings[0].z != self.rings[1].z {
+            return (self.corners(), self.bulge());
+        }
+        let widening = 2.0 / (self.turns[0] + self.turns[1]).length();
+        (Self { turns: self.turns.map(|turn| turn * widening), ..*self }.corners(), 0.0)
+    }
+
+    /// Whether it shows its front, if all of it shows the same side. `sight` gives the direction in which a corner is looked
+    /// at, and `doubt` is how far the line of sight to its surface can be from those.
+    pub fn faces(&self, sight: impl Fn(Vec3) -> Vec3, doubt: f64) -> Option<bool> {
+        let corners @ [a, b, c, d] = self.corners();
+        let (normal, bend) = ((c - a).cross(d - b).normalized()?, self.bend());
+        let facings = corners
+            .map(sight)
+            .map(|sight| (normal.dot(sight).abs() > bend * sight.length() + doubt).then(|| normal.dot(sight) < 0.0));
+        facings[0].filter(|_| facings.iter().all(|facing| *facing == facings[0]))
+    }
+
     /// How far a unit normal of its surface can be from the facet's.
-    pub fn bend(&self) -> f64 {
+    fn bend(&self) -> f64 {
         let along = |center: Vec3| self.rings[0].distance(self.rings[1]) / self.rings[0].distance(center);
         self.turns[0].distance(self.turns[1]) + self.arc_center.map_or(0.0, along)
     }

@@ -6,8 +6,8 @@ use glam::Vec3A;
 
 use super::{Influence, MorphTarget, Skin};
 use crate::bvh::prefetch;
-use crate::geometry::Mesh;
 use crate::geometry::positions::origin_near;
+use crate::geometry::{Mesh, Primitives};
 use crate::math::{Aabb, Vec3};
 
 /// All of a rig but its index. The skin and the targets have as many vertices as the mesh.
@@ -25,7 +25,7 @@ pub(super) struct Binding {
 
 impl Binding {
     pub fn new(mesh: Mesh, skin: Option<Skin>, targets: Arc<[MorphTarget]>) -> Self {
-        let bounds = mesh.triangles().bounds();
+        let bounds = mesh.triangles().stored_bounds();
         let pivot: Vec3A = origin_near(bounds).to();
         let joint_bounds = match &skin {
             Some(skin) => joint_bounds(skin, mesh.positions().offsets(), pivot),

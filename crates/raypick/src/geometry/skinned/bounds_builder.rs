@@ -1,4 +1,4 @@
-//! Measuring the envelope of a set of vertices.
+//! Measuring the bounds of a set of vertices.
 
 use glam::{Vec3A, Vec4};
 
@@ -29,7 +29,7 @@ impl Tally {
     }
 }
 
-/// Makes envelopes.
+/// Measures one set of vertices after another, reusing its scratch space.
 pub(super) struct BoundsBuilder<'a> {
     binding: &'a Binding,
     pub terms: Terms,
@@ -45,7 +45,7 @@ impl<'a> BoundsBuilder<'a> {
         Self { binding, terms: Terms::default(), tallies, joints: Vec::new() }
     }
 
-    /// The envelope of some vertices, whose rest positions are finite.
+    /// The bounds of some vertices, whose rest positions are finite.
     pub async fn skinned_bounds(&mut self, vertices: &[u32], main: u16, time: &mut TimeSlice) -> SkinnedBounds {
         let binding = self.binding;
         let rest = span_of(vertices, |vertex| binding.rest(vertex), time).await;

@@ -1,4 +1,4 @@
-//! A rig's index: its triangles grouped by main joint, then clustered by rest position, with an envelope at each level.
+//! A rig's index: its triangles grouped by main joint, then clustered by rest position, with bounds at each level.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use super::Binding;
 use super::bounds_builder::BoundsBuilder;
 use super::pool::{append, prefetch_all, slice};
 use super::skinned_bounds::{SkinnedBounds, Terms};
-use crate::bvh::{Bvh8, Child, PrimRef, TimeSlice, WIDTH};
+use crate::bvh::{Bvh8, Child, LeafRef, PrimRef, TimeSlice, WIDTH};
 
 /// It holds for every pose.
 pub(super) struct Clusters {
@@ -23,12 +23,12 @@ pub(super) struct Clusters {
 /// The triangles that one joint moves most.
 pub(super) struct Group {
     pub main: u16,
-    /// The other joints that move any of them. Empty if no envelope in the group has a stray weight.
+    /// The other joints that move any of them. Empty if no cluster in the group has a stray weight.
     pub others: Vec<u16>,
 }
 
 pub(super) struct Cluster {
-    pub skinned_bounds: SkinnedBounds,
+    pub bounds: SkinnedBounds,
     pub contents: Contents,
 }
 
@@ -56,7 +56,7 @@ impl Clusters {
             triangles: Vec::with_capacity(binding.mesh.triangle_count()),
             cluster_vertices: Vec::new(),
             vertices: Vec::new(),
-            marks: vec![0; binding.mesh.positions().len()],
+            last_set: vec![0; binding.mesh.positions().len()],
             sets: 0,
             has_strays: false,
         };
@@ -76,11 +76,20 @@ impl Clusters {
         let (mut clusters, mut terms) = (Vec::with_capacity(built.len()), Terms::sized_like(&bounds_builder.terms));
         for mut cluster in built.into_iter().flatten() {
             time.spend(8).await;
-            terms.adopt(&mut cluster.skinned_bounds, &bounds_builder.terms);
+            terms.adopt(&mut cluster.bounds, &bounds_builder.terms);
             clusters.push(cluster);
         }
         vertices.shrink_to_fit();
         Self { groups, clusters, triangles, vertices, terms }
+    }
+
+    /// A cluster as the child of a node.
+    #[inline(always)]
+    pub fn child(&self, cluster: usize) -> Child {
+        match &self.clusters[cluster].contents {
+            Contents::Clusters(_) => Child::Node(cluster),
+            Contents::Triangles { members, .. } => Child::Leaf(LeafRef::new(cluster, members.len())),
+        }
     }
 
     /// Starts loading what a cluster holds.
@@ -129,7 +138,7 @@ struct Builder<'a> {
     /// A stack of vertex sets: each finished cluster leaves its own on top, for its parent.
     vertices: Vec<u32>,
     /// For each vertex, the last set that it was seen in.
-    marks: Vec<u32>,
+    last_set: Vec<u32>,
     sets: u32,
     has_strays: bool,
 }
@@ -153,9 +162,9 @@ impl Builder<'_> {
                 Contents::Clusters(places.start as u32..places.end as u32)
             }
         };
-        let skinned_bounds = self.bounds_builder.skinned_bounds(&self.vertices[first_vertex..], main, time).await;
-        self.has_strays |= skinned_bounds.stray_weight > 0.0;
-        Cluster { skinned_bounds, contents }
+        let bounds = self.bounds_builder.skinned_bounds(&self.vertices[first_vertex..], main, time).await;
+        self.has_strays |= bounds.stray_weight > 0.0;
+        Cluster { bounds, contents }
     }
 
     fn leaf(&mut self, triangles: &[u32]) -> Contents {
@@ -182,7 +191,7 @@ impl Builder<'_> {
             for place in run {
                 let vertex = self.vertices[first + place];
                 self.vertices[end] = vertex;
-                end += usize::from(std::mem::replace(&mut self.marks[vertex as usize], self.sets) != self.sets);
+                end += usize::from(std::mem::replace(&mut self.last_set[vertex as usize], self.sets) != self.sets);
             }
         }
         self.vertices.truncate(end);

@@ -12,8 +12,7 @@ mod posed;
 mod skin;
 mod skinned_bounds;
 mod skinning;
-mod trace;
-mod walk;
+mod traverse;
 
 use std::fmt;
 use std::sync::Arc;
@@ -24,12 +23,10 @@ pub use self::morph::MorphTarget;
 pub use self::pose::Pose;
 pub use self::posed::PosedMesh;
 pub use self::skin::{Influence, Skin};
+use super::list::FEW_PRIMITIVES;
 use super::{IntoPositions, IntoVectors, Mesh};
 use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, TimeSlice};
 use crate::error::{Result, require_length};
-
-/// A rig this small is quicker to skin whole than through clusters.
-const FEW_TRIANGLES: usize = 32;
 
 /// Skinning and scanning a mesh takes about this many times as long as scanning it.
 const SCAN_COST: usize = 4;
@@ -130,7 +127,7 @@ impl Rig {
     }
 
     fn is_small(&self) -> bool {
-        self.mesh().triangle_count() <= FEW_TRIANGLES
+        self.mesh().triangle_count() <= FEW_PRIMITIVES
     }
 
     fn can_be_indexed(&self) -> bool {
@@ -149,10 +146,6 @@ impl Rig {
                 async move { Clusters::build(&binding, &mut TimeSlice::default()).await }
             });
         }
-    }
-
-    pub(crate) fn identity(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
     }
 }
 

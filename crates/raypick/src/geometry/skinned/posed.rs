@@ -70,19 +70,19 @@ impl PosedMesh {
 
     /// A box around it, in the object's own space. It comes from the joints alone, so it is seldom tight.
     pub fn bounds(&self) -> Aabb {
-        self.skinning().bounds.translated(self.origin())
+        self.skinning().bounds.translated(self.skinning().origin)
     }
 
     /// A posed vertex, in the object's own space.
     pub fn position(&self, vertex: usize) -> Option<Vec3> {
         let offset = || self.skinning().position(self.binding(), vertex as u32);
-        (vertex < self.rig().mesh().positions().len()).then(|| self.origin() + Vec3::of(offset()))
+        (vertex < self.rig().mesh().positions().len()).then(|| self.skinning().origin + Vec3::of(offset()))
     }
 
     /// A posed triangle's corners, in the object's own space.
     pub fn triangle(&self, triangle: usize) -> Option<[Vec3; 3]> {
-        let corners = (triangle < self.rig().mesh().triangle_count()).then(|| self.corners(triangle))?;
-        Some(corners.map(|corner| self.origin() + Vec3::of(corner)))
+        let corners = (triangle < self.rig().mesh().triangle_count()).then(|| self.offsets(triangle))?;
+        Some(corners.map(|corner| self.skinning().origin + Vec3::of(corner)))
     }
 
     /// A plain mesh of the same triangles, with every vertex and normal posed.
@@ -94,15 +94,9 @@ impl PosedMesh {
         mesh.with_normals(normals).expect("a pose keeps the number of vertices")
     }
 
-    /// The point that posed offsets are measured from.
-    #[inline]
-    pub(crate) fn origin(&self) -> Vec3 {
-        self.skinning().origin
-    }
-
     /// A triangle's posed offsets.
     #[inline(always)]
-    pub(crate) fn corners(&self, triangle: usize) -> [[f32; 3]; 3] {
+    pub(super) fn offsets(&self, triangle: usize) -> [[f32; 3]; 3] {
         let (binding, skinning) = (self.binding(), self.skinning());
         let [a, b, c] = binding.vertices(triangle);
         [skinning.position(binding, a), skinning.position(binding, b), skinning.position(binding, c)]
@@ -125,31 +119,19 @@ impl PosedMesh {
         self.skinned().prepare();
     }
 
-    /// Builds whichever is quicker for this many rays: a tree for this pose, or the rig's clusters.
-    pub(crate) fn prepare_for(&self, rays: usize) {
-        /// A ray through clusters takes about as long as putting this many triangles in a tree.
-        const RAY_COST: usize = 64;
-        if rays.saturating_mul(RAY_COST) >= self.rig().mesh().triangle_count() {
-            self.prepare()
-        } else {
-            self.rig().prepare()
-        }
-    }
-
     /// A number that is the same for its clones.
-    pub(crate) fn identity(&self) -> usize {
+    pub(crate) fn pose_identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 
     /// The skinned mesh, if it has been given a tree.
-    #[inline]
     pub(super) fn prepared(&self) -> Option<&Mesh> {
         self.0.skinned.get().filter(|mesh| mesh.is_indexed())
     }
 
     #[inline]
-    pub(crate) fn describe(&self, crossing: &LocalHit, world_from_local: &Affine) -> Detail {
-        let mut detail = self.rig().mesh().describe(crossing, world_from_local);
+    pub(crate) fn describe(&self, local: &LocalHit, world_from_local: &Affine) -> Detail {
+        let mut detail = self.rig().mesh().describe(local, world_from_local);
         if let (Detail::Triangle(hit), Some(normals)) = (&mut detail, self.rig().mesh().normals()) {
             let vertices = self.binding().vertices(hit.index as usize);
             let [a, b, c] = vertices.map(|vertex| self.skinning().normal(self.binding(), normals, vertex));

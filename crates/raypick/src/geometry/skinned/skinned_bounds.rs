@@ -53,7 +53,7 @@ pub(super) struct MorphTerm {
     pub target: u32,
 }
 
-/// The terms of many envelopes.
+/// The terms of many sets of vertices.
 #[derive(Default)]
 pub(super) struct Terms {
     pub joints: Vec<Term>,
@@ -61,11 +61,11 @@ pub(super) struct Terms {
 }
 
 impl Terms {
-    /// A box around an envelope's vertices once they are morphed.
+    /// A box around a set's vertices once they are morphed.
     #[inline(always)]
-    pub fn morphed(&self, skinned_bounds: &SkinnedBounds, weights: &[f32]) -> Span {
-        let mut span = Span { center: skinned_bounds.rest[0].into(), half: skinned_bounds.rest[1].into() };
-        for term in slice(&self.morphs, &skinned_bounds.morphs) {
+    pub fn morphed(&self, bounds: &SkinnedBounds, weights: &[f32]) -> Span {
+        let mut span = Span { center: bounds.rest[0].into(), half: bounds.rest[1].into() };
+        for term in slice(&self.morphs, &bounds.morphs) {
             let weight = weights.get(term.target as usize).copied().unwrap_or(0.0);
             span.center += Vec3A::from(term.span[0]) * weight;
             span.half += Vec3A::from(term.span[1]) * weight.abs();
@@ -73,20 +73,13 @@ impl Terms {
         span
     }
 
-    /// A box around an envelope's vertices once they are posed, but for rounding. `drift` holds zero, and every
+    /// A box around a set's vertices once they are posed, but for rounding. `drift` holds zero, and every
     /// `(Mⱼ - M₀)v` of a joint that has no term.
     #[inline(always)]
-    pub fn posed(
-        &self,
-        skinned_bounds: &SkinnedBounds,
-        morphed: Span,
-        skinning: &Skinning,
-        main: &Joint,
-        drift: Span,
-    ) -> Span {
+    pub fn posed(&self, bounds: &SkinnedBounds, morphed: Span, skinning: &Skinning, main: &Joint, drift: Span) -> Span {
         let mut span = main.span(morphed);
-        let morph_half = morphed.half - Vec3A::from(skinned_bounds.rest[1]);
-        for term in slice(&self.joints, &skinned_bounds.terms) {
+        let morph_half = morphed.half - Vec3A::from(bounds.rest[1]);
+        for term in slice(&self.joints, &bounds.terms) {
             let (center, half) = (Vec4::from(term.center), Vec4::from(term.half));
             let difference = skinning.joints[usize::from(term.joint)].minus(main);
             let at_center = difference.point(morphed.center);
@@ -94,8 +87,8 @@ impl Terms {
             span.half += difference.spread(Vec3A::from_vec4(half) + morph_half * (center.w + half.w));
             span.half += at_center.abs() * half.w;
         }
-        span.center += drift.center * skinned_bounds.stray_weight;
-        span.half += drift.half * skinned_bounds.stray_weight;
+        span.center += drift.center * bounds.stray_weight;
+        span.half += drift.half * bounds.stray_weight;
         span
     }
 
@@ -104,13 +97,13 @@ impl Terms {
         Self { joints: Vec::with_capacity(other.joints.len()), morphs: Vec::with_capacity(other.morphs.len()) }
     }
 
-    /// Copies an envelope's terms here from `old`, and points it at them.
-    pub fn adopt(&mut self, skinned_bounds: &mut SkinnedBounds, old: &Self) {
-        skinned_bounds.terms = append(&mut self.joints, slice(&old.joints, &skinned_bounds.terms));
-        skinned_bounds.morphs = append(&mut self.morphs, slice(&old.morphs, &skinned_bounds.morphs));
+    /// Copies one set's terms here from `old`, and points it at them.
+    pub fn adopt(&mut self, bounds: &mut SkinnedBounds, old: &Self) {
+        bounds.terms = append(&mut self.joints, slice(&old.joints, &bounds.terms));
+        bounds.morphs = append(&mut self.morphs, slice(&old.morphs, &bounds.morphs));
     }
 
-    /// Starts loading the terms of a run of envelopes.
+    /// Starts loading the terms of a run of sets.
     #[inline(always)]
     pub fn prefetch(&self, first: &SkinnedBounds, last: &SkinnedBounds) {
         prefetch_all(slice(&self.joints, &(first.terms.start..last.terms.end)));

@@ -57,9 +57,9 @@ pub(super) struct Skinning {
     pub origin: Vec3,
     /// Around the posed offsets, and around the place where any one joint would put a vertex that it moves.
     pub bounds: Aabb,
-    /// The most by which rounding can put a vertex outside the box that its envelope gives.
+    /// The most by which rounding can put a vertex outside the box that its cluster's bounds give.
     pub margin: f32,
-    /// Whether envelopes stay within the range that boxes may have.
+    /// Whether the bounds of clusters stay within the range that boxes may have.
     pub is_moderate: bool,
 }
 

@@ -6,7 +6,7 @@ use super::{Motion, Steps};
 use crate::camera::{Camera, Pixel};
 use crate::error::Result;
 use crate::math::{Angle, Ray, Scalar, Vec3};
-use crate::query::{Hit, Query};
+use crate::query::{Hit, Listener, Query};
 use crate::scene::{Handle, Pass, Presence};
 
 /// Stands an object on whatever is behind it, as when furnishing a room.
@@ -69,7 +69,7 @@ impl SurfaceDrag {
         };
         let surfaces = query.scene.query(query.options.excluding(&exclude).with_filter(&is_drawn));
         let ray = self.grip.ray(camera, pixel).map(|ray| query.options.limit(&ray));
-        let under = ray.and_then(|ray| Some(surfaces.nearest(Pass::World, &ray, &mut ())?.hit(&ray)));
+        let under = ray.and_then(|ray| Some(surfaces.nearest(Pass::World, &ray, Listener::NOBODY)?.hit(&ray)));
         self.resting_on = under.and_then(|hit| self.step_near(hit, surfaces, camera)).or(self.resting_on);
         self.resting_on.map_or(Motion::NONE, |hit| self.tilt(hit).then_moving(hit.point - self.grip.anchor))
     }
@@ -91,7 +91,7 @@ impl SurfaceDrag {
         // Half a step on each of two axes, on slopes of at most 1, changes the height by at most one step.
         let probe = Ray::new(point, inward).and_then(|ray| ray.with_range(-1.5 * step..=1.5 * step)).ok()?;
         let crossings = surfaces
-            .all_world_hits(Pass::World, &probe, usize::MAX)
+            .all_hits(Pass::World, &probe, usize::MAX)
             .into_iter()
             .flatten()
             .map(|world_hit| world_hit.hit(&probe));

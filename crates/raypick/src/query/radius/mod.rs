@@ -3,39 +3,34 @@
 //! In each pass, a line or point within the radius comes first, and then the nearest surface or sprite under the
 //! pointer. Only if no pass has either do surfaces get their own radius.
 
-mod approach;
-mod contest;
+mod facets;
 mod pixels;
 mod primitives;
-mod proxies;
-mod shapes;
-mod shortlist;
-mod sight;
+mod search;
 
 use std::collections::BTreeSet;
 
-pub(super) use self::shapes::CUSTOM_SEGMENTS;
-use self::sight::Sight;
-use super::nearest::tie_rank;
-use super::world_hit::WorldHit;
-use super::{Hit, Observer, Query, pointer_ray};
-use crate::camera::{Camera, PickFrustum, Pixel};
-use crate::geometry::{Detail, Geometry};
+pub(super) use self::search::region;
+use super::ranking::{Rank, winner};
+use super::ray::WorldHit;
+use super::visibility::Visibility;
+use super::{Hit, Listener, Query, pointer_ray};
+use crate::bvh::{GO_ON, STOP};
+use crate::camera::{Camera, PickFrustum, Pixel, Sightline};
+use crate::geometry::{Detail, Form};
 use crate::math::{Ray, Vec3};
 use crate::scene::{InstanceRef, Object, Pass, Presence};
 
 /// The point of a primitive that appears nearest to the pointer.
 #[derive(Clone, Copy)]
-struct ScreenHit<'a> {
-    instance: InstanceRef<'a>,
-    hit: Hit,
-    /// The pixels from the pointer to where the primitive is drawn: the hit's, less half of its drawn size.
-    gap: f64,
-    /// Where it appears, and the ray through there.
-    pixel: Pixel,
-    ray: Ray,
+pub(super) struct ScreenHit<'a> {
+    pub instance: InstanceRef<'a>,
+    pub hit: Hit,
+    /// The pixels from the pointer to where the primitive is drawn: the hit's, less what its drawn size covers.
+    pub gap: f64,
+    pub line: Sightline,
     /// How far rounding may have moved the point, on each world axis.
-    rounding: Vec3,
+    pub rounding: Vec3,
 }
 
 impl<'a> ScreenHit<'a> {
@@ -43,29 +38,35 @@ impl<'a> ScreenHit<'a> {
         (self.instance, self.hit)
     }
 
-    /// The order in which those at the same gap and depth win. Where a front and a back face meet, the front shows.
-    fn rank(&self) -> impl Ord + use<> {
-        (tie_rank(self.instance), !self.hit.front_face, self.hit.primitive())
+    pub fn rank(&self, frustum: &PickFrustum) -> Rank {
+        let Self { instance, hit, gap, rounding, .. } = *self;
+        Rank::on_screen(instance, frustum, (hit.point, rounding), gap, (hit.front_face, hit.primitive()))
+    }
+
+    /// The order of a list, in which nothing ties by rounding.
+    fn order(&self, other: &Self, frustum: &PickFrustum) -> std::cmp::Ordering {
+        let nearer = frustum.depth(self.hit.point).total_cmp(&frustum.depth(other.hit.point));
+        self.gap.total_cmp(&other.gap).then(nearer).then_with(|| self.rank(frustum).break_tie(&other.rank(frustum)).0)
     }
 }
 
 /// What a search looks for, and how far from the pointer.
 #[derive(Clone, Copy, PartialEq)]
-enum Quarry {
+pub(super) enum Sought {
     /// Lines and points, within the radius.
-    Marks,
+    Strokes,
     /// Sprites under the pointer.
-    Sprites,
+    Billboards,
     /// Surfaces and sprites, within the surface radius.
     Surfaces,
 }
 
-impl Quarry {
-    fn includes(self, geometry: &Geometry) -> bool {
-        match geometry {
-            Geometry::Lines(_) | Geometry::Points(_) => self == Self::Marks,
-            Geometry::Sprites(_) => self != Self::Marks,
-            _ => self == Self::Surfaces,
+impl Sought {
+    fn includes(self, form: Form) -> bool {
+        match form {
+            Form::Strokes { .. } => self == Self::Strokes,
+            Form::Billboards(_) => self != Self::Strokes,
+            Form::Triangles | Form::Analytic(_) => self == Self::Surfaces,
         }
     }
 }
@@ -79,45 +80,48 @@ impl<'a> Query<'a> {
     /// Whether the pointer's ray alone gives the answer.
     #[inline]
     pub(super) fn is_exact(&self) -> bool {
-        self.scene.paddings().is_empty() && self.reach(Quarry::Surfaces).is_none()
+        self.scene.paddings().is_empty() && self.reach(Sought::Surfaces).is_none()
     }
 
     /// How many pixels a search reaches; `None` if it has nothing to find.
     #[inline]
-    fn reach(&self, quarry: Quarry) -> Option<f64> {
-        match quarry {
-            Quarry::Marks => (!self.scene.paddings().is_empty()).then_some(self.options.radius.max(0.0)),
-            Quarry::Sprites => self.scene.paddings().has_sprites().then_some(0.0),
-            Quarry::Surfaces => Some(self.options.surface_radius).filter(|&radius| radius > 0.0),
+    pub(super) fn reach(&self, sought: Sought) -> Option<f64> {
+        match sought {
+            Sought::Strokes => (!self.scene.paddings().is_empty()).then_some(self.options.radius.max(0.0)),
+            Sought::Billboards => self.scene.paddings().has_billboards().then_some(0.0),
+            Sought::Surfaces => Some(self.options.surface_radius).filter(|&radius| radius > 0.0),
         }
     }
 
     /// How many pixels from the pointer an object of the scene can be picked; `None` if only the ray counts.
     pub(crate) fn reach_of(&self, object: &Object) -> Option<f64> {
-        let quarries = [Quarry::Marks, Quarry::Surfaces, Quarry::Sprites].into_iter();
+        let stages = [Sought::Strokes, Sought::Surfaces, Sought::Billboards].into_iter();
         let reach =
-            quarries.filter(|quarry| quarry.includes(&object.geometry)).find_map(|quarry| self.reach(quarry))?;
+            stages.filter(|sought| sought.includes(object.geometry.form())).find_map(|sought| self.reach(sought))?;
         Some(own_reach(object, reach))
     }
 
     /// [`pick`](Self::pick), where the ray is not enough.
     #[inline(never)]
-    pub(super) fn pick_near(&self, camera: &Camera, pixel: Pixel, observer: &mut impl Observer) -> Option<Hit> {
+    pub(super) fn pick_within_radius(&self, camera: &Camera, pixel: Pixel, listener: Listener) -> Option<Hit> {
         let (ray, frustum) = (self.options.limit(&pointer_ray(camera, pixel)?), &PickFrustum::new(camera, pixel));
         let in_pass = |pass| {
-            let mark = self.winner(pass, Quarry::Marks, frustum, observer);
-            mark.map(ScreenHit::found).or_else(|| self.surface_under(pass, &ray, frustum, observer))
+            let stroke = self.winner(pass, Sought::Strokes, frustum, listener);
+            stroke.map(ScreenHit::found).or_else(|| self.surface_under(pass, &ray, frustum, listener))
         };
         let (instance, hit) =
-            Pass::IN_ORDER.into_iter().find_map(in_pass).or_else(|| self.surface_near(frustum, observer))?;
+            Pass::IN_ORDER.into_iter().find_map(in_pass).or_else(|| self.surface_near(frustum, listener))?;
         (instance.object.presence != Presence::Blocker).then_some(hit)
     }
 
     /// A pick with this surface radius that ignores lines and points, and may give a blocker.
     pub(super) fn pick_surface(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<(InstanceRef<'a>, Hit)> {
         let (ray, frustum) = (self.options.limit(&pointer_ray(camera, pixel)?), &PickFrustum::new(camera, pixel));
-        let under = Pass::IN_ORDER.into_iter().find_map(|pass| self.surface_under(pass, &ray, frustum, &mut ()));
-        under.or_else(|| self.scene.query(self.options.with_surface_radius(radius)).surface_near(frustum, &mut ()))
+        let under =
+            Pass::IN_ORDER.into_iter().find_map(|pass| self.surface_under(pass, &ray, frustum, Listener::NOBODY));
+        under.or_else(|| {
+            self.scene.query(self.options.with_surface_radius(radius)).surface_near(frustum, Listener::NOBODY)
+        })
     }
 
     /// The nearest surface or sprite of one pass under the pointer.
@@ -126,58 +130,58 @@ impl<'a> Query<'a> {
         pass: Pass,
         ray: &Ray,
         frustum: &PickFrustum,
-        observer: &mut impl Observer,
+        listener: Listener,
     ) -> Option<(InstanceRef<'a>, Hit)> {
-        let (surface, sprite) = self.surface_and_sprite(pass, ray, frustum, observer);
+        let (surface, sprite) = self.surface_and_sprite(pass, ray, frustum, listener);
         sprite.map(ScreenHit::found).or_else(|| surface.map(|world_hit| (world_hit.instance, world_hit.hit(ray))))
     }
 
     /// The nearest surface of one pass under the pointer, and the sprite that is drawn over it.
     #[inline(always)]
-    fn surface_and_sprite(
+    pub(super) fn surface_and_sprite(
         &self,
         pass: Pass,
         ray: &Ray,
         frustum: &PickFrustum,
-        observer: &mut impl Observer,
+        listener: Listener,
     ) -> (Option<WorldHit<'a>>, Option<ScreenHit<'a>>) {
         let (surface, sprite) =
-            (self.nearest(pass, ray, observer), self.winner(pass, Quarry::Sprites, frustum, observer));
-        (surface, sprite.filter(|sprite| surface.is_none_or(|surface| sprite.is_drawn_over(&surface, frustum.camera))))
+            (self.nearest(pass, ray, listener), self.winner(pass, Sought::Billboards, frustum, listener));
+        (surface, sprite.filter(|sprite| surface.is_none_or(|surface| sprite.is_drawn_over(&surface, frustum))))
     }
 
     /// The visible surface or sprite that appears nearest, within the surface radius.
-    fn surface_near(&self, frustum: &PickFrustum, observer: &mut impl Observer) -> Option<(InstanceRef<'a>, Hit)> {
+    fn surface_near(&self, frustum: &PickFrustum, listener: Listener) -> Option<(InstanceRef<'a>, Hit)> {
         Pass::IN_ORDER
             .into_iter()
-            .find_map(|pass| self.winner(pass, Quarry::Surfaces, frustum, observer))
+            .find_map(|pass| self.winner(pass, Sought::Surfaces, frustum, listener))
             .map(ScreenHit::found)
     }
 
     /// [`pick_all`](Self::pick_all), where the ray is not enough.
-    pub(super) fn pick_all_near(&self, camera: &Camera, pixel: Pixel, limit: usize) -> Option<Vec<Hit>> {
+    pub(super) fn pick_all_within_radius(&self, camera: &Camera, pixel: Pixel, limit: usize) -> Option<Vec<Hit>> {
         let Some(ray) = pointer_ray(camera, pixel) else { return Some(Vec::new()) };
         let (ray, frustum, mut found) = (self.options.limit(&ray), &PickFrustum::new(camera, pixel), Vec::new());
         for pass in Pass::IN_ORDER {
             // Segments that meet are often both nearest at the joint.
             let mut joints = BTreeSet::new();
-            found.extend(self.ranked(pass, Quarry::Marks, frustum, limit - found.len())?.into_iter().filter(
+            found.extend(self.ranked(pass, Sought::Strokes, frustum, limit - found.len())?.into_iter().filter(
                 |(_, hit)| {
                     !matches!(hit.detail, Detail::Segment(_))
                         || joints.insert((hit.object, (hit.point + Vec3::ZERO).to_array().map(f64::to_bits)))
                 },
             ));
-            let mut under = self.ranked(pass, Quarry::Sprites, frustum, limit - found.len())?;
-            let world_hits = self.all_world_hits(pass, &ray, limit - found.len() - under.len())?;
+            let mut under = self.ranked(pass, Sought::Billboards, frustum, limit - found.len())?;
+            let world_hits = self.all_hits(pass, &ray, limit - found.len() - under.len())?;
             under.extend(world_hits.iter().map(|world_hit| (world_hit.instance, world_hit.hit(&ray))));
             under.sort_by(|(_, a), (_, b)| a.distance.total_cmp(&b.distance));
             found.extend(under);
         }
-        let Some(first) = self.pick_near(camera, pixel, &mut ()) else { return Some(Vec::new()) };
+        let Some(first) = self.pick_within_radius(camera, pixel, Listener::NOBODY) else { return Some(Vec::new()) };
         if found.is_empty() {
             let mut objects = BTreeSet::from([first.object]);
             for pass in Pass::IN_ORDER {
-                let all = self.ranked(pass, Quarry::Surfaces, frustum, limit - found.len())?;
+                let all = self.ranked(pass, Sought::Surfaces, frustum, limit - found.len())?;
                 found.extend(all.into_iter().filter(|(_, hit)| objects.insert(hit.object)));
             }
         }
@@ -193,22 +197,30 @@ impl<'a> Query<'a> {
     fn ranked(
         &self,
         pass: Pass,
-        quarry: Quarry,
+        sought: Sought,
         frustum: &PickFrustum,
         limit: usize,
     ) -> Option<Vec<(InstanceRef<'a>, Hit)>> {
-        let (mut found, mut sight) = (Vec::new(), Sight::new(self, frustum, quarry));
-        self.search(pass, quarry, frustum, f64::INFINITY, &mut (), &mut |near, _| {
-            found.extend((quarry == Quarry::Sprites || sight.sees(near, &mut ())).then_some(*near));
-            if found.len() > limit { f64::NEG_INFINITY } else { f64::INFINITY }
+        let (mut found, mut visibility) = (Vec::new(), Visibility::new(self, frustum, sought));
+        self.search_screen(pass, sought, frustum, [GO_ON; 2], Listener::NOBODY, &mut |hit| {
+            found.extend((sought == Sought::Billboards || visibility.sees(hit, Listener::NOBODY)).then_some(*hit));
+            [if found.len() > limit { STOP } else { GO_ON }; 2]
         });
-        if found.len() > limit {
-            return None;
-        }
-        found.sort_by(|a, b| {
-            let nearer = frustum.depth(a.hit.point).total_cmp(&frustum.depth(b.hit.point));
-            a.gap.total_cmp(&b.gap).then(nearer).then_with(|| a.rank().cmp(&b.rank()))
-        });
-        Some(found.iter().map(|near| (near.instance, near.hit)).collect())
+        (found.len() <= limit).then(|| {
+            found.sort_by(|a, b| a.order(b, frustum));
+            found.into_iter().map(ScreenHit::found).collect()
+        })
+    }
+
+    /// The best that a search finds and the user can see.
+    fn winner(&self, pass: Pass, sought: Sought, frustum: &PickFrustum, listener: Listener) -> Option<ScreenHit<'a>> {
+        self.reach(sought)?;
+        let mut visibility = Visibility::new(self, frustum, sought);
+        winner(
+            |horizons, enter| {
+                self.search_screen(pass, sought, frustum, horizons, listener, &mut |hit| enter(hit, &hit.rank(frustum)))
+            },
+            |hit| visibility.sees(hit, listener),
+        )
     }
 }

@@ -1,15 +1,12 @@
 //! Convex polygons on screen. One of two corners is a segment, and one of a single corner is a point.
 
-use crate::math::power_of_two;
+use crate::math::sides_of;
 
 /// A position in logical pixels.
 pub(crate) type Spot = [f64; 2];
 
 /// The least and the greatest corner of a box on screen.
 pub(crate) type Bounds = [Spot; 2];
-
-/// Things this close, in pixels, touch: what lies exactly on an outline must not fall off it by rounding.
-pub(super) const TOUCH: f64 = power_of_two(-20);
 
 pub(crate) fn bounds(spots: &[Spot]) -> Bounds {
     spots.iter().fold([[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]], |[min, max], &[x, y]| {
@@ -28,11 +25,6 @@ pub(crate) fn common(a: Bounds, b: Bounds) -> Bounds {
 
 pub(crate) fn overlap(a: Bounds, b: Bounds) -> bool {
     (0..2).all(|axis| a[0][axis] <= b[1][axis] && b[0][axis] <= a[1][axis])
-}
-
-/// The sides of a closed path.
-pub(super) fn sides(path: &[Spot]) -> impl Iterator<Item = [Spot; 2]> + Clone {
-    (0..path.len()).map(|index| [path[index], path[if index + 1 == path.len() { 0 } else { index + 1 }]])
 }
 
 /// Twice the signed area of a segment and a spot. Its sign tells the side that the spot is on.
@@ -65,5 +57,7 @@ pub(super) fn meets(polygon: &[Spot], segment: [Spot; 2], margin: f64) -> bool {
         let (ours, theirs) = (span(polygon), span(&segment));
         (theirs[0] - ours[1]).max(ours[0] - theirs[1]) > margin * distance_squared(side[0], side[1]).sqrt()
     };
-    overlap(grown(bounds(polygon), margin), bounds(&segment)) && !separates(segment) && !sides(polygon).any(separates)
+    overlap(grown(bounds(polygon), margin), bounds(&segment))
+        && !separates(segment)
+        && !sides_of(polygon).any(separates)
 }

@@ -1,8 +1,9 @@
 //! A region's outline in logical pixels, and how convex polygons lie to it.
 
-use super::convex::{self, Bounds, Spot, TOUCH, distance_squared, grown, lerp, nearest_share};
+use super::convex::{self, Bounds, Spot, distance_squared, grown, lerp, nearest_share};
 use super::lasso::Lasso;
-use crate::math::Angle;
+use crate::math::{Angle, sides_of};
+use crate::tolerance::TOUCH;
 
 pub(crate) enum Figure {
     Rectangle(Bounds),
@@ -26,10 +27,10 @@ impl Figure {
             Self::Rectangle([min, max]) => {
                 let corners = [*min, [max[0], min[1]], *max, [min[0], max[1]]];
                 polygon.iter().any(|&spot| self.holds(spot))
-                    || convex::sides(&corners).any(|side| convex::meets(polygon, side, TOUCH))
+                    || sides_of(&corners).any(|side| convex::meets(polygon, side, TOUCH))
             }
             Self::Circle { center, .. } => {
-                convex::sides(polygon).any(|side| self.holds(lerp(side, nearest_share(side, *center))))
+                sides_of(polygon).any(|side| self.holds(lerp(side, nearest_share(side, *center))))
                     || convex::meets(polygon, [*center; 2], TOUCH)
             }
             Self::Lasso(lasso) => lasso.touches(polygon),

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
-use super::convex::{self, Bounds, Spot, TOUCH, distance_squared, grown, lerp, nearest_share, turn};
+use super::convex::{self, Bounds, Spot, distance_squared, grown, lerp, nearest_share, turn};
+use crate::math::sides_of;
+use crate::tolerance::TOUCH;
 
 const MAX_BANDS: usize = 512;
 
@@ -19,12 +21,7 @@ pub(crate) struct Lasso {
 impl Lasso {
     pub fn new(path: Vec<Spot>) -> Self {
         let bounds = convex::bounds(&path);
-        Self {
-            sides: Banded::new(&convex::sides(&path).collect::<Vec<_>>(), bounds),
-            rim: OnceLock::new(),
-            path,
-            bounds,
-        }
+        Self { sides: Banded::new(&sides_of(&path).collect::<Vec<_>>(), bounds), rim: OnceLock::new(), path, bounds }
     }
 
     pub fn touches(&self, polygon: &[Spot]) -> bool {
@@ -36,7 +33,7 @@ impl Lasso {
     pub fn has_no_gap_in(&self, polygon: &[Spot]) -> bool {
         let middle = [0, 1].map(|axis| polygon.iter().map(|spot| spot[axis]).sum::<f64>() / polygon.len() as f64);
         let rim = self.rim.get_or_init(|| self.find_rim());
-        let keeps_in = || !rim.meets(polygon, -TOUCH) && convex::sides(polygon).all(|side| self.holds_side(side, rim));
+        let keeps_in = || !rim.meets(polygon, -TOUCH) && sides_of(polygon).all(|side| self.holds_side(side, rim));
         self.touches(&[middle]) && (!rim.meets(polygon, TOUCH) || keeps_in())
     }
 
@@ -59,7 +56,7 @@ impl Lasso {
 
     fn find_rim(&self) -> Banded {
         let mut rim = Vec::new();
-        for side @ [from, to] in convex::sides(&self.path).filter(|[from, to]| from != to) {
+        for side @ [from, to] in sides_of(&self.path).filter(|[from, to]| from != to) {
             // What lies beside a side changes only where another meets it.
             let mut cuts = vec![0.0, 1.0];
             for &other in self.sides.near(&side).filter(|other| convex::meets(&side, **other, TOUCH)) {

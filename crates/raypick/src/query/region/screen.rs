@@ -2,8 +2,9 @@
 
 use super::convex::{self, Bounds, Spot};
 use crate::camera::Camera;
-use crate::math::{Aabb, HalfSpace, Vec3, power_of_two};
+use crate::math::{Aabb, HalfSpace, Vec3};
 use crate::scene::InstanceRef;
+use crate::tolerance::SCREEN_MARGIN;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Screen {
@@ -40,7 +41,7 @@ impl Screen {
     /// A box on screen around some points. It is endless if one of them is behind the eye.
     pub fn bounds<const N: usize>(&self, points: [Vec3; N]) -> Bounds {
         if points.iter().all(|&point| point.is_finite() && self.w(point) > 0.0) {
-            convex::grown(convex::bounds(&points.map(|point| self.project(point))), power_of_two(-7))
+            convex::grown(convex::bounds(&points.map(|point| self.project(point))), SCREEN_MARGIN)
         } else {
             [[f64::NEG_INFINITY; 2], [f64::INFINITY; 2]]
         }
@@ -48,8 +49,9 @@ impl Screen {
 
     /// The same, around all that an object draws.
     pub fn footprint(&self, instance: InstanceRef) -> Bounds {
-        let (geometry, padding) = (&instance.object.geometry, instance.object.geometry.padding().unwrap_or_default());
-        let mut corners = geometry.bounds().corners().map(|corner| instance.placement.world_from_local.point(corner));
+        let (geometry, padding) =
+            (&instance.object.geometry, instance.object.geometry.form().padding().unwrap_or_default());
+        let mut corners = geometry.bounds().corners().map(|corner| instance.world_from_local().point(corner));
         if padding.world > 0.0 {
             let (Aabb { min, max }, reach) = (Aabb::around(corners), Vec3::splat(padding.world));
             corners = Aabb::new(min - reach, max + reach).corners();

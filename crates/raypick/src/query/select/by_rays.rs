@@ -1,10 +1,10 @@
-//! How a custom shape that gives no triangles lies to a region. Only rays can tell, so this is as exact as the pixels.
+//! How a surface that gives no facets lies to a region. Only rays can tell, so this is as exact as the pixels.
 
 use super::frustum::RegionFrustum;
 use crate::camera::Pixel;
 use crate::query::region::convex::{self, Bounds, Spot};
 use crate::query::region::grid::Grid;
-use crate::query::{Faces, Options, Want};
+use crate::query::{Faces, Options};
 use crate::scene::{InstanceRef, Object};
 
 /// A box is first sampled this often each way. That soon finds most shapes, and also those that are smaller than a pixel
@@ -42,6 +42,6 @@ impl<'a> RegionFrustum<'a, '_> {
         let (query, whole) = (self.query.scene.query(options), Object { cutout: None, ..instance.object.clone() });
         let instance = InstanceRef { object: &whole, ..instance };
         let mut rays = spots.filter_map(|spot| Some(options.limit(&self.camera.ray(Pixel::Logical(spot)).ok()?)));
-        rays.any(|ray| query.nearest_on(instance, &ray, ray.end, Want::Any, &mut ()).is_some())
+        rays.any(|ray| query.any_hit_on(instance, &ray, ray.end))
     }
 }

@@ -1,23 +1,20 @@
 //! The volume behind a region, and how polygons in the world lie to it.
 
-use std::borrow::Cow;
-
 use arrayvec::ArrayVec;
+use smallvec::SmallVec;
 
-use super::clip::{Shell, clip};
-use crate::bvh::Overlap;
+use super::shell::Shell;
+use crate::bvh::{ConvexRegion, GO_ON, Overlap};
 use crate::camera::Camera;
-use crate::geometry::{Geometry, ScreenPadding};
-use crate::math::{HalfSpace, Vec3, power_of_two};
+use crate::geometry::ScreenPadding;
+use crate::math::{HalfSpace, Polygon, Vec3, clip};
 use crate::query::primitive::Primitive;
 use crate::query::region::convex::{self, Bounds, Spot};
 use crate::query::region::grid::Grid;
 use crate::query::region::{Figure, Screen};
 use crate::query::{Query, Region};
-use crate::scene::{InstanceRef, Presence};
-
-/// Where w is less than this share of its size at a polygon's corners, its place on screen is lost in rounding.
-const AT_THE_EYE: f64 = power_of_two(-40);
+use crate::scene::InstanceRef;
+use crate::tolerance::VANISHING;
 
 /// A query, a camera and a region. All its pixels are logical.
 pub(super) struct RegionFrustum<'a, 'c> {
@@ -75,10 +72,6 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
         }
     }
 
-    pub fn may_select(&self, instance: InstanceRef) -> bool {
-        self.query.admit(instance).is_ok() && instance.object.presence != Presence::Blocker && !instance.has_collapsed()
-    }
-
     /// The objects whose boxes may touch the window, in no set order.
     pub fn candidates(&self) -> Vec<Candidate<'a>> {
         self.candidates_that(|_| true)
@@ -88,15 +81,15 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
         if !convex::overlap(self.window, self.window) {
             return Vec::new();
         }
-        let (scene, has_sprites) = (self.query.scene, self.query.scene.paddings().has_sprites());
-        let found = scene.all_within(&self.sides_around(if has_sprites {
-            scene.paddings().widest()
-        } else {
-            ScreenPadding::default()
-        }));
-        let candidate =
-            |(instance, overlap)| Candidate { instance, overlap: if has_sprites { Overlap::Partial } else { overlap } };
-        found.map(candidate).filter(|candidate| self.may_select(candidate.instance) && keep(candidate)).collect()
+        let (scene, has_billboards) = (self.query.scene, self.query.scene.paddings().has_billboards());
+        let sides =
+            self.sides_around(if has_billboards { scene.paddings().widest() } else { ScreenPadding::default() });
+        let found = scene.all_within(&ConvexRegion::within(&sides), GO_ON);
+        let candidate = |(instance, overlap)| Candidate {
+            instance,
+            overlap: if has_billboards { Overlap::Partial } else { overlap },
+        };
+        found.map(candidate).filter(|candidate| self.query.takes_part(candidate.instance) && keep(candidate)).collect()
     }
 
     /// The half-spaces around the positions of sprites of this size that may touch the window.
@@ -106,7 +99,7 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
         }
         let [min, max] = convex::grown(self.window, padding.pixels);
         let mut sides = self.camera.half_spaces(min, max);
-        sides.iter_mut().take(4).for_each(|side| side.constant += padding.world * side.gradient.length());
+        sides.iter_mut().take(4).for_each(|side| *side = side.grown(padding.world));
         sides
     }
 
@@ -115,8 +108,8 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
         matches!(self.figure, Figure::Rectangle(_))
             && self.shell.is_none()
             && self.range_planes.is_empty()
-            && self.query.sections_of(instance.object).next().is_none()
-            && !matches!(instance.object.geometry, Geometry::Sprites(_))
+            && !self.query.has_sections(instance.object)
+            && instance.form().billboards().is_none()
     }
 
     /// Whether an object's box alone shows that all of it lies in the region.
@@ -137,21 +130,21 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
     }
 
     /// The part of such a polygon that appears in the window or within a pixel of it.
-    pub fn in_view<'p>(&self, primitive: &Primitive<'a>, polygon: &'p [Vec3]) -> Cow<'p, [Vec3]> {
+    pub fn in_view(&self, primitive: &Primitive<'a>, polygon: &[Vec3]) -> Polygon {
         self.clipped(primitive, polygon, &self.loose_sides)
     }
 
-    fn clipped<'p>(&self, primitive: &Primitive<'a>, polygon: &'p [Vec3], sides: &[HalfSpace]) -> Cow<'p, [Vec3]> {
-        let mut polygon = clip(Cow::Borrowed(polygon), sides.iter().chain(&self.range_planes).copied());
-        if !polygon.is_empty() {
+    fn clipped(&self, primitive: &Primitive<'a>, polygon: &[Vec3], sides: &[HalfSpace]) -> Polygon {
+        let mut polygon = clip(polygon, sides.iter().chain(&self.range_planes).copied());
+        if !polygon.is_empty() && self.query.has_sections(primitive.instance.object) {
             let sections = self.query.sections_of(primitive.instance.object);
-            polygon = clip(polygon, sections.map(|plane| plane.keeping(primitive.rounding(self.camera))));
+            polygon = clip(&polygon, sections.map(|plane| plane.keeping(primitive.rounding(self.camera))));
         }
         // With no near plane, a polygon through the eye would touch every region there.
-        let least = AT_THE_EYE
+        let least = VANISHING
             * primitive.corners.iter().fold(f64::MIN_POSITIVE, |most, &corner| most.max(self.screen.w(corner).abs()));
         if polygon.iter().any(|&corner| self.screen.w(corner) < least) {
-            polygon = clip(polygon, [self.screen.beyond(least)]);
+            polygon = clip(&polygon, [self.screen.beyond(least)]);
         }
         polygon
     }
@@ -167,11 +160,6 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
 
     #[inline]
     fn on_screen(&self, polygon: &[Vec3], test: impl Fn(&Figure, &[Spot]) -> bool) -> bool {
-        let spots = polygon.iter().map(|&corner| self.screen.project(corner));
-        if polygon.len() <= 8 {
-            test(&self.figure, &spots.collect::<ArrayVec<_, 8>>())
-        } else {
-            test(&self.figure, &spots.collect::<Vec<_>>())
-        }
+        test(&self.figure, &polygon.iter().map(|&corner| self.screen.project(corner)).collect::<SmallVec<[_; 8]>>())
     }
 }

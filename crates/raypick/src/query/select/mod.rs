@@ -3,21 +3,20 @@
 //! [`through`] settles by exact geometry what lies in the region. What is visible is a part of that: [`pixels`] finds the
 //! surfaces that win a pixel, and [`samples`] looks at single points.
 
-mod bits;
 mod by_rays;
-mod clip;
 mod frustum;
 mod occluder_cache;
 mod outlines;
 mod pixels;
 mod samples;
+mod shell;
 mod through;
 mod visible;
 
 use std::collections::BTreeSet;
 
-use self::bits::Bits;
 use self::frustum::{Candidate, RegionFrustum};
+use super::number_set::NumberSet;
 use super::{Coverage, Depth, Query, Region};
 use crate::camera::Camera;
 use crate::scene::Handle;
@@ -68,7 +67,7 @@ impl Query<'_> {
         let mut ids: BTreeSet<_> = selected.iter().map(|it| it.instance.object.id).collect();
         if region.coverage == Coverage::Contained {
             let inside: BTreeSet<_> = selected.iter().map(|it| it.instance.handle).collect();
-            for instance in self.scene.instances().filter(|&instance| frustum.may_select(instance)) {
+            for instance in self.scene.instances().filter(|&instance| self.takes_part(instance)) {
                 if ids.contains(&instance.object.id)
                     && !inside.contains(&instance.handle)
                     && frustum.sticks_out(instance)
@@ -119,7 +118,7 @@ impl<'a> RegionFrustum<'a, '_> {
     }
 }
 
-fn by_object(candidates: &[Candidate], found: &[Bits]) -> Vec<Selected> {
+fn by_object(candidates: &[Candidate], found: &[NumberSet]) -> Vec<Selected> {
     let mut parts: Vec<_> =
         candidates.iter().map(|it| it.instance).zip(found).filter(|(_, bits)| !bits.is_empty()).collect();
     parts.sort_unstable_by_key(|(instance, _)| instance.order);

@@ -5,9 +5,8 @@ use std::ops::Range;
 
 use crate::camera::Camera;
 use crate::math::{HalfSpace, Ray, Vec3};
-use crate::query::Query;
-use crate::query::surface::Want;
-use crate::query::world_hit::noise;
+use crate::query::rounding::f64_error;
+use crate::query::{Listener, Query};
 use crate::scene::{Handle, InstanceRef, Pass};
 
 /// Tiles are at least this many pixels wide, and there are at most this many each way.
@@ -34,8 +33,7 @@ impl OccluderCache {
         for (instance, cells) in objects.filter(|(_, [columns, rows])| !columns.is_empty() && !rows.is_empty()) {
             let (bounds, placement) = (instance.object.geometry.bounds(), instance.placement);
             let depth = if bounds.is_finite() && placement.pass == Pass::World {
-                let local =
-                    placement.world_from_local.pull_back(HalfSpace { gradient: forward, constant: -forward.dot(eye) });
+                let local = placement.world_from_local.pull_back(HalfSpace::beyond(eye, forward));
                 // A tie lets an object win from a little behind.
                 local.at(bounds.center()) - 0.5 * local.gradient.abs().dot(bounds.size()) - 2.0 * placement.tie_limit()
             } else {
@@ -61,11 +59,8 @@ impl OccluderCache {
         let depth = self.depths[self.tiles.of(cell)];
         let distance = (depth - self.forward.dot(ray.origin - self.eye)) / self.forward.dot(ray.direction);
         let covers = |instance: InstanceRef<'a>| {
-            let end = ray.end.min(distance - instance.placement.tie_limit() - 4.0 * noise(ray, distance));
-            let the_long_way = || query.nearest_on(instance, ray, end, Want::Any, &mut ()).map(drop);
-            distance.is_finite()
-                && end >= ray.start
-                && query.try_nearest_on(instance, ray, end, |_| Some(()), the_long_way).is_some()
+            let end = ray.end.min(distance - instance.placement.tie_limit() - 4.0 * f64_error(ray.origin, distance));
+            distance.is_finite() && end >= ray.start && query.nearest_on(instance, ray, end, Listener::NOBODY).is_some()
         };
         likely.into_iter().find(|&handle| query.scene.instance(handle).is_some_and(covers))
     }

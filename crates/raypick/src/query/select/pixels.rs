@@ -5,15 +5,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::bits::Bits;
 use super::frustum::{Candidate, RegionFrustum};
 use super::occluder_cache::{OccluderCache, Tiles};
 use crate::camera::{Camera, Pixel};
-use crate::geometry::Geometry;
+use crate::geometry::Form;
 use crate::math::Ray;
 use crate::parallel;
+use crate::query::number_set::NumberSet;
 use crate::query::region::grid::{Cell, Grid};
-use crate::query::{Query, pointer_ray};
+use crate::query::{Listener, Query, pointer_ray};
 use crate::scene::{Handle, InstanceRef, Pass, Presence};
 
 /// Powers of two.
@@ -43,7 +43,7 @@ struct Tally<'a, 'f> {
     goal: Goal,
     /// By slot: the place in `found` of a candidate that competes.
     places: Vec<Option<u32>>,
-    found: Vec<Bits>,
+    found: Vec<NumberSet>,
     tiles: Tiles,
     /// For each tile, an object that is drawn at its first pixel.
     drawn: Vec<Option<Handle>>,
@@ -52,12 +52,12 @@ struct Tally<'a, 'f> {
 
 impl<'a> RegionFrustum<'a, '_> {
     /// For each candidate, the primitives that win a pixel. If the goal is objects, that is just a zero.
-    pub fn pixel_winners(&self, candidates: &[Candidate<'a>], goal: Goal) -> Vec<Bits> {
+    pub fn pixel_winners(&self, candidates: &[Candidate<'a>], goal: Goal) -> Vec<NumberSet> {
         let (grid, found) =
-            (&Grid::at_least_one(self.camera.viewport(), self.window), vec![Bits::default(); candidates.len()]);
-        let competes = |(_, instance): &(usize, InstanceRef)| match instance.object.geometry {
-            Geometry::Lines(_) | Geometry::Points(_) => false,
-            Geometry::Shape(_) => goal == Goal::Objects,
+            (&Grid::at_least_one(self.camera.viewport(), self.window), vec![NumberSet::default(); candidates.len()]);
+        let competes = |(_, instance): &(usize, InstanceRef)| match instance.form() {
+            Form::Strokes { .. } => false,
+            Form::Analytic(_) => goal == Goal::Objects,
             _ => true,
         };
         let rivals = candidates.iter().map(|candidate| candidate.instance).enumerate().filter(competes);
@@ -72,7 +72,7 @@ impl<'a> RegionFrustum<'a, '_> {
         for &stride in if goal == Goal::Objects { &STRIDES[..] } else { &[1] } {
             // Sprites are drawn beyond their boxes.
             let is_cached =
-                goal == Goal::Objects && stride <= FINE_STRIDE && !self.query.scene.paddings().has_sprites();
+                goal == Goal::Objects && stride <= FINE_STRIDE && !self.query.scene.paddings().has_billboards();
             let sought = unseen.iter().map(|(place, cells)| (candidates[*place].instance, cells));
             let cache = is_cached.then(|| OccluderCache::new(self.camera, tiles, sought));
             grid.sweep(unseen.iter().map(|(_, cells)| cells), stride, |cell @ [column, row]| {
@@ -159,12 +159,12 @@ impl Query<'_> {
         ray: &Ray,
         each: &mut impl FnMut(Handle, Option<u32>),
     ) -> Option<Handle> {
-        let (instance, primitive) = if self.scene.paddings().has_sprites() {
+        let (instance, primitive) = if self.scene.paddings().has_billboards() {
             self.pick_surface(camera, pixel, 0.0).map(|(instance, hit)| (instance, hit.primitive()))?
         } else {
             let ray = self.options.limit(ray);
-            let world_hit = Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, &mut ()))?;
-            (world_hit.instance, world_hit.crossing.triangle.map(|_| world_hit.crossing.primitive))
+            let world_hit = Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, &ray, Listener::NOBODY))?;
+            (world_hit.instance, world_hit.local.triangle.map(|_| world_hit.local.primitive))
         };
         if instance.object.presence == Presence::PickOnly {
             return self.drawn_past_proxies(camera, pixel, ray, each);

@@ -1,10 +1,10 @@
 //! Rays at single points of primitives, gathered so that they can be cast on every core.
 
-use super::bits::Bits;
 use super::frustum::RegionFrustum;
 use crate::camera::{PickFrustum, Pixel};
 use crate::math::Vec3;
 use crate::parallel;
+use crate::query::number_set::NumberSet;
 use crate::query::primitive::Primitive;
 use crate::query::region::convex::distance_squared;
 
@@ -27,13 +27,13 @@ pub(super) enum Sample {
 pub(super) struct Samples<'a, 'f> {
     frustum: &'f RegionFrustum<'a, 'f>,
     /// For each candidate, the numbers that have been seen.
-    pub found: Vec<Bits>,
+    pub found: Vec<NumberSet>,
     waiting: Vec<(usize, u32, Primitive<'a>, Sample)>,
     batch: usize,
 }
 
 impl<'a, 'f> Samples<'a, 'f> {
-    pub fn new(frustum: &'f RegionFrustum<'a, 'f>, found: Vec<Bits>) -> Self {
+    pub fn new(frustum: &'f RegionFrustum<'a, 'f>, found: Vec<NumberSet>) -> Self {
         Self { frustum, found, waiting: Vec::new(), batch: 4 }
     }
 
@@ -46,7 +46,7 @@ impl<'a, 'f> Samples<'a, 'f> {
         }
     }
 
-    pub fn finish(mut self) -> Vec<Bits> {
+    pub fn finish(mut self) -> Vec<NumberSet> {
         self.cast();
         self.found
     }
@@ -94,6 +94,9 @@ impl<'a> RegionFrustum<'a, '_> {
     fn is_opaque(&self, primitive: &Primitive<'a>, point: Vec3) -> bool {
         let frustum = || PickFrustum::new(self.camera, Pixel::Logical(self.screen.project(point)));
         primitive.instance.object.cutout.is_none()
-            || self.query.examine(primitive.instance, &frustum(), primitive.index, &primitive.stored).is_some()
+            || self
+                .query
+                .examine(primitive.instance, &frustum(), f64::INFINITY, (primitive.index, &primitive.stored))
+                .is_some()
     }
 }

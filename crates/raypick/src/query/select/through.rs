@@ -1,57 +1,54 @@
 //! What lies in a region by exact geometry, whatever may hide it.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use super::bits::Bits;
 use super::frustum::{Candidate, RegionFrustum};
-use crate::bvh::Overlap;
+use crate::bvh::{ConvexRegion, GO_ON, Overlap};
 use crate::camera::{PickFrustum, Pixel};
-use crate::geometry::{Detail, Geometry, Shape, has_area};
-use crate::math::{HalfSpace, Vec3};
-use crate::query::primitive::{Facing, Primitive, mean};
+use crate::geometry::Surface;
+use crate::math::{HalfSpace, Vec3, mean};
+use crate::query::number_set::NumberSet;
+use crate::query::primitive::{Facing, Primitive};
 use crate::query::region::Figure;
-use crate::query::{Coverage, pointer_ray};
+use crate::query::{Coverage, Listener, pointer_ray};
 use crate::scene::{InstanceRef, Object, Sides};
 
 impl<'a> RegionFrustum<'a, '_> {
     /// Whether some of an object is in view and in the region.
     pub fn touches(&self, candidate: &Candidate<'a>) -> bool {
         let Candidate { instance, .. } = *candidate;
-        let all_in = self.is_all_in(candidate);
-        match &instance.object.geometry {
-            Geometry::Mesh(mesh) if all_in && self.takes_every_face(instance) => {
-                return (0..mesh.triangle_count())
-                    .any(|triangle| has_area(mesh.triangles().corners(triangle).map(Vec3::of)));
-            }
+        let (all_in, surface) = (self.is_all_in(candidate), instance.form().analytic().map(|it| it.surface()));
+        match surface {
+            None if all_in && self.takes_every_face(instance) && instance.starts_soundly() => return true,
             // A solid shows both its front and its back.
-            Geometry::Shape(
-                Shape::Sphere { .. } | Shape::Capsule { .. } | Shape::Cylinder { .. } | Shape::Cone { .. },
-            ) if all_in && self.query.options.filter.is_none() => {
-                return true;
-            }
-            Geometry::Shape(shape) if shape.has_only_rays() => return self.a_ray_touches(instance),
+            Some(Surface::RoundSolid) if all_in && self.query.options.filter.is_none() => return true,
+            Some(Surface::RaysOnly) => return self.a_ray_touches(instance),
             _ => {}
         }
         // A cap shows wherever a solid's inside would.
-        let is_solid = instance.object.capped && self.query.sections_of(instance.object).next().is_some();
+        let is_solid = instance.object.capped && self.query.has_sections(instance.object);
         let sides = self.sides_for(instance);
         let takes_all_inside = self.takes_all_inside(instance);
         let touching = self.pieces(instance, if all_in { &[] } else { &sides }, &mut |piece, overlap| {
             let is_in = takes_all_inside && (all_in || overlap == Overlap::Inside);
             stop_if((is_solid || !self.is_culled(piece)) && (is_in || self.meets(piece, &self.outline(piece))))
         });
-        touching.is_break()
-            || (is_solid || !instance.object.geometry.bounds().is_finite()) && self.is_behind_an_anchor(instance)
+        // Facets of different sizes leave cracks, far narrower than a pixel.
+        let [min, max] = self.window;
+        let may_slip = surface.is_some() && (max[0] - min[0]).max(max[1] - min[1]) < 1.0;
+        let is_endless = !instance.object.geometry.bounds().is_finite();
+        touching.is_break() || (is_solid || may_slip || is_endless) && self.is_behind_an_anchor(instance)
     }
 
-    /// Finds what has no triangles to clip: a cap that fills the region, or an endless custom shape beyond its own.
+    /// Finds what has no triangles to clip: a cap that fills the region, or an endless surface beyond its facets.
     fn is_behind_an_anchor(&self, instance: InstanceRef<'a>) -> bool {
         let mut found = false;
         for ray in self.figure.anchors().into_iter().filter_map(|spot| pointer_ray(self.camera, Pixel::Logical(spot))) {
             let ray = self.query.options.limit(&ray);
-            self.query.world_hits(instance, &ray, ray.end, &mut (), |world_hit| {
-                found |= !matches!(world_hit.hit(&ray).detail, Detail::Triangle(_));
-                f64::INFINITY
+            self.query.hits_on(instance, &ray, ray.end, Listener::NOBODY, &mut |hit| {
+                found |= hit.local.triangle.is_none();
+                GO_ON
             });
         }
         found
@@ -63,61 +60,40 @@ impl<'a> RegionFrustum<'a, '_> {
             self.pieces(instance, half_spaces, &mut |piece, _| stop_if(self.leaves(piece, &self.outline(piece))))
                 .is_break()
         };
-        let ([min, max], geometry) = (self.figure.bounds(), &instance.object.geometry);
+        let ([min, max], form) = (self.figure.bounds(), instance.form());
         let [left, right, top, bottom, near, far] = self.camera.half_spaces(min, max);
-        match geometry {
-            Geometry::Shape(shape) if shape.has_only_rays() => return self.a_ray_leaves(instance),
-            Geometry::Sprites(_) => return leaves_within(&[near, far]),
-            _ if geometry.index_memory() == 0 => return leaves_within(&[near, far]),
+        match form.analytic().map(|it| it.surface()) {
+            Some(Surface::RaysOnly) => return self.a_ray_leaves(instance),
+            Some(Surface::RoundSolid) => {}
+            _ if form.billboards().is_some() || instance.primitives().index_memory() == 0 => {
+                return leaves_within(&[near, far]);
+            }
             _ => {}
         }
-        // An index leads straight to what lies beyond each side.
+        // An index, or the halving of patches, leads straight to what lies beyond each side.
         [left, right, top, bottom].into_iter().any(|side| leaves_within(&[side * -1.0, near, far]))
             || !matches!(self.figure, Figure::Rectangle(_)) && leaves_within(&[near, far])
     }
 
     /// The primitives of one object that the region selects.
-    pub fn primitives_through(&self, &Candidate { instance, .. }: &Candidate<'a>) -> Bits {
-        let mut found = Bits::default();
-        let selects = |primitive: &Primitive<'a>| {
-            !self.is_culled(primitive) && self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive)
-        };
-        _ = match &instance.object.geometry {
-            // What the index finds wholly inside needs no look at its vertices.
-            Geometry::Mesh(mesh) if self.is_plain(instance) && self.takes_every_face(instance) => {
-                let (volume, mut took_whole) = (instance.volume(&self.sides), false);
-                let flow = mesh.visit_runs(&volume, self.query.scene.indexing(), &mut |triangles, overlap| {
-                    let primitive = |index: u32| {
-                        Primitive::new(instance, index, &mesh.triangles().corners(index as usize).map(Vec3::of))
-                    };
-                    took_whole |= overlap == Overlap::Inside;
-                    match overlap {
-                        Overlap::Inside => found.extend(triangles),
-                        Overlap::Partial => {
-                            let selected =
-                                triangles.iter().filter(|&&index| primitive(index).as_ref().is_some_and(selects));
-                            selected.for_each(|&index| found.insert(index));
-                        }
-                    }
-                    ControlFlow::Continue(())
-                });
-                if took_whole {
-                    found.remove(mesh.triangles_without_area());
+    pub fn primitives_through(&self, &Candidate { instance, .. }: &Candidate<'a>) -> NumberSet {
+        let (found, takes_all_inside) = (RefCell::new(NumberSet::default()), self.takes_all_inside(instance));
+        // What an index finds wholly inside needs no look at its vertices.
+        let take = &mut |indices: &[u32]| found.borrow_mut().extend(indices);
+        let take = (self.is_plain(instance) && self.takes_every_face(instance)).then_some(take as _);
+        _ = self.query.primitives_in(
+            instance,
+            &ConvexRegion::within(&self.sides_for(instance)),
+            take,
+            &mut |primitive, overlap| {
+                let is_in = || self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive);
+                if !self.is_culled(primitive) && (takes_all_inside && overlap == Overlap::Inside || is_in()) {
+                    found.borrow_mut().insert(primitive.index);
                 }
-                flow
-            }
-            _ => {
-                let takes_all_inside = self.takes_all_inside(instance);
-                self.query.primitives(instance, &self.sides_for(instance), &mut |primitive, overlap| {
-                    let is_in = takes_all_inside && overlap == Overlap::Inside;
-                    if is_in && !self.is_culled(primitive) || !is_in && selects(primitive) {
-                        found.insert(primitive.index);
-                    }
-                    ControlFlow::Continue(())
-                })
-            }
-        };
-        found
+                ControlFlow::Continue(())
+            },
+        );
+        found.into_inner()
     }
 
     /// Whether enough of a primitive that touches the region lies in it.
@@ -136,7 +112,7 @@ impl<'a> RegionFrustum<'a, '_> {
             InstanceRef { object: &bare, ..primitive.instance },
             PickFrustum::new(self.camera, Pixel::Logical(self.screen.project(mean(part)))),
         );
-        self.query.examine(instance, &frustum, primitive.index, &primitive.stored).is_some()
+        self.query.examine(instance, &frustum, f64::INFINITY, (primitive.index, &primitive.stored)).is_some()
     }
 
     pub fn is_culled(&self, primitive: &Primitive) -> bool {

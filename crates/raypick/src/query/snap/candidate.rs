@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::edges::Edge;
-use super::outline::Piece;
+use super::outline::OutlinePiece;
 use super::{Snap, SnapKind};
 use crate::math::{Plane, Vec3};
 use crate::query::primitive::Primitive;
@@ -22,15 +22,15 @@ pub(super) struct SnapCandidate<'p, 'a> {
 pub(super) enum Source<'p, 'a> {
     Corner(&'p Primitive<'a>),
     Edge(Edge<'p, 'a>),
-    Outline(&'p Piece<'a>),
+    Outline(&'p OutlinePiece<'a>),
 }
 
 impl<'p, 'a> Source<'p, 'a> {
     pub fn primitive(self) -> &'p Primitive<'a> {
         match self {
-            Self::Corner(primitive) | Self::Edge(Edge { primitive, .. }) | Self::Outline(Piece { primitive, .. }) => {
-                primitive
-            }
+            Self::Corner(primitive)
+            | Self::Edge(Edge { primitive, .. })
+            | Self::Outline(OutlinePiece { primitive, .. }) => primitive,
         }
     }
 

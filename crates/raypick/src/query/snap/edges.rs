@@ -3,12 +3,10 @@
 //! Every triangle that shares an edge near the pointer is near the pointer itself. So the few that a search finds are
 //! all the adjacency that is needed, and nothing is worked out for a whole mesh.
 
-use crate::math::{Angle, Vec3, power_of_two};
+use crate::math::{Angle, Vec3};
 use crate::query::primitive::Primitive;
 use crate::scene::Handle;
-
-/// A fold whose cosine is this near to the crease's does not exceed it, so a crease of zero leaves flat faces flat.
-const ROUNDING: f64 = power_of_two(-32);
+use crate::tolerance::SAME_COSINE;
 
 /// A side of one primitive.
 #[derive(Clone, Copy)]
@@ -44,7 +42,7 @@ impl Edge<'_, '_> {
     }
 
     fn face(&self) -> Option<u32> {
-        Some(self.primitive.instance.object.geometry.mesh()?.face_ids()?[self.primitive.index as usize])
+        Some(self.primitive.instance.object.geometry.attributes()?.face_ids()?[self.primitive.index as usize])
     }
 }
 
@@ -85,7 +83,7 @@ pub(super) fn real_edges<'p, 'a>(
             (Some(one), Some(other), None) => {
                 // Both are taken along the edge in one direction, so their own winding does not matter.
                 let bend = one.normal().zip(other.normal()).map(|(one, other)| -one.dot(other));
-                bend.is_some_and(|cosine| cosine >= flat - ROUNDING) && one.face() == other.face()
+                bend.is_some_and(|cosine| cosine >= flat - SAME_COSINE) && one.face() == other.face()
             }
             _ => false,
         };

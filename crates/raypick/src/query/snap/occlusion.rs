@@ -1,11 +1,12 @@
 //! Whether a point that is offered can be seen, and where a hidden edge comes out.
 
 use super::candidate::{SnapCandidate, Source};
-use super::search::{IN_LINE, Search};
-use crate::camera::{PickFrustum, Pixel};
+use super::search::Search;
+use crate::camera::{PickFrustum, Pixel, Sightline};
 use crate::math::{HalfSpace, Vec3};
 use crate::query::primitive::Primitive;
-use crate::query::world_hit::WorldHit;
+use crate::query::ray::WorldHit;
+use crate::tolerance::{SAME_PIXEL, TOUCH};
 
 /// Where an edge comes out of hiding is found to a pixel, and then by halving that so often.
 const HALVINGS: usize = 8;
@@ -43,8 +44,8 @@ impl<'a> Search<'a, '_> {
             let (mut hidden, mut last) = (0.0, *nearest);
             let (mut shown, mut found) = loop {
                 // The edge ends, or leaves the radius.
-                let next = offer_at(hidden + step)
-                    .filter(|next| last.pixels <= reach && next.pixels > last.pixels + IN_LINE * IN_LINE)?;
+                let next =
+                    offer_at(hidden + step).filter(|next| last.pixels <= reach && next.pixels > last.pixels + TOUCH)?;
                 if is_seen(&next) {
                     break (hidden + step, next);
                 }
@@ -66,23 +67,27 @@ impl<'a> Search<'a, '_> {
     /// Whether a point is in view, and passes the rules.
     pub fn counts(&self, &SnapCandidate { source, point, .. }: &SnapCandidate<'_, 'a>) -> bool {
         let (Some(spot), options) = (self.project(point), &self.query.options) else { return false };
-        let rounding = IN_LINE * self.camera.pixel_size_at(point);
-        let keeps = |side: HalfSpace| side.at(point) >= 0.0 || side.at(point) >= -rounding * side.gradient.length();
+        let rounding = SAME_PIXEL * self.camera.pixel_size_at(point);
+        let keeps = |side: HalfSpace| side.at(point) >= 0.0 || side.grown(rounding).at(point) >= 0.0;
         let (pixel, primitive @ &Primitive { instance, .. }) = (Pixel::Logical(spot), source.primitive());
-        let Ok(ray) = self.camera.ray(pixel) else { return false };
-        let distance = (point - ray.origin).dot(ray.direction);
+        let Some(Sightline { ray, distance, .. }) = self.camera.sightline_at(pixel, point) else { return false };
         let is_accepted = || match source.cap() {
             Some(plane) => {
-                self.query.accept_hit(|| WorldHit::on_cap(instance, plane, &ray, distance).hit(&ray)).is_ok()
+                self.query.accept_hit(|| WorldHit::on_cap(instance, plane, ray.direction, distance).hit(&ray)).is_ok()
             }
             None => self
                 .query
-                .examine(instance, &PickFrustum::new(self.camera, pixel), primitive.index, &primitive.stored)
+                .examine(
+                    instance,
+                    &PickFrustum::new(self.camera, pixel),
+                    f64::INFINITY,
+                    (primitive.index, &primitive.stored),
+                )
                 .is_some(),
         };
         self.frustum.region(f64::INFINITY).into_iter().all(keeps)
             && self.cuts(primitive).all(keeps)
-            && !(distance < options.range[0] || distance > options.range[1])
+            && options.is_in_range(distance)
             && (instance.object.cutout.is_none() && options.filter.is_none() || is_accepted())
     }
 

@@ -8,26 +8,21 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 
 use super::edges::{Edge, real_edges};
+use crate::bvh::GO_ON;
 use crate::camera::Camera;
-use crate::geometry::{Geometry, LocalCast, LocalHit, Patch, Shape, halves};
-use crate::math::{Angle, HalfSpace, Plane, Ray, Vec3, power_of_two};
+use crate::geometry::Surface;
+use crate::math::{self, Angle, HalfSpace, Plane, Ray, Vec3};
+use crate::query::facets::Facet;
 use crate::query::primitive::{Facing, Primitive};
-use crate::query::radius::CUSTOM_SEGMENTS;
-use crate::query::{Faces, Query};
+use crate::query::{Faces, Listener, Query};
 use crate::scene::InstanceRef;
-
-/// A quarter of a round shape is halved until it bulges this much less: about a thousand facets to the circle.
-const FLAT: f64 = power_of_two(-16);
-
-/// No quarter has more of its patches halved. Only a plane that grazes much of it gets so far.
-const MAX_HALVINGS: usize = 1 << 12;
 
 /// Steps from where a plane crosses a rim's chord to where it crosses the arc. Each gains about two digits.
 const ARC_STEPS: usize = 8;
 
 /// A straight piece of an outline. Both ends of a corner are the same.
 #[derive(Clone)]
-pub(super) struct Piece<'a> {
+pub(super) struct OutlinePiece<'a> {
     /// What it lies on. Where two caps meet, that is just their line.
     pub primitive: Primitive<'a>,
     /// The number of that, if it is one of the caller's.
@@ -49,13 +44,13 @@ pub(super) struct Cutter<'a, 'c> {
 
 impl<'a> Cutter<'a, '_> {
     /// The edges that may touch the volume. Other sections have yet to clip them.
-    pub fn edges(&self) -> Vec<Piece<'a>> {
+    pub fn edges(&self) -> Vec<OutlinePiece<'a>> {
         let (primitives, facets) = self.cut_primitives();
         self.edges_across(&primitives, &facets).into_iter().map(|(_, edge)| edge).collect()
     }
 
     /// The corners that may lie in the volume.
-    pub fn corners(&self, crease: Angle) -> Vec<Piece<'a>> {
+    pub fn corners(&self, crease: Angle) -> Vec<OutlinePiece<'a>> {
         let ((primitives, facets), mut corners) = (self.cut_primitives(), Vec::new());
         for side in real_edges(&primitives, crease, |_| true) {
             for plane in self.planes() {
@@ -70,7 +65,7 @@ impl<'a> Cutter<'a, '_> {
                     Some(_) => settle(self.query, self.instance, point, own.normal().cross(plane.normal())),
                     None => point,
                 };
-                corners.push(Piece { ends: [point; 2], across_facet: None, ..edge.clone() });
+                corners.push(OutlinePiece { ends: [point; 2], across_facet: None, ..edge.clone() });
             }
         }
         corners
@@ -86,18 +81,24 @@ impl<'a> Cutter<'a, '_> {
         let mut keep = |primitive: &Primitive<'a>| {
             primitives.extend(self.may_be_cut(primitive).then(|| primitive.clone()));
         };
-        if let Geometry::Shape(shape) = &instance.object.geometry {
+        if let Some(surface) = instance.form().analytic() {
             // A cap shows where it cuts a rim, even if the rim's own faces are culled.
             let faces = if instance.object.capped { Faces::Both } else { self.query.options.faces };
             let query = Query { options: self.query.options.with_faces(faces), ..*self.query };
-            query.shape_features(self.camera, instance, shape, &mut keep);
-            let triangles = match shape {
-                Shape::Plane(plane) => instance.plane_in_view(plane, self.camera).into(),
-                Shape::Custom(_) => shape.triangles(CUSTOM_SEGMENTS),
-                _ => shape.patches().into_iter().flatten().flat_map(|quarter| self.facets(quarter)).collect(),
+            query.analytic_features(self.camera, instance, surface, &mut keep);
+            let mut keep = |corners: &[Vec3; 3]| {
+                facets.extend(Primitive::new(instance, 0, corners).filter(|facet| self.may_be_cut(facet)));
+                ControlFlow::Continue(())
             };
-            facets.extend(triangles.iter().filter_map(|corners| Primitive::new(instance, 0, corners)));
-            facets.retain(|facet| self.may_be_cut(facet));
+            let tolerance = |facet: &Facet| {
+                let crosses =
+                    |plane: &Plane| [1.0, -1.0].iter().all(|&sign| !facet.is_outside(HalfSpace::from(plane) * sign));
+                (!self.sides.iter().any(|&side| facet.is_outside(side)) && self.planes().any(crosses)).then_some(0.0)
+            };
+            if surface.surface() == Surface::Sheet {
+                _ = instance.flat_facets_in_view(surface, self.camera).iter().try_for_each(&mut keep);
+            }
+            _ = instance.round_facets(surface, &tolerance, &mut keep);
         } else {
             _ = self.query.primitives(instance, self.sides, &mut |primitive, _| {
                 keep(primitive);
@@ -108,47 +109,24 @@ impl<'a> Cutter<'a, '_> {
     }
 
     fn may_be_cut(&self, primitive: &Primitive) -> bool {
-        self.is_near(&primitive.corners, 0.0)
+        !self.sides.iter().any(|side| side.excludes(&primitive.corners))
             && self.planes().any(|plane| {
                 let heights = heights(&primitive.corners, plane, primitive, self.camera);
                 heights.iter().any(|&height| height > 0.0) && heights.iter().any(|&height| height <= 0.0)
             })
     }
 
-    /// Whether what lies within `margin` of some corners may touch the volume.
-    fn is_near(&self, corners: &[Vec3], margin: f64) -> bool {
-        self.sides.iter().all(|side| corners.iter().any(|&at| side.at(at) >= -margin * side.gradient.length()))
-    }
-
-    /// Triangles, in the shape's own space, for the part of a quarter that a section may cross in the volume.
-    fn facets(&self, quarter: Patch) -> Vec<[Vec3; 3]> {
-        let world_from_local = &self.instance.placement.world_from_local;
-        let (mut pending, mut facets, mut halvings) = (vec![quarter], Vec::new(), 0);
-        while let Some(patch) = pending.pop() {
-            let corners = patch.corners().map(|corner| world_from_local.point(corner));
-            let bulge = world_from_local.spread(Vec3::splat(patch.bulge())).length();
-            let crosses = |plane: &Plane| {
-                [1.0, -1.0].iter().all(|side| corners.iter().any(|&at| side * plane.signed_distance(at) >= -bulge))
-            };
-            if !(self.is_near(&corners, bulge) && self.planes().any(crosses)) {
-                continue;
-            }
-            if patch.bulge() > FLAT * quarter.bulge() && halvings < MAX_HALVINGS {
-                halvings += 1;
-                pending.extend(patch.halves());
-            } else {
-                facets.extend(halves(patch.corners()));
-            }
-        }
-        facets
-    }
-
     /// The chords of some primitives and facets, and the lines where caps meet. Each comes after a section that it is in.
-    fn edges_across(&self, primitives: &[Primitive<'a>], facets: &[Primitive<'a>]) -> Vec<(&'a Plane, Piece<'a>)> {
+    fn edges_across(
+        &self,
+        primitives: &[Primitive<'a>],
+        facets: &[Primitive<'a>],
+    ) -> Vec<(&'a Plane, OutlinePiece<'a>)> {
         let mut edges = Vec::new();
         for (place, plane) in self.planes().enumerate() {
             let chord = |primitive| Some(self.piece(primitive, chord(primitive, plane, self.camera)?, plane));
-            let curved = facets.iter().filter_map(chord).map(|piece| Piece { across_facet: Some(plane), ..piece });
+            let curved =
+                facets.iter().filter_map(chord).map(|piece| OutlinePiece { across_facet: Some(plane), ..piece });
             let others = self.planes().skip(place + 1).filter(|_| self.instance.object.capped);
             let between_caps = others.filter_map(|other| self.between_caps([plane, other])).flatten();
             let all = primitives.iter().filter_map(chord).chain(curved).chain(between_caps);
@@ -158,32 +136,34 @@ impl<'a> Cutter<'a, '_> {
     }
 
     /// The parts of two sections' common line that are inside the solid.
-    fn between_caps(&self, planes @ [first, second]: [&'a Plane; 2]) -> Option<Vec<Piece<'a>>> {
+    fn between_caps(&self, planes @ [first, second]: [&'a Plane; 2]) -> Option<Vec<OutlinePiece<'a>>> {
         let direction = first.normal().cross(second.normal()).normalized()?;
-        let by_the_eye = HalfSpace { gradient: direction, constant: -direction.dot(self.camera.position) };
+        let by_the_eye = HalfSpace::beyond(self.camera.position, direction);
         let line = Ray::new(HalfSpace::common_zero([first.into(), second.into(), by_the_eye])?, direction).ok()?;
         let within = |range, side: &HalfSpace| side.clip(line.origin, line.direction, range);
         let [start, end] = self.sides.iter().fold([f64::NEG_INFINITY, f64::INFINITY], within);
-        let local = self.instance.placement.world_from_local.localize_solid(&line).filter(|_| start <= end)?;
+        if start > end {
+            return None;
+        }
         let distances = crossings(self.query, self.instance, &line);
         let inside = distances.windows(2).filter(|pair| {
             let is_near = pair[0] < pair[1] && pair[0] <= end && pair[1] >= start;
-            is_near && self.query.is_inside(self.instance, &line, &local, 0.5 * (pair[0] + pair[1]))
+            is_near && self.query.is_enclosed(self.instance, &line, 0.5 * (pair[0] + pair[1]))
         });
         let pieces = inside.filter_map(|pair| {
             let (instance, ends) = (self.instance, [line.at(pair[0]), line.at(pair[1])]);
             let cap = planes.into_iter().find(|plane| self.is_cap_drawn(plane, ends[0]))?;
             let stored = [instance.placement.reach_by_axis(); 2].into_iter().collect();
             let primitive = Primitive { instance, index: u32::MAX, stored, corners: ends.into_iter().collect() };
-            Some(Piece { primitive, number: None, ends, cap: Some(cap), across_facet: None })
+            Some(OutlinePiece { primitive, number: None, ends, cap: Some(cap), across_facet: None })
         });
         Some(pieces.collect())
     }
 
-    fn piece(&self, primitive: &Primitive<'a>, ends: [Vec3; 2], plane: &'a Plane) -> Piece<'a> {
+    fn piece(&self, primitive: &Primitive<'a>, ends: [Vec3; 2], plane: &'a Plane) -> OutlinePiece<'a> {
         let needs_cap = self.query.facing(primitive, self.camera) != Facing::Drawn;
         let cap = (needs_cap && self.is_cap_drawn(plane, ends[0])).then_some(plane);
-        Piece { primitive: primitive.clone(), number: primitive.number(), ends, cap, across_facet: None }
+        OutlinePiece { primitive: primitive.clone(), number: primitive.number(), ends, cap, across_facet: None }
     }
 
     fn is_cap_drawn(&self, plane: &Plane, point: Vec3) -> bool {
@@ -192,7 +172,7 @@ impl<'a> Cutter<'a, '_> {
     }
 }
 
-impl<'a> Piece<'a> {
+impl<'a> OutlinePiece<'a> {
     /// The point a share of the way along it, on the true surface.
     pub fn along(&self, share: f64, query: &Query<'a>) -> Vec3 {
         let point = self.ends[0].lerp(self.ends[1], share);
@@ -212,10 +192,7 @@ fn heights(points: &[Vec3], plane: &Plane, primitive: &Primitive, camera: &Camer
 /// Where a plane ends the part that it keeps of a segment on a primitive.
 fn crossing([from, to]: [Vec3; 2], plane: &Plane, primitive: &Primitive, camera: &Camera) -> Option<Vec3> {
     let heights = heights(&[from, to], plane, primitive, camera);
-    // Going from the same end gives the same point to all who share an edge.
-    let ((lost, below), (kept, above)) =
-        if heights[0] > 0.0 { ((to, heights[1]), (from, heights[0])) } else { ((from, heights[0]), (to, heights[1])) };
-    (above > 0.0 && below <= 0.0).then(|| lost.lerp(kept, below / (below - above)))
+    ((heights[0] > 0.0) != (heights[1] > 0.0)).then(|| math::crossing([from, to], [heights[0], heights[1]]))
 }
 
 /// The same for a side, which may be the chord of a rim.
@@ -240,21 +217,18 @@ fn chord(primitive: &Primitive, plane: &Plane, camera: &Camera) -> Option<[Vec3;
 }
 
 /// The distances at which the whole of a line crosses an object's surface, in order.
-fn crossings(query: &Query, instance: InstanceRef, line: &Ray) -> Vec<f64> {
-    let (local, mut distances) = (instance.placement.world_from_local.localize_solid(line), Vec::new());
-    let whole_line = [f64::NEG_INFINITY, f64::INFINITY];
-    if let Some(cast) = local.and_then(|local| LocalCast::new(&local, whole_line, query.scene.indexing())) {
-        instance.object.geometry.trace(&cast, &mut |crossing: &LocalHit| {
-            distances.push(crossing.distance);
-            f64::INFINITY
-        });
-    }
+fn crossings<'a>(query: &Query<'a>, instance: InstanceRef<'a>, line: &Ray) -> Vec<f64> {
+    let (line, mut distances) = (line.whole_line(), Vec::new());
+    query.crossings(instance, &line, line.end, Listener::NOBODY, &mut |hit| {
+        distances.push(hit.local.distance);
+        GO_ON
+    });
     distances.sort_unstable_by(f64::total_cmp);
     distances
 }
 
 /// Moves a point of a facet onto the surface that it stands for, along a line.
-fn settle(query: &Query, instance: InstanceRef, point: Vec3, direction: Vec3) -> Vec3 {
+fn settle<'a>(query: &Query<'a>, instance: InstanceRef<'a>, point: Vec3, direction: Vec3) -> Vec3 {
     let Ok(line) = Ray::new(point, direction) else { return point };
     let nearest = crossings(query, instance, &line).into_iter().min_by(|a, b| a.abs().total_cmp(&b.abs()));
     nearest.map_or(point, |distance| line.at(distance))

@@ -5,19 +5,16 @@
 
 use super::candidate::{SnapCandidate, Source};
 use super::edges::{Edge, real_edges};
-use super::outline::{Cutter, Piece};
+use super::outline::{Cutter, OutlinePiece};
 use super::{Snap, SnapKind, Snapping};
 use crate::camera::{Camera, PickFrustum, Pixel};
-use crate::math::{HalfSpace, Vec3, power_of_two};
-use crate::query::Query;
-use crate::query::nearest::tie_rank;
+use crate::math::{HalfSpace, Vec3};
 use crate::query::primitive::{Facing, Primitive};
 use crate::query::region::Screen;
 use crate::query::region::convex::{Spot, distance_squared};
+use crate::query::{Query, Rank};
 use crate::scene::InstanceRef;
-
-/// Points this close on screen, in pixels, are in line, and the one nearer to the camera wins.
-pub(super) const IN_LINE: f64 = power_of_two(-10);
+use crate::tolerance::SAME_PIXEL;
 
 /// The radius of the first ring, in pixels. The next are 1.5, 3 and 10.5: a dense mesh that has nothing in one ring
 /// has something just outside it, and a sparse one should not need many.
@@ -62,18 +59,18 @@ impl<'a, 'c> Search<'a, 'c> {
         loop {
             let vertices;
             let gathered = if kind == SnapKind::Vertex {
-                vertices = self.gather(kind, reach + 2.0 * IN_LINE);
+                vertices = self.gather(kind, reach + 2.0 * SAME_PIXEL);
                 &vertices
             } else {
                 if ring == self.rings.len() {
-                    self.rings.push(self.gather(kind, reach + 2.0 * IN_LINE));
+                    self.rings.push(self.gather(kind, reach + 2.0 * SAME_PIXEL));
                 }
                 &self.rings[ring]
             };
             // What is in line with the winner must be in the ring too.
-            let found = self.nearest_among(gathered, kind, [searched - 2.0 * IN_LINE, reach + IN_LINE]);
+            let found = self.nearest_among(gathered, kind, [searched - 2.0 * SAME_PIXEL, reach + SAME_PIXEL]);
             let found =
-                found.filter(|snap| snap.pixels <= reach + if reach < self.snapping.radius { 0.0 } else { IN_LINE });
+                found.filter(|snap| snap.pixels <= reach + if reach < self.snapping.radius { 0.0 } else { SAME_PIXEL });
             if found.is_some() || reach >= self.snapping.radius {
                 return found;
             }
@@ -84,8 +81,7 @@ impl<'a, 'c> Search<'a, 'c> {
     fn gather(&self, kind: SnapKind, reach: f64) -> Ring<'a> {
         let (sides, mut primitives) = (self.frustum.region(reach), Vec::with_capacity(16));
         let sectioned = self.query.features(self.camera, &sides, kind, &mut |primitive| {
-            let is_beyond = |side: &HalfSpace| primitive.corners.iter().all(|&corner| side.at(corner) < 0.0);
-            if !sides.iter().any(is_beyond) {
+            if !sides.iter().any(|side| side.excludes(&primitive.corners)) {
                 primitives.push(primitive.clone());
             }
         });
@@ -93,7 +89,7 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     /// The corners or the edges of the outlines in a ring.
-    fn outlines(&self, ring: &Ring<'a>, kind: SnapKind) -> Vec<Piece<'a>> {
+    fn outlines(&self, ring: &Ring<'a>, kind: SnapKind) -> Vec<OutlinePiece<'a>> {
         let pieces = ring.sectioned.iter().flat_map(|&instance| {
             let cutter = Cutter { query: &self.query, camera: self.camera, instance, sides: &ring.sides };
             match kind {
@@ -109,7 +105,7 @@ impl<'a, 'c> Search<'a, 'c> {
     fn candidates<'p>(
         &self,
         primitives: &'p [Primitive<'a>],
-        outlines: &'p [Piece<'a>],
+        outlines: &'p [OutlinePiece<'a>],
         kind: SnapKind,
         [searched, reach]: [f64; 2],
     ) -> Vec<SnapCandidate<'p, 'a>> {
@@ -146,7 +142,7 @@ impl<'a, 'c> Search<'a, 'c> {
 
         let (mut best, mut hidden): (Option<SnapCandidate>, _) = (None, None);
         for candidate in candidates {
-            if best.is_some_and(|best| candidate.pixels > best.pixels + IN_LINE) {
+            if best.is_some_and(|best| candidate.pixels > best.pixels + SAME_PIXEL) {
                 break;
             }
             let (place, primitive) = (Some(candidate.place()), candidate.source.primitive());
@@ -171,20 +167,11 @@ impl<'a, 'c> Search<'a, 'c> {
 
     /// Nearer on screen wins; in line, nearer to the camera; and at the same place, the order of ties in a pick.
     fn beats(&self, candidate: &SnapCandidate, best: &SnapCandidate) -> bool {
-        let apart = distance_squared(self.screen.project(candidate.point), self.screen.project(best.point)).sqrt();
-        if apart > IN_LINE && candidate.pixels != best.pixels {
-            return candidate.pixels < best.pixels;
-        }
-        let rank = |candidate: &SnapCandidate| {
-            (tie_rank(candidate.source.primitive().instance), candidate.source.primitive().index)
+        let rank = |&SnapCandidate { source, point, pixels }: &SnapCandidate| {
+            let (primitive, error) = (source.primitive(), source.primitive().rounding(self.camera));
+            Rank::on_screen(primitive.instance, &self.frustum, (point, error), pixels, (true, Some(primitive.index)))
         };
-        let (own, rival) = (candidate.source.primitive(), best.source.primitive());
-        let lead = self.frustum.depth(best.point) - self.frustum.depth(candidate.point);
-        let rounding = || (own.rounding(self.camera) + rival.rounding(self.camera)).length();
-        let is_tie = lead == 0.0
-            || own.instance.handle != rival.instance.handle
-                && lead.abs() <= rounding().min(self.camera.pixel_size_at(best.point));
-        if is_tie { rank(candidate) < rank(best) } else { lead > 0.0 }
+        rank(candidate).compare_places(&rank(best)).0.is_lt()
     }
 
     /// Where a point appears, if it is in front of the eye.

@@ -1,0 +1,224 @@
+//! The node test for distances from a point: closest points, overlap with a sphere, and a sphere's sweep.
+//!
+//! Boxes and corners are taken into a frame at the sphere's centre, whose axes are at right angles in the world and of one
+//! length. Distances there are the world's, times a constant, however the object is scaled or sheared.
+//!
+//! A coordinate in that frame is off by at most `8u` times the size of its terms. A box's padding covers the terms in its
+//! corners. `margin` covers the frame's offset, and the corners of primitives, which have no padding.
+
+use fearless_simd::{Simd, f32x8, prelude::*};
+
+use super::{AnyNodeTest, CornerLanes, INSIDE, Lanes, MAX_COORDINATE, Node, NodeTest, SpatialTest};
+use crate::math::{Affine, F32_ROUNDING, Vec3, power_of_two};
+
+/// Covers the few roundings of a sum of squares.
+const UP: f64 = 1.0 + 16.0 * F32_ROUNDING;
+
+/// A sphere in world space, and what is asked about it.
+#[derive(Clone, Copy)]
+pub(crate) struct SphereQuery {
+    pub center: Vec3,
+    pub role: SphereRole,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum SphereRole {
+    /// The limit is its radius, and a cost is a squared distance from its centre.
+    Closest,
+    /// The same, but what is surely within this radius is reported as inside.
+    Overlap { radius: f64 },
+    /// It moves along a unit direction, from the distance `start` on. The limit and the costs are distances travelled.
+    Sweep { radius: f64, direction: Vec3, start: f64 },
+}
+
+impl SpatialTest for SphereQuery {
+    fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
+        // Axes along the object's own keep its boxes tight.
+        let [x, y, z] = world_from_space.axes;
+        let frame = match self.role {
+            SphereRole::Sweep { direction, .. } => frame_along(direction, x),
+            _ if world_from_space.only_translates() => [x, y, z],
+            _ => frame_along(z.normalized().or(x.cross(y).normalized()).unwrap_or(Vec3::Z), x),
+        };
+        let rows = frame.map(|axis| Vec3::new(axis.dot(x), axis.dot(y), axis.dot(z)));
+        let (from, to) = (self.center, world_from_space.translation);
+        let offset = Vec3::from(frame.map(|axis| axis.dot(to - from)));
+        // No entry is then above 1, and no square overflows.
+        let largest = rows[0].abs().max(rows[1].abs()).max(rows[2].abs()).max_element();
+        let scale = largest.max(offset.abs().max_element() / MAX_COORDINATE).max(power_of_two(-900)).recip();
+        let in_f64 = power_of_two(-44) * from.abs().max(to.abs()).max_element() * scale;
+        let margin = |offset: f64| 16.0 * F32_ROUNDING * (offset * scale + 3.0 * reach) + in_f64 + power_of_two(-60);
+        let across = offset.x.abs() + offset.y.abs();
+        let (margin, sideways) = (margin(across + offset.z.abs()), margin(across));
+        let (radius, start) = match self.role {
+            SphereRole::Closest => (0.0, 0.0),
+            SphereRole::Overlap { radius } => ((radius * scale - margin).max(0.0) / UP, 0.0),
+            SphereRole::Sweep { radius, start, .. } => {
+                ((radius * scale + sideways) * UP, start * scale - start.abs() * scale * (UP - 1.0) - margin)
+            }
+        };
+        run(&SphereTest {
+            rows: rows.map(|row| (row * scale).to()),
+            offset: (offset * scale).to(),
+            role: self.role,
+            radius: radius.min(8.0 * MAX_COORDINATE) as f32,
+            start: start as f32,
+            scale,
+            margin,
+        });
+    }
+}
+
+/// Three unit vectors at right angles. The last is `z`, and the first is as near to `x` as it can be.
+fn frame_along(z: Vec3, x: Vec3) -> [Vec3; 3] {
+    let y = z.cross(x);
+    let y = y.normalized().filter(|_| y.dot(y) > 1e-4 * x.dot(x)).unwrap_or_else(|| z.any_perpendicular());
+    [y.cross(z), y, z]
+}
+
+struct SphereTest {
+    rows: [[f32; 3]; 3],
+    offset: [f32; 3],
+    role: SphereRole,
+    /// Rounded down for an overlap, and up for a sweep.
+    radius: f32,
+    start: f32,
+    /// The frame's units in one of the world's.
+    scale: f64,
+    margin: f64,
+}
+
+type Vectors<S> = [f32x8<S>; 3];
+
+impl SphereTest {
+    #[inline(always)]
+    fn to_frame<S: Simd>(&self, [x, y, z]: Vectors<S>) -> Vectors<S> {
+        let mut point = [x; 3];
+        for (axis, &[a, b, c]) in self.rows.iter().enumerate() {
+            point[axis] = x.mul_add(a, y.mul_add(b, z.mul_add(c, self.offset[axis])));
+        }
+        point
+    }
+
+    /// Tests the boxes from `low` to `high` in the frame. `farthest` is a squared distance that nothing in them exceeds.
+    #[inline(always)]
+    fn judge<S: Simd>(&self, [low, high]: [Vectors<S>; 2], nearest: f32x8<S>, farthest: f32x8<S>, bound: f32) -> Lanes {
+        let (mut mask, mut costs, squared) = (u32::MAX, nearest, self.radius * self.radius);
+        match self.role {
+            SphereRole::Closest => {}
+            SphereRole::Overlap { .. } => {
+                costs = farthest.simd_lt(squared).select(f32x8::splat(costs.simd, INSIDE), costs)
+            }
+            SphereRole::Sweep { .. } => {
+                let [x, y, _] = gaps(low, high);
+                let room = -x.mul_add(x, y * y) + squared;
+                mask = (room.simd_ge(0.0) & (high[2] + self.radius).simd_ge(self.start)).to_bitmask() as u32;
+                costs = (low[2] - room.max(0.0).sqrt()).max(self.start.max(-1e20));
+            }
+        }
+        Lanes { mask: mask & costs.simd_le(bound).to_bitmask() as u32, costs: *costs.as_array() }
+    }
+}
+
+impl NodeTest for SphereTest {
+    #[inline(always)]
+    fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
+        let [min, max] = node.planes.as_chunks().0 else { unreachable!() };
+        let (min, max) = (load(simd, min), load(simd, max));
+        let ([x, y, z], middle) = (sub(max, min), self.to_frame(scaled(add(min, max), f32x8::splat(simd, 0.5))));
+        let (mut half, mut far) = (middle, middle);
+        for (axis, &[a, b, c]) in self.rows.iter().enumerate() {
+            half[axis] = x.mul_add(a.abs(), y.mul_add(b.abs(), z * c.abs())) * 0.5;
+            far[axis] = middle[axis].abs() + half[axis];
+        }
+        let (low, high) = (sub(middle, half), add(middle, half));
+        let lanes = self.judge([low, high], dot(gaps(low, high), gaps(low, high)), dot(far, far), bound);
+        Lanes { mask: lanes.mask & node.used_lanes(simd), ..lanes }
+    }
+
+    #[inline(always)]
+    fn primitives<S: Simd>(&self, simd: S, corners: &[CornerLanes], bound: f32) -> Lanes {
+        let a = self.to_frame(load(simd, &corners[0]));
+        let b = self.to_frame(load(simd, &corners[corners.len() / 2]));
+        let c = self.to_frame(load(simd, &corners[corners.len() - 1]));
+        let (mut low, mut high) = (a, a);
+        for axis in 0..3 {
+            (low[axis], high[axis]) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
+        }
+        let (boxed, farthest) = (dot(gaps(low, high), gaps(low, high)), dot(a, a).max(dot(b, b)).max(dot(c, c)));
+        let lanes = self.judge([low, high], boxed, farthest, bound);
+        if lanes.mask == 0 || matches!(self.role, SphereRole::Sweep { .. }) {
+            return lanes;
+        }
+        // The whole triangle lies beyond the plane that touches it at its closest point. That is a true bound for any
+        // plane, so it does not matter how well the point was found. Where it is not a number, the box is used.
+        let toward = closest_point(a, b, c);
+        let height = dot(toward, a).min(dot(toward, b)).min(dot(toward, c));
+        let exact = height * (height / dot(toward, toward));
+        let is_sound = height.simd_gt(1e-30) & exact.simd_gt(boxed) & exact.simd_le(farthest);
+        self.judge([low, high], is_sound.select(exact, boxed), farthest, bound)
+    }
+
+    fn bound(&self, limit: f64) -> f32 {
+        let reach = limit * self.scale + self.margin;
+        let cost = if let SphereRole::Sweep { .. } = self.role { reach } else { reach * reach };
+        (cost.max(-1e20) + cost.abs().min(1e60) * (UP - 1.0)) as f32 + f32::MIN_POSITIVE
+    }
+}
+
+/// Roughly the point of each triangle that is nearest to the origin.
+#[inline(always)]
+fn closest_point<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: Vectors<S>) -> Vectors<S> {
+    let normal = cross(sub(b, a), sub(c, a));
+    let (mut nearest, mut least, mut inside) = (a, dot(a, a), f32x8::splat(a[0].simd, 1.0));
+    for (from, to) in [(a, b), (b, c), (c, a)] {
+        let edge = sub(to, from);
+        let point = add(from, scaled(edge, (-dot(from, edge) / dot(edge, edge)).max(0.0).min(1.0)));
+        let is_nearer = dot(point, point).simd_lt(least);
+        for axis in 0..3 {
+            nearest[axis] = is_nearer.select(point[axis], nearest[axis]);
+        }
+        (least, inside) = (dot(nearest, nearest), inside.min(dot(cross(from, edge), normal)));
+    }
+    let on_face = scaled(normal, dot(a, normal) / dot(normal, normal));
+    for axis in 0..3 {
+        nearest[axis] = inside.simd_gt(0.0).select(on_face[axis], nearest[axis]);
+    }
+    nearest
+}
+
+/// How far each box is from zero, on each axis.
+#[inline(always)]
+fn gaps<S: Simd>(low: Vectors<S>, high: Vectors<S>) -> Vectors<S> {
+    [low[0].max(-high[0]).max(0.0), low[1].max(-high[1]).max(0.0), low[2].max(-high[2]).max(0.0)]
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, [x, y, z]: &CornerLanes) -> Vectors<S> {
+    [f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z)]
+}
+
+#[inline(always)]
+fn add<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
+    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+}
+
+#[inline(always)]
+fn sub<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
+    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+}
+
+#[inline(always)]
+fn scaled<S: Simd>(a: Vectors<S>, factor: f32x8<S>) -> Vectors<S> {
+    [a[0] * factor, a[1] * factor, a[2] * factor]
+}
+
+#[inline(always)]
+fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> f32x8<S> {
+    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
+}
+
+#[inline(always)]
+fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
+    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+}

@@ -1,0 +1,126 @@
+//! One query's way through one piece of geometry.
+
+use arrayvec::ArrayVec;
+
+use super::{Primitives, has_area};
+use crate::bvh::{
+    ANYWHERE, AnyNodeTest, CornerLanes, INSIDE, Indexing, Lanes, MAX_COORDINATE, Overlap, WIDTH, set_bits,
+};
+use crate::math::Vec3;
+
+/// Whether a primitive can be hit: it is finite, and has an area if it is a triangle.
+#[inline]
+pub(crate) fn is_sound(corners: &[Vec3]) -> bool {
+    corners.try_into().map_or_else(|_| corners.iter().all(|at| at.is_finite()), has_area)
+}
+
+/// Hears of a sound primitive by its number and its stored corners, and returns the query's new limit.
+pub(crate) type Visit<'v> = dyn FnMut(u32, &[Vec3], Overlap) -> f64 + 'v;
+
+/// Eight primitives of `N` corners, as lanes.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Block<const N: usize> {
+    pub corners: [CornerLanes; N],
+    pub primitives: [u32; WIDTH],
+}
+
+impl<const N: usize> Block<N> {
+    /// `corners_in` is given each lane.
+    #[inline(always)]
+    pub fn gather(primitives: [u32; WIDTH], corners_in: impl Fn(usize) -> [[f32; 3]; N]) -> Self {
+        let mut corners = [[[0.0; WIDTH]; 3]; N];
+        for lane in 0..WIDTH {
+            for ([x, y, z], corner) in corners.iter_mut().zip(corners_in(lane)) {
+                [x[lane], y[lane], z[lane]] = corner;
+            }
+        }
+        Self { corners, primitives }
+    }
+}
+
+/// A node test and a visitor, which geometry offers its primitives to.
+pub(crate) struct Traversal<'t> {
+    pub test: &'t dyn AnyNodeTest,
+    pub indexing: Indexing,
+    /// The least limit so far, and the cost that it stands for.
+    pub limit: f64,
+    pub bound: f32,
+    /// How many primitives have been tested.
+    pub tested: usize,
+    /// If set, it may be given the numbers of primitives that are wholly inside, which are then not visited.
+    pub take_inside: Option<&'t mut dyn FnMut(&[u32])>,
+    /// Set by geometry whose blocks hold only sound primitives. Only those may go to `take_inside`.
+    pub are_all_sound: bool,
+    /// Whether the coordinates are small enough for the test.
+    is_testable: bool,
+    visit: &'t mut Visit<'t>,
+}
+
+impl<'t> Traversal<'t> {
+    /// No stored coordinate is larger than `reach`.
+    pub fn new(
+        test: &'t dyn AnyNodeTest,
+        reach: f64,
+        limit: f64,
+        indexing: Indexing,
+        visit: &'t mut Visit<'t>,
+    ) -> Self {
+        let (bound, is_testable) = (test.bound_for(limit), reach <= MAX_COORDINATE);
+        Self { test, indexing, limit, bound, tested: 0, take_inside: None, are_all_sound: false, is_testable, visit }
+    }
+
+    #[inline]
+    pub fn has_stopped(&self) -> bool {
+        self.bound < INSIDE
+    }
+
+    /// Offers every primitive, with no test.
+    pub fn each_of(&mut self, primitives: &(impl Primitives + ?Sized)) {
+        self.tested += primitives.count();
+        (0..primitives.count() as u32).for_each(|index| self.visit(index, &primitives.corners(index), ANYWHERE));
+    }
+
+    fn visit(&mut self, primitive: u32, corners: &[Vec3], cost: f32) {
+        if cost <= self.bound && is_sound(corners) {
+            let limit = (self.visit)(primitive, corners, Overlap::of(cost));
+            if limit < self.limit {
+                (self.limit, self.bound) = (limit, self.test.bound_for(limit));
+            }
+        }
+    }
+
+    /// Offers the first `len` primitives of a block, whose box costs `cost`.
+    #[inline(always)]
+    pub fn block<const N: usize>(&mut self, block: &Block<N>, len: usize, cost: f32) {
+        self.tested += len;
+        let lanes = if cost != INSIDE && self.is_testable {
+            self.test.test_primitives(&block.corners, self.bound)
+        } else {
+            Lanes { mask: u32::MAX, costs: [if cost == INSIDE { INSIDE } else { ANYWHERE }; WIDTH] }
+        };
+        let mask = lanes.mask & ((1 << len) - 1);
+        if mask != 0 {
+            self.visit_lanes(&block.corners, &block.primitives, mask, &lanes.costs);
+        }
+    }
+
+    /// The cheapest goes first, since it often spares the rest their visit.
+    fn visit_lanes(&mut self, corners: &[CornerLanes], primitives: &[u32; WIDTH], mut mask: u32, costs: &[f32; WIDTH]) {
+        if let Some(take) = self.take_inside.as_mut().filter(|_| self.are_all_sound) {
+            let inside: ArrayVec<_, WIDTH> = set_bits(mask).filter(|&lane| costs[lane] == INSIDE).collect();
+            take(&inside.iter().map(|&lane| primitives[lane]).collect::<ArrayVec<_, WIDTH>>());
+            mask = inside.iter().fold(mask, |mask, lane| mask & !(1 << lane));
+        }
+        let Some(cheapest) = set_bits(mask).reduce(|a, b| if costs[b] < costs[a] { b } else { a }) else { return };
+        for lane in [cheapest].into_iter().chain(set_bits(mask & !(1 << cheapest))) {
+            if costs[lane] <= self.bound {
+                let mut stored = [Vec3::ZERO; 3];
+                for (stored, [x, y, z]) in stored.iter_mut().zip(corners) {
+                    *stored = Vec3::of([x[lane], y[lane], z[lane]]);
+                }
+                self.visit(primitives[lane], &stored[..corners.len()], costs[lane]);
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The point of a triangle, segment or point that is closest to the origin.
+
+use super::Vec3;
+
+/// The weights of its one, two or three corners there.
+#[inline]
+pub(crate) fn closest_weights(corners: &[Vec3]) -> [f64; 3] {
+    let (a, b, c) = match *corners {
+        [a, b, c] => (a, b, c),
+        [a, b] => return [1.0 - share_along(a, b), share_along(a, b), 0.0],
+        _ => return [1.0, 0.0, 0.0],
+    };
+    // The origin's foot on the plane is inside if it is on the inner side of every edge.
+    let normal = (b - a).cross(c - a);
+    let areas = [normal.dot(b.cross(c - b)), normal.dot(c.cross(a - c)), normal.dot(a.cross(b - a))];
+    let total = areas[0] + areas[1] + areas[2];
+    if areas.iter().all(|&area| area >= 0.0) && total.is_normal() {
+        return areas.map(|area| area / total);
+    }
+    let (mut best, mut least) = ([1.0, 0.0, 0.0], f64::INFINITY);
+    for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+        let share = share_along(corners[from], corners[to]);
+        let point = corners[from] * (1.0 - share) + corners[to] * share;
+        if point.dot(point) < least {
+            (best, least) = ([0.0; 3], point.dot(point));
+            (best[from], best[to]) = (1.0 - share, share);
+        }
+    }
+    best
+}
+
+#[inline]
+fn share_along(from: Vec3, to: Vec3) -> f64 {
+    let (along, squared) = (from.dot(from - to), (to - from).dot(to - from));
+    if along <= 0.0 {
+        0.0
+    } else if along >= squared {
+        1.0
+    } else {
+        along / squared
+    }
+}
+
+/// The point with these weights. A coordinate that all the corners share comes back exactly, and so does a corner.
+#[inline]
+pub(crate) fn weighted(corners: &[Vec3], weights: [f64; 3]) -> Vec3 {
+    let base = corners[Vec3::from(weights).dominant_axis()];
+    corners.iter().zip(weights).fold(base, |sum, (&corner, weight)| sum + (corner - base) * weight)
+}

@@ -1,0 +1,61 @@
+//! A set of primitive or vertex numbers, which come in any order and leave sorted.
+
+#[derive(Clone, Default)]
+pub(super) struct NumberSet(Vec<u64>);
+
+impl NumberSet {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn contains(&self, number: u32) -> bool {
+        self.0.get(number as usize / 64).is_some_and(|word| word >> (number % 64) & 1 == 1)
+    }
+
+    #[inline]
+    pub fn insert(&mut self, number: u32) {
+        let word = number as usize / 64;
+        if word >= self.0.len() {
+            self.0.resize(word + 1, 0);
+        }
+        self.0[word] |= 1 << (number % 64);
+    }
+
+    #[inline]
+    pub fn extend(&mut self, numbers: &[u32]) {
+        let Some(&largest) = numbers.iter().max() else { return };
+        self.insert(largest);
+        let words = &mut self.0[..];
+        numbers.iter().for_each(|&number| words[number as usize / 64] |= 1 << (number % 64));
+    }
+
+    pub fn to_vec(&self) -> Vec<u32> {
+        let mut numbers = Vec::with_capacity(self.0.iter().map(|word| word.count_ones() as usize).sum());
+        for (&(mut word), first) in self.0.iter().zip((0..=u32::MAX).step_by(64)) {
+            if word == u64::MAX {
+                numbers.extend(first..=first + 63);
+                continue;
+            }
+            numbers.extend((0..word.count_ones()).map(|_| {
+                let bit = word.trailing_zeros();
+                word &= word - 1;
+                first + bit
+            }));
+        }
+        numbers
+    }
+}
+
+/// Some numbers from the lowest up, each once.
+pub(super) fn sorted(mut numbers: Vec<u32>) -> Vec<u32> {
+    // A set costs a pass over all the numbers that it could hold, which pays unless it holds very few of them.
+    if numbers.len() * 1024 > numbers.iter().max().map_or(0, |&largest| largest as usize) {
+        let mut set = NumberSet::default();
+        set.extend(&numbers);
+        return set.to_vec();
+    }
+    numbers.sort_unstable();
+    numbers.dedup();
+    numbers
+}

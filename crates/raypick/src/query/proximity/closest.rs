@@ -1,0 +1,77 @@
+//! The point of a scene that is closest to another.
+
+use super::{Measure, Touch};
+use crate::bvh::{AnyNodeTest, SpatialTest, SphereQuery, SphereRole};
+use crate::math::{Affine, Scalar, Vec3, closest_weights, weighted};
+use crate::parallel;
+use crate::query::{Hit, Query};
+use crate::scene::Pass;
+
+/// Distance from a sphere's centre.
+pub(super) struct Distance(pub SphereQuery);
+
+impl SpatialTest for Distance {
+    fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
+        self.0.in_space(world_from_space, reach, run);
+    }
+}
+
+impl Measure for Distance {
+    fn origin(&self) -> Vec3 {
+        self.0.center
+    }
+
+    fn touch(&self, corners: &[Vec3], margin: f64, _limit: f64) -> Option<Touch> {
+        let point = weighted(corners, closest_weights(corners));
+        Some(Touch { distance: (point.length() - margin).max(0.0), point, normal: -point })
+    }
+
+    fn is_closest_point(&self) -> bool {
+        true
+    }
+}
+
+impl Query<'_> {
+    /// The point of the scene that is closest to `point`. The hit's `distance` is how far that is, and `front_face` says
+    /// which side of the surface `point` is on. Culled faces count, and blockers do not.
+    ///
+    /// ```
+    /// # use raypick::{Matrix4, Scene, Shape, Vec3};
+    /// let mut scene = Scene::new();
+    /// scene.insert(Shape::sphere([0.0; 3], 1.0), Matrix4::IDENTITY)?;
+    /// let hit = scene.closest_point([0.0, 3.0, 0.0]).unwrap();
+    /// assert_eq!((hit.point, hit.distance), (Vec3::Y, 2.0));
+    /// assert!(scene.closest_point_within([0.0, 3.0, 0.0], 1.5).is_none());
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    #[doc(alias = "project_point", alias = "nearest_point")]
+    pub fn closest_point<S: Scalar>(&self, point: impl Into<[S; 3]>) -> Option<Hit> {
+        self.closest_to(Vec3::of(point), f64::INFINITY)
+    }
+
+    /// [`closest_point`](Self::closest_point), if that is no farther than `distance`. The less that is, the quicker.
+    pub fn closest_point_within<S: Scalar>(&self, point: impl Into<[S; 3]>, distance: impl Into<f64>) -> Option<Hit> {
+        self.closest_to(Vec3::of(point), distance.into())
+    }
+
+    /// The [closest point](Self::closest_point) to each point, in order, on every core. It first builds the indexes that
+    /// so many pay for. To look only within a distance, give the options a [`range`](crate::Options::range).
+    pub fn closest_points<S: Scalar, P: Into<[S; 3]> + Clone + Sync>(&self, points: &[P]) -> Vec<Option<Hit>> {
+        self.prepare_reached(points.len(), &|place, reach| {
+            let center = Vec3::of(points[place].clone());
+            let test = SphereQuery { center, role: SphereRole::Closest };
+            // Nothing beyond the farthest corner of one object's box will be looked at.
+            self.scene.traverse(&Pass::IN_ORDER, &test, self.options.range[1], &mut |instance, _| {
+                reach(instance);
+                instance.bounds().corners().iter().map(|corner| corner.distance(center)).fold(0.0, f64::max)
+            });
+        });
+        parallel::map(points, 64, |point| self.closest_point(point.clone()))
+    }
+
+    fn closest_to(&self, center: Vec3, limit: f64) -> Option<Hit> {
+        let measure = &Distance(SphereQuery { center, role: SphereRole::Closest });
+        let limit = (center.is_finite() && limit >= 0.0).then_some(limit.min(self.options.range[1]))?;
+        self.nearest_contact(&Pass::IN_ORDER, measure, limit, |instance| self.takes_part(instance))?.hit(measure)
+    }
+}

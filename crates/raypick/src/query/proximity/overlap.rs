@@ -1,0 +1,151 @@
+//! What overlaps a sphere or a box in the world.
+
+use std::cell::RefCell;
+
+use super::closest::Distance;
+use super::contacts::Subject;
+use super::cuboid::Cuboid;
+use super::{Contact, Measure, Part};
+use crate::bvh::{GO_ON, Overlap, STOP, SphereQuery, SphereRole};
+use crate::error::{Result, require};
+use crate::math::{IntoMatrix, Scalar, Vec3};
+use crate::query::number_set::sorted;
+use crate::query::{Options, Query, Selected};
+use crate::scene::{Handle, InstanceRef, Pass};
+
+/// A solid sphere or box in world space, such as a brush: see [`Query::overlapping`].
+///
+/// ```
+/// # use raypick::{Matrix4, Mesh, Scene, Volume};
+/// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+/// let mut scene = Scene::new();
+/// let square = scene.insert(Mesh::new(corners, [0, 1, 2, 0, 2, 3])?, Matrix4::IDENTITY)?;
+///
+/// let brush = Volume::sphere([1.0, 0.0, 0.0], 0.5)?;
+/// assert_eq!(scene.overlapping(&brush), [square]);
+/// assert_eq!(scene.overlapping_primitives(&brush)[0].indices, [0]);
+/// assert_eq!(scene.overlapping_vertices(&brush)[0].indices, [1]);
+/// # Ok::<(), raypick::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume(Solid);
+
+#[derive(Clone, Debug, PartialEq)]
+enum Solid {
+    Sphere(Vec3, f64),
+    Cuboid(Box<Cuboid>),
+}
+
+impl Volume {
+    /// All that is within `radius` of a point.
+    pub fn sphere<S: Scalar>(center: impl Into<[S; 3]>, radius: impl Into<f64>) -> Result<Self> {
+        let (center, radius) = (Vec3::of(center).finite("the sphere's center")?, radius.into());
+        require(radius >= 0.0 && radius.is_finite(), "the sphere's radius", "is negative or not finite", radius)?;
+        Ok(Self(Solid::Sphere(center, radius)))
+    }
+
+    /// The box from `-half_size` to `half_size`, placed by a transform.
+    pub fn cuboid<S: Scalar, M>(half_size: impl Into<[S; 3]>, world_from_box: impl IntoMatrix<M>) -> Result<Self> {
+        Ok(Self(Solid::Cuboid(Cuboid::new(Vec3::of(half_size), world_from_box.into_matrix(), None)?.into())))
+    }
+
+    /// Calls `run` with its measure, and with the limit within which that touches what overlaps it.
+    fn with_measure<T>(&self, run: impl FnOnce(&dyn Measure, f64) -> T) -> T {
+        match self.0 {
+            Solid::Sphere(center, radius) => {
+                run(&Distance(SphereQuery { center, role: SphereRole::Overlap { radius } }), radius)
+            }
+            Solid::Cuboid(ref cuboid) => run(&**cuboid, 0.0),
+        }
+    }
+}
+
+impl<'a> Query<'a> {
+    /// The objects whose surfaces, lines or points reach into a volume, in the order of their insertion.
+    ///
+    /// One that only surrounds the volume does not; [`contains`](Self::contains) tells that. Culled faces count, blockers
+    /// do not, and the options' range does not apply.
+    pub fn overlapping(&self, volume: &Volume) -> Vec<Handle> {
+        self.for_each_near(volume, |query, instance, overlap, measure, limit| {
+            let mut found = overlap == Overlap::Inside && query.takes_all(instance) && instance.starts_soundly();
+            if !found {
+                query.contacts(instance, measure, limit, &mut |_| {
+                    found = true;
+                    STOP
+                });
+            }
+            found.then_some(instance.handle)
+        })
+    }
+
+    /// The triangles, segments, points and sprites that reach into a volume, by object. Shapes have none.
+    pub fn overlapping_primitives(&self, volume: &Volume) -> Vec<Selected> {
+        self.for_each_near(volume, |query, instance, _, measure, limit| query.parts_in(instance, measure, limit, false))
+    }
+
+    /// The vertices that lie in a volume, by object. Shapes have none.
+    pub fn overlapping_vertices(&self, volume: &Volume) -> Vec<Selected> {
+        self.for_each_near(volume, |query, instance, _, measure, limit| query.parts_in(instance, measure, limit, true))
+    }
+
+    /// What `find` gives for each object whose box may overlap a volume, in the order of insertion.
+    fn for_each_near<T>(
+        &self,
+        volume: &Volume,
+        find: impl Fn(&Self, InstanceRef<'a>, Overlap, &dyn Measure, f64) -> Option<T>,
+    ) -> Vec<T> {
+        let query = Self { options: Options { range: Options::new().range, ..self.options }, ..*self };
+        let mut found = Vec::new();
+        volume.with_measure(|measure, limit| {
+            self.scene.traverse(&Pass::IN_ORDER, measure, limit, &mut |instance, overlap| {
+                let answer =
+                    self.takes_part(instance).then(|| find(&query, instance, overlap, measure, limit)).flatten();
+                found.extend(answer.map(|answer| (instance.order, answer)));
+                GO_ON
+            })
+        });
+        found.sort_unstable_by_key(|&(order, _)| order);
+        found.into_iter().map(|(_, answer)| answer).collect()
+    }
+
+    /// Whether all of an object that is in a volume counts, with no need to look at it.
+    fn takes_all(&self, instance: InstanceRef<'a>) -> bool {
+        !self.has_sections(instance.object) && self.options.filter.is_none() && !instance.world_from_local().is_flat()
+    }
+
+    fn parts_in(
+        &self,
+        instance: InstanceRef<'a>,
+        measure: &dyn Measure,
+        limit: f64,
+        by_vertex: bool,
+    ) -> Option<Selected> {
+        let (subject, primitives, takes_all) =
+            (Subject::new(self, instance, measure.origin()), instance.primitives(), self.takes_all(instance));
+        let found = RefCell::new(Vec::new());
+        let mut take = |indices: &[u32]| match by_vertex {
+            true => found.borrow_mut().extend(indices.iter().flat_map(|&index| primitives.vertices(index))),
+            false => found.borrow_mut().extend_from_slice(indices),
+        };
+        let take = takes_all.then_some(&mut take as _);
+        instance.traverse_taking(measure, limit, self.scene.indexing(), take, &mut |index, stored, _| {
+            let counts = |corners: &[Vec3]| {
+                let touch = subject.touch(measure, corners, 0.0, limit);
+                touch.is_some_and(|touch| {
+                    takes_all
+                        || subject.accepts(measure, &Contact { instance, part: Part::primitive(index, stored), touch })
+                })
+            };
+            let corners = subject.place(stored);
+            if by_vertex {
+                let vertices = primitives.vertices(index).into_iter().zip(corners);
+                found.borrow_mut().extend(vertices.filter(|&(_, corner)| counts(&[corner])).map(|(vertex, _)| vertex));
+            } else if counts(&corners) {
+                found.borrow_mut().push(index);
+            }
+            GO_ON
+        });
+        let indices = Some(sorted(found.into_inner())).filter(|indices| !indices.is_empty())?;
+        Some(Selected { object: instance.handle, id: instance.object.id, indices })
+    }
+}

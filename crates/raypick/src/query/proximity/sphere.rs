@@ -1,0 +1,85 @@
+//! A moving sphere against one triangle, segment or point: Ericson, "Real-Time Collision Detection", 2004, 5.5.6.
+
+use super::{Measure, Touch};
+use crate::bvh::{AnyNodeTest, SpatialTest, SphereQuery, SphereRole};
+use crate::geometry::Corners;
+use crate::math::{Affine, Ray, Vec3, closest_weights, sides_of, weighted};
+
+pub(super) struct SphereSweep {
+    pub ray: Ray,
+    pub radius: f64,
+}
+
+impl SpatialTest for SphereSweep {
+    fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
+        let Ray { origin: center, direction, start, .. } = self.ray;
+        let role = SphereRole::Sweep { radius: self.radius, direction, start };
+        SphereQuery { center, role }.in_space(world_from_space, reach, run);
+    }
+}
+
+impl Measure for SphereSweep {
+    fn origin(&self) -> Vec3 {
+        self.ray.origin
+    }
+
+    fn size(&self) -> f64 {
+        self.radius
+    }
+
+    fn direction(&self) -> Option<Vec3> {
+        Some(self.ray.direction)
+    }
+
+    fn touch(&self, corners: &[Vec3], margin: f64, limit: f64) -> Option<Touch> {
+        let (Ray { direction, start, .. }, radius) = (self.ray, self.radius + margin);
+        let entry = entry(corners, direction, radius, limit)?;
+        // It entered before the start, so it either overlaps there or has passed.
+        let distance = entry.max(start);
+        let around: Corners = corners.iter().map(|&corner| corner - direction * distance).collect();
+        let offset = weighted(&around, closest_weights(&around));
+        let normal = if offset == Vec3::ZERO { -direction } else { -offset };
+        (entry >= start || offset.length() <= radius).then_some(Touch {
+            distance,
+            point: direction * distance + offset,
+            normal,
+        })
+    }
+}
+
+/// The distance at which the whole line first comes within `radius` of what the corners span, if that is up to `limit`.
+fn entry(corners: &[Vec3], direction: Vec3, radius: f64, limit: f64) -> Option<f64> {
+    let mut at_plane = f64::NEG_INFINITY;
+    if let [a, b, c] = *corners
+        && let Some(normal) = (b - a).cross(c - a).normalized().filter(|normal| normal.dot(direction) != 0.0)
+    {
+        let toward = normal * -normal.dot(direction).signum();
+        at_plane = (radius + toward.dot(a)) / toward.dot(direction);
+        let point = direction * at_plane - toward * radius;
+        if at_plane > limit {
+            return None;
+        } else if sides_of(corners).all(|[from, to]| (to - from).cross(point - from).dot(normal) >= 0.0) {
+            return Some(at_plane);
+        }
+    }
+    let on_corners = corners.iter().filter_map(|&corner| entry_to_circle(corner, direction, radius));
+    let on_edges = sides_of(corners).filter_map(|[from, to]| {
+        // Seen along the edge, its cylinder is a circle.
+        let (edge, squared) = (to - from, (to - from).dot(to - from));
+        let across = |vector: Vec3| vector - edge * (vector.dot(edge) / squared);
+        let distance = entry_to_circle(across(from), across(direction), radius)?;
+        (0.0..=squared).contains(&(direction * distance - from).dot(edge)).then_some(distance)
+    });
+    // It cannot come sooner than the plane, and rounding must not make it seem to.
+    on_corners.chain(on_edges).reduce(f64::min).map(|entry| entry.max(at_plane)).filter(|&entry| entry <= limit)
+}
+
+/// The least t at which `velocity · t` is `radius` from `center`. Starting from the nearest approach loses no digits.
+#[inline]
+fn entry_to_circle(center: Vec3, velocity: Vec3, radius: f64) -> Option<f64> {
+    let squared = velocity.dot(velocity);
+    let nearest = center.dot(velocity) / squared;
+    let miss = center - velocity * nearest;
+    let room = radius * radius - miss.dot(miss);
+    (room >= 0.0).then(|| nearest - (room / squared).sqrt())
+}

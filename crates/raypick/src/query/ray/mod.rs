@@ -1,0 +1,75 @@
+//! Rays against surfaces.
+
+mod all_hits;
+mod batch;
+mod surface;
+mod world_hit;
+
+pub(crate) use self::world_hit::WorldHit;
+use super::{Hit, Listener, Observer, Query};
+use crate::bvh::{GO_ON, Node, STOP, WorldRay};
+use crate::math::{Affine, Ray};
+use crate::scene::{InstanceRef, Pass};
+
+impl<'a> Query<'a> {
+    /// The nearest hit of a ray. Overlays come before all else.
+    #[doc(alias = "raycast")]
+    #[inline(never)]
+    pub fn cast(&self, ray: &Ray) -> Option<Hit> {
+        // An only object has no rival to tie with, and its tree has bounds of its own.
+        let Some(instance) = self.scene.only_object() else { return self.cast_among_all(ray, Listener::NOBODY) };
+        let limited = &self.options.limit(ray);
+        self.try_nearest_on(
+            instance,
+            limited,
+            limited.end,
+            #[inline(always)]
+            |nearest| nearest.answer(limited),
+            || self.cast_among_all(ray, Listener::NOBODY),
+        )
+    }
+
+    /// [`cast`](Self::cast), telling `observer` of each step.
+    pub fn cast_observed<O: Observer>(&self, ray: &Ray, observer: &mut O) -> Option<Hit> {
+        Listener::with(observer, |listener| self.cast_among_all(ray, listener))
+    }
+
+    #[inline(never)]
+    pub(super) fn cast_among_all(&self, ray: &Ray, listener: Listener) -> Option<Hit> {
+        let ray = &self.options.limit(ray);
+        Pass::IN_ORDER.into_iter().find_map(|pass| self.nearest(pass, ray, listener))?.answer(ray)
+    }
+
+    /// The winning hit among one pass's surfaces, blockers included. The ray is already limited to the range.
+    pub(crate) fn nearest(&self, pass: Pass, ray: &Ray, listener: Listener) -> Option<WorldHit<'a>> {
+        let tell = |node: &Node, met, space: &Affine| listener.tell_boxes(None, node, met, space.translation);
+        let test = WorldRay(ray, listener.is_listening().then_some(&tell));
+        self.nearest_among(&[pass], &test, (ray.origin, ray.end), |instance, end| {
+            self.nearest_on(instance, ray, end, listener).map(|hit| (hit, hit.rank(ray)))
+        })
+    }
+
+    /// Whether anything is in a ray's way, blockers included. It stops at the first hit that it finds.
+    pub fn hits_anything(&self, ray: &Ray) -> bool {
+        let ray = &self.options.limit(ray);
+        self.any_along(&Pass::IN_ORDER, ray, &mut |instance| self.any_hit_on(instance, ray, ray.end))
+    }
+
+    /// Asks `test` about each object whose box a ray may meet, roughly nearest first, until it holds for one.
+    pub(crate) fn any_along(&self, passes: &[Pass], ray: &Ray, test: &mut dyn FnMut(InstanceRef<'a>) -> bool) -> bool {
+        let mut found = false;
+        self.scene.traverse(passes, &WorldRay(ray, None), ray.end, &mut |instance, _| {
+            found = test(instance);
+            if found { STOP } else { GO_ON }
+        });
+        found
+    }
+
+    /// Visits each object whose box a ray may meet.
+    pub(crate) fn each_along(&self, passes: &[Pass], ray: &Ray, mut each: impl FnMut(InstanceRef<'a>)) {
+        self.any_along(passes, ray, &mut |instance| {
+            each(instance);
+            false
+        });
+    }
+}

@@ -1,0 +1,143 @@
+//! One ray against one object's surface, under the rules.
+
+use super::WorldHit;
+use crate::bvh::{GO_ON, Node, STOP};
+use crate::geometry::{List, LocalCast, LocalHit};
+use crate::math::Ray;
+use crate::query::observer::Step;
+use crate::query::{Listener, Query};
+use crate::scene::{InstanceRef, Winding};
+
+impl<'a> Query<'a> {
+    /// The short way to an object's nearest hit, up to distance `end`, which it hands to `keep`.
+    ///
+    /// Where no rule but culling can turn a hit down, the nearest one nearly always counts. So that is found first,
+    /// with no rule in the way. If it does not count, or other rules apply, the answer is that of `the_long_way`.
+    #[inline(always)]
+    pub(super) fn try_nearest_on<T>(
+        &self,
+        instance: InstanceRef<'a>,
+        ray: &Ray,
+        end: f64,
+        keep: impl FnOnce(&WorldHit<'a>) -> Option<T>,
+        the_long_way: impl FnOnce() -> Option<T>,
+    ) -> Option<T> {
+        let mut nearest = None;
+        if let Some(triangles) = self.plain_triangles(instance)
+            && let Some(local) = instance.world_from_local().localize_solid(ray)
+            && triangles.find_nearest(&LocalCast::new(&local, [ray.start, end], self.scene.indexing())?, &mut nearest)
+            && let Some(hit) = self.unless_culled(instance, nearest?)
+        {
+            return keep(&hit);
+        }
+        the_long_way()
+    }
+
+    /// The triangles of an object that takes part, if no rule but culling can turn their hits down.
+    #[inline(always)]
+    pub(super) fn plain_triangles(&self, instance: InstanceRef<'a>) -> Option<&'a List<3>> {
+        // Their own loop orders faces by their counter-clockwise fronts.
+        let is_plain = instance.object.winding == Winding::CounterClockwise && self.only_culls(instance.object);
+        instance.object.geometry.stored_triangles().filter(|_| is_plain && self.admit(instance).is_ok())
+    }
+
+    /// A hit on such triangles, if it counts.
+    #[inline(always)]
+    pub(super) fn unless_culled(&self, instance: InstanceRef<'a>, local: LocalHit) -> Option<WorldHit<'a>> {
+        let hit = WorldHit::new(instance, local)?;
+        if self.culls(instance.object, hit.local.front_face) { None } else { Some(hit) }
+    }
+
+    /// An object's nearest hit that counts, up to distance `end`.
+    #[inline(never)]
+    pub(crate) fn nearest_on(
+        &self,
+        instance: InstanceRef<'a>,
+        ray: &Ray,
+        end: f64,
+        listener: Listener,
+    ) -> Option<WorldHit<'a>> {
+        let the_long_way = || {
+            let mut nearest: Option<WorldHit> = None;
+            self.hits_on(instance, ray, end, listener, &mut |hit| match &nearest {
+                Some(nearest) if !hit.local.precedes(&nearest.local) => GO_ON,
+                _ => nearest.insert(*hit).local.biased_distance(),
+            });
+            nearest
+        };
+        if listener.is_listening() {
+            the_long_way()
+        } else {
+            self.try_nearest_on(instance, ray, end, |&hit| Some(hit), the_long_way)
+        }
+    }
+
+    /// Whether an object has a hit that counts, up to distance `end`.
+    pub(crate) fn any_hit_on(&self, instance: InstanceRef<'a>, ray: &Ray, end: f64) -> bool {
+        let mut found = false;
+        self.hits_on(instance, ray, end, Listener::NOBODY, &mut |_| {
+            found = true;
+            STOP
+        });
+        found
+    }
+
+    /// Passes on each of an object's hits that counts, in no set order. `each` returns the distance beyond which it wants
+    /// no more.
+    pub(crate) fn hits_on(
+        &self,
+        instance: InstanceRef<'a>,
+        ray: &Ray,
+        mut end: f64,
+        listener: Listener,
+        each: &mut dyn FnMut(&WorldHit<'a>) -> f64,
+    ) {
+        if let Err(reason) = self.admit(instance) {
+            return listener.tell(Step::Skipped(instance.handle, reason));
+        }
+        let mut judge = |hit: &WorldHit<'a>| {
+            let verdict = self.accept(hit, ray);
+            if listener.is_listening() {
+                listener.tell(Step::Judged(&hit.hit(ray), verdict));
+            }
+            if verdict.is_ok() { each(hit) } else { GO_ON }
+        };
+        self.crossings(instance, ray, end, listener, &mut |hit| {
+            end = end.min(judge(hit));
+            end
+        });
+        // A cap is where the ray crosses a section plane inside the solid.
+        for plane in self.sections_of(instance.object).filter(|_| instance.object.capped) {
+            if let Some(distance) = plane.distance_along(&Ray { end, ..*ray })
+                && self.is_enclosed(instance, ray, distance)
+            {
+                end = end.min(judge(&WorldHit::on_cap(instance, plane, ray.direction, distance)));
+            }
+        }
+    }
+
+    /// Passes on each place where a ray crosses an object's surface, whatever the rules say of it.
+    pub(in crate::query) fn crossings(
+        &self,
+        instance: InstanceRef<'a>,
+        ray: &Ray,
+        end: f64,
+        listener: Listener,
+        each: &mut dyn FnMut(&WorldHit<'a>) -> f64,
+    ) {
+        let Some(local) = instance.world_from_local().localize(ray) else { return };
+        let Some(cast) = LocalCast::new(&local, [ray.start, end], self.scene.indexing()) else { return };
+        let (handle, primitives) = (instance.handle, instance.primitives());
+        let tell = |node: &Node, met| listener.tell_boxes(Some(handle), node, met, primitives.origin());
+        let cast = LocalCast { listener: listener.is_listening().then_some(&tell), ..cast };
+        let tested = primitives.intersect(&cast, &mut |hit| {
+            let distance = local.flat_at.unwrap_or(hit.distance);
+            let end = WorldHit::new(instance, LocalHit { distance, ..*hit }).map_or(GO_ON, |hit| each(&hit));
+            // All of a flattened object's line is at the one distance.
+            if local.flat_at.is_some() && distance <= end { GO_ON } else { end }
+        });
+        if tested > 0 {
+            listener.tell(Step::Primitives(handle, tested));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! An object in its place, and its primitives in world space.
+
+use super::{Handle, Object, Placement};
+use crate::bvh::{Indexing, SpatialTest};
+use crate::geometry::{Corners, Form, Primitives, Traversal, Visit, is_sound};
+use crate::math::{Aabb, Affine, Vec3};
+
+/// An object with all that the scene knows of it.
+#[derive(Clone, Copy)]
+pub(crate) struct InstanceRef<'a> {
+    pub handle: Handle,
+    pub object: &'a Object,
+    pub placement: &'a Placement,
+    /// How many objects were inserted before it.
+    pub order: u64,
+}
+
+impl<'a> InstanceRef<'a> {
+    #[inline]
+    pub fn primitives(&self) -> &'a dyn Primitives {
+        self.object.geometry.primitives()
+    }
+
+    #[inline]
+    pub fn form(&self) -> Form<'a> {
+        self.object.geometry.form()
+    }
+
+    #[inline(always)]
+    pub fn world_from_local(&self) -> &'a Affine {
+        &self.placement.world_from_local
+    }
+
+    pub fn world_from_stored(&self) -> Affine {
+        Affine { translation: self.world_from_local().point(self.primitives().origin()), ..*self.world_from_local() }
+    }
+
+    /// A world box around it.
+    pub fn bounds(&self) -> Aabb {
+        self.world_from_local().bounds(self.object.geometry.bounds())
+    }
+
+    pub fn world_corners(&self, stored: &[Vec3]) -> Corners {
+        let world_from_stored = self.world_from_stored();
+        stored.iter().map(|&corner| world_from_stored.point(corner)).collect()
+    }
+
+    /// Whether it has surfaces that its transform has shrunk to a line or a point, so that nothing of them is drawn.
+    pub fn has_collapsed(&self) -> bool {
+        let [x, y, z] = self.world_from_local().axes;
+        [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.cross(*b) == Vec3::ZERO) && self.form().is_surface()
+    }
+
+    /// Whether its first primitive can be hit, which shows at little cost that it has one.
+    #[inline]
+    pub fn starts_soundly(&self) -> bool {
+        self.primitives().count() > 0 && is_sound(&self.primitives().corners(0))
+    }
+
+    /// Visits the primitives that may matter to a query, with their stored corners, and returns the last limit.
+    pub fn traverse(&self, test: &dyn SpatialTest, limit: f64, indexing: Indexing, visit: &mut Visit) -> f64 {
+        self.traverse_taking(test, limit, indexing, None, visit)
+    }
+
+    /// The same, but those that an index finds wholly inside may go to `take_inside` instead, by their numbers alone.
+    pub fn traverse_taking(
+        &self,
+        test: &dyn SpatialTest,
+        mut limit: f64,
+        indexing: Indexing,
+        mut take_inside: Option<&mut dyn FnMut(&[u32])>,
+        visit: &mut Visit,
+    ) -> f64 {
+        let (primitives, reach) = (self.primitives(), self.primitives().stored_bounds().reach());
+        test.in_space(&self.world_from_stored(), reach, &mut |test| {
+            let mut traversal = Traversal::new(test, reach, limit, indexing, visit);
+            traversal.take_inside = take_inside.as_mut().map(|take| &mut **take as _);
+            primitives.traverse(&mut traversal);
+            limit = traversal.limit;
+        });
+        limit
+    }
+}

@@ -1,0 +1,53 @@
+//! The objects that a query may touch.
+
+use super::{InstanceRef, Pass, Scene};
+use crate::bvh::{GO_ON, Overlap, SpatialTest, Strided};
+
+impl Scene {
+    /// The scene's object, if it has just one.
+    #[inline(always)]
+    pub(crate) fn only_object(&self) -> Option<InstanceRef<'_>> {
+        if self.len() == 1 { self.in_slot(self.occupied) } else { None }
+    }
+
+    /// Visits each object of some passes whose box may matter to a query, roughly cheapest first. `visit` returns the new
+    /// limit, and so does this.
+    pub(crate) fn traverse<'a>(
+        &'a self,
+        passes: &[Pass],
+        test: &dyn SpatialTest,
+        limit: f64,
+        visit: &mut dyn FnMut(InstanceRef<'a>, Overlap) -> f64,
+    ) -> f64 {
+        self.traverse_slots(passes, test, limit, &mut |slot, overlap| {
+            self.in_slot(slot).map_or(GO_ON, |instance| visit(instance, overlap))
+        })
+    }
+
+    /// All that [`traverse`](Self::traverse) would visit, in the order of memory, which is quicker for many objects.
+    pub(crate) fn all_within<'a>(
+        &'a self,
+        test: &dyn SpatialTest,
+        limit: f64,
+    ) -> impl Iterator<Item = (InstanceRef<'a>, Overlap)> + use<'a> {
+        let mut slots = Vec::new();
+        self.traverse_slots(&Pass::IN_ORDER, test, limit, &mut |slot, overlap| {
+            slots.push((slot, overlap));
+            GO_ON
+        });
+        slots.sort_unstable_by_key(|&(slot, _)| slot);
+        slots.into_iter().filter_map(|(slot, overlap)| Some((self.in_slot(slot)?, overlap)))
+    }
+
+    fn traverse_slots(
+        &self,
+        passes: &[Pass],
+        test: &dyn SpatialTest,
+        limit: f64,
+        visit: &mut dyn FnMut(u32, Overlap) -> f64,
+    ) -> f64 {
+        let hints = (self.indexing, (Strided::of(&self.entries), Some(Strided::of(&self.placements))));
+        let levels = passes.iter().map(|&pass| &self.top_levels[pass as usize]).filter(|top| !top.objects.is_unused());
+        levels.fold(limit, |limit, top| top.traverse(test, limit, hints, visit))
+    }
+}
