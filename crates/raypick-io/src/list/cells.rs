@@ -91,6 +91,7 @@ pub(super) fn exactly<'a, const N: usize>(
     cells.try_into().ok().or_else(|| regrouped(line)).ok_or_else(|| {
         let meaning = match N {
             2 => " (x, y)",
+            3 => " (x, y, z)",
             6 => " (origin, then direction)",
             _ => "",
         };

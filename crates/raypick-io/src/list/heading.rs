@@ -40,8 +40,9 @@ impl<const N: usize> Columns<N> {
         let names = names.iter().copied().take_while(|name| !(are_words && JOINING.contains(&&plain(name)[..])));
         let is_bracketed = |name: &&str| are_words && name.starts_with('(') && name.ends_with(')');
         let names: &[&str] = &names.filter(|name| !is_bracketed(name)).collect::<Vec<_>>();
-        let in_picture = || Self::named(delimiter, names, picture_axis_named);
-        if let Some(columns) = Self::named(delimiter, names, number_named).or_else(in_picture) {
+        let by_other_names =
+            || Self::named(delimiter, names, if N == 3 { point_axis_named } else { picture_axis_named });
+        if let Some(columns) = Self::named(delimiter, names, number_named).or_else(by_other_names) {
             return Ok(Some(columns));
         }
         let numbers: Vec<_> = names.iter().map(|name| number_named(name).filter(|&number| number < N)).collect();
@@ -83,7 +84,11 @@ impl<const N: usize> Columns<N> {
     }
 
     fn doubt() -> String {
-        let known = if N == 6 { "ox, oy, oz, dx, dy and dz" } else { "x and y" };
+        let known = match N {
+            6 => "ox, oy, oz, dx, dy and dz",
+            3 => "x, y and z",
+            _ => "x and y",
+        };
         format!("the header leaves the order of the columns in doubt; name them {known}")
     }
 
@@ -148,6 +153,18 @@ fn picture_axis_named(name: &str) -> Option<usize> {
         "u" | "col" | "column" | "left" => Some(0),
         "v" | "row" | "top" => Some(1),
         _ => None,
+    }
+}
+
+/// The names that surveys and 3D software give to a point's x, y and z.
+fn point_axis_named(name: &str) -> Option<usize> {
+    const POINTS: [&str; 10] =
+        ["", "point", "points", "vertex", "coord", "coordinate", "location", "center", "centre", "world"];
+    match plain(name).as_str() {
+        "easting" | "east" | "points0" => Some(0),
+        "northing" | "north" | "points1" => Some(1),
+        "elevation" | "elev" | "height" | "points2" => Some(2),
+        _ => axis_and_vector(name).filter(|(_, vector)| POINTS.contains(&&vector[..])).map(|(axis, _)| axis),
     }
 }
 

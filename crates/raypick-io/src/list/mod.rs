@@ -1,4 +1,4 @@
-//! Lists of pointers and rays, as people type them and spreadsheets save them.
+//! Lists of pointers, points and rays, as people type them and spreadsheets save them.
 
 mod cells;
 mod heading;
@@ -22,8 +22,8 @@ pub struct Row<const N: usize> {
     pub numbers: [f64; N],
 }
 
-/// A list with `N` numbers on each line: 2 for pointers, 6 for rays. It is read a batch at a time, so its length costs
-/// no memory.
+/// A list with `N` numbers on each line: 2 for pointers, 3 for points, 6 for rays. It is read a batch at a time, so its
+/// length costs no memory.
 ///
 /// ```
 /// let mut list = raypick_io::List::<2>::new("clicks.csv", &b"y;x\r\n300;400,5\r\n"[..]);

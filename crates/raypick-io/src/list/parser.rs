@@ -125,6 +125,9 @@ impl<const N: usize> Parser<N> {
             Some(columns) if !columns.is_plain() => columns.select(cells)?,
             _ => cells::exactly(text, delimiter, cells)?,
         };
+        if cells.first().is_some_and(|label| label.eq_ignore_ascii_case("total")) {
+            return Err(format!("{} looks like a spreadsheet's row of totals; remove it", quoted(text)));
+        }
         if N == 2 && self.marks.is_decimal_comma_in(text) {
             return Err(format!("{} may be one number, as earlier rows have decimal commas", quoted(text)));
         }

@@ -1,4 +1,4 @@
-//! Lists of pointers and rays.
+//! Lists of pointers, points and rays.
 
 use crate::exercise::list;
 
@@ -173,4 +173,28 @@ fn after_a_header_no_row_is_a_title() {
     for header in ["name,x,y\n,[px],[px]", "Clicks x y\nname,x,y", "# name,x,y\nFirst run"] {
         assert_eq!(list(format!("{header}\nsky,1,2\n").as_bytes()), Ok(vec![[1.0, 2.0]]), "{header}");
     }
+}
+
+#[test]
+fn points_read_the_same_however_they_are_written() {
+    for text in [
+        "1.5 -2 3\n",
+        "(1.5, -2, 3)\n",
+        "x,y,z\n1.5,-2,3\n",
+        "Scan 7\nZ (m);X (m);Y (m)\n3;1,5;-2\n",
+        "# z y x\n3 -2 1.5\n",
+        "//X,Y,Z,Nx,Ny,Nz\n1.5,-2,3,0,0,1\n",
+        "dx,dy,dz,x,y,z\n0,0,1,1.5,-2,3\n",
+        "id,point_x,point_y,point_z\n7,1.5,-2,3\n",
+        "\"Normals:0\",\"Points:0\",\"Points:1\",\"Points:2\"\n1,1.5,-2,3\n",
+        "Point,Northing,Easting,Elevation,Description\n7,-2,1.5,3,kerb\n",
+        "y,x,height\n-2,1.5,3\n",
+        "height,x,y,z\n9,1.5,-2,3\n",
+    ] {
+        assert_eq!(list(text.as_bytes()), Ok(vec![[1.5, -2.0, 3.0]]), "{text:?}");
+    }
+    assert_refused::<3>("1,2\n", "expected 3 numbers (x, y, z), found 2");
+    assert_refused::<3>("1,5;2,5\n", "expected 3 numbers (x, y, z), found 2");
+    assert_refused::<3>("id,x,y,z\n1,1,2,3\nTotal,1,2,3\n", "row of totals");
+    assert_refused::<3>("id,x,y\n1,2,3\n", "name them x, y and z");
 }
