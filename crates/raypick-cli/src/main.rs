@@ -5,6 +5,7 @@ mod failure;
 mod flags;
 mod opened;
 mod output;
+mod questions;
 mod stream;
 
 use std::process::ExitCode;
@@ -14,7 +15,7 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::failure::Failure;
 
-/// What is under a pixel, or along a ray, in a glTF, OBJ, STL or PLY model
+/// What is under a pixel, along a ray or near a point, in a glTF, OBJ, STL or PLY model
 #[derive(Parser)]
 #[command(name = "raypick", version, after_help = "Example: raypick pick model.glb --at 400,300")]
 struct Arguments {

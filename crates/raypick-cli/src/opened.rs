@@ -1,6 +1,7 @@
 //! A model file, loaded, posed and ready to be asked.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use raypick::Aabb;
 use raypick_io::{Format, Model, ModelScene, Pose};
@@ -9,12 +10,17 @@ use crate::failure::Result;
 use crate::flags::{PointFlags, PoseFlags};
 use crate::output::{Progress, warn};
 
+/// This many queries that scan a model take several times as long as building its indexes.
+const WORTH_INDEXING: usize = 256;
+
 pub struct Opened {
     pub path: PathBuf,
     pub model: Model,
     pub pose: Pose,
     /// The id of each of its objects is an index into the model's nodes.
     pub placed: ModelScene,
+    /// The sum of all that [`prepare_for`](Self::prepare_for) has been given.
+    queries: AtomicUsize,
 }
 
 impl Opened {
@@ -36,7 +42,15 @@ impl Opened {
         for warning in model.warnings.iter().chain(&placed.warnings) {
             warn(&format!("{}: {warning}", path.display()));
         }
-        Ok(Self { path: path.to_owned(), model, pose, placed })
+        Ok(Self { path: path.to_owned(), model, pose, placed, queries: AtomicUsize::new(0) })
+    }
+
+    /// For queries of which the library has no batch: builds every index, on every core, once there have been enough.
+    pub fn prepare_for(&self, queries: usize) {
+        let before = self.queries.fetch_add(queries, Ordering::Relaxed);
+        if before < WORTH_INDEXING && before + queries >= WORTH_INDEXING {
+            self.placed.scene.prepare();
+        }
     }
 
     /// The file's name for the object with this id.

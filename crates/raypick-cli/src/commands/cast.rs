@@ -3,60 +3,91 @@
 use std::path::PathBuf;
 
 use rayon::prelude::*;
-use raypick::{Query, Ray};
-use raypick_io::{Row, Topology};
+use raypick::{Hit, Query, Ray};
+use raypick_io::Topology;
 
 use crate::failure::{Failure, Result};
-use crate::flags::{OutputFlags, PickFlags, PoseFlags};
+use crate::flags::{FaceFlags, OutputFlags, PoseFlags, values};
 use crate::opened::Opened;
 use crate::output::{Answer, Found, Question, warn};
-use crate::stream::Stream;
+use crate::questions::Questions;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("asked").args(["ray", "rays"]).required(true).multiple(true))]
 pub struct Cast {
     /// A glTF, GLB, OBJ, STL or PLY file
     file: PathBuf,
-    /// A list with one ray a line: its origin, then its direction. `-` is standard input
+    /// A ray: its origin, then its direction. May be repeated
+    #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = sound_ray, allow_hyphen_values = true)]
+    ray: Vec<[f64; 6]>,
+    /// A list with one ray a line. `-` is standard input
     #[arg(long, value_name = "FILE")]
-    rays: PathBuf,
+    rays: Option<PathBuf>,
+    /// Ignore hits nearer than this, for rays that leave a surface
+    #[arg(long, value_name = "DISTANCE", default_value_t = 0.0)]
+    #[arg(value_parser = values::not_negative, allow_hyphen_values = true)]
+    skip: f64,
+    /// Sweep a sphere along each ray to its first touch. It meets lines and points too
+    #[arg(long, value_name = "RADIUS", value_parser = values::positive, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "all")]
+    sphere: Option<f64>,
     /// List every hit, nearest first
     #[arg(long)]
     all: bool,
+    /// The shared flag, in pixels. It gets a warning, since whoever types it here wants `--sphere`.
+    #[arg(long, hide = true, value_parser = values::not_negative, allow_hyphen_values = true)]
+    radius: Option<f64>,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    picking: PickFlags,
+    faces: FaceFlags,
     #[command(flatten)]
     pose: PoseFlags,
 }
 
 impl Cast {
     pub fn run(self) -> Result {
-        let list = Stream::open(&self.rays)?;
+        let questions = Questions::open(&self.ray, self.rays.as_deref())?;
         let opened = Opened::new(&self.file, &self.pose)?;
-        if opened.model.meshes.iter().flat_map(|mesh| &mesh.parts).any(|part| part.topology != Topology::Triangles) {
-            warn("a ray has no width, so it hits no line or point; `raypick pick` finds those");
+        let mut parts = opened.model.meshes.iter().flat_map(|mesh| &mesh.parts);
+        if self.sphere.is_none() && parts.any(|part| part.topology != Topology::Triangles) {
+            warn("a ray has no width, so it hits no line or point; --sphere RADIUS gives it one");
         }
-        let query = opened.placed.scene.query(self.picking.options());
-        list.for_each(|rows| {
-            let mut rays = Vec::with_capacity(rows.len());
-            let outcome = rows.iter().try_for_each(|&Row::<6> { line, numbers: [x, y, z, direction @ ..] }| {
-                let refuse = |error| Failure::unusable(format!("{}: line {line}: {error}", list.name.display()));
-                Ray::new([x, y, z], direction).map(|ray| rays.push(ray)).map_err(refuse)
-            });
-            self.answer(&opened, query, rows, &rays)?;
-            outcome
-        })
+        if self.radius.is_some() {
+            warn("--radius is in pixels, so it does nothing to a ray; --sphere RADIUS gives a ray a width");
+        }
+        let query = opened.placed.scene.query(self.faces.options().with_range(self.skip..=f64::INFINITY));
+        questions.for_each_as(ray_of, |numbers, rays| self.answer(&opened, query, numbers, rays))
     }
 
-    fn answer(&self, opened: &Opened, query: Query, rows: &[Row<6>], rays: &[Ray]) -> Result {
+    fn answer(&self, opened: &Opened, query: Query, numbers: &[[f64; 6]], rays: &[Ray]) -> Result {
         if self.all {
-            let rays: Vec<_> = rows.iter().zip(rays).collect();
+            let rays: Vec<_> = numbers.iter().zip(rays).collect();
             let hits = |(_, ray): &(_, &Ray), limit| query.cast_all_at_most(ray, limit);
-            return self.output.print_all_hits(opened, &rays, |(row, _)| Question::Ray(row.numbers), hits);
+            return self.output.print_all_hits(opened, &rays, |&(&numbers, _)| Question::Ray(numbers), hits);
         }
-        let answer = |(row, found): (&Row<6>, _)| Answer { question: Question::Ray(row.numbers), found };
-        let found = query.cast_batch(rays).into_par_iter().map(|hit| Found::nearest(opened, hit));
-        self.output.print_all(rows.par_iter().zip(found).map(answer))
+        let hits = match self.sphere {
+            None => query.cast_batch(rays),
+            Some(radius) => {
+                opened.prepare_for(rays.len());
+                let hits = rays.par_iter().map(|ray| query.cast_sphere(ray, radius));
+                hits.collect::<raypick::Result<_>>().map_err(Failure::usage)?
+            }
+        };
+        let answer = |(&numbers, hit): (_, Option<Hit>)| Answer {
+            question: Question::Ray(numbers),
+            found: Found::without_camera(opened, hit),
+        };
+        self.output.print_all(numbers.par_iter().zip(hits).map(answer))
     }
+}
+
+fn ray_of([x, y, z, direction @ ..]: [f64; 6]) -> raypick::Result<Ray> {
+    Ray::new([x, y, z], direction)
+}
+
+/// Refuses a bad `--ray` before the model is loaded.
+fn sound_ray(text: &str) -> std::result::Result<[f64; 6], String> {
+    let numbers = values::numbers(text)?;
+    ray_of(numbers).map(|_| numbers).map_err(|error| error.to_string())
 }

@@ -94,7 +94,7 @@ struct Animation<'a> {
 
 impl<'a> Summary<'a> {
     fn of(opened: &'a Opened) -> Self {
-        let Opened { path, model, pose, placed } = opened;
+        let Opened { path, model, pose, placed, .. } = opened;
         let (nodes, bounds) = (model.objects(), placed.bounds(model, pose));
         let objects = nodes.iter().map(|&node| Object {
             id: node as u64,

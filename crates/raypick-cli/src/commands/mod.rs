@@ -1,6 +1,7 @@
 //! The subcommands, one to a file: its arguments, and a `run` that answers them.
 
 mod cast;
+mod closest;
 mod completions;
 mod explain;
 mod info;
@@ -23,8 +24,10 @@ pub enum Command {
     View(view::View),
     /// Say what is under each pixel
     Pick(pick::Pick),
-    /// Say what each of a list of world rays hits
+    /// Say what each world ray, or a sphere swept along it, hits
     Cast(cast::Cast),
+    /// Find the model's nearest point to each point, and say which points are inside
+    Closest(closest::Closest),
     /// Draw the picture that pixels refer to, with no window
     #[cfg(feature = "viewer")]
     Render(render::Render),
@@ -56,6 +59,7 @@ impl Command {
             Self::View(view) => view.run(),
             Self::Pick(pick) => pick.run(),
             Self::Cast(cast) => cast.run(),
+            Self::Closest(closest) => closest.run(),
             #[cfg(feature = "viewer")]
             Self::Render(render) => render.run(),
             Self::Explain(explain) => explain.run(),

@@ -7,7 +7,7 @@ use raypick::{Pixel, Viewport};
 use super::values;
 use crate::failure::Result;
 use crate::output::{Tuple, warn};
-use crate::stream::Stream;
+use crate::questions::Questions;
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
@@ -21,15 +21,12 @@ pub struct PointerFlags {
 }
 
 /// Those of `--at`, then those of `--pointers`.
-pub struct Pointers<'a> {
-    at: &'a [[f64; 2]],
-    list: Option<Stream<2>>,
-}
+pub struct Pointers<'a>(Questions<'a, 2>);
 
 impl PointerFlags {
     /// Call it before loading the model, so that a missing list is reported at once.
     pub fn open(&self) -> Result<Pointers<'_>> {
-        Ok(Pointers { at: &self.at, list: self.pointers.as_deref().map(Stream::open).transpose()? })
+        Questions::open(&self.at, self.pointers.as_deref()).map(Pointers)
     }
 }
 
@@ -37,14 +34,10 @@ impl Pointers<'_> {
     /// Calls `answer` with the pointers, a batch at a time.
     pub fn for_each(&self, viewport: &Viewport, mut answer: impl FnMut(&[[f64; 2]]) -> Result) -> Result {
         let mut outside = None;
-        let mut answer = |pointers: &[[f64; 2]]| {
+        self.0.for_each(|pointers| {
             outside = outside.or_else(|| pointers.iter().copied().find(|&at| !viewport.contains(Pixel::Physical(at))));
             answer(pointers)
-        };
-        answer(self.at)?;
-        if let Some(list) = &self.list {
-            list.for_each(|rows| answer(&rows.iter().map(|row| row.numbers).collect::<Vec<_>>()))?;
-        }
+        })?;
         if let (Some(at), [width, height]) = (outside, viewport.resolution()) {
             warn(&format!("the pixel {} is outside the {width}x{height} picture; --size sets its size", Tuple(&at)));
         }

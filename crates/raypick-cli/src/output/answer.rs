@@ -1,4 +1,4 @@
-//! What `pick` and `cast` print for one pointer or ray.
+//! What `pick`, `cast` and `closest` print for one pointer, ray or point.
 
 use std::fmt;
 
@@ -22,6 +22,7 @@ pub struct Answer<'a> {
 pub enum Question {
     At([f64; 2]),
     Ray([f64; 6]),
+    To([f64; 3]),
 }
 
 #[derive(Serialize)]
@@ -58,6 +59,11 @@ pub struct HitRecord<'a> {
 impl<'a> Found<'a> {
     pub fn nearest(opened: &'a Opened, hit: Option<Hit>) -> Self {
         Self::Hit(hit.map(|hit| HitRecord::of(opened, &hit)))
+    }
+
+    /// For a question in world space, where nothing is any number of pixels away.
+    pub fn without_camera(opened: &'a Opened, hit: Option<Hit>) -> Self {
+        Self::Hit(hit.map(|hit| HitRecord { pixels: None, ..HitRecord::of(opened, &hit) }))
     }
 
     pub fn all(opened: &'a Opened, mut hits: Vec<Hit>) -> Self {
@@ -111,6 +117,7 @@ impl fmt::Display for Question {
         match self {
             Self::At([x, y]) => write!(out, "{},{}", Number(*x), Number(*y)),
             Self::Ray(ray) => write!(out, "{} along {}", Tuple(&ray[..3]), Tuple(&ray[3..])),
+            Self::To(point) => write!(out, "{}", Tuple(point)),
         }
     }
 }

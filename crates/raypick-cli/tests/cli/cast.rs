@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 
 use serde_json::json;
 
-use crate::support::{Folder, assert_near};
+use crate::support::{Folder, THREE_POINTS, assert_near};
 
 #[test]
 fn distance_is_in_world_units_whatever_the_direction() {
@@ -21,6 +21,79 @@ fn all_lists_every_hit() {
     let lines: Vec<_> = run.out.lines().collect();
     assert_eq!((lines[0], lines.len()), ("(0.5, 0, -9) along (0, 0, 1): 2 hits", 3));
     assert!(lines[1].starts_with("  Wall") && lines[2].ends_with("distance 7, back face"), "{lines:?}");
+}
+
+#[test]
+fn rays_in_flags_come_before_the_list() {
+    let line = "cast squares.obj --rays - --ray -9,0,1,0,0,-1 --ray 0,0,1,0,0,-1 --json";
+    let answers = Folder::new().run_with_input(line, "0 0 5 0 0 -1").json();
+    assert!(answers.iter().map(|answer| &answer["hit"]["distance"]).eq(&[5.0, 3.0, 7.0]));
+}
+
+#[test]
+fn skip_lets_a_ray_or_a_sphere_leave_a_surface() {
+    let room = "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 0 3\nv 2 0 3\nv 0 2 3\no Floor\nf 1 2 3\no Roof\nf 4 6 5\n";
+    let folder = Folder::new().with("room.obj", room);
+    for (flags, object, distance) in [
+        ("0.5,0.5,0,0,0,1", "Floor", 0.0),
+        ("0.5,0.5,0,0,0,1 --skip 1e-6", "Roof", 3.0),
+        ("0.5,0.5,0,0,0,9 --skip 3", "Roof", 3.0),
+        ("0.5,0.5,0.25,0,0,1 --sphere 0.25", "Floor", 0.0),
+        ("0.5,0.5,0.25,0,0,1 --sphere 0.25 --skip 1e-6", "Roof", 2.5),
+        ("0.5,0.5,0,0,0,1 --sphere 0.25 --skip 0.125", "Floor", 0.125),
+    ] {
+        let hit = &folder.run(&format!("cast room.obj --json --ray {flags}")).json()[0]["hit"];
+        assert_eq!((&hit["object"], &hit["distance"]), (&json!(object), &json!(distance)), "{flags}");
+    }
+    let all = folder.run("cast room.obj --ray 0.5,0.5,0,0,0,1 --skip 1e-6 --all").out;
+    assert!(all.contains(": 1 hit\n  Roof"), "{all}");
+}
+
+#[test]
+fn a_sphere_meets_a_point_that_a_ray_cannot() {
+    let folder = Folder::new().with("cloud.ply", THREE_POINTS);
+    let run = folder.run("cast cloud.ply --ray 0,0,5,0,0,-1");
+    assert!(run.out.ends_with("nothing\n") && run.errors.contains("--sphere"), "{run:?}");
+
+    let run = folder.run("cast cloud.ply --ray 0,0,5,0,0,-1 --sphere 0.1 --json");
+    let hit = &run.json()[0]["hit"];
+    assert_eq!((&hit["kind"], &hit["primitive"], hit.get("pixels")), (&json!("point"), &json!(0), None));
+    assert_near(&hit["distance"], &[4.9]);
+    assert_near(&hit["point"], &[0.0; 3]);
+    assert_eq!(run.errors, "");
+}
+
+#[test]
+fn many_spheres_touch_an_edge_in_order() {
+    let rays: String = (0..1000).map(|height| format!("1.3 0 {height} 0 0 -1\n")).collect();
+    let answers = Folder::new().run_with_input("cast squares.obj --rays - --sphere 0.5 --json", &rays).json();
+    assert_eq!(answers.len(), 1000);
+    for (height, answer) in (0..).zip(&answers) {
+        assert_near(&answer["hit"]["distance"], &[f64::from(height) + 1.6]);
+        assert_near(&answer["hit"]["point"], &[1.0, 0.0, -2.0]);
+        assert_near(&answer["hit"]["normal"], &[0.6, 0.0, 0.8]);
+    }
+}
+
+#[test]
+fn wrong_arguments_are_refused_before_the_model_is_read() {
+    let folder = Folder::new();
+    for (flags, message) in [
+        ("", "--ray <OX,OY,OZ,DX,DY,DZ>|--rays <FILE>"),
+        ("--ray 0,0,5", "expected 6 numbers"),
+        ("--ray 0,0,5,0,0,0", "the ray's direction"),
+        ("--rays - --skip -1", "must not be negative"),
+        ("--rays - --sphere 0", "must be above zero"),
+        ("--rays - --sphere 1 --all", "'--sphere <RADIUS>' cannot be used with '--all'"),
+    ] {
+        folder.run(&format!("cast absent.obj {flags}")).assert_fails(2, message);
+    }
+}
+
+#[test]
+fn a_radius_in_pixels_points_to_the_sphere() {
+    let run = Folder::new().run("cast squares.obj --ray 0,0,5,0,0,-1 --radius 2");
+    assert!(run.out.ends_with("distance 7\n") && run.errors.contains("--sphere"), "{run:?}");
 }
 
 #[test]

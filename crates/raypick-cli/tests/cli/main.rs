@@ -2,6 +2,7 @@
 
 mod camera;
 mod cast;
+mod closest;
 mod expected_picks;
 mod explain;
 mod failures;

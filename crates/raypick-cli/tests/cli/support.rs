@@ -106,5 +106,9 @@ pub fn assert_near(value: &Value, expected: &[f64]) {
 pub const TWO_SQUARES: &str = "o Near\nv -1 -1 -2\nv 1 -1 -2\nv 1 1 -2\nv -1 1 -2\nf 1 2 3 4\n\
     o Wall\nv -50 -50 -4\nv 50 -50 -4\nv 50 50 -4\nv -50 50 -4\nf 5 6 7 8\n";
 
+/// A PLY cloud of (0, 0, 0), (1, 0, 0) and (0, 1, 0).
+pub const THREE_POINTS: &str = "ply\nformat ascii 1.0\nelement vertex 3\n\
+    property float x\nproperty float y\nproperty float z\nend_header\n0 0 0\n1 0 0\n0 1 0\n";
+
 /// With these flags the pixel (x, y) looks along ((x - 400) / 200, (200 - y) / 200, -1).
 pub const DOWN_Z: &str = "--eye 0,0,0 --target 0,0,-1 --fov 90 --size 800x400";
