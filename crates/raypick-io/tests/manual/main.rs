@@ -9,6 +9,8 @@ mod explaining;
 mod interaction;
 #[rustfmt::skip]
 mod picking;
+#[rustfmt::skip]
+mod space;
 
 use std::path::{Path, PathBuf};
 use std::sync::Once;
