@@ -37,7 +37,7 @@ impl<'a, 'f> Samples<'a, 'f> {
         Self { frustum, found, waiting: Vec::new(), batch: 4 }
     }
 
-    /// Adds `number` to `found[slot]` if the probe is seen: now or later.
+    /// Adds `number` to `found[slot]` if the sample is seen: now or later.
     pub fn push(&mut self, slot: usize, number: u32, primitive: &Primitive<'a>, sample: Sample) {
         self.waiting.push((slot, number, primitive.clone(), sample));
         if self.waiting.len() >= self.batch {

@@ -167,9 +167,14 @@ impl<'a, 'c> Search<'a, 'c> {
 
     /// Nearer on screen wins; in line, nearer to the camera; and at the same place, the order of ties in a pick.
     fn beats(&self, candidate: &SnapCandidate, best: &SnapCandidate) -> bool {
-        let rank = |&SnapCandidate { source, point, pixels }: &SnapCandidate| {
+        // Two that are in line are equally near on screen, whatever rounding says.
+        let apart = distance_squared(self.screen.project(candidate.point), self.screen.project(best.point)).sqrt();
+        if apart > SAME_PIXEL && candidate.pixels != best.pixels {
+            return candidate.pixels < best.pixels;
+        }
+        let rank = |&SnapCandidate { source, point, .. }: &SnapCandidate| {
             let (primitive, error) = (source.primitive(), source.primitive().rounding(self.camera));
-            Rank::on_screen(primitive.instance, &self.frustum, (point, error), pixels, (true, Some(primitive.index)))
+            Rank::on_screen(primitive.instance, &self.frustum, (point, error), 0.0, (true, Some(primitive.index)))
         };
         rank(candidate).compare_places(&rank(best)).0.is_lt()
     }
