@@ -107,8 +107,8 @@ impl NodeTest for ConvexVolume {
             let [least, most] = side.over_boxes(simd, node);
             (mask, clearance) = (mask & most.simd_ge(0.0).to_bitmask() as u32, clearance.min(least));
         }
-        let first = if let Some(order) = &self.order { Some(order.over_boxes(simd, node)[0]) } else { None };
-        self.lanes(mask, clearance, first, bound)
+        let Some(order) = &self.order else { return self.lanes(mask, clearance, None, bound) };
+        self.lanes(mask, clearance, Some(order.over_boxes(simd, node)[0]), bound)
     }
 
     #[inline(always)]

@@ -199,7 +199,9 @@ impl NodeTest for RayTest<'_> {
 }
 
 /// A world ray, whose limit is a distance along it. The listener is also told the space of each node.
-pub(crate) struct WorldRay<'a>(pub &'a Ray, pub Option<&'a dyn Fn(&Node, u32, &Affine)>);
+pub(crate) struct WorldRay<'a>(pub &'a Ray, pub Option<&'a SpaceListener<'a>>);
+
+type SpaceListener<'a> = dyn Fn(&Node, u32, &Affine) + 'a;
 
 impl SpatialTest for WorldRay<'_> {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {

@@ -17,6 +17,9 @@ pub(crate) fn is_sound(corners: &[Vec3]) -> bool {
 /// Hears of a sound primitive by its number and its stored corners, and returns the query's new limit.
 pub(crate) type Visit<'v> = dyn FnMut(u32, &[Vec3], Overlap) -> f64 + 'v;
 
+/// Hears of primitives that are wholly inside a region, by their numbers alone.
+pub(crate) type TakeInside<'t> = dyn FnMut(&[u32]) + 't;
+
 /// Eight primitives of `N` corners, as lanes.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
@@ -49,7 +52,7 @@ pub(crate) struct Traversal<'t> {
     /// How many primitives have been tested.
     pub tested: usize,
     /// If set, it may be given the numbers of primitives that are wholly inside, which are then not visited.
-    pub take_inside: Option<&'t mut dyn FnMut(&[u32])>,
+    pub take_inside: Option<&'t mut TakeInside<'t>>,
     /// Set by geometry whose blocks hold only sound primitives. Only those may go to `take_inside`.
     pub are_all_sound: bool,
     /// Whether the coordinates are small enough for the test.

@@ -51,8 +51,10 @@ pub(super) struct Refinement<'r> {
     pub halvings: u32,
     pub cost: &'r dyn Fn(&Facet) -> f64,
     /// Hears of each facet, and returns the halves to go on with, if any.
-    pub visit: &'r mut dyn FnMut(&Facet) -> ControlFlow<(), Option<[Patch; 2]>>,
+    pub visit: &'r mut dyn FnMut(&Facet) -> ControlFlow<(), Halves>,
 }
+
+type Halves = Option<[Patch; 2]>;
 
 impl Refinement<'_> {
     pub fn run(mut self, quarters: [Patch; 4]) -> ControlFlow<()> {

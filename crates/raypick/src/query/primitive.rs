@@ -6,7 +6,7 @@ use super::Query;
 use super::rounding::unnoticeable;
 use crate::bvh::{ConvexRegion, GO_ON, Overlap, STOP};
 use crate::camera::Camera;
-use crate::geometry::{Corners, has_area};
+use crate::geometry::{Corners, TakeInside, has_area};
 use crate::math::{HalfSpace, Vec3, mean};
 use crate::scene::{InstanceRef, Winding};
 use crate::tolerance::{TOUCH, VANISHING};
@@ -87,7 +87,7 @@ impl<'a> Query<'a> {
         &self,
         instance: InstanceRef<'a>,
         region: &ConvexRegion,
-        take_inside: Option<&mut dyn FnMut(&[u32])>,
+        take_inside: Option<&mut TakeInside>,
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
         let world_from_stored = instance.world_from_stored();

@@ -2,7 +2,7 @@
 
 use super::{Handle, Object, Placement};
 use crate::bvh::{Indexing, SpatialTest};
-use crate::geometry::{Corners, Form, Primitives, Traversal, Visit, is_sound};
+use crate::geometry::{Corners, Form, Primitives, TakeInside, Traversal, Visit, is_sound};
 use crate::math::{Aabb, Affine, Vec3};
 
 /// An object with all that the scene knows of it.
@@ -68,7 +68,7 @@ impl<'a> InstanceRef<'a> {
         test: &dyn SpatialTest,
         mut limit: f64,
         indexing: Indexing,
-        mut take_inside: Option<&mut dyn FnMut(&[u32])>,
+        mut take_inside: Option<&mut TakeInside>,
         visit: &mut Visit,
     ) -> f64 {
         let (primitives, reach) = (self.primitives(), self.primitives().stored_bounds().reach());
