@@ -1,13 +1,16 @@
-//! Hovering over ten million points, against projecting them all with SIMD and keeping the nearest.
+//! Hovering over ten million points, against projecting them all with SIMD and keeping the best.
 
-use glam::{Mat4, Vec3, Vec4};
-use raypick::{Angle, Camera, ClipSpace, Lens, Matrix4, Pixel, Points, Scene, Viewport};
+use glam::{DMat4, DVec2, DVec3, Vec4, Vec4Swizzles};
+use raypick::{Angle, Camera, ClipSpace, Lens, Matrix4, Options, Pixel, Points, Scene, Viewport};
 
 use crate::race::{Lap, Race};
 use crate::report::Case;
 
+/// A multiple of four, which is how many the peer takes at a time.
 const COUNT: usize = 10_000_000;
 const SIZE: [u32; 2] = [1920, 1080];
+/// In pixels, about how far storing a point in `f32` moves it here. To raypick, an edge this near covers the pointer.
+const ROUNDING: f64 = 1e-4;
 
 pub fn against_projecting() -> Vec<Case> {
     let solid = |[x, y, z]: [f32; 3]| [x, y, z];
@@ -27,7 +30,7 @@ fn hover(name: &str, shape: impl Fn([f32; 3]) -> [f32; 3]) -> Case {
     let lens = Lens::perspective(Angle::degrees(45.0)).with_near(0.1);
     let projection = lens.matrix(f64::from(SIZE[0]) / f64::from(SIZE[1]), ClipSpace::VULKAN).unwrap();
     let camera = Camera::from_matrices(view, projection, ClipSpace::VULKAN, Viewport::new(SIZE[0], SIZE[1])).unwrap();
-    let clip_from_world = Mat4::from_cols_array_2d(&(projection * view).to_columns());
+    let clip_from_world = DMat4::from_cols_array_2d(&(projection * view).to_columns());
 
     // One pick a round, so that each starts with the caches that the projection has just emptied.
     let pointers = &[(); 41].map(|()| SIZE.map(|side| side as f32 / 2.0 + 400.0 * (random.f32() - 0.5)));
@@ -36,23 +39,36 @@ fn hover(name: &str, shape: impl Fn([f32; 3]) -> [f32; 3]) -> Case {
         Lap::of(|| vec![scene.pick(&camera, Pixel::physical(x, y)).and_then(|hit| hit.primitive()).map(f64::from)])
     };
     let projecting = |round: usize| {
-        Lap::of(|| vec![nearest(cloud.positions().offsets(), clip_from_world, pointers[round]).map(|at| at as f64)])
+        Lap::of(|| vec![pick(cloud.positions().offsets(), clip_from_world, pointers[round]).map(|at| at as f64)])
     };
     Race::new(ours).against("projecting all", projecting).run(name, pointers.len())
 }
 
-/// The point within five pixels that is nearest to the pointer.
-fn nearest(points: &[[f32; 3]], clip_from_world: Mat4, [x, y]: [f32; 2]) -> Option<usize> {
-    let [half_width, half_height] = SIZE.map(|side| side as f32 / 2.0);
-    let from_pointer = Mat4::from_translation(Vec3::new(half_width - x, half_height - y, 0.0))
-        * Mat4::from_scale(Vec3::new(half_width, half_height, 1.0))
+/// Of the points whose squares cover the pointer, the front one. Failing that, the one whose edge is nearest.
+fn pick(points: &[[f32; 3]], clip_from_world: DMat4, [x, y]: [f32; 2]) -> Option<usize> {
+    let [half_width, half_height] = SIZE.map(|side| f64::from(side) / 2.0);
+    let from_pointer = DMat4::from_translation(DVec3::new(half_width - f64::from(x), half_height - f64::from(y), 0.0))
+        * DMat4::from_scale(DVec3::new(half_width, half_height, 1.0))
         * clip_from_world;
-    let (mut best, mut least) = (None, 25.0);
-    for (index, &[x, y, z]) in points.iter().enumerate() {
-        let clip = from_pointer * Vec4::new(x, y, z, 1.0);
-        let squared = clip.x * clip.x + clip.y * clip.y;
-        if squared <= least * clip.w * clip.w && clip.z >= 0.0 {
-            (best, least) = (Some(index), squared / (clip.w * clip.w));
+    let half_side = Points::DEFAULT_SIZE / 2.0;
+    // The best point so far, and the pixels to its edge and its depth.
+    let (mut best, mut least) = (None, (Options::new().radius, f64::INFINITY));
+    let [right, down, ahead] = [0, 1, 3].map(|row| from_pointer.row(row).as_vec4().to_array().map(Vec4::splat));
+    // Four points at a time are ruled out in `f32`, with a margin for its rounding. The few left are ranked in `f64`.
+    let reach_for = |gap: f64| Vec4::splat((half_side + gap + 0.01) as f32);
+    let mut reach = reach_for(least.0);
+    for (group, four) in points.as_chunks::<4>().0.iter().enumerate() {
+        let lanes = |axis: usize| Vec4::new(four[0][axis], four[1][axis], four[2][axis], four[3][axis]);
+        let (x, y, z) = (lanes(0), lanes(1), lanes(2));
+        let times = |row: [Vec4; 4]| row[0] * x + row[1] * y + (row[2] * z + row[3]);
+        if times(right).abs().max(times(down).abs()).cmple(reach * times(ahead)).any() {
+            for (lane, point) in four.iter().enumerate() {
+                let clip = from_pointer * DVec3::from(point.map(f64::from)).extend(1.0);
+                let gap = ((clip.xy().abs() / clip.w - half_side).max(DVec2::ZERO).length() - ROUNDING).max(0.0);
+                if clip.z >= 0.0 && (gap, clip.w) < least {
+                    (best, least, reach) = (Some(4 * group + lane), (gap, clip.w), reach_for(gap));
+                }
+            }
         }
     }
     best
