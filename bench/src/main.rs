@@ -1,9 +1,11 @@
 //! raypick beside its peers. Start it with `bench/run`; docs/performance.md describes the method.
 
+mod brushes;
 mod caster;
 mod chart;
 mod meshes;
 mod peers;
+mod places;
 mod race;
 mod rays;
 mod report;

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{Affine3A, DVec3, Vec3, Vec3A};
 
 use crate::report::Case;
 use crate::{ARGUMENTS, is_chosen};
@@ -36,6 +36,26 @@ impl Arrays {
         [corner(a), corner(b), corner(c)]
     }
 
+    /// The corners of the triangle with this number, measured from `origin`.
+    #[inline]
+    pub fn corners_from(&self, origin: Vec3A, triangle: u32) -> [Vec3A; 3] {
+        let [a, b, c] = self.corners(self.triangles()[triangle as usize]);
+        [Vec3A::from(a) - origin, Vec3A::from(b) - origin, Vec3A::from(c) - origin]
+    }
+
+    /// The same on a placed copy. The origin comes off the translation first, so that `f32` keeps the corners' digits.
+    #[inline]
+    pub fn placed_corners_from(&self, origin: Vec3A, transform: &Affine3A, triangle: u32) -> [Vec3A; 3] {
+        let [a, b, c] = self.corners_from(Vec3A::ZERO, triangle);
+        let place = |corner: Vec3A| transform.matrix3 * corner + (transform.translation - origin);
+        [place(a), place(b), place(c)]
+    }
+
+    pub fn diagonal(&self) -> f32 {
+        let [min, max] = self.bounds();
+        min.distance(max)
+    }
+
     /// Its least and greatest coordinates.
     pub fn bounds(&self) -> [Vec3; 2] {
         let grow = |[min, max]: [Vec3; 2], &point: &[f32; 3]| [min.min(point.into()), max.max(point.into())];
@@ -53,6 +73,16 @@ impl Arrays {
         let mut triangles = self.triangles().to_vec();
         fastrand::Rng::with_seed(1).shuffle(&mut triangles);
         Self { name: format!("{} shuffled", self.name), indices: triangles.into_flattened().into(), ..self.clone() }
+    }
+
+    /// The same, less the triangles that have no area.
+    pub fn without_degenerate(&self) -> Self {
+        let has_area = |&triangle: &[u32; 3]| {
+            let [a, b, c] = self.corners(triangle).map(Vec3::as_dvec3);
+            (b - a).cross(c - a) != DVec3::ZERO
+        };
+        let indices: Vec<_> = self.triangles().iter().copied().filter(has_area).flatten().collect();
+        Self { indices: indices.into(), ..self.clone() }
     }
 
     /// How many rounds a job gets that takes as long as building a tree.
@@ -92,6 +122,12 @@ pub fn named(name: &str) -> &'static Arrays {
         "shuffled" => named("dragon").shuffled(),
         _ => Arrays::ring("10M ring", 10_000_000),
     })
+}
+
+/// The dragon at about 200 units long. At its own 0.2, its triangles are too small for parry's fixed tolerances, and most
+/// of parry's shape casts are off. Scaling by a power of two changes no digit.
+pub fn enlarged_dragon() -> Arrays {
+    named("dragon").map(|point| point * 1024.0)
 }
 
 /// A row about one mesh. Only those with over 500,000 triangles count toward its ratio.

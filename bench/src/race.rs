@@ -20,6 +20,19 @@ impl Lap {
     }
 }
 
+/// The rounds of a race in which each has queries of its own.
+pub const ROUNDS: usize = 7;
+
+/// One round's share of the queries.
+pub fn share<Q>(queries: &[Q], round: usize) -> &[Q] {
+    queries.chunks(queries.len() / ROUNDS).nth(round).unwrap()
+}
+
+/// An entrant that answers its round's share of the queries, one at a time.
+pub fn answering<Q>(queries: &[Q], answer: impl Fn(&Q) -> Option<f64>) -> impl FnMut(usize) -> Lap {
+    move |round| Lap::of(|| share(queries, round).iter().map(&answer).collect())
+}
+
 /// How long `work` takes, and its result, which is dropped off the clock.
 pub fn time<T>(work: impl FnOnce() -> T) -> (f64, T) {
     if ARGUMENTS.cpu_time {

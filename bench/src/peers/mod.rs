@@ -5,3 +5,5 @@ pub mod embree;
 pub mod objects;
 pub mod obvhs;
 pub mod parry;
+pub mod triangle;
+pub mod vertex_set;

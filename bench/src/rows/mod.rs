@@ -1,18 +1,21 @@
 //! The rows of the table. To add one, write a function that runs a [`Race`](crate::race::Race), and list it here.
 
 mod bevy;
+mod closest;
 mod deform;
 mod first_pick;
 mod hard;
 mod hover;
 mod load;
 mod moving;
+mod overlap;
 mod points;
 mod rays;
 mod scaling;
 mod select;
 mod skinned;
 mod snap;
+mod sweep;
 
 use crate::report::Case;
 
@@ -46,6 +49,9 @@ pub const ROWS: &[Row] = &[
     row("select_through", 10.0, select::through),
     row("select_visible", 0.7, select::visible),
     row("snap", 100.0, snap::against_projecting),
+    row("closest", 2.0, closest::against_peers),
+    row("overlap", 2.0, overlap::against_peers),
+    row("sweep", 2.0, sweep::against_parry),
     row("load", 1.0, load::against_readers),
     row("bevy", 100.0, bevy::frame),
     Row { workload: "scaling", floor: None, run: scaling::tenfold },

@@ -54,6 +54,11 @@ impl Crowd {
     }
 }
 
+/// Where some handles are in the list of all, which is sorted.
+pub fn numbers_among(all: &[Handle]) -> impl Fn(Vec<Handle>) -> Vec<u32> {
+    |selected| selected.iter().map(|handle| all.binary_search(handle).unwrap() as u32).collect()
+}
+
 /// A new turn and scale, and a small step. Objects stay near home, which is what suits a refit best.
 fn near(home: Vec3, random: &mut fastrand::Rng) -> Mat4 {
     let turn = Quat::from_axis_angle(random_direction(random), 6.0 * random.f32());

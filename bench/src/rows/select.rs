@@ -1,9 +1,9 @@
 //! Selecting in the middle quarter of a 1080p view.
 
 use glam::{Mat4, Vec2, Vec3};
-use raypick::{Camera, Depth, Handle, Pixel, Region};
+use raypick::{Camera, Depth, Pixel, Region};
 
-use super::moving::Crowd;
+use super::moving::{Crowd, numbers_among};
 use crate::caster::{Caster, prepared_scene_of};
 use crate::meshes::{self, Arrays};
 use crate::peers::embree::{Device, Embree, PLAIN, Quality};
@@ -23,11 +23,6 @@ fn lap<T>(count: usize, select: impl FnOnce() -> T, numbers: impl FnOnce(T) -> V
     let ((seconds, selected), mut answers) = (time(select), vec![None; count]);
     numbers(selected).into_iter().for_each(|number| answers[number as usize] = Some(1.0));
     Lap { seconds, answers }
-}
-
-/// Where some handles are in the list of all, which is sorted.
-fn places(all: &[Handle]) -> impl Fn(Vec<Handle>) -> Vec<u32> {
-    |selected| selected.iter().map(|handle| all.binary_search(handle).unwrap() as u32).collect()
 }
 
 /// The triangles whose boxes on screen touch the region. This is in `f32` and clips nothing, so it does less than raypick.
@@ -60,7 +55,7 @@ pub fn through() -> Vec<Case> {
         let touches = |transform: &Mat4| touching(&crowd.mesh, view.pixel_from_world * *transform).next().is_some();
         crowd.transforms.iter().zip(0..).filter(|(transform, _)| touches(transform)).map(|(_, number)| number).collect()
     };
-    let objects = Race::new(|_| lap(handles.len(), || scene.select(&view.camera, &region), places(&handles)))
+    let objects = Race::new(|_| lap(handles.len(), || scene.select(&view.camera, &region), numbers_among(&handles)))
         .against("projecting, up to each object's first touch", |_| lap(handles.len(), every_object, |found| found))
         .run("100k objects", 7);
     vec![object, triangles.aside(), objects]
@@ -94,7 +89,7 @@ pub fn visible() -> Vec<Case> {
     let (embree, rays) =
         (Embree::instances(&device, &crowd.mesh, crowd.transforms.clone(), Quality::Medium, PLAIN), shots(&camera));
     let every_pixel = || rays.iter().filter_map(|&shot| embree.instance_hit(shot)).collect();
-    let objects = Race::new(|_| lap(handles.len(), || scene.select(&camera, &region), places(&handles)))
+    let objects = Race::new(|_| lap(handles.len(), || scene.select(&camera, &region), numbers_among(&handles)))
         .against(peer, |_| lap(handles.len(), every_pixel, |found| found))
         .run("100k objects", 5);
     vec![object, triangles.aside(), objects]

@@ -40,6 +40,34 @@ pub struct IntersectArguments {
     pub unused: [usize; 4],
 }
 
+#[repr(C, align(16))]
+pub struct PointQuery {
+    pub center: [f32; 3],
+    pub time: f32,
+    pub radius: f32,
+}
+
+/// `RTCPointQueryContext`, in a build with one level of instances.
+#[repr(C, align(16))]
+pub struct PointContext {
+    pub local_from_world: [f32; 16],
+    pub world_from_local: [f32; 16],
+    /// The geometry, and the copy in its array.
+    pub instance: [u32; 2],
+    pub depth: u32,
+}
+
+/// `RTCPointQueryFunctionArguments`.
+#[repr(C, align(16))]
+pub struct PointArguments {
+    pub query: *mut PointQuery,
+    pub user: Handle,
+    pub primitive: u32,
+    pub geometry: u32,
+    pub context: *const PointContext,
+    pub similarity_scale: f32,
+}
+
 #[link(name = "embree4")]
 unsafe extern "C" {
     pub fn rtcNewDevice(settings: *const c_char) -> Handle;
@@ -77,4 +105,11 @@ unsafe extern "C" {
 
     pub fn rtcIntersect1(scene: Handle, ray: *mut RayHit<1>, arguments: *mut IntersectArguments);
     pub fn rtcIntersect16(valid: *const i32, scene: Handle, rays: *mut RayHit<16>, arguments: *mut IntersectArguments);
+    pub fn rtcPointQuery(
+        scene: Handle,
+        query: *mut PointQuery,
+        context: *mut PointContext,
+        call_back: unsafe extern "C" fn(&PointArguments) -> bool,
+        user: Handle,
+    ) -> bool;
 }

@@ -1,6 +1,7 @@
 //! Embree 4. It shares the caller's buffers, so it copies no more than raypick does.
 
 mod api;
+mod point_query;
 
 use std::ffi::CString;
 use std::ptr::null_mut;
@@ -24,6 +25,7 @@ pub const ROBUST: u32 = 4;
 pub enum Quality {
     Low = 0,
     Medium = 1,
+    High = 2,
     Refit = 3,
 }
 
@@ -109,7 +111,7 @@ impl<'a> Embree<'a> {
 
 /// Placed copies of one mesh.
 pub struct Instances<'a> {
-    _mesh: Embree<'a>,
+    mesh: Embree<'a>,
     transforms: Vec<Mat4>,
 }
 
@@ -117,7 +119,7 @@ impl<'a> Embree<'a, Instances<'a>> {
     pub fn instances(device: &'a Device, mesh: &Arrays, transforms: Vec<Mat4>, quality: Quality, flags: u32) -> Self {
         let mesh = Embree::new(device, mesh, Quality::Medium, flags & ROBUST);
         let instanced = mesh.scene;
-        let mut embree = Self::empty(device, INSTANCE_ARRAY, quality, flags, Instances { _mesh: mesh, transforms });
+        let mut embree = Self::empty(device, INSTANCE_ARRAY, quality, flags, Instances { mesh, transforms });
         // SAFETY: both are alive, and the buffers keep the instanced scene so.
         unsafe { rtcSetGeometryInstancedScene(embree.geometry, instanced) };
         embree.set_transforms(&[]);

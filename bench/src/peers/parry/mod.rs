@@ -1,9 +1,16 @@
 //! parry3d.
 
-use parry3d::math::Vector;
+mod closest;
+mod copies;
+mod overlap;
+mod sweep;
+
+use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 
+pub use self::copies::Copies;
+pub use self::overlap::VertexTree;
 use crate::caster::Caster;
 use crate::meshes::Arrays;
 use crate::rays::Shot;
@@ -36,6 +43,17 @@ pub fn ray(shot: Shot) -> Ray {
 }
 
 /// parry has another version of glam.
-pub fn vector(vector: glam::Vec3) -> Vector {
+#[inline]
+pub fn vector(vector: impl Into<[f32; 3]>) -> Vector {
+    vector.into().into()
+}
+
+fn pose(position: glam::Vec3, turn: glam::Quat) -> Pose {
+    Pose::from_parts(vector(position), Rotation::from_array(turn.to_array()))
+}
+
+/// In one SIMD register.
+#[inline(always)]
+fn wide(vector: Vector) -> glam::Vec3A {
     vector.to_array().into()
 }
