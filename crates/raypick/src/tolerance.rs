@@ -51,6 +51,9 @@ pub(crate) const LISTED_FACET_ERROR: f64 = power_of_two(-14);
 /// The facet that holds a closest point, or the first touch of a sweep, is within this share of its shape's radius.
 pub(crate) const SEARCHED_FACET_ERROR: f64 = power_of_two(-34);
 
+/// A triangle that is narrower than this share of its length is a sliver: rounding tilts its normal by more than that.
+pub(crate) const SLIVER: f64 = power_of_two(-26);
+
 /// An endless plane is cut off at this many times its distance, which no pixel tells from the horizon.
 pub(crate) const HORIZON: f64 = power_of_two(24);
 

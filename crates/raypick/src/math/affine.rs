@@ -125,11 +125,11 @@ impl Affine {
         self.determinant(&self.cofactors()) < 0.0
     }
 
-    /// Whether it scales every direction alike, to within the rounding of `f64`.
+    /// Whether it scales every direction alike, to within the rounding of `f32`.
     pub fn is_similarity(&self) -> bool {
         let [x, y, z] = self.axes;
         let strays = [x.dot(y), y.dot(z), z.dot(x), y.dot(y) - x.dot(x), z.dot(z) - x.dot(x)];
-        strays.iter().all(|stray| stray.abs() < ROUNDED_ZERO * x.dot(x))
+        strays.iter().all(|stray| stray.abs() < ROUNDED_ZERO_IN_F32 * x.dot(x))
     }
 
     /// The rows of the inverse of its linear part; `None` if it is flat.

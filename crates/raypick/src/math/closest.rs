@@ -1,6 +1,7 @@
 //! The point of a triangle, segment or point that is closest to the origin.
 
 use super::Vec3;
+use crate::tolerance::SLIVER;
 
 /// The weights of its one, two or three corners there.
 #[inline]
@@ -11,11 +12,12 @@ pub(crate) fn closest_weights(corners: &[Vec3]) -> [f64; 3] {
         _ => return [1.0, 0.0, 0.0],
     };
     // The origin's foot on the plane is inside if it is on the inner side of every edge.
-    let normal = (b - a).cross(c - a);
-    let areas = [normal.dot(b.cross(c - b)), normal.dot(c.cross(a - c)), normal.dot(a.cross(b - a))];
-    let total = areas[0] + areas[1] + areas[2];
-    if areas.iter().all(|&area| area >= 0.0) && total.is_normal() {
-        return areas.map(|area| area / total);
+    if let Some(normal) = face_normal([a, b, c]) {
+        let areas = [normal.dot(b.cross(c - b)), normal.dot(c.cross(a - c)), normal.dot(a.cross(b - a))];
+        let total = areas[0] + areas[1] + areas[2];
+        if areas.iter().all(|&area| area >= 0.0) && total.is_normal() {
+            return areas.map(|area| area / total);
+        }
     }
     let (mut best, mut least) = ([1.0, 0.0, 0.0], f64::INFINITY);
     for (from, to) in [(0, 1), (1, 2), (2, 0)] {
@@ -27,6 +29,13 @@ pub(crate) fn closest_weights(corners: &[Vec3]) -> [f64; 3] {
         }
     }
     best
+}
+
+/// A triangle's normal, of no set length. A sliver has none to trust, and its edges stand for it.
+#[inline]
+pub(crate) fn face_normal([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
+    let (normal, least) = ((b - a).cross(c - a), SLIVER * ((b - a).dot(b - a) + (c - a).dot(c - a)));
+    (normal.dot(normal) > least * least).then_some(normal)
 }
 
 #[inline]
@@ -46,4 +55,10 @@ fn share_along(from: Vec3, to: Vec3) -> f64 {
 pub(crate) fn weighted(corners: &[Vec3], weights: [f64; 3]) -> Vec3 {
     let base = corners[Vec3::from(weights).dominant_axis()];
     corners.iter().zip(weights).fold(base, |sum, (&corner, weight)| sum + (corner - base) * weight)
+}
+
+/// That point itself.
+#[inline]
+pub(crate) fn closest_to_origin(corners: &[Vec3]) -> Vec3 {
+    weighted(corners, closest_weights(corners))
 }

@@ -17,7 +17,7 @@ pub use aabb::Aabb;
 pub(crate) use affine::{Affine, LocalRay};
 pub use angle::Angle;
 pub(crate) use clip::{Polygon, clip, crossing, mean, sides_of};
-pub(crate) use closest::{closest_weights, weighted};
+pub(crate) use closest::{closest_to_origin, closest_weights, face_normal, weighted};
 pub(crate) use half_space::HalfSpace;
 pub use into_matrix::IntoMatrix;
 pub use matrix::Matrix4;

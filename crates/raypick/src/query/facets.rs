@@ -14,7 +14,7 @@ use crate::scene::InstanceRef;
 use crate::tolerance::LISTED_FACET_ERROR;
 
 /// No patch is halved more often than this. Only a surface that touches the eye, where a pixel has no size, gets so far.
-const MAX_DEPTH: u32 = 64;
+pub(super) const MAX_DEPTH: u32 = 64;
 
 /// A search for one point halves no more of a face's patches. It gets so far only where a whole circle is equally good.
 pub(super) const MAX_HALVINGS: u32 = 1 << 14;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use arrayvec::ArrayVec;
+
 use super::{Listener, Query};
 use crate::bvh::GO_ON;
 use crate::math::{Cone, Ray, Scalar, Vec3};
@@ -27,16 +29,29 @@ struct Crossings {
     is_doubtful: bool,
 }
 
+/// What one line says of a point on it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Vote {
+    Outside,
+    /// The surface winds around it on both sides, as where shells overlap. Triangles that are wound at random can seem to.
+    Wound {
+        is_inside_out: bool,
+    },
+    /// The surface is crossed an odd number of times on both sides, so its winding does not matter.
+    Inside,
+}
+
 impl Crossings {
-    /// Whether the surface winds around the point on both sides, or is crossed an odd number of times on both. The first
-    /// holds where shells overlap, and the second where triangles are wound at random.
-    fn enclose(self) -> bool {
-        let [behind, ahead] = self.windings;
-        behind * ahead < 0 || behind & ahead & 1 == 1
+    fn vote(self) -> Vote {
+        match self.windings {
+            [behind, ahead] if behind & ahead & 1 == 1 => Vote::Inside,
+            [behind, ahead] if behind * ahead < 0 => Vote::Wound { is_inside_out: behind < 0 },
+            _ => Vote::Outside,
+        }
     }
 
-    fn verdict(self) -> Option<bool> {
-        (!self.is_doubtful).then(|| self.enclose())
+    fn sure_vote(self) -> Option<Vote> {
+        (!self.is_doubtful).then(|| self.vote())
     }
 
     fn add(&mut self, other: Self) {
@@ -45,11 +60,20 @@ impl Crossings {
 }
 
 /// What two out of three askew lines through a point say. A line for which `vote` has no answer is replaced by another.
-fn majority(point: Vec3, cone: Cone, mut vote: impl FnMut(&Ray) -> Option<bool>) -> bool {
+///
+/// If that leaves it to the winding, five out of seven must agree, which chance hardly ever makes them do.
+fn majority(point: Vec3, cone: Cone, mut vote: impl FnMut(&Ray) -> Option<Vote>) -> bool {
     let lines = ASKEW.into_iter().filter_map(|direction| Ray::new(point, direction).ok());
-    let mut votes = lines.filter_map(|line| vote(&Ray { cone, ..line }.whole_line()));
-    let (first, second) = (votes.next(), votes.next());
-    if first == second { first } else { votes.next().or(first) }.unwrap_or(false)
+    let mut votes = ArrayVec::<Vote, { ASKEW.len() }>::new();
+    let count = |votes: &[Vote], kind| votes.iter().filter(|&&vote| vote == kind).count();
+    for vote in lines.filter_map(|line| vote(&Ray { cone, ..line }.whole_line())) {
+        votes.push(vote);
+        if matches!(vote, Vote::Inside | Vote::Outside) && votes.len() <= 3 && count(&votes, vote) == 2 {
+            return vote == Vote::Inside;
+        }
+    }
+    let wound = [false, true].map(|is_inside_out| count(&votes, Vote::Wound { is_inside_out }));
+    !votes.is_empty() && 7 * (count(&votes, Vote::Inside) + wound[0].max(wound[1])) >= 5 * votes.len()
 }
 
 impl<'a> Query<'a> {
@@ -71,19 +95,19 @@ impl<'a> Query<'a> {
     pub fn contains<S: Scalar>(&self, point: impl Into<[S; 3]>) -> bool {
         let point = Vec3::of(point);
         majority(point, Cone::USUAL, |line| {
-            let (mut is_inside, mut is_doubtful, mut by_id) = (false, false, BTreeMap::<_, Crossings>::new());
+            let (mut vote, mut is_doubtful, mut by_id) = (Vote::Outside, false, BTreeMap::<_, Crossings>::new());
             self.each_along(&Pass::IN_ORDER, line, |instance| {
                 let is_kept = self.sections_of(instance.object).all(|plane| plane.signed_distance(point) >= 0.0);
                 let counted = (is_kept && self.takes_part(instance)).then(|| self.count_crossings(instance, line, 0.0));
                 let Some((crossings, true)) = counted else { return };
-                (is_inside, is_doubtful) = (is_inside || crossings.enclose(), is_doubtful || crossings.is_doubtful);
+                (vote, is_doubtful) = (vote.max(crossings.vote()), is_doubtful || crossings.is_doubtful);
                 if crossings.windings != [0; 2] {
                     by_id.entry(instance.object.id).or_default().add(crossings);
                 }
             });
             let mut all = Crossings::default();
             by_id.values().for_each(|&crossings| all.add(crossings));
-            (!is_doubtful).then(|| is_inside || all.enclose() || by_id.values().any(|it| it.enclose()))
+            (!is_doubtful).then(|| by_id.values().chain([&all]).map(|it| it.vote()).fold(vote, Vote::max))
         })
     }
 
@@ -98,14 +122,16 @@ impl<'a> Query<'a> {
 
     /// Whether one object encloses the point at `distance` along a ray, as it must where a section caps it.
     pub(super) fn is_enclosed(&self, instance: InstanceRef<'a>, ray: &Ray, distance: f64) -> bool {
-        let verdict = self.count_crossings(instance, &ray.whole_line(), distance).0.verdict();
-        verdict.unwrap_or_else(|| self.encloses_point(instance, ray.at(distance), ray.pixel_size_at(distance)))
+        match self.count_crossings(instance, &ray.whole_line(), distance).0.sure_vote() {
+            Some(vote) => vote != Vote::Outside,
+            None => self.encloses_point(instance, ray.at(distance), ray.pixel_size_at(distance)),
+        }
     }
 
     /// The same, for any point. What is within rounding of it, and within `pixel_size`, is taken to be at it.
     pub(super) fn encloses_point(&self, instance: InstanceRef<'a>, point: Vec3, pixel_size: f64) -> bool {
         let cone = Cone { width: pixel_size as f32, spread: 0.0 };
-        majority(point, cone, |line| self.count_crossings(instance, line, 0.0).0.verdict())
+        majority(point, cone, |line| self.count_crossings(instance, line, 0.0).0.sure_vote())
     }
 
     /// The crossings around the point at `distance`, and whether the filter accepts any. One at the point itself counts for

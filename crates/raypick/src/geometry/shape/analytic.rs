@@ -78,12 +78,13 @@ impl Analytic for Shape {
         let Profile { axis, rings, has_round_ends } = self.profile()?;
         let Affine { axes: [across, _, along], translation: start } = axis.local_from_frame;
         let height = along.dot(point - start);
+        let outward = along.cross(point - start).cross(along).normalized().unwrap_or(across);
         if has_round_ends {
-            let center = start + along * height.clamp(0.0, axis.length);
-            let normal = (point - center).normalized().unwrap_or(across);
+            let level = height.clamp(0.0, axis.length);
+            let center = start + along * level;
+            let normal = (point - center).normalized().filter(|_| level != height).unwrap_or(outward);
             return Some([center + normal * rings[1][0], normal]);
         }
-        let outward = along.cross(point - start).cross(along).normalized().unwrap_or(across);
         let on_each_line = rings.windows(2).filter_map(|pair| {
             let [from, to] = [pair[0], pair[1]].map(|[radius, height]| start + outward * radius + along * height);
             let share = ((point - from).dot(to - from) / (to - from).dot(to - from)).clamp(0.0, 1.0);

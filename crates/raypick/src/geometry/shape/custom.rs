@@ -48,8 +48,8 @@ pub trait CustomShape: Debug + Send + Sync + 'static {
     /// Triangles that approximate it, as [`Shape::triangles`](super::Shape::triangles) gives. `segments` is a multiple of
     /// 4, from 4 to 2,048.
     ///
-    /// Without them, selection and the surface radius find it by a ray at each pixel, which is slower, and it is drawn
-    /// as its box.
+    /// Without them, selection and the surface radius find it by a ray at each pixel, which is slower, queries in
+    /// world space by some thousands of rays, and it is drawn as its box.
     fn triangles(&self, _segments: usize) -> Vec<[Vec3; 3]> {
         Vec::new()
     }

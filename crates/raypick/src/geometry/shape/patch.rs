@@ -77,14 +77,21 @@ impl Patch {
         self.sags().iter().sum()
     }
 
-    /// Four corners, and a distance within which all its surface lies of what they span. A flat patch needs no distance,
-    /// since it is widened until its straight side touches the arc.
-    pub fn hull(&self) -> ([Vec3; 4], f64) {
-        if self.rings[0].z != self.rings[1].z {
-            return (self.corners(), self.bulge());
+    /// Whether it lies in a plane, so that its facet is a part of it.
+    pub fn is_flat(&self) -> bool {
+        self.rings[0].z == self.rings[1].z
+    }
+
+    /// Four corners, and the half axes of an ellipsoid. All its surface lies within that of what they span. A flat patch
+    /// needs no ellipsoid, since it is widened until its straight side touches the arc.
+    pub fn hull(&self) -> ([Vec3; 4], [Vec3; 3]) {
+        if self.is_flat() {
+            let widening = 2.0 / (self.turns[0] + self.turns[1]).length();
+            return (Self { turns: self.turns.map(|turn| turn * widening), ..*self }.corners(), [Vec3::ZERO; 3]);
         }
-        let widening = 2.0 / (self.turns[0] + self.turns[1]).length();
-        (Self { turns: self.turns.map(|turn| turn * widening), ..*self }.corners(), 0.0)
+        let [x, y, z] = self.axis.local_from_frame.axes;
+        let (along, bulge) = (if self.arc_center.is_some() { z } else { Vec3::ZERO }, self.bulge());
+        (self.corners(), [x * bulge, y * bulge, along * bulge])
     }
 
     /// Whether it shows its front, if all of it shows the same side. `sight` gives the direction in which a corner is looked

@@ -1,8 +1,8 @@
 //! The point of a scene that is closest to another.
 
-use super::{Measure, Touch};
+use super::{Bulge, Measure, Touch};
 use crate::bvh::{AnyNodeTest, SpatialTest, SphereQuery, SphereRole};
-use crate::math::{Affine, Scalar, Vec3, closest_weights, weighted};
+use crate::math::{Affine, Scalar, Vec3, closest_to_origin};
 use crate::parallel;
 use crate::query::{Hit, Query};
 use crate::scene::Pass;
@@ -21,9 +21,13 @@ impl Measure for Distance {
         self.0.center
     }
 
-    fn touch(&self, corners: &[Vec3], margin: f64, _limit: f64) -> Option<Touch> {
-        let point = weighted(corners, closest_weights(corners));
-        Some(Touch { distance: (point.length() - margin).max(0.0), point, normal: -point })
+    fn touch(&self, corners: &[Vec3], _limit: f64) -> Option<Touch> {
+        let point = closest_to_origin(corners);
+        Some(Touch { distance: point.length(), point, normal: -point })
+    }
+
+    fn soonest(&self, corners: &[Vec3], bulge: &Bulge) -> Option<f64> {
+        Some(bulge.gap(corners, Vec3::ZERO).0)
     }
 
     fn is_closest_point(&self) -> bool {
@@ -33,7 +37,13 @@ impl Measure for Distance {
 
 impl Query<'_> {
     /// The point of the scene that is closest to `point`. The hit's `distance` is how far that is, and `front_face` says
-    /// which side of the surface `point` is on. Culled faces count, and blockers do not.
+    /// which side of the hit's face `point` is on; [`contains`](Self::contains) tells inside from outside. Culled faces
+    /// count, and blockers do not. The filter and the range are asked about the closest point of each primitive, and of
+    /// each face of a shape.
+    ///
+    /// On a round shape that is scaled unevenly or cut, the distance is good to about 10⁻⁹ of its radius, or 10⁻⁴ where a
+    /// whole circle is about equally near. A custom shape counts by its triangles, and without them by some thousands of
+    /// rays.
     ///
     /// ```
     /// # use raypick::{Matrix4, Scene, Shape, Vec3};

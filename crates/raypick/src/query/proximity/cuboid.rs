@@ -3,14 +3,18 @@
 //! In the box's own space it is the cube from -1 to 1. Two convex things touch unless an axis separates them, and only the
 //! normals of their faces and the cross products of their edges can: Gottschalk, Lin and Manocha, "OBBTree", 1996.
 
+use std::iter::successors;
+
 use arrayvec::ArrayVec;
 
-use super::{Measure, Touch};
+use super::{Bulge, Measure, Touch};
 use crate::bvh::{AnyNodeTest, ConvexRegion, SpatialTest};
 use crate::error::{Error, Result, require_positive};
 use crate::geometry::Corners;
-use crate::math::{Affine, HalfSpace, Matrix4, Ray, Vec3, clip, mean, sides_of};
+use crate::math::{Affine, HalfSpace, Matrix4, Ray, Vec3, clip, closest_to_origin, mean, sides_of};
 use crate::tolerance::{F64_ERROR, VANISHING};
+
+const AXES: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Cuboid {
@@ -63,6 +67,54 @@ impl Cuboid {
     fn to_cube(&self, vector: Vec3) -> Vec3 {
         Vec3::from(self.rows.map(|row| row.dot(vector)))
     }
+
+    fn normal_to_world(&self, normal: Vec3) -> Vec3 {
+        self.rows[0] * normal.x + self.rows[1] * normal.y + self.rows[2] * normal.z
+    }
+
+    /// The first distance at which no axis separates it from what some corners span, and the world normal of the last
+    /// that did, if any. `margin` widens the corners along an axis of the cube's space.
+    #[inline]
+    fn first_overlap(&self, corners: &[Vec3], margin: impl Fn(Vec3) -> f64, limit: f64) -> Option<(f64, Option<Vec3>)> {
+        let (velocity, start) = self.path.map_or((Vec3::ZERO, 0.0), |ray| (self.to_cube(ray.direction), ray.start));
+        let corners: Corners = corners.iter().map(|&at| self.to_cube(at)).collect();
+        let (mut first, mut last, mut last_to_close) = (start, limit, None);
+        let mut narrow = |axis: Vec3| {
+            let reach = axis.x.abs() + axis.y.abs() + axis.z.abs() + margin(axis);
+            let heights = corners.iter().map(|corner| corner.dot(axis));
+            let (low, high) =
+                heights.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)));
+            let (low, high, rate) = (low - reach, high + reach, velocity.dot(axis));
+            if rate == 0.0 {
+                return low <= 0.0 && high >= 0.0;
+            }
+            let (closes, opens) = if rate > 0.0 { (low / rate, high / rate) } else { (high / rate, low / rate) };
+            if closes > first {
+                (first, last_to_close) = (closes, Some(axis * -rate.signum()));
+            }
+            last = last.min(opens);
+            first <= last
+        };
+        let face = if let [a, b, c] = corners[..] { (b - a).cross(c - a) } else { Vec3::ZERO };
+        let overlaps = AXES.into_iter().all(&mut narrow)
+            && narrow(face)
+            && sides_of(&corners).all(|[from, to]| AXES.iter().all(|axis| narrow(axis.cross(to - from))));
+        overlaps.then(|| (first, last_to_close.map(|axis| self.normal_to_world(axis))))
+    }
+
+    /// The middle of what it shares with some corners, which stands for a face or an edge that lies flat against it. Both
+    /// are measured from its centre, which has moved by `moved`.
+    fn middle_of_overlap(&self, corners: &[Vec3], moved: Vec3) -> Vec3 {
+        let corners: Corners = corners.iter().map(|&at| self.to_cube(at)).collect();
+        let size = corners.iter().map(|at| at.abs().max_element()).fold(1.0 + self.to_cube(moved).length(), f64::max);
+        let sides = AXES.into_iter().flat_map(|axis| [axis, -axis]);
+        // Rounding may have left the two just apart, and by more where the corners span a sliver.
+        let margins = successors(Some(F64_ERROR * size), |margin| Some(8.0 * margin)).take(16);
+        let shared = margins
+            .map(|margin| clip(&corners, sides.clone().map(|gradient| HalfSpace { gradient, constant: 1.0 + margin })))
+            .find(|shared| !shared.is_empty());
+        self.world_from_cube.vector(mean(shared.as_deref().unwrap_or(&corners)))
+    }
 }
 
 impl SpatialTest for Cuboid {
@@ -82,55 +134,24 @@ impl Measure for Cuboid {
         self.world_from_cube.spread(Vec3::splat(1.0)).length()
     }
 
-    fn direction(&self) -> Option<Vec3> {
-        self.path.map(|ray| ray.direction)
+    fn path(&self) -> Option<&Ray> {
+        self.path.as_ref()
     }
 
-    fn touch(&self, corners: &[Vec3], margin: f64, limit: f64) -> Option<Touch> {
-        let (direction, start) = self.path.map_or((Vec3::ZERO, 0.0), |ray| (ray.direction, ray.start));
-        let (velocity, corners) =
-            (self.to_cube(direction), corners.iter().map(|&at| self.to_cube(at)).collect::<Corners>());
-        let (mut first, mut last, mut last_to_close) = (start, limit, Vec3::ZERO);
-        let mut narrow = |axis: Vec3| {
-            let in_world = || self.rows[0] * axis.x + self.rows[1] * axis.y + self.rows[2] * axis.z;
-            let reach = axis.x.abs()
-                + axis.y.abs()
-                + axis.z.abs()
-                + if margin > 0.0 { margin * in_world().length() } else { 0.0 };
-            let heights = corners.iter().map(|corner| corner.dot(axis));
-            let (low, high) =
-                heights.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)));
-            let (low, high, rate) = (low - reach, high + reach, velocity.dot(axis));
-            if rate == 0.0 {
-                return low <= 0.0 && high >= 0.0;
-            }
-            let (closes, opens) = if rate > 0.0 { (low / rate, high / rate) } else { (high / rate, low / rate) };
-            if closes > first {
-                (first, last_to_close) = (closes, in_world() * -rate.signum());
-            }
-            last = last.min(opens);
-            first <= last
-        };
-        let own = [Vec3::X, Vec3::Y, Vec3::Z];
-        let face = if let [a, b, c] = corners[..] { (b - a).cross(c - a) } else { Vec3::ZERO };
-        if !(own.into_iter().all(&mut narrow)
-            && narrow(face)
-            && sides_of(&corners).all(|[from, to]| own.iter().all(|axis| narrow(axis.cross(to - from)))))
-        {
-            return None;
-        }
-        // Where a face or an edge lies flat against the box, the middle of what they share stands for it.
-        let around: Corners = corners.iter().map(|&corner| corner - velocity * first).collect();
-        let size =
-            around.iter().map(|corner| corner.abs().max_element()).fold(1.0 + (velocity * first).length(), f64::max);
-        let cube = own
-            .into_iter()
-            .flat_map(|axis| [axis, -axis])
-            .map(|gradient| HalfSpace { gradient, constant: 1.0 + 16.0 * F64_ERROR * size });
-        let shared = if margin > 0.0 { Default::default() } else { clip(&around, cube) };
-        let point =
-            direction * first + self.world_from_cube.vector(mean(if shared.is_empty() { &around } else { &shared }));
-        let normal = if last_to_close == Vec3::ZERO { direction * first - point } else { last_to_close };
-        Some(Touch { distance: first, point, normal })
+    fn touch(&self, corners: &[Vec3], limit: f64) -> Option<Touch> {
+        let (distance, last_to_close) = self.first_overlap(corners, |_| 0.0, limit)?;
+        let center = self.direction().unwrap_or_default() * distance;
+        let around: Corners = corners.iter().map(|&corner| corner - center).collect();
+        // What it overlaps from the outset holds it back from the point nearest to its centre.
+        let nearest = last_to_close.is_none().then(|| closest_to_origin(&around));
+        let offset = nearest
+            .filter(|&offset| self.to_cube(offset).abs().max_element() <= 1.0)
+            .unwrap_or_else(|| self.middle_of_overlap(&around, center));
+        Some(Touch { distance, point: center + offset, normal: last_to_close.unwrap_or(-nearest.unwrap_or(offset)) })
+    }
+
+    fn soonest(&self, corners: &[Vec3], bulge: &Bulge) -> Option<f64> {
+        self.first_overlap(corners, |axis| bulge.along(self.normal_to_world(axis)), f64::INFINITY)
+            .map(|(first, _)| first)
     }
 }

@@ -7,11 +7,11 @@ use fearless_simd::Simd;
 
 use super::closest::Distance;
 use super::contacts::Subject;
-use super::{Contact, Part, Touch};
+use super::{Bulge, Contact, Part, Touch};
 use crate::bvh::{
     ANYWHERE, AnyNodeTest, CornerLanes, Lanes, Node, NodeTest, STOP, SpatialTest, SphereQuery, SphereRole, WIDTH,
 };
-use crate::geometry::is_sound;
+use crate::geometry::{Surface, is_sound};
 use crate::math::{Aabb, Affine, Vec3, mean};
 use crate::query::facets::Facet;
 use crate::query::{Options, Query};
@@ -78,7 +78,8 @@ impl Query<'_> {
     /// beyond which you want no more: `f64::INFINITY` to go on, or `f64::NEG_INFINITY` to stop.
     ///
     /// Which boxes and pieces come depends on the indexes that exist so far, so `visit` must test each piece itself. Round
-    /// shapes come as facets, about 400 to a circle, and caps do not come. The filter is asked about each piece's middle.
+    /// shapes come as facets, about 400 to a circle, custom ones with no triangles as points, and caps do not come. The
+    /// filter is asked about each piece's middle.
     ///
     /// ```
     /// # use raypick::{Matrix4, Scene, Shape};
@@ -109,7 +110,7 @@ impl Query<'_> {
         self.scene.traverse(&Pass::IN_ORDER, &test, limit.get(), &mut |instance, _| {
             let subject = Subject::new(self, instance, Vec3::ZERO);
             let mut offer = |primitive: Option<u32>, part: Part, stored: &[Vec3]| {
-                subject.pieces(&subject.place(stored), 0.0, |corners| {
+                subject.pieces(&subject.place(stored), &Bulge::NONE, |corners| {
                     let touch = Touch { distance: 0.0, point: mean(corners), normal: Vec3::ZERO };
                     if limit.get() != STOP && subject.accepts(&at_zero, &Contact { instance, part, touch }) {
                         let piece = Piece { object: instance.handle, id: instance.object.id, primitive, corners };
@@ -126,7 +127,9 @@ impl Query<'_> {
                     });
                 }
                 Some(surface) => {
-                    subject.sample(surface, &mut |point, normal| _ = offer(None, Part::Surface(normal), &[point]));
+                    if surface.surface() == Surface::RaysOnly {
+                        subject.sample(&mut |point, normal| _ = offer(None, Part::Surface(normal), &[point]));
+                    }
                     let mut each = |corners @ &[a, b, c]: &[Vec3; 3]| {
                         _ = is_sound(corners).then(|| offer(None, Part::Surface((b - a).cross(c - a)), corners));
                         ControlFlow::Continue(())

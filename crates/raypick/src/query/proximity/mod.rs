@@ -8,6 +8,8 @@ mod contacts;
 mod cuboid;
 mod custom;
 mod overlap;
+mod samples;
+mod shapes;
 mod sphere;
 mod sweep;
 
@@ -17,7 +19,7 @@ use super::ray::WorldHit;
 use super::{Hit, Query, Rank};
 use crate::bvh::SpatialTest;
 use crate::geometry::{Corners, Detail, LocalHit, OnTriangle, SpriteHit};
-use crate::math::{Cone, Plane, Ray, Vec3, closest_weights, weighted};
+use crate::math::{Cone, Plane, Ray, Vec3, closest_to_origin, closest_weights, weighted};
 use crate::scene::{InstanceRef, Pass};
 
 /// Where a query comes to a triangle, segment or point.
@@ -31,21 +33,65 @@ struct Touch {
     normal: Vec3,
 }
 
+impl Touch {
+    /// What orders the touches on one object. A sweep may overlap much of it at the start, and then the nearest part leads.
+    fn order(&self, measure: &dyn Measure) -> [f64; 2] {
+        [self.distance, measure.center_if_at_start(self.distance).map_or(0.0, |center| center.distance(self.point))]
+    }
+}
+
+/// How far a round surface can be from its facet: the half axes of an ellipsoid.
+#[derive(Clone, Copy)]
+struct Bulge([Vec3; 3]);
+
+impl Bulge {
+    const NONE: Self = Self([Vec3::ZERO; 3]);
+
+    /// How far it reaches along a direction, times the length of that.
+    fn along(&self, direction: Vec3) -> f64 {
+        Vec3::from(self.0.map(|axis| axis.dot(direction))).length()
+    }
+
+    /// It reaches no farther than this in any direction.
+    fn most(&self) -> f64 {
+        self.0.iter().map(|axis| axis.dot(*axis)).sum::<f64>().sqrt()
+    }
+
+    /// The least distance from `center` to anything within it of what some corners span, and the direction to those.
+    fn gap(&self, corners: &[Vec3], center: Vec3) -> (f64, Vec3) {
+        let offset = closest_to_origin(&corners.iter().map(|&corner| corner - center).collect::<Corners>());
+        let toward = offset.normalized().unwrap_or_default();
+        ((offset.length() - self.along(toward)).max(0.0), toward)
+    }
+}
+
 trait Measure: SpatialTest {
     /// The world point that corners are measured from, so that they keep their digits far from zero.
     fn origin(&self) -> Vec3;
 
-    /// Where it first comes within `margin` of what some corners span. It may give `None` if that is beyond `limit`.
-    fn touch(&self, corners: &[Vec3], margin: f64, limit: f64) -> Option<Touch>;
+    /// Where it first comes to what some corners span. It may give `None` if that is beyond `limit`.
+    fn touch(&self, corners: &[Vec3], limit: f64) -> Option<Touch>;
+
+    /// A distance before which it touches nothing within a bulge of what some corners span; `None` if it never does.
+    fn soonest(&self, corners: &[Vec3], bulge: &Bulge) -> Option<f64>;
 
     /// How far it reaches from its origin before it has gone any distance.
     fn size(&self) -> f64 {
         0.0
     }
 
-    /// The way that it moves, if it does. Faces that are culled from there do not stop it.
-    fn direction(&self) -> Option<Vec3> {
+    /// The ray that its centre moves along, if it moves. Faces that are culled from there do not stop it.
+    fn path(&self) -> Option<&Ray> {
         None
+    }
+
+    fn direction(&self) -> Option<Vec3> {
+        self.path().map(|ray| ray.direction)
+    }
+
+    /// Where its centre is, measured from its origin, if it moves and this distance is the start of its path.
+    fn center_if_at_start(&self, distance: f64) -> Option<Vec3> {
+        self.path().filter(|ray| ray.start == distance).map(|ray| ray.direction * distance)
     }
 
     /// Whether a touch is the point closest to its origin.
@@ -65,6 +111,15 @@ enum Part<'a> {
 }
 
 impl Part<'_> {
+    /// The normal of its face, in its object's own space.
+    fn normal(&self) -> Option<Vec3> {
+        match *self {
+            Self::Primitive(_, 3, [a, b, c]) => Some((b - a).cross(c - a)),
+            Self::Surface(normal) => Some(normal),
+            _ => None,
+        }
+    }
+
     fn primitive(index: u32, stored: &[Vec3]) -> Self {
         Self::Primitive(index, stored.len(), [0, 1, 2].map(|corner| stored[corner.min(stored.len() - 1)]))
     }
@@ -144,7 +199,7 @@ impl<'a> Query<'a> {
     ) -> Option<Contact<'a>> {
         let nearest_on = |instance, limit| {
             let mut nearest: Option<Contact> = None;
-            let key = |contact: &Contact| (contact.touch.distance, contact.part.index());
+            let key = |contact: &Contact| (contact.touch.order(measure), contact.part.index());
             if counts(instance) {
                 self.contacts(instance, measure, limit, &mut |contact| match &nearest {
                     Some(nearest) if key(nearest) <= key(contact) => nearest.touch.distance,

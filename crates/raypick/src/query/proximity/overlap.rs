@@ -130,7 +130,7 @@ impl<'a> Query<'a> {
         let take = takes_all.then_some(&mut take as _);
         instance.traverse_taking(measure, limit, self.scene.indexing(), take, &mut |index, stored, _| {
             let counts = |corners: &[Vec3]| {
-                let touch = subject.touch(measure, corners, 0.0, limit);
+                let touch = subject.touch(measure, corners, limit);
                 touch.is_some_and(|touch| {
                     takes_all
                         || subject.accepts(measure, &Contact { instance, part: Part::primitive(index, stored), touch })

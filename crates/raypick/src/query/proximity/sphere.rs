@@ -1,9 +1,9 @@
 //! A moving sphere against one triangle, segment or point: Ericson, "Real-Time Collision Detection", 2004, 5.5.6.
 
-use super::{Measure, Touch};
+use super::{Bulge, Measure, Touch};
 use crate::bvh::{AnyNodeTest, SpatialTest, SphereQuery, SphereRole};
 use crate::geometry::Corners;
-use crate::math::{Affine, Ray, Vec3, closest_weights, sides_of, weighted};
+use crate::math::{Affine, Ray, Vec3, closest_to_origin, face_normal, sides_of};
 
 pub(super) struct SphereSweep {
     pub ray: Ray,
@@ -27,17 +27,17 @@ impl Measure for SphereSweep {
         self.radius
     }
 
-    fn direction(&self) -> Option<Vec3> {
-        Some(self.ray.direction)
+    fn path(&self) -> Option<&Ray> {
+        Some(&self.ray)
     }
 
-    fn touch(&self, corners: &[Vec3], margin: f64, limit: f64) -> Option<Touch> {
-        let (Ray { direction, start, .. }, radius) = (self.ray, self.radius + margin);
+    fn touch(&self, corners: &[Vec3], limit: f64) -> Option<Touch> {
+        let (Ray { direction, start, .. }, radius) = (self.ray, self.radius);
         let entry = entry(corners, direction, radius, limit)?;
         // It entered before the start, so it either overlaps there or has passed.
         let distance = entry.max(start);
         let around: Corners = corners.iter().map(|&corner| corner - direction * distance).collect();
-        let offset = weighted(&around, closest_weights(&around));
+        let offset = closest_to_origin(&around);
         let normal = if offset == Vec3::ZERO { -direction } else { -offset };
         (entry >= start || offset.length() <= radius).then_some(Touch {
             distance,
@@ -45,13 +45,23 @@ impl Measure for SphereSweep {
             normal,
         })
     }
+
+    fn soonest(&self, corners: &[Vec3], bulge: &Bulge) -> Option<f64> {
+        let (ray, widened) = (self.ray, Self { radius: self.radius + bulge.most(), ..*self });
+        let distance = widened.touch(corners, f64::INFINITY)?.distance;
+        // A plane then still parts the two, and the sphere must first come to that.
+        let (gap, toward) = bulge.gap(corners, ray.direction * distance);
+        let (room, rate) = (gap - self.radius, toward.dot(ray.direction));
+        if room > 0.0 { (rate > 0.0).then(|| distance + room / rate) } else { Some(distance) }
+    }
 }
 
 /// The distance at which the whole line first comes within `radius` of what the corners span, if that is up to `limit`.
 fn entry(corners: &[Vec3], direction: Vec3, radius: f64, limit: f64) -> Option<f64> {
     let mut at_plane = f64::NEG_INFINITY;
     if let [a, b, c] = *corners
-        && let Some(normal) = (b - a).cross(c - a).normalized().filter(|normal| normal.dot(direction) != 0.0)
+        && let Some(normal) =
+            face_normal([a, b, c]).and_then(Vec3::normalized).filter(|normal| normal.dot(direction) != 0.0)
     {
         let toward = normal * -normal.dot(direction).signum();
         at_plane = (radius + toward.dot(a)) / toward.dot(direction);
