@@ -26,6 +26,7 @@ mod marks_sprites;
 mod marks_surfaces;
 mod odd_geometry;
 mod projections;
+mod proximity;
 mod same_bits;
 mod scenes;
 mod sections;

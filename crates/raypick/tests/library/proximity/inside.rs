@@ -1,0 +1,163 @@
+//! `contains` and `signed_distance`, against winding numbers from solid angles.
+
+use fastrand::Rng;
+use raypick::*;
+
+use super::brute_force::*;
+use super::probe::*;
+use crate::character::{Character, slight_move};
+use crate::support::*;
+
+type Triangles = Vec<[Vec3; 3]>;
+
+/// The first lines that the library tries.
+const ASKEW: [[f64; 3]; 3] = [[0.871_3, 0.412_9, 0.265_1], [-0.482_7, 0.818_3, 0.311_9], [-0.088_1, -0.399_7, 0.912_4]];
+
+fn shell(random: &mut Rng, center: [f64; 3], radius: f64) -> Triangles {
+    let (positions, indices) = ball(6, random);
+    let corner =
+        |index: u32| Vec3::of((Vec3::of(positions[index as usize]) * radius + center.into()).to::<[f32; 3], _>());
+    indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(corner)).collect()
+}
+
+fn reversed(triangles: &[[Vec3; 3]]) -> Triangles {
+    triangles.iter().map(|&[a, b, c]| [a, c, b]).collect()
+}
+
+fn mesh(triangles: &[[Vec3; 3]]) -> Mesh {
+    let positions: Vec<[f32; 3]> = triangles.concat().into_iter().map(Vec3::to).collect();
+    Mesh::new(&positions, Vec::from_iter(0..positions.len() as u32)).unwrap()
+}
+
+/// Holds a scene of some parts to the solid that `truth` winds around, on every path and under a random transform.
+#[track_caller]
+fn assert_solid(random: &mut Rng, parts: &[&[[Vec3; 3]]], truth: &[[Vec3; 3]]) {
+    let (frame, transform) = (Frame::random(random), random_linear(random));
+    let mut scenes = [(); 3].map(|()| new_scene());
+    for (part, id) in parts.iter().zip(0..) {
+        for (scene, mesh) in scenes.iter_mut().zip(on_every_path(|| mesh(part))) {
+            scene.set_indexing(Indexing::Manual);
+            scene.insert(Object::new(mesh).with_id(id).with_sides(Sides::Front), frame.matrix() * transform).unwrap();
+        }
+    }
+    scenes[2].prepare();
+    let mut inside = 0;
+    for _ in 0..200 {
+        let local = random_point(random, 1.0);
+        let (point, expected) = (transform.transform_point(local), winding_number(truth, local) != 0);
+        let distances = truth.iter().map(|it| distance_to(&it.map(|at| transform.transform_point(at)), point));
+        let distance = distances.fold(f64::INFINITY, f64::min) * if expected { -1.0 } else { 1.0 };
+        for scene in &scenes {
+            assert_eq!(scene.contains(frame.place(point)), expected, "{local:?}");
+            assert_close(scene.signed_distance(frame.place(point)).unwrap() / frame.scale, distance, 1e-4);
+        }
+        inside += usize::from(expected);
+    }
+    assert!((20..180).contains(&inside), "{inside}");
+}
+
+#[test]
+fn closed_meshes_are_solid_however_they_are_wound_nested_or_split() {
+    let random = &mut Rng::with_seed(1);
+    let one = shell(random, [0.0; 3], 1.0);
+    let overlapping = [shell(random, [-0.2, 0.0, 0.0], 0.9), shell(random, [0.2, 0.1, 0.0], 0.9)].concat();
+    let hollow = [one.clone(), reversed(&shell(random, [0.0; 3], 0.75))].concat();
+    for solid in [&one, &overlapping, &hollow] {
+        assert_solid(random, &[solid], solid);
+        assert_solid(random, &[&reversed(solid)], solid);
+    }
+    for solid in [&one, &hollow] {
+        let mixed: Triangles =
+            solid.iter().map(|&[a, b, c]| if random.bool() { [a, b, c] } else { [a, c, b] }).collect();
+        assert_solid(random, &[&mixed], solid);
+    }
+    assert_solid(random, &[&one[..30], &one[30..70], &reversed(&one[70..])], &one);
+    assert_solid(random, &[&overlapping[..120], &reversed(&overlapping[120..])], &overlapping);
+}
+
+#[test]
+fn lines_through_edges_and_vertices_are_not_miscounted() {
+    let (random, mut through_seams) = (&mut Rng::with_seed(2), 0);
+    for _ in 0..40 {
+        // Around the origin, a vertex lies exactly on each of the first lines, as nearly as `f32` allows.
+        let tips = ASKEW.map(Vec3::from);
+        let corner = |axis: usize, sign: f64| Vec3::of((tips[axis] * sign).to::<[f32; 3], _>());
+        let faces = (0..8).map(|bits| {
+            let [a, b, c] = [0, 1, 2].map(|axis| corner(axis, if bits >> axis & 1 == 0 { 1.0 } else { -1.0 }));
+            if u32::count_ones(bits) % 2 == 0 { [a, b, c] } else { [a, c, b] }
+        });
+        let octahedron: Triangles = faces.collect();
+        assert!(scene_of([mesh(&octahedron)]).contains(Vec3::ZERO));
+        for solid in [octahedron, shell(random, [0.0; 3], 1.0)] {
+            let scene = scene_of([mesh(&solid)]);
+            for _ in 0..40 {
+                let [a, b, _] = solid[random.usize(..solid.len())];
+                let direction = ray(a, tips[random.usize(..3)]).direction();
+                let point = a.lerp(b, random.choice([0.0, 0.5]).unwrap())
+                    - direction * random.choice([-2.0, -0.25, 0.25, 2.0]).unwrap();
+                if solid.iter().all(|corners| distance_to(corners, point) > 1e-6) {
+                    assert_eq!(scene.contains(point), winding_number(&solid, point) != 0, "{point:?}");
+                }
+                let hits = scene.cast_all(&ray(point, direction).with_range(-9.0..=9.0).unwrap());
+                through_seams += hits.iter().filter(|hit| hit.triangle().unwrap().barycentric.contains(&0.0)).count();
+            }
+        }
+    }
+    assert!(through_seams > 100, "{through_seams}");
+}
+
+#[test]
+fn an_open_mesh_encloses_what_it_lies_around_on_two_of_three_lines() {
+    let (random, mut inside) = (&mut Rng::with_seed(3), 0);
+    for kept in [0.3, 0.6, 0.8, 0.95] {
+        let mut torn = Shape::sphere([0.0; 3], 1.0).triangles(12);
+        torn.retain(|_| random.f64() < kept);
+        let scene = scene_of([mesh(&torn)]);
+        for _ in 0..150 {
+            let point = random_point(random, 0.5);
+            let meets =
+                |direction: Vec3| torn.iter().any(|it| sphere_touch(it, &ray(point, direction), 1e-7).is_some());
+            let expected = ASKEW.map(Vec3::from).into_iter().filter(|&line| meets(line) && meets(-line)).count() >= 2;
+            assert_eq!(scene.contains(point), expected, "{point:?}");
+            inside += usize::from(expected);
+        }
+    }
+    assert!((150..450).contains(&inside), "{inside}");
+    let sheet = scene_of([quad(100.0, 0.0)]);
+    assert!(!sheet.contains([0.0, 0.0, 0.1]) && !sheet.contains([0.0, 0.0, -0.1]));
+}
+
+#[test]
+fn posed_rigs_and_solid_shapes_hold_what_their_triangles_wind_around() {
+    let (random, mut inside) = (&mut Rng::with_seed(4), 0);
+    let (a, b) = (Vec3::new(-0.5, -0.4, -0.6), Vec3::new(0.6, 0.7, 0.5));
+    let shapes = [
+        Shape::sphere(a, 1.0),
+        Shape::cuboid(a, b),
+        Shape::cone(a, b, 1.0),
+        Shape::cylinder(a, b, 0.6),
+        Shape::capsule(a, b, 0.5),
+    ];
+    let mut solids = Vec::from_iter(shapes.map(|shape| (shape.triangles(24), Geometry::from(shape))));
+    for is_clustered in [false, true] {
+        let character = Character::random(random, 8);
+        let (rig, pose) = (character.rig(), Pose::new((0..character.joints).map(|_| slight_move(random))).unwrap());
+        is_clustered.then(|| rig.prepare());
+        let vertices = character.skin(&pose);
+        let triangles = character.indices.as_chunks::<3>().0.iter().map(|it| it.map(|index| vertices[index as usize]));
+        solids.push((triangles.collect(), rig.posed(pose).unwrap().into()));
+    }
+    for (triangles, geometry) in solids {
+        let transform = Frame::random(random).matrix() * random_linear(random);
+        let scene = manual_scene(geometry, transform);
+        for _ in 0..150 {
+            let point = random_point(random, 1.0);
+            if triangles.iter().all(|corners| distance_to(corners, point) > 0.02) {
+                let expected = winding_number(&triangles, point) != 0;
+                assert_eq!(scene.contains(transform.transform_point(point)), expected);
+                inside += usize::from(expected);
+            }
+        }
+    }
+    assert!(inside > 200, "{inside}");
+}
