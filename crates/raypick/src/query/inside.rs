@@ -25,6 +25,8 @@ const ASKEW: [Vec3; 7] = [
 struct Crossings {
     /// Front faces less back faces.
     windings: [i64; 2],
+    /// How far the nearest is, and whether it faces the point.
+    nearest: [Option<(f64, bool)>; 2],
     /// Whether one was on an edge or vertex, where it cannot be counted surely.
     is_doubtful: bool,
 }
@@ -37,14 +39,17 @@ enum Vote {
     Wound {
         is_inside_out: bool,
     },
-    /// The surface is crossed an odd number of times on both sides, so its winding does not matter.
+    /// As a rule, the surface is crossed an odd number of times on both sides, so its winding does not matter.
     Inside,
 }
 
 impl Crossings {
     fn vote(self) -> Vote {
+        let sees_only_backs = self.nearest.iter().all(|nearest| matches!(nearest, Some((_, false))));
         match self.windings {
             [behind, ahead] if behind & ahead & 1 == 1 => Vote::Inside,
+            // An odd total shows an open sheet, such as a floor. It spoils the count, so the nearest faces decide.
+            [behind, ahead] if (behind ^ ahead) & 1 == 1 && sees_only_backs => Vote::Inside,
             [behind, ahead] if behind * ahead < 0 => Vote::Wound { is_inside_out: behind < 0 },
             _ => Vote::Outside,
         }
@@ -55,7 +60,12 @@ impl Crossings {
     }
 
     fn add(&mut self, other: Self) {
-        self.windings = [0, 1].map(|side| self.windings[side] + other.windings[side]);
+        [0, 1].into_iter().for_each(|side| self.add_on(side, other.windings[side], other.nearest[side]));
+    }
+
+    fn add_on(&mut self, side: usize, winding: i64, nearest: Option<(f64, bool)>) {
+        self.windings[side] += winding;
+        self.nearest[side] = self.nearest[side].into_iter().chain(nearest).min_by(|a, b| a.0.total_cmp(&b.0));
     }
 }
 
@@ -139,10 +149,14 @@ impl<'a> Query<'a> {
     fn count_crossings(&self, instance: InstanceRef<'a>, line: &Ray, distance: f64) -> (Crossings, bool) {
         let (mut crossings, mut is_accepted) = (Crossings::default(), false);
         self.crossings(instance, line, line.end, Listener::NOBODY, &mut |hit| {
-            if (hit.local.distance - distance).abs() > hit.distance_error(line) {
+            let (along, error, front_face) =
+                (hit.local.distance - distance, hit.distance_error(line), hit.local.front_face);
+            if along.abs() > error {
                 crossings.is_doubtful |= hit.local.seam().is_some();
-                crossings.windings[usize::from(hit.local.distance > distance)] +=
-                    if hit.local.front_face { 1 } else { -1 };
+                // Where a solid rests on a sheet, the solid's back face counts as the nearer.
+                let faces_point = front_face == (along > 0.0);
+                let nearest = (along.abs() + if faces_point { error } else { -error }, faces_point);
+                crossings.add_on(usize::from(along > 0.0), if front_face { 1 } else { -1 }, Some(nearest));
                 is_accepted = is_accepted || self.accept_hit(|| hit.hit(line)).is_ok();
             }
             GO_ON

@@ -76,6 +76,25 @@ fn closed_meshes_are_solid_however_they_are_wound_nested_or_split() {
 }
 
 #[test]
+fn a_floor_does_not_hollow_the_solid_above_it_or_on_it() {
+    let solid = Shape::cuboid([-1.0; 3], [1.0; 3]).triangles(1);
+    for height in [-2.0, -1.0] {
+        let [a, b, c, d] =
+            [(-50.0, -60.0), (50.0, -50.0), (50.0, 60.0), (-50.0, 50.0)].map(|(x, y)| Vec3::new(x, y, height));
+        for floor in [vec![[a, b, c], [a, c, d]], vec![[a, c, b], [a, d, c]]] {
+            let all = [floor, solid.clone()].concat();
+            for scene in [scene_of([mesh(&all)]), scene_of(all.chunks(2).map(mesh))] {
+                let random = &mut Rng::with_seed(5);
+                for point in (0..400).map(|_| random_point(random, 2.5)) {
+                    let expected = point.to_array().iter().all(|coordinate| coordinate.abs() < 1.0);
+                    assert_eq!(scene.contains(point), expected, "{point:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn lines_through_edges_and_vertices_are_not_miscounted() {
     let (random, mut through_seams) = (&mut Rng::with_seed(2), 0);
     for _ in 0..40 {
