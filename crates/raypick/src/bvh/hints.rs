@@ -48,6 +48,17 @@ pub(crate) fn large_vec<T>(capacity: usize) -> Vec<T> {
     items
 }
 
+/// Adds an item to a vector that stays on huge pages as it grows.
+#[inline]
+pub(crate) fn push_large<T>(items: &mut Vec<T>, item: T) {
+    if items.len() == items.capacity() {
+        let mut grown = large_vec((2 * items.len()).max(1));
+        grown.append(items);
+        *items = grown;
+    }
+    items.push(item);
+}
+
 #[cfg(target_os = "linux")]
 fn advise_huge_pages<T>(memory: &mut [T]) {
     use std::ffi::{c_int, c_void};

@@ -20,9 +20,9 @@ mod worker;
 mod tests;
 
 pub(crate) use self::build::{PrimRef, TimeSlice};
-pub(crate) use self::convex_volume::ConvexRegion;
+pub(crate) use self::convex_volume::{ConvexRegion, Wanted};
 pub(crate) use self::edge_test::EdgeTest;
-pub(crate) use self::hints::{large_vec, prefetch, prefetch_ahead, prefetch_bytes};
+pub(crate) use self::hints::{large_vec, prefetch, prefetch_ahead, prefetch_bytes, push_large};
 pub use self::lazy::Indexing;
 pub(crate) use self::lazy::Lazy;
 pub(crate) use self::node::{Child, CornerLanes, LeafRef, MAX_COORDINATE, Node, PADDING, WIDTH, set_bits};
@@ -30,7 +30,9 @@ pub(crate) use self::node_test::{AnyNodeTest, NodeTest, SpatialTest};
 pub(crate) use self::packet::{PACKET, Packet, PacketVisitor};
 pub(crate) use self::ray::{BoxListener, RayTest, TraversalRay, WorldRay};
 pub(crate) use self::sphere::{SphereQuery, SphereRole};
-pub(crate) use self::traverse::{ANYWHERE, GO_ON, Hierarchy, INSIDE, Lanes, Nodes, Overlap, STOP, Strided, traverse};
+pub(crate) use self::traverse::{
+    ANYWHERE, GO_ON, Hierarchy, INSIDE, Lanes, Nodes, Overlap, STOP, Strided, traverse, traverse_all,
+};
 
 /// A bounding volume hierarchy. Its leaves hold up to eight item ids; a user that wants more in a leaf keeps a
 /// parallel array, indexed by [`LeafRef::index`].

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::{ANYWHERE, Child, CornerLanes, Lanes, LeafRef, Node, Nodes, STOP, traverse};
+use super::{ANYWHERE, Child, CornerLanes, Lanes, LeafRef, Node, Nodes, STOP, traverse, traverse_all};
 use crate::math::Affine;
 
 /// A query, set up in the space of some boxes. It may pass too much, and never too little. Its SIMD methods must be
@@ -30,6 +30,16 @@ pub(crate) trait AnyNodeTest {
 impl<T: NodeTest> AnyNodeTest for T {
     fn traverse(&self, tree: Nodes, bound: f32, visit: &mut dyn FnMut(LeafRef, f32) -> f32) -> f32 {
         if tree.nodes.is_empty() || bound < ANYWHERE {
+            return bound;
+        } else if tree.wants_all {
+            dispatch!(Level::new(), simd => traverse_all(
+                tree,
+                bound,
+                #[inline(always)]
+                |node, bound| self.boxes(simd, node, bound),
+                #[inline(always)]
+                |leaf, cost| _ = visit(leaf, cost),
+            ));
             return bound;
         }
         dispatch!(Level::new(), simd => traverse(

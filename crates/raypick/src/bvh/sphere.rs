@@ -14,6 +14,10 @@ use crate::math::{Affine, F32_ROUNDING, Vec3, power_of_two};
 /// Covers the few roundings of a sum of squares.
 const UP: f64 = 1.0 + 16.0 * F32_ROUNDING;
 
+/// Axes whose cosines are this small serve as a frame themselves. That changes a distance by at most twice this share of
+/// its terms, and taking the matrix for a diagonal one does so again.
+const SKEW: f64 = 16.0 * F32_ROUNDING;
+
 /// A sphere in world space, and what is asked about it.
 #[derive(Clone, Copy)]
 pub(crate) struct SphereQuery {
@@ -25,7 +29,7 @@ pub(crate) struct SphereQuery {
 pub(crate) enum SphereRole {
     /// The limit is its radius, and a cost is a squared distance from its centre.
     Closest,
-    /// The same, but what is surely within this radius is reported as inside.
+    /// The same, but a box that is surely within this radius is reported as inside, and so is a primitive that surely reaches it.
     Overlap { radius: f64 },
     /// It moves along a unit direction, from the distance `start` on. The limit and the costs are distances travelled.
     Sweep { radius: f64, direction: Vec3, start: f64 },
@@ -33,32 +37,40 @@ pub(crate) enum SphereRole {
 
 impl SpatialTest for SphereQuery {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
+        let ([x, y, z], from, to) = (world_from_space.axes, self.center, world_from_space.translation);
         // Axes along the object's own keep its boxes tight.
-        let [x, y, z] = world_from_space.axes;
-        let frame = match self.role {
-            SphereRole::Sweep { direction, .. } => frame_along(direction, x),
-            _ if world_from_space.only_translates() => [x, y, z],
-            _ => frame_along(z.normalized().or(x.cross(y).normalized()).unwrap_or(Vec3::Z), x),
+        let (frame, lengths) = match (self.role, lengths_if_square(world_from_space)) {
+            (SphereRole::Sweep { direction, .. }, _) => (frame_along(direction, x), None),
+            (_, Some(lengths)) => {
+                ([x * lengths.x.recip(), y * lengths.y.recip(), z * lengths.z.recip()], Some(lengths))
+            }
+            _ => (frame_along(z.normalized().or_else(|| x.cross(y).normalized()).unwrap_or(Vec3::Z), x), None),
         };
-        let rows = frame.map(|axis| Vec3::new(axis.dot(x), axis.dot(y), axis.dot(z)));
-        let (from, to) = (self.center, world_from_space.translation);
-        let offset = Vec3::from(frame.map(|axis| axis.dot(to - from)));
+        let times_frame = |vector: Vec3| Vec3::new(frame[0].dot(vector), frame[1].dot(vector), frame[2].dot(vector));
+        let [x, y, z] = match lengths {
+            Some(lengths) => [Vec3::X * lengths.x, Vec3::Y * lengths.y, Vec3::Z * lengths.z],
+            None => [times_frame(x), times_frame(y), times_frame(z)],
+        };
+        let offset = times_frame(to - from);
         // No entry is then above 1, and no square overflows.
-        let largest = rows[0].abs().max(rows[1].abs()).max(rows[2].abs()).max_element();
+        let largest = x.abs().max(y.abs()).max(z.abs()).max_element();
         let scale = largest.max(offset.abs().max_element() / MAX_COORDINATE).max(power_of_two(-900)).recip();
         let in_f64 = power_of_two(-44) * from.abs().max(to.abs()).max_element() * scale;
-        let margin = |offset: f64| 16.0 * F32_ROUNDING * (offset * scale + 3.0 * reach) + in_f64 + power_of_two(-60);
+        let skew = if lengths.is_some() && !world_from_space.only_translates() { 4.0 * SKEW } else { 0.0 };
+        let margin =
+            |offset: f64| (16.0 * F32_ROUNDING + skew) * (offset * scale + 3.0 * reach) + in_f64 + power_of_two(-60);
         let across = offset.x.abs() + offset.y.abs();
         let (margin, sideways) = (margin(across + offset.z.abs()), margin(across));
         let (radius, start) = match self.role {
             SphereRole::Closest => (0.0, 0.0),
-            SphereRole::Overlap { radius } => ((radius * scale - margin).max(0.0) / UP, 0.0),
+            SphereRole::Overlap { radius } => ((radius * scale - 2.0 * margin).max(0.0) / UP, 0.0),
             SphereRole::Sweep { radius, start, .. } => {
                 ((radius * scale + sideways) * UP, start * scale - start.abs() * scale * (UP - 1.0) - margin)
             }
         };
         run(&SphereTest {
-            rows: rows.map(|row| (row * scale).to()),
+            columns: [(x * scale).to(), (y * scale).to(), (z * scale).to()],
+            is_diagonal: lengths.is_some(),
             offset: (offset * scale).to(),
             role: self.role,
             radius: radius.min(8.0 * MAX_COORDINATE) as f32,
@@ -69,6 +81,17 @@ impl SpatialTest for SphereQuery {
     }
 }
 
+/// The lengths of a transform's axes, if they are at right angles to within [`SKEW`], as those of most objects are.
+#[inline]
+fn lengths_if_square(transform: &Affine) -> Option<Vec3> {
+    let [x, y, z] = transform.axes;
+    let lengths = Vec3::new(x.length(), y.length(), z.length());
+    let is_square =
+        |a: Vec3, b: Vec3, product: f64| (a.dot(b).abs() <= SKEW * product) & (1e-200..1e200).contains(&product);
+    let [a, b, c] = lengths.to_array();
+    (is_square(x, y, a * b) & is_square(y, z, b * c) & is_square(z, x, c * a)).then_some(lengths)
+}
+
 /// Three unit vectors at right angles. The last is `z`, and the first is as near to `x` as it can be.
 fn frame_along(z: Vec3, x: Vec3) -> [Vec3; 3] {
     let y = z.cross(x);
@@ -77,7 +100,9 @@ fn frame_along(z: Vec3, x: Vec3) -> [Vec3; 3] {
 }
 
 struct SphereTest {
-    rows: [[f32; 3]; 3],
+    /// Of the matrix that leads into the frame.
+    columns: [[f32; 3]; 3],
+    is_diagonal: bool,
     offset: [f32; 3],
     role: SphereRole,
     /// Rounded down for an overlap, and up for a sweep.
@@ -93,21 +118,24 @@ type Vectors<S> = [f32x8<S>; 3];
 impl SphereTest {
     #[inline(always)]
     fn to_frame<S: Simd>(&self, [x, y, z]: Vectors<S>) -> Vectors<S> {
-        let mut point = [x; 3];
-        for (axis, &[a, b, c]) in self.rows.iter().enumerate() {
-            point[axis] = x.mul_add(a, y.mul_add(b, z.mul_add(c, self.offset[axis])));
+        let ([a, b, c], offset, mut point) = (self.columns, self.offset, [x; 3]);
+        if self.is_diagonal {
+            return [x.mul_add(a[0], offset[0]), y.mul_add(b[1], offset[1]), z.mul_add(c[2], offset[2])];
+        }
+        for axis in 0..3 {
+            point[axis] = x.mul_add(a[axis], y.mul_add(b[axis], z.mul_add(c[axis], offset[axis])));
         }
         point
     }
 
-    /// Tests the boxes from `low` to `high` in the frame. `farthest` is a squared distance that nothing in them exceeds.
+    /// Tests the boxes from `low` to `high` in the frame. Those whose squared distance `surely` is in reach are inside.
     #[inline(always)]
-    fn judge<S: Simd>(&self, [low, high]: [Vectors<S>; 2], nearest: f32x8<S>, farthest: f32x8<S>, bound: f32) -> Lanes {
+    fn judge<S: Simd>(&self, [low, high]: [Vectors<S>; 2], nearest: f32x8<S>, surely: f32x8<S>, bound: f32) -> Lanes {
         let (mut mask, mut costs, squared) = (u32::MAX, nearest, self.radius * self.radius);
         match self.role {
             SphereRole::Closest => {}
             SphereRole::Overlap { .. } => {
-                costs = farthest.simd_lt(squared).select(f32x8::splat(costs.simd, INSIDE), costs)
+                costs = surely.simd_lt(squared).select(f32x8::splat(costs.simd, INSIDE), costs)
             }
             SphereRole::Sweep { .. } => {
                 let [x, y, _] = gaps(low, high);
@@ -125,13 +153,17 @@ impl NodeTest for SphereTest {
     fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
         let [min, max] = node.planes.as_chunks().0 else { unreachable!() };
         let (min, max) = (load(simd, min), load(simd, max));
-        let ([x, y, z], middle) = (sub(max, min), self.to_frame(scaled(add(min, max), f32x8::splat(simd, 0.5))));
-        let (mut half, mut far) = (middle, middle);
-        for (axis, &[a, b, c]) in self.rows.iter().enumerate() {
-            half[axis] = x.mul_add(a.abs(), y.mul_add(b.abs(), z * c.abs())) * 0.5;
-            far[axis] = middle[axis].abs() + half[axis];
-        }
-        let (low, high) = (sub(middle, half), add(middle, half));
+        let (low, high) = if self.is_diagonal {
+            (self.to_frame(min), self.to_frame(max))
+        } else {
+            let ([x, y, z], middle) = (sub(max, min), self.to_frame(scaled(add(min, max), f32x8::splat(simd, 0.5))));
+            let ([a, b, c], mut half) = (self.columns, middle);
+            for axis in 0..3 {
+                half[axis] = x.mul_add(a[axis].abs(), y.mul_add(b[axis].abs(), z * c[axis].abs())) * 0.5;
+            }
+            (sub(middle, half), add(middle, half))
+        };
+        let far = [high[0].max(-low[0]), high[1].max(-low[1]), high[2].max(-low[2])];
         let lanes = self.judge([low, high], dot(gaps(low, high), gaps(low, high)), dot(far, far), bound);
         Lanes { mask: lanes.mask & node.used_lanes(simd), ..lanes }
     }
@@ -147,16 +179,16 @@ impl NodeTest for SphereTest {
         }
         let (boxed, farthest) = (dot(gaps(low, high), gaps(low, high)), dot(a, a).max(dot(b, b)).max(dot(c, c)));
         let lanes = self.judge([low, high], boxed, farthest, bound);
-        if lanes.mask == 0 || matches!(self.role, SphereRole::Sweep { .. }) {
+        if lanes.mask == 0 || corners.len() == 1 || matches!(self.role, SphereRole::Sweep { .. }) {
             return lanes;
         }
         // The whole triangle lies beyond the plane that touches it at its closest point. That is a true bound for any
         // plane, so it does not matter how well the point was found. Where it is not a number, the box is used.
-        let toward = closest_point(a, b, c);
+        let (toward, to_edges) = closest_point(a, b, c);
         let height = dot(toward, a).min(dot(toward, b)).min(dot(toward, c));
         let exact = height * (height / dot(toward, toward));
         let is_sound = height.simd_gt(1e-30) & exact.simd_gt(boxed) & exact.simd_le(farthest);
-        self.judge([low, high], is_sound.select(exact, boxed), farthest, bound)
+        self.judge([low, high], is_sound.select(exact, boxed), to_edges, bound)
     }
 
     fn bound(&self, limit: f64) -> f32 {
@@ -166,9 +198,9 @@ impl NodeTest for SphereTest {
     }
 }
 
-/// Roughly the point of each triangle that is nearest to the origin.
+/// Roughly the point of each triangle that is nearest to the origin, and the squared distance of some point on its edges.
 #[inline(always)]
-fn closest_point<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: Vectors<S>) -> Vectors<S> {
+fn closest_point<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: Vectors<S>) -> (Vectors<S>, f32x8<S>) {
     let normal = cross(sub(b, a), sub(c, a));
     let (mut nearest, mut least, mut inside) = (a, dot(a, a), f32x8::splat(a[0].simd, 1.0));
     for (from, to) in [(a, b), (b, c), (c, a)] {
@@ -184,7 +216,7 @@ fn closest_point<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: Vectors<S>) -> Vector
     for axis in 0..3 {
         nearest[axis] = inside.simd_gt(0.0).select(on_face[axis], nearest[axis]);
     }
-    nearest
+    (nearest, least)
 }
 
 /// How far each box is from zero, on each axis.

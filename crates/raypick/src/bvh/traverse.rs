@@ -25,7 +25,7 @@ pub(crate) const ANYWHERE: f32 = f32::MIN / 2.0;
 pub(crate) enum Overlap {
     /// It may touch the region.
     Partial,
-    /// It is surely all inside.
+    /// It is surely all inside, or it is a primitive that surely touches a region that asks no more.
     Inside,
 }
 
@@ -39,6 +39,7 @@ impl Overlap {
 /// The result of testing eight boxes or primitives: a bit for each that may matter, and the least that it can cost.
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes {
+    /// If corners are wanted, the three bytes above the first say the same of each corner.
     pub mask: u32,
     pub costs: [f32; WIDTH],
 }
@@ -109,36 +110,80 @@ pub(crate) fn traverse(
     }
 }
 
+/// Visits the same leaves level by level, for a visitor that wants them all. Several are then on their way from memory at
+/// once, where [`traverse`] would wait for each in turn.
+#[inline(always)]
+pub(crate) fn traverse_all(
+    mut tree: impl Hierarchy,
+    bound: f32,
+    test: impl Fn(&Node, f32) -> Lanes,
+    mut visit: impl FnMut(LeafRef, f32),
+) {
+    const AHEAD: usize = 16;
+    let (mut queue, mut head, mut fetched) = (Vec::with_capacity(128), 0, 1);
+    queue.push(Pending { child: Child::Node(0).pack(), cost: ANYWHERE });
+    while let Some(&Pending { child, cost }) = queue.get(head) {
+        head += 1;
+        match Child::unpack(child) {
+            Child::Leaf(leaf) => visit(leaf, cost),
+            Child::Node(index) => {
+                let node = tree.node(index);
+                let pending = |lane: usize, cost| Pending { child: node.children[lane], cost };
+                if cost == INSIDE {
+                    queue.extend(
+                        (0..WIDTH).map(|it| pending(it, cost)).filter(|it| it.child != Node::EMPTY.children[0]),
+                    );
+                } else {
+                    let lanes = test(node, bound);
+                    queue.extend(set_bits(lanes.mask).map(|lane| pending(lane, lanes.costs[lane])));
+                }
+            }
+        }
+        if head == queue.len() {
+            queue.extend(tree.next_root().map(|root| Pending { child: root.pack(), cost: ANYWHERE }));
+        }
+        while fetched < queue.len().min(head + AHEAD) {
+            tree.prefetch(queue[fetched].child);
+            fetched += 1;
+        }
+    }
+}
+
 /// Returns the cheapest of the children that passed, and stacks the others with the dearest at the bottom.
 #[inline(always)]
 fn descend(tree: &impl Hierarchy, children: &[u32; WIDTH], lanes: &Lanes, stack: &mut Stack) -> Pending {
-    let mut others = set_bits(lanes.mask);
-    let mut next = || {
-        let lane = others.next()?;
-        tree.prefetch(children[lane]);
-        Some(Pending { child: children[lane], cost: lanes.costs[lane] })
-    };
+    let pending = |lane: usize| Pending { child: children[lane], cost: lanes.costs[lane] };
+    let mut passed = set_bits(lanes.mask);
+    let mut next = || passed.next().map(pending).inspect(|it| tree.prefetch(it.child));
     // A ray nearly always meets one, two or three children, and each has a straight path.
-    let Some(first) = next() else { unreachable!() };
-    let Some(second) = next() else { return first };
-    let (near, far) = in_order(first, second);
-    let Some(third) = next() else {
+    if lanes.mask.count_ones() <= 3 {
+        let Some(first) = next() else { unreachable!() };
+        let Some(second) = next() else { return first };
+        let (near, far) = in_order(first, second);
+        let Some(third) = next() else {
+            stack.push(far);
+            return near;
+        };
+        let (near, other) = in_order(near, third);
+        let (middle, far) = in_order(other, far);
         stack.push(far);
+        stack.push(middle);
         return near;
-    };
-    let (mut near, other) = in_order(near, third);
-    let (middle, far) = in_order(other, far);
-    let bottom = stack.len();
-    stack.push(far);
-    stack.push(middle);
-    while let Some(mut carried) = next() {
-        for stacked in &mut stack[bottom..] {
-            (carried, *stacked) = in_order(carried, *stacked);
-        }
-        (near, carried) = in_order(near, carried);
-        stack.push(carried);
     }
-    near
+    // Each key is a cost as an integer of the same order, with the lane in its last bits so that no two are equal.
+    let keys: [i32; WIDTH] = std::array::from_fn(|lane| {
+        let bits = lanes.costs[lane].to_bits() as i32;
+        if lanes.mask >> lane & 1 == 1 { (bits ^ (bits >> 31 & i32::MAX)) & !7 | lane as i32 } else { i32::MAX }
+    });
+    let mut sorted = [pending(0); WIDTH];
+    for lane in (0..WIDTH).rev() {
+        sorted[keys.iter().map(|&key| usize::from(key < keys[lane])).sum::<usize>() % WIDTH] = pending(lane);
+    }
+    let sorted = &sorted[..lanes.mask.count_ones() as usize];
+    // The dearer nodes are seldom reached.
+    sorted.iter().take(if Child::is_leaf(sorted[0].child) { 6 } else { 3 }).for_each(|it| tree.prefetch(it.child));
+    stack.extend(sorted[1..].iter().rev().copied());
+    sorted[0]
 }
 
 /// The cheaper of two, and the dearer. Which it is cannot be predicted, so there is no branch.
@@ -173,12 +218,14 @@ pub(crate) struct Nodes<'a> {
     pub leaves: (Strided, Option<Strided>),
     /// In a flat list every node is a root, and this is the last that was visited.
     pub last_root: Option<usize>,
+    /// Whether the visitor wants every leaf, in any order, and never tightens the bound.
+    pub wants_all: bool,
 }
 
 impl<'a> Nodes<'a> {
     #[inline(always)]
     pub fn new(nodes: &'a [Node], leaves: Strided) -> Self {
-        Self { nodes, leaves: (leaves, None), last_root: None }
+        Self { nodes, leaves: (leaves, None), last_root: None, wants_all: false }
     }
 }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::triangle::TriangleIntersector;
 use super::{HitSink, LocalCast, Patch, Traversal};
-use crate::bvh::{GO_ON, RayTest, TraversalRay};
+use crate::bvh::{GO_ON, Indexing, RayTest, TraversalRay};
 use crate::camera::PickFrustum;
 use crate::math::{Aabb, Affine, Vec3};
 
@@ -42,6 +42,11 @@ pub(crate) trait Primitives: Send + Sync {
     /// Tells `sink` of each place where a ray crosses it, in no set order. Returns how many primitives were tested.
     fn intersect(&self, cast: &LocalCast, sink: &mut HitSink) -> usize {
         intersect_triangles(self.origin(), self.stored_bounds(), cast, sink, &|traversal| self.traverse(traversal))
+    }
+
+    /// The vertices of its sound primitives as points, by their own numbers, once asking for them has earned an index.
+    fn indexed_vertices(&self, _indexing: Indexing) -> Option<&dyn Primitives> {
+        None
     }
 
     /// A number that is the same for all who share its index, if it can have one.

@@ -1,7 +1,5 @@
 //! One query's way through one piece of geometry.
 
-use arrayvec::ArrayVec;
-
 use super::{Primitives, has_area};
 use crate::bvh::{
     ANYWHERE, AnyNodeTest, CornerLanes, INSIDE, Indexing, Lanes, MAX_COORDINATE, Overlap, WIDTH, set_bits,
@@ -17,8 +15,17 @@ pub(crate) fn is_sound(corners: &[Vec3]) -> bool {
 /// Hears of a sound primitive by its number and its stored corners, and returns the query's new limit.
 pub(crate) type Visit<'v> = dyn FnMut(u32, &[Vec3], Overlap) -> f64 + 'v;
 
-/// Hears of primitives that are wholly inside a region, by their numbers alone.
-pub(crate) type TakeInside<'t> = dyn FnMut(&[u32]) + 't;
+/// Which of the primitives that pass its test a visitor will want.
+pub(crate) enum Demand<'t> {
+    /// It may tighten the limit or stop, so the cheapest come first.
+    Some,
+    /// All of them, in any order.
+    All,
+    /// The same, but those that an index finds to be [`Overlap::Inside`] may go to this by their numbers alone.
+    Numbers(&'t mut (dyn FnMut(&[u32]) + 't)),
+    /// The same, but from a block, each corner that passes may go to this: its primitive, that one's corners, and which.
+    Corners(&'t mut (dyn FnMut(u32, &[[f32; 3]], usize) + 't)),
+}
 
 /// Eight primitives of `N` corners, as lanes.
 #[derive(Clone, Copy, Debug)]
@@ -51,9 +58,8 @@ pub(crate) struct Traversal<'t> {
     pub bound: f32,
     /// How many primitives have been tested.
     pub tested: usize,
-    /// If set, it may be given the numbers of primitives that are wholly inside, which are then not visited.
-    pub take_inside: Option<&'t mut TakeInside<'t>>,
-    /// Set by geometry whose blocks hold only sound primitives. Only those may go to `take_inside`.
+    pub demand: Demand<'t>,
+    /// Set by geometry whose blocks hold only sound primitives. Only those may be passed on by number.
     pub are_all_sound: bool,
     /// Whether the coordinates are small enough for the test.
     is_testable: bool,
@@ -70,7 +76,7 @@ impl<'t> Traversal<'t> {
         visit: &'t mut Visit<'t>,
     ) -> Self {
         let (bound, is_testable) = (test.bound_for(limit), reach <= MAX_COORDINATE);
-        Self { test, indexing, limit, bound, tested: 0, take_inside: None, are_all_sound: false, is_testable, visit }
+        Self { test, indexing, limit, bound, tested: 0, demand: Demand::Some, are_all_sound: false, is_testable, visit }
     }
 
     #[inline]
@@ -85,7 +91,7 @@ impl<'t> Traversal<'t> {
     }
 
     fn visit(&mut self, primitive: u32, corners: &[Vec3], cost: f32) {
-        if cost <= self.bound && is_sound(corners) {
+        if cost <= self.bound && (self.are_all_sound || is_sound(corners)) {
             let limit = (self.visit)(primitive, corners, Overlap::of(cost));
             if limit < self.limit {
                 (self.limit, self.bound) = (limit, self.test.bound_for(limit));
@@ -103,17 +109,30 @@ impl<'t> Traversal<'t> {
             Lanes { mask: u32::MAX, costs: [if cost == INSIDE { INSIDE } else { ANYWHERE }; WIDTH] }
         };
         let mask = lanes.mask & ((1 << len) - 1);
-        if mask != 0 {
+        if let Demand::Corners(take) = &mut self.demand {
+            for corner in 0..N {
+                for lane in set_bits(mask & lanes.mask >> (WIDTH * (corner + 1))) {
+                    let corners = block.corners.each_ref().map(|[x, y, z]| [x[lane], y[lane], z[lane]]);
+                    take(block.primitives[lane], &corners, corner);
+                }
+            }
+        } else if mask != 0 {
             self.visit_lanes(&block.corners, &block.primitives, mask, &lanes.costs);
         }
     }
 
     /// The cheapest goes first, since it often spares the rest their visit.
     fn visit_lanes(&mut self, corners: &[CornerLanes], primitives: &[u32; WIDTH], mut mask: u32, costs: &[f32; WIDTH]) {
-        if let Some(take) = self.take_inside.as_mut().filter(|_| self.are_all_sound) {
-            let inside: ArrayVec<_, WIDTH> = set_bits(mask).filter(|&lane| costs[lane] == INSIDE).collect();
-            take(&inside.iter().map(|&lane| primitives[lane]).collect::<ArrayVec<_, WIDTH>>());
-            mask = inside.iter().fold(mask, |mask, lane| mask & !(1 << lane));
+        if let Demand::Numbers(take) = &mut self.demand
+            && self.are_all_sound
+        {
+            let (mut inside, mut count) = ([0; WIDTH], 0);
+            for lane in 0..WIDTH {
+                let is_inside = u32::from(costs[lane] == INSIDE) & mask >> lane;
+                inside[count % WIDTH] = primitives[lane];
+                (count, mask) = (count + is_inside as usize, mask & !(is_inside << lane));
+            }
+            take(&inside[..count]);
         }
         let Some(cheapest) = set_bits(mask).reduce(|a, b| if costs[b] < costs[a] { b } else { a }) else { return };
         for lane in [cheapest].into_iter().chain(set_bits(mask & !(1 << cheapest))) {

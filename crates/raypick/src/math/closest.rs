@@ -11,16 +11,29 @@ pub(crate) fn closest_weights(corners: &[Vec3]) -> [f64; 3] {
         [a, b] => return [1.0 - share_along(a, b), share_along(a, b), 0.0],
         _ => return [1.0, 0.0, 0.0],
     };
-    // The origin's foot on the plane is inside if it is on the inner side of every edge.
+    // From afar a corner is often nearest, which it is if both its edges lead away.
+    let leads_away =
+        |corner: Vec3, one: Vec3, other: Vec3| corner.dot(one - corner).min(corner.dot(other - corner)) >= 0.0;
+    match [leads_away(a, b, c), leads_away(b, c, a), leads_away(c, a, b)] {
+        [true, ..] => return [1.0, 0.0, 0.0],
+        [_, true, _] => return [0.0, 1.0, 0.0],
+        [.., true] => return [0.0, 0.0, 1.0],
+        _ => {}
+    }
+    // The origin's foot on the plane is inside if it is on the inner side of every edge. If not, an edge that it is
+    // outside of is nearest.
+    let mut is_outside = [true; 3];
     if let Some(normal) = face_normal([a, b, c]) {
         let areas = [normal.dot(b.cross(c - b)), normal.dot(c.cross(a - c)), normal.dot(a.cross(b - a))];
-        let total = areas[0] + areas[1] + areas[2];
-        if areas.iter().all(|&area| area >= 0.0) && total.is_normal() {
-            return areas.map(|area| area / total);
+        let (total, outside) = (areas[0] + areas[1] + areas[2], [areas[2] < 0.0, areas[0] < 0.0, areas[1] < 0.0]);
+        if outside != [false; 3] {
+            is_outside = outside;
+        } else if total.is_normal() {
+            return [areas[0] / total, areas[1] / total, areas[2] / total];
         }
     }
     let (mut best, mut least) = ([1.0, 0.0, 0.0], f64::INFINITY);
-    for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+    for (from, to) in [(0, 1), (1, 2), (2, 0)].into_iter().filter(|&(from, _)| is_outside[from]) {
         let share = share_along(corners[from], corners[to]);
         let point = corners[from] * (1.0 - share) + corners[to] * share;
         if point.dot(point) < least {

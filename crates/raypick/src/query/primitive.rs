@@ -6,7 +6,7 @@ use super::Query;
 use super::rounding::unnoticeable;
 use crate::bvh::{ConvexRegion, GO_ON, Overlap, STOP};
 use crate::camera::Camera;
-use crate::geometry::{Corners, TakeInside, has_area};
+use crate::geometry::{Corners, Demand, has_area};
 use crate::math::{HalfSpace, Vec3, mean};
 use crate::scene::{InstanceRef, Winding};
 use crate::tolerance::{TOUCH, VANISHING};
@@ -79,23 +79,23 @@ impl<'a> Query<'a> {
         half_spaces: &[HalfSpace],
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
-        self.primitives_in(instance, &ConvexRegion::within(half_spaces), None, each)
+        self.primitives_in(instance, &ConvexRegion::within(half_spaces), Demand::Some, each)
     }
 
-    /// The same in any region. Those that an index finds wholly inside may go to `take_inside`, by their numbers alone.
+    /// The same in any region, and for any demand.
     pub(super) fn primitives_in(
         &self,
         instance: InstanceRef<'a>,
         region: &ConvexRegion,
-        take_inside: Option<&mut TakeInside>,
+        demand: Demand,
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
         let world_from_stored = instance.world_from_stored();
-        let limit = instance.traverse_taking(
+        let limit = instance.traverse_among(
+            instance.primitives(),
             region,
-            GO_ON,
+            (GO_ON, demand),
             self.scene.indexing(),
-            take_inside,
             &mut |index, stored, overlap| {
                 let corners: Corners = stored.iter().map(|&corner| world_from_stored.point(corner)).collect();
                 let primitive = Primitive { instance, index, stored: stored.iter().copied().collect(), corners };

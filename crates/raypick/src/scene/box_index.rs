@@ -11,6 +11,14 @@ use super::generation::{Generation, Snapshot, as_child};
 use super::placement::Bounds;
 use crate::bvh::{AnyNodeTest, Indexing, Node, Nodes, Overlap, Strided, WIDTH};
 
+/// How to traverse an index. None of it changes what is found; the last two are those of [`Nodes`].
+#[derive(Clone, Copy)]
+pub(super) struct Hints {
+    pub indexing: Indexing,
+    pub leaves: (Strided, Option<Strided>),
+    pub wants_all: bool,
+}
+
 /// A log of this many nodes is quicker to scan than any tree.
 const SHORT_LOG: usize = 4;
 
@@ -120,22 +128,26 @@ impl BoxIndex {
         &self,
         test: &dyn AnyNodeTest,
         mut limit: f64,
-        (indexing, leaves): (Indexing, (Strided, Option<Strided>)),
+        Hints { indexing, leaves, wants_all }: Hints,
         visit: &mut dyn FnMut(u32, Overlap, f64) -> f64,
     ) -> f64 {
         let view @ View { generation, log } = &self.view();
         let mut bound = test.bound_for(limit);
         for (nodes, is_log) in [(&generation.settled.nodes[..], false), (log, true)] {
-            test.traverse(Nodes { nodes, leaves, last_root: is_log.then_some(0) }, bound, &mut |leaf, cost| {
-                // The log overrides the tree.
-                if is_log || log.is_empty() || self.places[leaf.index()] <= generation.log_start {
-                    let new = visit(leaf.index() as u32, Overlap::of(cost), limit);
-                    if new < limit {
-                        (limit, bound) = (new, test.bound_for(new));
+            test.traverse(
+                Nodes { nodes, leaves, last_root: is_log.then_some(0), wants_all },
+                bound,
+                &mut |leaf, cost| {
+                    // The log overrides the tree.
+                    if is_log || log.is_empty() || self.places[leaf.index()] <= generation.log_start {
+                        let new = visit(leaf.index() as u32, Overlap::of(cost), limit);
+                        if new < limit {
+                            (limit, bound) = (new, test.bound_for(new));
+                        }
                     }
-                }
-                bound
-            });
+                    bound
+                },
+            );
         }
         if log.len() > SHORT_LOG {
             let size = (log.len() + generation.settled.blocks().len()) * WIDTH;

@@ -2,7 +2,7 @@
 
 use super::{Handle, Object, Placement};
 use crate::bvh::{Indexing, SpatialTest};
-use crate::geometry::{Corners, Form, Primitives, TakeInside, Traversal, Visit, is_sound};
+use crate::geometry::{Corners, Demand, Form, Primitives, Traversal, Visit, is_sound};
 use crate::math::{Aabb, Affine, Vec3};
 
 /// An object with all that the scene knows of it.
@@ -51,30 +51,36 @@ impl<'a> InstanceRef<'a> {
         [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.cross(*b) == Vec3::ZERO) && self.form().is_surface()
     }
 
-    /// Whether its first primitive can be hit, which shows at little cost that it has one.
+    /// A stored corner of its first primitive, if that can be hit. This shows at little cost that it has one.
     #[inline]
-    pub fn starts_soundly(&self) -> bool {
-        self.primitives().count() > 0 && is_sound(&self.primitives().corners(0))
+    pub fn sound_vertex(&self) -> Option<Vec3> {
+        let corners = (self.primitives().count() > 0).then(|| self.primitives().corners(0))?;
+        is_sound(&corners).then(|| corners[0])
     }
 
     /// Visits the primitives that may matter to a query, with their stored corners, and returns the last limit.
     pub fn traverse(&self, test: &dyn SpatialTest, limit: f64, indexing: Indexing, visit: &mut Visit) -> f64 {
-        self.traverse_taking(test, limit, indexing, None, visit)
+        self.traverse_among(self.primitives(), test, (limit, Demand::Some), indexing, visit)
     }
 
-    /// The same, but those that an index finds wholly inside may go to `take_inside` instead, by their numbers alone.
-    pub fn traverse_taking(
+    /// The same among any primitives that are stored as its own are, and for any demand.
+    pub fn traverse_among(
         &self,
+        primitives: &dyn Primitives,
         test: &dyn SpatialTest,
-        mut limit: f64,
+        (mut limit, mut demand): (f64, Demand),
         indexing: Indexing,
-        mut take_inside: Option<&mut TakeInside>,
         visit: &mut Visit,
     ) -> f64 {
-        let (primitives, reach) = (self.primitives(), self.primitives().stored_bounds().reach());
+        let reach = primitives.stored_bounds().reach();
         test.in_space(&self.world_from_stored(), reach, &mut |test| {
             let mut traversal = Traversal::new(test, reach, limit, indexing, visit);
-            traversal.take_inside = take_inside.as_mut().map(|take| &mut **take as _);
+            traversal.demand = match &mut demand {
+                Demand::Some => Demand::Some,
+                Demand::All => Demand::All,
+                Demand::Numbers(take) => Demand::Numbers(*take),
+                Demand::Corners(take) => Demand::Corners(*take),
+            };
             primitives.traverse(&mut traversal);
             limit = traversal.limit;
         });

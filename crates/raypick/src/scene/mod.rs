@@ -27,7 +27,7 @@ pub(crate) use placement::{Pass, Placement};
 use screen_padding::Paddings;
 use top_level::TopLevel;
 
-use crate::bvh::{Indexing, prefetch_ahead};
+use crate::bvh::{Indexing, prefetch_ahead, push_large};
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Affine, IntoMatrix, Matrix4, Plane};
 
@@ -96,8 +96,8 @@ impl Scene {
         object.check()?;
         let world_from_local = Affine::new(world_from_local, "the object's transform")?;
         let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.placements.push(Placement::new(&object, world_from_local, self.first_generation.0));
-            self.entries.push(None);
+            push_large(&mut self.placements, Placement::new(&object, world_from_local, self.first_generation.0));
+            push_large(&mut self.entries, None);
             self.entries.len() as u32 - 1
         });
         let placement = &mut self.placements[slot as usize];

@@ -3,10 +3,10 @@
 //! Its boxes are in `f32`, measured from an anchor, so they grow coarse with distance from that. Small objects that crowd
 //! together far away therefore go into a [site](super::sites), which is a top level with an anchor of its own.
 
-use super::box_index::BoxIndex;
+use super::box_index::{BoxIndex, Hints};
 use super::placement::{Anchor, Bounds, Placement};
 use super::sites::{Site, Sites};
-use crate::bvh::{Indexing, Overlap, STOP, SpatialTest, Strided};
+use crate::bvh::{Overlap, STOP, SpatialTest};
 use crate::math::{Affine, Vec3};
 
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl TopLevel {
         &self,
         test: &dyn SpatialTest,
         mut limit: f64,
-        hints: (Indexing, (Strided, Option<Strided>)),
+        hints: Hints,
         visit: &mut dyn FnMut(u32, Overlap) -> f64,
     ) -> f64 {
         for id in self.objects.endless() {

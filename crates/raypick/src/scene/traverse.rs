@@ -1,5 +1,6 @@
 //! The objects that a query may touch.
 
+use super::box_index::Hints;
 use super::{InstanceRef, Pass, Scene};
 use crate::bvh::{GO_ON, Overlap, SpatialTest, Strided};
 
@@ -19,19 +20,35 @@ impl Scene {
         limit: f64,
         visit: &mut dyn FnMut(InstanceRef<'a>, Overlap) -> f64,
     ) -> f64 {
-        self.traverse_slots(passes, test, limit, &mut |slot, overlap| {
+        self.traverse_slots(passes, test, limit, false, &mut |slot, overlap| {
             self.in_slot(slot).map_or(GO_ON, |instance| visit(instance, overlap))
         })
     }
 
-    /// All that [`traverse`](Self::traverse) would visit, in the order of memory, which is quicker for many objects.
+    /// Visits all that [`traverse`](Self::traverse) would, in any order, which is quicker.
+    pub(crate) fn traverse_all<'a>(
+        &'a self,
+        test: &dyn SpatialTest,
+        limit: f64,
+        visit: &mut dyn FnMut(InstanceRef<'a>, Overlap),
+    ) {
+        if let Some(instance) = self.only_object().filter(|instance| instance.form().analytic().is_none()) {
+            return visit(instance, Overlap::Partial);
+        }
+        self.traverse_slots(&Pass::IN_ORDER, test, limit, true, &mut |slot, overlap| {
+            self.in_slot(slot).into_iter().for_each(|instance| visit(instance, overlap));
+            GO_ON
+        });
+    }
+
+    /// The same objects in the order of memory, for several passes over many of them.
     pub(crate) fn all_within<'a>(
         &'a self,
         test: &dyn SpatialTest,
         limit: f64,
     ) -> impl Iterator<Item = (InstanceRef<'a>, Overlap)> + use<'a> {
         let mut slots = Vec::new();
-        self.traverse_slots(&Pass::IN_ORDER, test, limit, &mut |slot, overlap| {
+        self.traverse_slots(&Pass::IN_ORDER, test, limit, true, &mut |slot, overlap| {
             slots.push((slot, overlap));
             GO_ON
         });
@@ -44,9 +61,11 @@ impl Scene {
         passes: &[Pass],
         test: &dyn SpatialTest,
         limit: f64,
+        wants_all: bool,
         visit: &mut dyn FnMut(u32, Overlap) -> f64,
     ) -> f64 {
-        let hints = (self.indexing, (Strided::of(&self.entries), Some(Strided::of(&self.placements))));
+        let leaves = (Strided::of(&self.entries), Some(Strided::of(&self.placements)));
+        let hints = Hints { indexing: self.indexing, leaves, wants_all };
         let levels = passes.iter().map(|&pass| &self.top_levels[pass as usize]).filter(|top| !top.objects.is_unused());
         levels.fold(limit, |limit, top| top.traverse(test, limit, hints, visit))
     }

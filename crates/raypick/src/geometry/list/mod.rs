@@ -3,6 +3,7 @@
 mod index_ranges;
 mod nearest;
 mod scan;
+mod vertex_index;
 
 use std::sync::OnceLock;
 
@@ -13,7 +14,7 @@ pub(super) use self::scan::scan;
 use super::indices::IndexView;
 use super::interface::intersect_triangles;
 use super::triangle::TriangleIntersector;
-use super::{Block, Corners, HitSink, Indices, LocalCast, Positions, Primitives, Traversal, has_area};
+use super::{Block, Corners, Demand, HitSink, Indices, LocalCast, Positions, Primitives, Traversal, has_area};
 use crate::bvh::{ANYWHERE, Bvh8, INSIDE, Indexing, Lazy, MAX_COORDINATE, Nodes, PrimRef, Strided, WIDTH};
 use crate::error::{Result, require, require_length};
 use crate::math::{Aabb, Vec3};
@@ -38,6 +39,8 @@ pub(crate) struct List<const N: usize> {
     tree: Lazy<Bvh8>,
     /// A copy of each leaf's triangles, which makes queries faster and the index five times as large.
     blocks: OnceLock<Vec<Block<N>>>,
+    /// Its vertices as points with a tree of their own, if queries keep asking for those.
+    vertex_index: OnceLock<Box<Lazy<List<1>>>>,
 }
 
 /// A copy starts with nothing built.
@@ -75,6 +78,7 @@ impl<const N: usize> List<N> {
             reach: bounds.reach(),
             tree: Lazy::default(),
             blocks: OnceLock::new(),
+            vertex_index: OnceLock::new(),
         }
     }
 
@@ -156,14 +160,19 @@ impl<const N: usize> Primitives for List<N> {
         };
         traversal.are_all_sound = true;
         let leaves = blocks.map_or(Strided::of(&tree.leaves), |blocks| Strided::of(blocks));
-        traversal.test.traverse(Nodes::new(&tree.nodes, leaves), traversal.bound, &mut |leaf, cost| {
-            match (&mut traversal.take_inside, blocks) {
-                (Some(take), _) if cost == INSIDE => take(tree.ids(leaf)),
-                (_, Some(blocks)) => traversal.block(&blocks[leaf.index()], leaf.len(), cost),
-                (_, None) => traversal.block(&view.block(tree.leaves[leaf.index()]), leaf.len(), cost),
-            }
-            traversal.bound
-        });
+        let wants_all = !matches!(traversal.demand, Demand::Some);
+        traversal.test.traverse(
+            Nodes { wants_all, ..Nodes::new(&tree.nodes, leaves) },
+            traversal.bound,
+            &mut |leaf, cost| {
+                match (&mut traversal.demand, blocks) {
+                    (Demand::Numbers(take), _) if cost == INSIDE => take(tree.ids(leaf)),
+                    (_, Some(blocks)) => traversal.block(&blocks[leaf.index()], leaf.len(), cost),
+                    (_, None) => traversal.block(&view.block(tree.leaves[leaf.index()]), leaf.len(), cost),
+                }
+                traversal.bound
+            },
+        );
     }
 
     fn intersect(&self, cast: &LocalCast, sink: &mut HitSink) -> usize {
@@ -186,6 +195,10 @@ impl<const N: usize> Primitives for List<N> {
         count
     }
 
+    fn indexed_vertices(&self, indexing: Indexing) -> Option<&dyn Primitives> {
+        Some(self.ask_for_vertex_index(indexing)?)
+    }
+
     fn identity(&self) -> Option<usize> {
         Some(std::ptr::from_ref(self).addr())
     }
@@ -206,7 +219,10 @@ impl<const N: usize> Primitives for List<N> {
     }
 
     fn index_memory(&self) -> usize {
-        self.tree.get().map_or(0, Bvh8::memory) + self.blocks.get().map_or(0, |blocks| size_of_val(&blocks[..]))
+        let of_vertices = self.vertex_index.get().and_then(|index| index.get()).map_or(0, List::index_memory);
+        of_vertices
+            + self.tree.get().map_or(0, Bvh8::memory)
+            + self.blocks.get().map_or(0, |blocks| size_of_val(&blocks[..]))
     }
 }
 

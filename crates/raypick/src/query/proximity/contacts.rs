@@ -13,9 +13,12 @@ pub(super) struct Subject<'a, 's> {
     pub origin: Vec3,
     /// From its stored coordinates to the world's, measured from the query's origin.
     pub placement: Affine,
+    has_sections: bool,
+    is_flat: bool,
 }
 
 impl<'a, 's> Subject<'a, 's> {
+    #[inline]
     pub fn new(query: &'s Query<'a>, instance: InstanceRef<'a>, origin: Vec3) -> Self {
         let world_from_stored = instance.world_from_stored();
         Self {
@@ -23,6 +26,8 @@ impl<'a, 's> Subject<'a, 's> {
             instance,
             origin,
             placement: Affine { translation: world_from_stored.translation - origin, ..world_from_stored },
+            has_sections: query.has_sections(instance.object),
+            is_flat: world_from_stored.is_flat(),
         }
     }
 
@@ -35,7 +40,7 @@ impl<'a, 's> Subject<'a, 's> {
     /// a bulge. What lies in a plane to within rounding is left whole.
     #[inline]
     pub fn pieces(&self, corners: &[Vec3], bulge: &Bulge, mut each: impl FnMut(&[Vec3])) {
-        if !self.query.has_sections(self.instance.object) {
+        if !self.has_sections {
             return each(corners);
         }
         match &self.clipped(corners, bulge)[..] {
@@ -60,6 +65,9 @@ impl<'a, 's> Subject<'a, 's> {
     /// The first touch on what is left of some placed corners.
     #[inline]
     pub fn touch(&self, measure: &dyn Measure, corners: &[Vec3], limit: f64) -> Option<Touch> {
+        if !self.has_sections {
+            return measure.touch(corners, limit).filter(|touch| touch.distance <= limit);
+        }
         let mut first: Option<Touch> = None;
         self.pieces(corners, &Bulge::NONE, |piece| {
             let leads = |touch: &Touch| {
@@ -71,6 +79,7 @@ impl<'a, 's> Subject<'a, 's> {
     }
 
     /// Whether the range and the filter let a contact count. A face that the transform has collapsed never does.
+    #[inline]
     pub fn accepts(&self, measure: &dyn Measure, contact: &Contact) -> bool {
         let options = &self.query.options;
         options.is_in_range(contact.touch.distance)
@@ -78,8 +87,14 @@ impl<'a, 's> Subject<'a, 's> {
             && options.filter.is_none_or(|filter| contact.hit(measure).is_some_and(|hit| filter(&hit)))
     }
 
+    /// Whether all of it counts, so that a query need ask only whether a primitive touches.
+    pub fn counts_whole(&self) -> bool {
+        !self.has_sections && !self.is_flat && self.query.options.filter.is_none()
+    }
+
+    #[inline]
     pub fn has_collapsed(&self, part: &Part) -> bool {
-        part.normal().is_some_and(|normal| self.placement.normal(normal) == Vec3::ZERO)
+        self.is_flat && part.normal().is_some_and(|normal| self.placement.normal(normal) == Vec3::ZERO)
     }
 
     /// Whether a moving measure would meet a culled side of a part.
@@ -95,9 +110,7 @@ impl<'a, 's> Subject<'a, 's> {
     /// The direction of a measure that some of its faces let through. A capped solid has no open side.
     pub fn culling(&self, measure: &dyn Measure) -> Option<Vec3> {
         let object = self.instance.object;
-        measure
-            .direction()
-            .filter(|_| self.query.culls_any(object) && !(object.capped && self.query.has_sections(object)))
+        measure.direction().filter(|_| self.query.culls_any(object) && !(object.capped && self.has_sections))
     }
 
     /// A ray in its own space, from the query's origin.
@@ -127,12 +140,13 @@ impl<'a> Query<'a> {
             if subject.accepts(measure, contact) { limit.min(each(contact)) } else { limit }
         };
         if instance.form().analytic().is_none() {
+            let may_cull = subject.culling(measure).is_some();
             instance.traverse(measure, limit, self.scene.indexing(), &mut |index, stored, _| {
-                let part = Part::primitive(index, stored);
-                if !subject.is_culled(measure, &part)
+                let part = || Part::primitive(index, stored);
+                if !(may_cull && subject.is_culled(measure, &part()))
                     && let Some(touch) = subject.touch(measure, &subject.place(stored), limit)
                 {
-                    limit = offer(part, touch, limit);
+                    limit = offer(part(), touch, limit);
                 }
                 limit
             });

@@ -8,10 +8,10 @@ use std::iter::successors;
 use arrayvec::ArrayVec;
 
 use super::{Bulge, Measure, Touch};
-use crate::bvh::{AnyNodeTest, ConvexRegion, SpatialTest};
+use crate::bvh::{AnyNodeTest, ConvexRegion, SpatialTest, Wanted};
 use crate::error::{Error, Result, require_positive};
 use crate::geometry::Corners;
-use crate::math::{Affine, HalfSpace, Matrix4, Ray, Vec3, clip, closest_to_origin, mean, sides_of};
+use crate::math::{Aabb, Affine, HalfSpace, Matrix4, Ray, Vec3, clip, closest_to_origin, mean};
 use crate::tolerance::{F64_ERROR, VANISHING};
 
 const AXES: [Vec3; 3] = [Vec3::X, Vec3::Y, Vec3::Z];
@@ -26,6 +26,8 @@ pub(super) struct Cuboid {
     path: Option<Ray>,
     /// World half-spaces around all that it passes through.
     sides: ArrayVec<HalfSpace, 8>,
+    /// A world box around it, if it is still.
+    hull: Option<Aabb>,
 }
 
 impl Cuboid {
@@ -39,7 +41,9 @@ impl Cuboid {
         let rows = world_from_cube
             .inverse_rows()
             .ok_or_else(|| Error::invalid("the box's transform", "is flat", world_from_box))?;
-        let mut cuboid = Self { world_from_cube, rows, path, sides: ArrayVec::new() };
+        let half = world_from_cube.spread(Vec3::splat(1.0 + VANISHING)) + center.abs() * F64_ERROR;
+        let hull = path.is_none().then_some(Aabb { min: center - half, max: center + half });
+        let mut cuboid = Self { world_from_cube, rows, path, sides: ArrayVec::new(), hull };
         // A still box has its six faces. A moving one sweeps a prism of six sides, which is closed behind.
         let normals = path.map_or(rows, |ray| axes.map(|axis| axis.cross(ray.direction)));
         let normals = normals
@@ -77,29 +81,30 @@ impl Cuboid {
     #[inline]
     fn first_overlap(&self, corners: &[Vec3], margin: impl Fn(Vec3) -> f64, limit: f64) -> Option<(f64, Option<Vec3>)> {
         let (velocity, start) = self.path.map_or((Vec3::ZERO, 0.0), |ray| (self.to_cube(ray.direction), ray.start));
-        let corners: Corners = corners.iter().map(|&at| self.to_cube(at)).collect();
+        let count = corners.len();
+        let [a, b, c] = [self.to_cube(corners[0]), self.to_cube(corners[count / 2]), self.to_cube(corners[count - 1])];
         let (mut first, mut last, mut last_to_close) = (start, limit, None);
-        let mut narrow = |axis: Vec3| {
+        let (edges, axis_count) = ([b - a, c - b, a - c], [3, 7, 13][count - 1]);
+        for number in 0..axis_count {
+            let axis = match number {
+                0..3 => AXES[number],
+                3 => edges[0].cross(edges[1]),
+                _ => AXES[(number - 4) % 3].cross(edges[(number - 4) / 3]),
+            };
             let reach = axis.x.abs() + axis.y.abs() + axis.z.abs() + margin(axis);
-            let heights = corners.iter().map(|corner| corner.dot(axis));
-            let (low, high) =
-                heights.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), it| (low.min(it), high.max(it)));
-            let (low, high, rate) = (low - reach, high + reach, velocity.dot(axis));
-            if rate == 0.0 {
-                return low <= 0.0 && high >= 0.0;
-            }
+            let heights = Vec3::new(a.dot(axis), b.dot(axis), c.dot(axis));
+            let (low, high) = (-(-heights).max_element() - reach, heights.max_element() + reach);
+            let rate = velocity.dot(axis);
             let (closes, opens) = if rate > 0.0 { (low / rate, high / rate) } else { (high / rate, low / rate) };
-            if closes > first {
-                (first, last_to_close) = (closes, Some(axis * -rate.signum()));
+            if rate != 0.0 {
+                last = last.min(opens);
+                if closes > first {
+                    (first, last_to_close) = (closes, Some(axis * -rate.signum()));
+                }
             }
-            last = last.min(opens);
-            first <= last
-        };
-        let face = if let [a, b, c] = corners[..] { (b - a).cross(c - a) } else { Vec3::ZERO };
-        let overlaps = AXES.into_iter().all(&mut narrow)
-            && narrow(face)
-            && sides_of(&corners).all(|[from, to]| AXES.iter().all(|axis| narrow(axis.cross(to - from))));
-        overlaps.then(|| (first, last_to_close.map(|axis| self.normal_to_world(axis))))
+            (if rate == 0.0 { low <= 0.0 && high >= 0.0 } else { first <= last }).then_some(())?;
+        }
+        Some((first, last_to_close.map(|axis| self.normal_to_world(axis))))
     }
 
     /// The middle of what it shares with some corners, which stands for a face or an edge that lies flat against it. Both
@@ -121,7 +126,11 @@ impl SpatialTest for Cuboid {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
         // The distance at which its foremost corner is level with a point.
         let order = self.path.map(|ray| self.beyond(-ray.direction, 0.0) * -1.0);
-        ConvexRegion { order, ..ConvexRegion::within(&self.sides) }.in_space(world_from_space, reach, run);
+        ConvexRegion { sides: &self.sides, order, wanted: Wanted::Touches, hull: self.hull }.in_space(
+            world_from_space,
+            reach,
+            run,
+        );
     }
 }
 
@@ -148,6 +157,10 @@ impl Measure for Cuboid {
             .filter(|&offset| self.to_cube(offset).abs().max_element() <= 1.0)
             .unwrap_or_else(|| self.middle_of_overlap(&around, center));
         Some(Touch { distance, point: center + offset, normal: last_to_close.unwrap_or(-nearest.unwrap_or(offset)) })
+    }
+
+    fn touches(&self, corners: &[Vec3], limit: f64) -> bool {
+        self.first_overlap(corners, |_| 0.0, limit).is_some()
     }
 
     fn soonest(&self, corners: &[Vec3], bulge: &Bulge) -> Option<f64> {

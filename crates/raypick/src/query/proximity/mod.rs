@@ -72,6 +72,11 @@ trait Measure: SpatialTest {
     /// Where it first comes to what some corners span. It may give `None` if that is beyond `limit`.
     fn touch(&self, corners: &[Vec3], limit: f64) -> Option<Touch>;
 
+    /// Whether there is such a touch, up to `limit`.
+    fn touches(&self, corners: &[Vec3], limit: f64) -> bool {
+        self.touch(corners, limit).is_some_and(|touch| touch.distance <= limit)
+    }
+
     /// A distance before which it touches nothing within a bulge of what some corners span; `None` if it never does.
     fn soonest(&self, corners: &[Vec3], bulge: &Bulge) -> Option<f64>;
 
@@ -120,8 +125,9 @@ impl Part<'_> {
         }
     }
 
+    #[inline]
     fn primitive(index: u32, stored: &[Vec3]) -> Self {
-        Self::Primitive(index, stored.len(), [0, 1, 2].map(|corner| stored[corner.min(stored.len() - 1)]))
+        Self::Primitive(index, stored.len(), [stored[0], stored[stored.len().min(2) - 1], stored[stored.len() - 1]])
     }
 
     fn index(&self) -> u32 {

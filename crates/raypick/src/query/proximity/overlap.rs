@@ -8,10 +8,11 @@ use super::cuboid::Cuboid;
 use super::{Contact, Measure, Part};
 use crate::bvh::{GO_ON, Overlap, STOP, SphereQuery, SphereRole};
 use crate::error::{Result, require};
+use crate::geometry::Demand;
 use crate::math::{IntoMatrix, Scalar, Vec3};
 use crate::query::number_set::sorted;
 use crate::query::{Options, Query, Selected};
-use crate::scene::{Handle, InstanceRef, Pass};
+use crate::scene::{Handle, InstanceRef};
 
 /// A solid sphere or box in world space, such as a brush: see [`Query::overlapping`].
 ///
@@ -67,8 +68,18 @@ impl<'a> Query<'a> {
     /// do not, and the options' range does not apply.
     pub fn overlapping(&self, volume: &Volume) -> Vec<Handle> {
         self.for_each_near(volume, |query, instance, overlap, measure, limit| {
-            let mut found = overlap == Overlap::Inside && query.takes_all(instance) && instance.starts_soundly();
-            if !found {
+            let (subject, mut found) = (Subject::new(query, instance, measure.origin()), false);
+            if subject.counts_whole() && instance.form().analytic().is_none() {
+                let touches = |stored: &[Vec3], overlap| {
+                    overlap == Overlap::Inside || measure.touches(&subject.place(stored), limit)
+                };
+                // One vertex often settles it.
+                found = instance.sound_vertex().is_some_and(|vertex| touches(&[vertex], overlap))
+                    || STOP
+                        == instance.traverse(measure, limit, self.scene.indexing(), &mut |_, stored, overlap| {
+                            if touches(stored, overlap) { STOP } else { GO_ON }
+                        });
+            } else {
                 query.contacts(instance, measure, limit, &mut |_| {
                     found = true;
                     STOP
@@ -78,7 +89,8 @@ impl<'a> Query<'a> {
         })
     }
 
-    /// The triangles, segments, points and sprites that reach into a volume, by object. Shapes have none.
+    /// The triangles, segments, points and sprites that reach into a volume, by object. Shapes have none, and triangles
+    /// with no area are left out.
     pub fn overlapping_primitives(&self, volume: &Volume) -> Vec<Selected> {
         self.for_each_near(volume, |query, instance, _, measure, limit| query.parts_in(instance, measure, limit, false))
     }
@@ -97,20 +109,14 @@ impl<'a> Query<'a> {
         let query = Self { options: Options { range: Options::new().range, ..self.options }, ..*self };
         let mut found = Vec::new();
         volume.with_measure(|measure, limit| {
-            self.scene.traverse(&Pass::IN_ORDER, measure, limit, &mut |instance, overlap| {
+            self.scene.traverse_all(measure, limit, &mut |instance, overlap| {
                 let answer =
                     self.takes_part(instance).then(|| find(&query, instance, overlap, measure, limit)).flatten();
                 found.extend(answer.map(|answer| (instance.order, answer)));
-                GO_ON
             })
         });
         found.sort_unstable_by_key(|&(order, _)| order);
         found.into_iter().map(|(_, answer)| answer).collect()
-    }
-
-    /// Whether all of an object that is in a volume counts, with no need to look at it.
-    fn takes_all(&self, instance: InstanceRef<'a>) -> bool {
-        !self.has_sections(instance.object) && self.options.filter.is_none() && !instance.world_from_local().is_flat()
     }
 
     fn parts_in(
@@ -120,31 +126,41 @@ impl<'a> Query<'a> {
         limit: f64,
         by_vertex: bool,
     ) -> Option<Selected> {
-        let (subject, primitives, takes_all) =
-            (Subject::new(self, instance, measure.origin()), instance.primitives(), self.takes_all(instance));
-        let found = RefCell::new(Vec::new());
-        let mut take = |indices: &[u32]| match by_vertex {
-            true => found.borrow_mut().extend(indices.iter().flat_map(|&index| primitives.vertices(index))),
-            false => found.borrow_mut().extend_from_slice(indices),
-        };
-        let take = takes_all.then_some(&mut take as _);
-        instance.traverse_taking(measure, limit, self.scene.indexing(), take, &mut |index, stored, _| {
-            let counts = |corners: &[Vec3]| {
-                let touch = subject.touch(measure, corners, limit);
-                touch.is_some_and(|touch| {
-                    takes_all
-                        || subject.accepts(measure, &Contact { instance, part: Part::primitive(index, stored), touch })
-                })
-            };
-            let corners = subject.place(stored);
-            if by_vertex {
-                let vertices = primitives.vertices(index).into_iter().zip(corners);
-                found.borrow_mut().extend(vertices.filter(|&(_, corner)| counts(&[corner])).map(|(vertex, _)| vertex));
-            } else if counts(&corners) {
-                found.borrow_mut().push(index);
-            }
-            GO_ON
-        });
+        let subject = Subject::new(self, instance, measure.origin());
+        let takes_all = subject.counts_whole();
+        // Vertices that have an index of their own are found as points are.
+        let points = (by_vertex && takes_all).then(|| instance.primitives().indexed_vertices(self.scene.indexing()));
+        let (primitives, by_vertex) = points.flatten().map_or((instance.primitives(), by_vertex), |it| (it, false));
+        let found = RefCell::new(Vec::with_capacity(128));
+        let take = &mut |indices: &[u32]| found.borrow_mut().extend_from_slice(indices);
+        let demand = if takes_all && !by_vertex { Demand::Numbers(take) } else { Demand::All };
+        instance.traverse_among(
+            primitives,
+            measure,
+            (limit, demand),
+            self.scene.indexing(),
+            &mut |index, stored, _| {
+                let counts = |corners: &[Vec3]| {
+                    let contact = |touch| Contact { instance, part: Part::primitive(index, stored), touch };
+                    match takes_all {
+                        true => measure.touches(corners, limit),
+                        false => subject
+                            .touch(measure, corners, limit)
+                            .is_some_and(|it| subject.accepts(measure, &contact(it))),
+                    }
+                };
+                let corners = subject.place(stored);
+                if by_vertex {
+                    let vertices = primitives.vertices(index).into_iter().zip(corners);
+                    found
+                        .borrow_mut()
+                        .extend(vertices.filter(|&(_, corner)| counts(&[corner])).map(|(vertex, _)| vertex));
+                } else if counts(&corners) {
+                    found.borrow_mut().push(index);
+                }
+                GO_ON
+            },
+        );
         let indices = Some(sorted(found.into_inner())).filter(|indices| !indices.is_empty())?;
         Some(Selected { object: instance.handle, id: instance.object.id, indices })
     }

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use super::frustum::{Candidate, RegionFrustum};
 use crate::bvh::{ConvexRegion, GO_ON, Overlap};
 use crate::camera::{PickFrustum, Pixel};
+use crate::geometry::Demand;
 use crate::geometry::Surface;
 use crate::math::{HalfSpace, Vec3, mean};
 use crate::query::number_set::NumberSet;
@@ -20,7 +21,7 @@ impl<'a> RegionFrustum<'a, '_> {
         let Candidate { instance, .. } = *candidate;
         let (all_in, surface) = (self.is_all_in(candidate), instance.form().analytic().map(|it| it.surface()));
         match surface {
-            None if all_in && self.takes_every_face(instance) && instance.starts_soundly() => return true,
+            None if all_in && self.takes_every_face(instance) && instance.sound_vertex().is_some() => return true,
             // A solid shows both its front and its back.
             Some(Surface::RoundSolid) if all_in && self.query.options.filter.is_none() => return true,
             Some(Surface::RaysOnly) => return self.a_ray_touches(instance),
@@ -80,11 +81,11 @@ impl<'a> RegionFrustum<'a, '_> {
         let (found, takes_all_inside) = (RefCell::new(NumberSet::default()), self.takes_all_inside(instance));
         // What an index finds wholly inside needs no look at its vertices.
         let take = &mut |indices: &[u32]| found.borrow_mut().extend(indices);
-        let take = (self.is_plain(instance) && self.takes_every_face(instance)).then_some(take as _);
+        let takes_numbers = self.is_plain(instance) && self.takes_every_face(instance);
         _ = self.query.primitives_in(
             instance,
             &ConvexRegion::within(&self.sides_for(instance)),
-            take,
+            if takes_numbers { Demand::Numbers(take) } else { Demand::All },
             &mut |primitive, overlap| {
                 let is_in = || self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive);
                 if !self.is_culled(primitive) && (takes_all_inside && overlap == Overlap::Inside || is_in()) {

@@ -2,14 +2,16 @@
 
 use std::ops::ControlFlow;
 
+use arrayvec::ArrayVec;
+
 use super::SnapKind;
-use crate::bvh::{ConvexRegion, GO_ON};
+use crate::bvh::{ConvexRegion, GO_ON, Wanted};
 use crate::camera::Camera;
-use crate::geometry::{Analytic, Corners, Rim, Surface};
+use crate::geometry::{Analytic, Corners, Demand, Rim, Surface};
 use crate::math::{Angle, HalfSpace, Vec3};
 use crate::query::Query;
 use crate::query::primitive::{Facing, Primitive};
-use crate::scene::{InstanceRef, Pass, Presence};
+use crate::scene::{InstanceRef, Presence};
 
 /// A rim is searched as this many chords. The point that is found is then moved onto the circle.
 const CHORDS: u32 = 256;
@@ -45,9 +47,9 @@ impl<'a> Query<'a> {
         each: &mut dyn FnMut(&Primitive<'a>),
     ) -> Vec<InstanceRef<'a>> {
         let mut sectioned = Vec::new();
-        self.scene.traverse(&Pass::IN_ORDER, &ConvexRegion::within(half_spaces), GO_ON, &mut |instance, _| {
+        self.scene.traverse_all(&ConvexRegion::within(half_spaces), GO_ON, &mut |instance, _| {
             if self.admit(instance).is_err() || instance.object.presence != Presence::Visible {
-                return GO_ON;
+                return;
             }
             let differ = instance.object.cutout.is_some() || self.options.filter.is_some();
             match instance.form().analytic() {
@@ -63,7 +65,6 @@ impl<'a> Query<'a> {
                 }
             }
             sectioned.extend(self.has_sections(instance.object).then_some(instance));
-            GO_ON
         });
         sectioned
     }
@@ -77,22 +78,30 @@ impl<'a> Query<'a> {
         half_spaces: &[HalfSpace; 6],
         each: &mut dyn FnMut(&Primitive<'a>),
     ) {
-        let (world_from_stored, mut found) = (instance.world_from_stored(), Vec::with_capacity(48));
         // The near and far planes would rule out too few to pay for their tests.
-        let sides = [0, 1, 2, 3].map(|side| world_from_stored.pull_back(half_spaces[side]));
-        let region = ConvexRegion { corners_only: true, ..ConvexRegion::within(&half_spaces[..4]) };
-        instance.traverse(&region, GO_ON, self.scene.indexing(), &mut |index, stored, _| {
-            for corner in stored.iter().filter(|&&corner| sides.iter().all(|side| side.at(corner) >= 0.0)) {
-                // One number orders by vertex and then by primitive.
-                let vertex =
-                    corner.to::<[f32; 3], _>().iter().fold(0, |key, value| (key | u128::from(value.to_bits())) << 32);
-                found.push((vertex | u128::from(index), stored.iter().copied().collect::<Corners>()));
-            }
-            GO_ON
-        });
+        let region = ConvexRegion { wanted: Wanted::Corners, ..ConvexRegion::within(&half_spaces[..4]) };
+        let mut found = Vec::with_capacity(48);
+        let mut take = |index, corners: &[[f32; 3]], corner: usize| {
+            // One number orders by vertex and then by primitive.
+            let vertex = corners[corner].iter().fold(0, |key, value| (key | u128::from(value.to_bits())) << 32);
+            found.push((vertex | u128::from(index), corners.iter().copied().collect::<ArrayVec<_, 3>>()));
+        };
+        let demand = (GO_ON, Demand::Corners(&mut take));
+        instance.traverse_among(
+            instance.primitives(),
+            &region,
+            demand,
+            self.scene.indexing(),
+            &mut |index, stored, _| {
+                Primitive::new(instance, index, stored).iter().for_each(&mut *each);
+                GO_ON
+            },
+        );
         found.sort_unstable_by_key(|&(key, _)| key);
         for fan in found.chunk_by(|a, b| a.0 >> 32 == b.0 >> 32) {
-            let mut primitives = fan.iter().filter_map(|(key, stored)| Primitive::new(instance, *key as u32, stored));
+            let mut primitives = fan.iter().filter_map(|(key, stored)| {
+                Primitive::new(instance, *key as u32, &stored.iter().map(|&at| Vec3::of(at)).collect::<Corners>())
+            });
             primitives.find(|primitive| self.facing(primitive, camera) == Facing::Drawn).iter().for_each(&mut *each);
         }
     }

@@ -4,6 +4,7 @@ mod brute_force;
 mod probe;
 mod worlds;
 
+mod brushes;
 mod inside;
 mod paper_cases;
 mod primitives;
