@@ -24,8 +24,10 @@ pub(crate) enum Demand<'t> {
     /// The same, but those that an index finds to be [`Overlap::Inside`] may go to this by their numbers alone.
     Numbers(&'t mut (dyn FnMut(&[u32]) + 't)),
     /// The same, but from a block, each corner that passes may go to this: its primitive, that one's corners, and which.
-    Corners(&'t mut (dyn FnMut(u32, &[[f32; 3]], usize) + 't)),
+    Corners(&'t mut TakeCorner<'t>),
 }
+
+type TakeCorner<'t> = dyn FnMut(u32, &[[f32; 3]], usize) + 't;
 
 /// Eight primitives of `N` corners, as lanes.
 #[derive(Clone, Copy, Debug)]
