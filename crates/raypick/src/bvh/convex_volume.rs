@@ -18,13 +18,13 @@ pub(crate) struct ConvexRegion<'a> {
 }
 
 /// What a query wants of the primitives in a region.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Wanted {
     #[default]
     Parts,
     /// Their corners, so one that has none there does not matter.
     Corners,
-    /// Only whether they touch it, so one with a corner there is as good as inside.
+    /// Only whether they touch it, so one that surely does is as good as inside.
     Touches,
 }
 

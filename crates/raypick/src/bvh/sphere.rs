@@ -8,7 +8,7 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-use super::{AnyNodeTest, CornerLanes, INSIDE, Lanes, MAX_COORDINATE, Node, NodeTest, SpatialTest};
+use super::{AnyNodeTest, CornerLanes, INSIDE, Lanes, MAX_COORDINATE, Node, NodeTest, SpatialTest, Wanted};
 use crate::math::{Affine, F32_ROUNDING, Vec3, power_of_two};
 
 /// Covers the few roundings of a sum of squares.
@@ -29,8 +29,8 @@ pub(crate) struct SphereQuery {
 pub(crate) enum SphereRole {
     /// The limit is its radius, and a cost is a squared distance from its centre.
     Closest,
-    /// The same, but a box that is surely within this radius is reported as inside, and so is a primitive that surely reaches it.
-    Overlap { radius: f64 },
+    /// The same, but what is surely within this radius is reported as inside.
+    Overlap { radius: f64, wanted: Wanted },
     /// It moves along a unit direction, from the distance `start` on. The limit and the costs are distances travelled.
     Sweep { radius: f64, direction: Vec3, start: f64 },
 }
@@ -63,7 +63,7 @@ impl SpatialTest for SphereQuery {
         let (margin, sideways) = (margin(across + offset.z.abs()), margin(across));
         let (radius, start) = match self.role {
             SphereRole::Closest => (0.0, 0.0),
-            SphereRole::Overlap { radius } => ((radius * scale - 2.0 * margin).max(0.0) / UP, 0.0),
+            SphereRole::Overlap { radius, .. } => ((radius * scale - 2.0 * margin).max(0.0) / UP, 0.0),
             SphereRole::Sweep { radius, start, .. } => {
                 ((radius * scale + sideways) * UP, start * scale - start.abs() * scale * (UP - 1.0) - margin)
             }
@@ -188,7 +188,8 @@ impl NodeTest for SphereTest {
         let height = dot(toward, a).min(dot(toward, b)).min(dot(toward, c));
         let exact = height * (height / dot(toward, toward));
         let is_sound = height.simd_gt(1e-30) & exact.simd_gt(boxed) & exact.simd_le(farthest);
-        self.judge([low, high], is_sound.select(exact, boxed), to_edges, bound)
+        let is_touch_enough = matches!(self.role, SphereRole::Overlap { wanted: Wanted::Touches, .. });
+        self.judge([low, high], is_sound.select(exact, boxed), if is_touch_enough { to_edges } else { farthest }, bound)
     }
 
     fn bound(&self, limit: f64) -> f32 {

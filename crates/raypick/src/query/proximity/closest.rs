@@ -30,7 +30,7 @@ impl Measure for Distance {
         Some(bulge.gap(corners, Vec3::ZERO).0)
     }
 
-    fn is_closest_point(&self) -> bool {
+    fn is_round(&self) -> bool {
         true
     }
 }

@@ -13,7 +13,7 @@ pub(super) struct Subject<'a, 's> {
     pub origin: Vec3,
     /// From its stored coordinates to the world's, measured from the query's origin.
     pub placement: Affine,
-    has_sections: bool,
+    pub has_sections: bool,
     is_flat: bool,
 }
 

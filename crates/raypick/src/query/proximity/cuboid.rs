@@ -28,6 +28,7 @@ pub(super) struct Cuboid {
     sides: ArrayVec<HalfSpace, 8>,
     /// A world box around it, if it is still.
     hull: Option<Aabb>,
+    wanted: Wanted,
 }
 
 impl Cuboid {
@@ -43,7 +44,7 @@ impl Cuboid {
             .ok_or_else(|| Error::invalid("the box's transform", "is flat", world_from_box))?;
         let half = world_from_cube.spread(Vec3::splat(1.0 + VANISHING)) + center.abs() * F64_ERROR;
         let hull = path.is_none().then_some(Aabb { min: center - half, max: center + half });
-        let mut cuboid = Self { world_from_cube, rows, path, sides: ArrayVec::new(), hull };
+        let mut cuboid = Self { world_from_cube, rows, path, sides: ArrayVec::new(), hull, wanted: Wanted::Touches };
         // A still box has its six faces. A moving one sweeps a prism of six sides, which is closed behind.
         let normals = path.map_or(rows, |ray| axes.map(|axis| axis.cross(ray.direction)));
         let normals = normals
@@ -55,6 +56,10 @@ impl Cuboid {
         sides.extend(path.filter(|ray| ray.start.is_finite()).map(|ray| cuboid.beyond(ray.direction, ray.start)));
         cuboid.sides = sides;
         Ok(cuboid)
+    }
+
+    pub fn wanting(&self, wanted: Wanted) -> Self {
+        Self { wanted, ..self.clone() }
     }
 
     /// How far it reaches from its centre along `normal`, times the length of that.
@@ -126,7 +131,7 @@ impl SpatialTest for Cuboid {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
         // The distance at which its foremost corner is level with a point.
         let order = self.path.map(|ray| self.beyond(-ray.direction, 0.0) * -1.0);
-        ConvexRegion { sides: &self.sides, order, wanted: Wanted::Touches, hull: self.hull }.in_space(
+        ConvexRegion { sides: &self.sides, order, wanted: self.wanted, hull: self.hull }.in_space(
             world_from_space,
             reach,
             run,

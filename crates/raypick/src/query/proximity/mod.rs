@@ -99,8 +99,8 @@ trait Measure: SpatialTest {
         self.path().filter(|ray| ray.start == distance).map(|ray| ray.direction * distance)
     }
 
-    /// Whether a touch is the point closest to its origin.
-    fn is_closest_point(&self) -> bool {
+    /// Whether it is a point or a sphere, which touches a surface where that is closest to its centre.
+    fn is_round(&self) -> bool {
         false
     }
 }

@@ -6,7 +6,7 @@ use super::closest::Distance;
 use super::contacts::Subject;
 use super::cuboid::Cuboid;
 use super::{Contact, Measure, Part};
-use crate::bvh::{GO_ON, Overlap, STOP, SphereQuery, SphereRole};
+use crate::bvh::{GO_ON, Overlap, STOP, SphereQuery, SphereRole, Wanted};
 use crate::error::{Result, require};
 use crate::geometry::Demand;
 use crate::math::{IntoMatrix, Scalar, Vec3};
@@ -51,12 +51,12 @@ impl Volume {
     }
 
     /// Calls `run` with its measure, and with the limit within which that touches what overlaps it.
-    fn with_measure<T>(&self, run: impl FnOnce(&dyn Measure, f64) -> T) -> T {
+    fn with_measure<T>(&self, wanted: Wanted, run: impl FnOnce(&dyn Measure, f64) -> T) -> T {
         match self.0 {
             Solid::Sphere(center, radius) => {
-                run(&Distance(SphereQuery { center, role: SphereRole::Overlap { radius } }), radius)
+                run(&Distance(SphereQuery { center, role: SphereRole::Overlap { radius, wanted } }), radius)
             }
-            Solid::Cuboid(ref cuboid) => run(&**cuboid, 0.0),
+            Solid::Cuboid(ref cuboid) => run(&cuboid.wanting(wanted), 0.0),
         }
     }
 }
@@ -67,48 +67,36 @@ impl<'a> Query<'a> {
     /// One that only surrounds the volume does not; [`contains`](Self::contains) tells that. Culled faces count, blockers
     /// do not, and the options' range does not apply.
     pub fn overlapping(&self, volume: &Volume) -> Vec<Handle> {
-        self.for_each_near(volume, |query, instance, overlap, measure, limit| {
-            let (subject, mut found) = (Subject::new(query, instance, measure.origin()), false);
-            if subject.counts_whole() && instance.form().analytic().is_none() {
-                let touches = |stored: &[Vec3], overlap| {
-                    overlap == Overlap::Inside || measure.touches(&subject.place(stored), limit)
-                };
-                // One vertex often settles it.
-                found = instance.sound_vertex().is_some_and(|vertex| touches(&[vertex], overlap))
-                    || STOP
-                        == instance.traverse(measure, limit, self.scene.indexing(), &mut |_, stored, overlap| {
-                            if touches(stored, overlap) { STOP } else { GO_ON }
-                        });
-            } else {
-                query.contacts(instance, measure, limit, &mut |_| {
-                    found = true;
-                    STOP
-                });
-            }
-            found.then_some(instance.handle)
+        self.for_each_near(volume, Wanted::Touches, |query, instance, overlap, measure, limit| {
+            query.touches(instance, overlap, measure, limit).then_some(instance.handle)
         })
     }
 
     /// The triangles, segments, points and sprites that reach into a volume, by object. Shapes have none, and triangles
     /// with no area are left out.
     pub fn overlapping_primitives(&self, volume: &Volume) -> Vec<Selected> {
-        self.for_each_near(volume, |query, instance, _, measure, limit| query.parts_in(instance, measure, limit, false))
+        self.for_each_near(volume, Wanted::Touches, |query, instance, _, measure, limit| {
+            query.parts_in(instance, measure, limit, false)
+        })
     }
 
     /// The vertices that lie in a volume, by object. Shapes have none.
     pub fn overlapping_vertices(&self, volume: &Volume) -> Vec<Selected> {
-        self.for_each_near(volume, |query, instance, _, measure, limit| query.parts_in(instance, measure, limit, true))
+        self.for_each_near(volume, Wanted::Corners, |query, instance, _, measure, limit| {
+            query.parts_in(instance, measure, limit, true)
+        })
     }
 
     /// What `find` gives for each object whose box may overlap a volume, in the order of insertion.
     fn for_each_near<T>(
         &self,
         volume: &Volume,
+        wanted: Wanted,
         find: impl Fn(&Self, InstanceRef<'a>, Overlap, &dyn Measure, f64) -> Option<T>,
     ) -> Vec<T> {
         let query = Self { options: Options { range: Options::new().range, ..self.options }, ..*self };
         let mut found = Vec::new();
-        volume.with_measure(|measure, limit| {
+        volume.with_measure(wanted, |measure, limit| {
             self.scene.traverse_all(measure, limit, &mut |instance, overlap| {
                 let answer =
                     self.takes_part(instance).then(|| find(&query, instance, overlap, measure, limit)).flatten();
@@ -117,6 +105,31 @@ impl<'a> Query<'a> {
         });
         found.sort_unstable_by_key(|&(order, _)| order);
         found.into_iter().map(|(_, answer)| answer).collect()
+    }
+
+    fn touches(&self, instance: InstanceRef<'a>, overlap: Overlap, measure: &dyn Measure, limit: f64) -> bool {
+        let (subject, surface) = (Subject::new(self, instance, measure.origin()), instance.form().analytic());
+        let stop_at = |stored: &[Vec3], overlap| {
+            if overlap == Overlap::Inside || measure.touches(&subject.place(stored), limit) { STOP } else { GO_ON }
+        };
+        // One point of it often settles the matter.
+        let is_settled = || match surface {
+            None => instance.sound_vertex().is_some_and(|vertex| stop_at(&[vertex], overlap) == STOP),
+            Some(surface) => {
+                subject.closest_in_own_space(surface, Vec3::ZERO).is_some_and(|[at, _]| measure.touches(&[at], limit))
+            }
+        };
+        if subject.counts_whole() && is_settled() {
+            return true;
+        } else if subject.counts_whole() && surface.is_none() {
+            return instance.traverse(measure, limit, self.scene.indexing(), &mut |_, at, it| stop_at(at, it)) == STOP;
+        }
+        let mut found = false;
+        self.contacts(instance, measure, limit, &mut |_| {
+            found = true;
+            STOP
+        });
+        found
     }
 
     fn parts_in(
@@ -132,8 +145,11 @@ impl<'a> Query<'a> {
         let points = (by_vertex && takes_all).then(|| instance.primitives().indexed_vertices(self.scene.indexing()));
         let (primitives, by_vertex) = points.flatten().map_or((instance.primitives(), by_vertex), |it| (it, false));
         let found = RefCell::new(Vec::with_capacity(128));
-        let take = &mut |indices: &[u32]| found.borrow_mut().extend_from_slice(indices);
-        let demand = if takes_all && !by_vertex { Demand::Numbers(take) } else { Demand::All };
+        let take = &mut |indices: &[u32]| match by_vertex {
+            true => found.borrow_mut().extend(indices.iter().flat_map(|&index| primitives.vertices(index))),
+            false => found.borrow_mut().extend_from_slice(indices),
+        };
+        let demand = if takes_all { Demand::Numbers(take) } else { Demand::All };
         instance.traverse_among(
             primitives,
             measure,

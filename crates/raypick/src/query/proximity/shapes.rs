@@ -6,9 +6,9 @@ use std::collections::BinaryHeap;
 use arrayvec::ArrayVec;
 
 use super::contacts::Subject;
-use super::{Bulge, Contact, Measure, Part};
+use super::{Bulge, Contact, Measure, Part, Touch};
 use crate::geometry::{Analytic, Patch, Surface, halves, is_sound};
-use crate::math::Vec3;
+use crate::math::{Ray, Vec3};
 use crate::query::facets::MAX_DEPTH;
 use crate::tolerance::{F64_ERROR, LISTED_FACET_ERROR, SEARCHED_FACET_ERROR};
 
@@ -20,7 +20,7 @@ fn most_halvings(coarseness: f64) -> u32 {
 
 /// A patch that may hold the first touch.
 struct Candidate {
-    /// No touch on it has a lesser [`order`](super::Touch::order).
+    /// No touch on it has a lesser [`order`](Touch::order).
     bound: [f64; 2],
     /// How many times it has been halved.
     depth: usize,
@@ -59,9 +59,10 @@ impl<'a> Subject<'a, '_> {
     /// The first contact with a surface that counts. One beyond `limit` may be left out, but no other is changed by it, so
     /// the answer is the same on every path.
     pub fn on_shape(&self, measure: &dyn Measure, surface: &dyn Analytic, limit: f64) -> Option<Contact<'a>> {
-        let by_formula = self.by_formula(measure, surface);
-        if by_formula.is_some_and(|contact| contact.touch.distance > limit || self.accepts(measure, &contact)) {
-            return by_formula;
+        if let Some(answer) = self.by_formula(measure, surface)
+            && answer.is_none_or(|contact| contact.touch.distance > limit || self.accepts(measure, &contact))
+        {
+            return answer;
         }
         let (kind, mut faces) = (surface.surface(), surface.patches());
         if kind == Surface::RaysOnly {
@@ -80,14 +81,41 @@ impl<'a> Subject<'a, '_> {
         }
     }
 
-    /// The closest point, if no uneven scale is in a formula's way and no section has cut it off.
-    fn by_formula(&self, measure: &dyn Measure, surface: &dyn Analytic) -> Option<Contact<'a>> {
-        if !(measure.is_closest_point() && self.placement.is_similarity()) {
-            return None;
+    /// The placed point of a surface that is closest to another in the surface's own space, and its own normal there.
+    pub fn closest_in_own_space(&self, surface: &dyn Analytic, point: Vec3) -> Option<[Vec3; 2]> {
+        let local = self.placement.localize(&Ray::new(point, Vec3::X).ok()?)?;
+        surface.closest_point(local.origin).map(|[point, normal]| [self.placement.point(point), normal])
+    }
+
+    /// The answer for a round measure, if no uneven scale or section is in a formula's way. It may be that there is no contact.
+    fn by_formula(&self, measure: &dyn Measure, surface: &dyn Analytic) -> Option<Option<Contact<'a>>> {
+        const MOST_STEPS: usize = 32;
+        let contact = |normal, touch| Some(Contact { instance: self.instance, part: Part::Surface(normal), touch });
+        (measure.is_round() && self.placement.is_similarity()).then_some(())?;
+        let Some(ray) = measure.path() else {
+            let [point, normal] = self.closest_in_own_space(surface, Vec3::ZERO)?;
+            return Some(contact(normal, self.touch(measure, &[point], f64::INFINITY)?));
+        };
+        // A round solid is convex, so it lies wholly beyond the plane that touches it at its closest point. A sphere outside it
+        // can be moved up to that plane, again and again, which is Newton's method.
+        let is_whole = !self.has_sections && !self.query.culls(self.instance.object, true);
+        (surface.surface() == Surface::RoundSolid && is_whole).then_some(())?;
+        let mut distance = ray.start;
+        for step in 0..MOST_STEPS {
+            let center = ray.direction * distance;
+            let [point, normal] = self.closest_in_own_space(surface, center)?;
+            let away = (center - point).normalized().filter(|away| away.dot(self.placement.normal(normal)) >= 0.0)?;
+            let (gap, rate) = (center.distance(point) - measure.size(), -away.dot(ray.direction));
+            if step == 0 && gap <= 0.0 {
+                return None;
+            } else if gap.abs() <= F64_ERROR * (center.length() + point.length()) {
+                return Some(contact(normal, Touch { distance, point, normal: away }));
+            } else if rate <= 0.0 {
+                return (gap > 0.0).then_some(None);
+            }
+            distance += gap / rate;
         }
-        let [point, normal] = surface.closest_point(self.local_ray(Vec3::X)?.origin)?;
-        let touch = self.touch(measure, &[self.placement.point(point)], f64::INFINITY)?;
-        Some(Contact { instance: self.instance, part: Part::Surface(normal), touch })
+        None
     }
 
     /// The flat facets of a surface, as a query of this size needs them.

@@ -27,6 +27,10 @@ impl Measure for SphereSweep {
         self.radius
     }
 
+    fn is_round(&self) -> bool {
+        true
+    }
+
     fn path(&self) -> Option<&Ray> {
         Some(&self.ray)
     }
