@@ -1,6 +1,7 @@
 //! Questions to a scene. One set of rules decides what counts, for all of them.
 
 mod cycle;
+mod enclosure;
 mod facets;
 mod filter;
 mod hit;

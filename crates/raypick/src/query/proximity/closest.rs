@@ -81,7 +81,7 @@ impl Query<'_> {
 
     fn closest_to(&self, center: Vec3, limit: f64) -> Option<Hit> {
         let measure = &Distance(SphereQuery { center, role: SphereRole::Closest });
-        let limit = (center.is_finite() && limit >= 0.0).then_some(limit.min(self.options.range[1]))?;
+        let limit = (center.dot(center).is_finite() && limit >= 0.0).then_some(limit.min(self.options.range[1]))?;
         self.nearest_contact(&Pass::IN_ORDER, measure, limit, |instance| self.takes_part(instance))?.hit(measure)
     }
 }

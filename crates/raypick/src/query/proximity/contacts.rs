@@ -97,20 +97,25 @@ impl<'a, 's> Subject<'a, 's> {
         self.is_flat && part.normal().is_some_and(|normal| self.placement.normal(normal) == Vec3::ZERO)
     }
 
-    /// Whether a moving measure would meet a culled side of a part.
-    pub fn is_culled(&self, measure: &dyn Measure, part: &Part) -> bool {
-        let Some((direction, normal)) = self.culling(measure).and_then(|it| Some((it, part.normal()?))) else {
+    /// Whether a moving measure starts on a culled side of a part, which is flat and holds a stored point.
+    pub fn is_culled(&self, measure: &dyn Measure, part: &Part, stored: Vec3) -> bool {
+        let Some((path, normal)) = self.culling(measure).and_then(|it| Some((it, part.normal()?))) else {
             return false;
         };
         let is_turned = self.instance.object.winding == Winding::Clockwise && self.instance.form().has_own_triangles();
-        let slant = self.placement.normal(normal).dot(direction);
+        let slant = self.placement.normal(normal).dot(self.sight(path, stored));
         slant != 0.0 && self.query.culls(self.instance.object, (slant < 0.0) != is_turned)
     }
 
-    /// The direction of a measure that some of its faces let through. A capped solid has no open side.
-    pub fn culling(&self, measure: &dyn Measure) -> Option<Vec3> {
+    /// The direction in which a stored point lies from the start of a path.
+    fn sight(&self, path: &Ray, stored: Vec3) -> Vec3 {
+        if path.start.is_finite() { self.placement.point(stored) - path.direction * path.start } else { path.direction }
+    }
+
+    /// The path of a measure that some of its faces let through. A capped solid has no open side.
+    pub fn culling<'m>(&self, measure: &'m dyn Measure) -> Option<&'m Ray> {
         let object = self.instance.object;
-        measure.direction().filter(|_| self.query.culls_any(object) && !(object.capped && self.has_sections))
+        measure.path().filter(|_| self.query.culls_any(object) && !(object.capped && self.has_sections))
     }
 
     /// A ray in its own space, from the query's origin.
@@ -143,7 +148,7 @@ impl<'a> Query<'a> {
             let may_cull = subject.culling(measure).is_some();
             instance.traverse(measure, limit, self.scene.indexing(), &mut |index, stored, _| {
                 let part = || Part::primitive(index, stored);
-                if !(may_cull && subject.is_culled(measure, &part()))
+                if !(may_cull && subject.is_culled(measure, &part(), stored[0]))
                     && let Some(touch) = subject.touch(measure, &subject.place(stored), limit)
                 {
                     limit = offer(part(), touch, limit);

@@ -41,7 +41,8 @@ impl Cuboid {
         let world_from_cube = Affine { axes, translation: center };
         let rows = world_from_cube
             .inverse_rows()
-            .ok_or_else(|| Error::invalid("the box's transform", "is flat", world_from_box))?;
+            .filter(|rows| rows.iter().all(|row| row.is_finite() && *row != Vec3::ZERO))
+            .ok_or_else(|| Error::invalid("the box", "is flat, or its volume is beyond what f64 holds", axes))?;
         let half = world_from_cube.spread(Vec3::splat(1.0 + VANISHING)) + center.abs() * F64_ERROR;
         let hull = path.is_none().then_some(Aabb { min: center - half, max: center + half });
         let mut cuboid = Self { world_from_cube, rows, path, sides: ArrayVec::new(), hull, wanted: Wanted::Touches };

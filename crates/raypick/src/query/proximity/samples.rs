@@ -62,7 +62,7 @@ impl<'a> Subject<'a, '_> {
     /// A sample as the new leader, if it counts and beats the old one.
     fn challenge(&self, measure: &dyn Measure, old: Option<Leader>, point: Vec3, normal: Vec3) -> Option<Leader<'a>> {
         let (placed, part, mut is_kept) = (self.placement.point(point), Part::Surface(normal), false);
-        self.pieces(&[placed], &Bulge::NONE, |_| is_kept = !self.is_culled(measure, &part));
+        self.pieces(&[placed], &Bulge::NONE, |_| is_kept = !self.is_culled(measure, &part, point));
         let contact = measure.touch(&[placed], GO_ON).map(|touch| Contact { instance: self.instance, part, touch });
         let center = measure.path().map_or(Vec3::ZERO, |ray| ray.direction * placed.dot(ray.direction).max(ray.start));
         let order = contact.map_or([f64::INFINITY, placed.distance(center)], |it| it.touch.order(measure));

@@ -140,7 +140,7 @@ impl<'a> Subject<'a, '_> {
                 Surface::OneTriangle => Part::primitive(0, &corners),
                 _ => Part::Surface((b - a).cross(c - a)),
             };
-            if !self.is_culled(measure, &part) {
+            if !self.is_culled(measure, &part, a) {
                 best = self
                     .if_better(measure, &corners, part, best, limit)
                     .filter(|it| self.accepts(measure, it))
@@ -170,9 +170,12 @@ impl<'a> Subject<'a, '_> {
 
     /// The first contact with some round faces, and which of them it is on. The most promising patch is halved each time.
     fn on_patches(&self, measure: &dyn Measure, faces: &[[Patch; 4]], limit: f64) -> Option<(Contact<'a>, usize)> {
-        let sight = self.culling(measure).and_then(|direction| self.local_ray(direction));
+        let path = self.culling(measure).and_then(|path| Some((self.local_ray(path.direction)?, path.start)));
         let is_culled = |patch: &Patch| {
-            let front_face = sight.and_then(|sight| patch.faces(|_| sight.direction, 0.0));
+            let front_face = path.and_then(|(ray, start)| match start.is_finite() {
+                true => patch.faces(|corner| corner - ray.origin - ray.direction * start, patch.bulge()),
+                false => patch.faces(|_| ray.direction, 0.0),
+            });
             front_face.is_some_and(|front_face| self.query.culls(self.instance.object, front_face))
         };
         let coarsest: ArrayVec<f64, 3> = faces.iter().map(|quarters| quarters[0].bulge()).collect();
@@ -191,7 +194,7 @@ impl<'a> Subject<'a, '_> {
                 if is_fine || patch.is_flat() {
                     let corners @ [a, b, c, d] = patch.corners();
                     let part = Part::Surface((c - a).cross(d - b));
-                    if patch.is_flat() && self.is_culled(measure, &part) {
+                    if patch.is_flat() && self.is_culled(measure, &part, a) {
                         continue;
                     }
                     for half in halves(corners) {

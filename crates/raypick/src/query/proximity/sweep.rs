@@ -14,7 +14,8 @@ impl<'a> Query<'a> {
     /// The hit's `distance` is how far the centre has travelled, `point` is where it touches, and
     /// [`facing_normal`](Hit::facing_normal) is the direction in which it is held back. What it overlaps from the outset is
     /// hit at the start of the ray's range, where it is nearest to the centre. As for a ray, overlays come first, and a
-    /// blocker stops it with no hit. Culled faces let it through, unless their object is capped and has a section. A
+    /// blocker stops it with no hit. A face lets it through if its centre starts on the culled side, unless the
+    /// object is capped and has a section. A
     /// radius that is not positive is an error.
     ///
     /// ```

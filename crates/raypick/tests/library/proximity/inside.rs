@@ -11,7 +11,7 @@ use crate::support::*;
 type Triangles = Vec<[Vec3; 3]>;
 
 /// The first lines that the library tries.
-const ASKEW: [[f64; 3]; 3] = [[0.871_3, 0.412_9, 0.265_1], [-0.482_7, 0.818_3, 0.311_9], [-0.088_1, -0.399_7, 0.912_4]];
+const ASKEW: [[f64; 3]; 3] = [[1.0, 7.13e-6, -4.19e-6], [-5.27e-6, 1.0, 8.11e-6], [8.81e-6, -3.97e-6, 1.0]];
 
 fn shell(random: &mut Rng, center: [f64; 3], radius: f64) -> Triangles {
     let (positions, indices) = ball(6, random);
@@ -75,22 +75,60 @@ fn closed_meshes_are_solid_however_they_are_wound_nested_or_split() {
     assert_solid(random, &[&overlapping[..120], &reversed(&overlapping[120..])], &overlapping);
 }
 
-#[test]
-fn a_floor_does_not_hollow_the_solid_above_it_or_on_it() {
-    let solid = Shape::cuboid([-1.0; 3], [1.0; 3]).triangles(1);
-    for height in [-2.0, -1.0] {
-        let [a, b, c, d] =
-            [(-50.0, -60.0), (50.0, -50.0), (50.0, 60.0), (-50.0, 50.0)].map(|(x, y)| Vec3::new(x, y, height));
-        for floor in [vec![[a, b, c], [a, c, d]], vec![[a, c, b], [a, d, c]]] {
-            let all = [floor, solid.clone()].concat();
-            for scene in [scene_of([mesh(&all)]), scene_of(all.chunks(2).map(mesh))] {
-                let random = &mut Rng::with_seed(5);
-                for point in (0..400).map(|_| random_point(random, 2.5)) {
-                    let expected = point.to_array().iter().all(|coordinate| coordinate.abs() < 1.0);
-                    assert_eq!(scene.contains(point), expected, "{point:?}");
-                }
-            }
+/// A wide sheet at a height on an axis, which faces along that.
+fn sheet(axis: usize, height: f64) -> Triangles {
+    let [a, b, c, d] = [(-50.0, -60.0), (50.0, -50.0), (50.0, 60.0), (-50.0, 50.0)].map(|(u, v)| {
+        let mut corner = [height, u, v];
+        corner.rotate_right(axis);
+        Vec3::from(corner)
+    });
+    vec![[a, b, c], [a, c, d]]
+}
+
+/// Holds some triangles to a rule, as one mesh and as an object for each two.
+#[track_caller]
+fn assert_encloses(triangles: &[[Vec3; 3]], is_inside: impl Fn(Vec3) -> bool) {
+    for scene in [scene_of([mesh(triangles)]), scene_of(triangles.chunks(2).map(mesh))] {
+        let random = &mut Rng::with_seed(5);
+        for point in (0..400).map(|_| random_point(random, 2.0)) {
+            assert_eq!(scene.contains(point), is_inside(point), "{point:?}");
         }
+    }
+}
+
+fn unit_cube() -> Triangles {
+    Shape::cuboid([-1.0; 3], [1.0; 3]).triangles(1)
+}
+
+fn is_in_unit_cube(point: Vec3) -> bool {
+    point.abs().max_element() < 1.0
+}
+
+#[test]
+fn a_floor_does_not_hollow_a_solid_that_is_above_it_on_it_or_sunk_into_it() {
+    for (axis, height) in [(1, -1.5), (1, -1.0), (2, -1.0), (1, -0.99), (2, -0.5)] {
+        for floor in [sheet(axis, height), reversed(&sheet(axis, height))] {
+            assert_encloses(&[floor, unit_cube()].concat(), is_in_unit_cube);
+        }
+    }
+    let room = [sheet(1, -1.0), reversed(&sheet(1, 1.8)), sheet(0, -1.5), unit_cube()];
+    assert_encloses(&room.concat(), is_in_unit_cube);
+}
+
+#[test]
+fn open_air_among_floors_and_walls_is_outside() {
+    for other in [sheet(1, 1.0), sheet(0, 0.5), sheet(2, -0.5)] {
+        for other in [reversed(&other), other] {
+            assert_encloses(&[sheet(1, -1.0), other].concat(), |_| false);
+        }
+    }
+}
+
+#[test]
+fn a_solid_whose_faces_are_given_in_both_windings_has_its_inside() {
+    let (both, random) = (scene_of([mesh(&[unit_cube(), reversed(&unit_cube())].concat())]), &mut Rng::with_seed(6));
+    for point in (0..400).map(|_| random_point(random, 2.0)) {
+        assert_eq!(both.contains(point), is_in_unit_cube(point), "{point:?}");
     }
 }
 
@@ -126,24 +164,18 @@ fn lines_through_edges_and_vertices_are_not_miscounted() {
 }
 
 #[test]
-fn an_open_mesh_encloses_what_it_lies_around_on_two_of_three_lines() {
-    let (random, mut inside) = (&mut Rng::with_seed(3), 0);
-    for kept in [0.3, 0.6, 0.8, 0.95] {
-        let mut torn = Shape::sphere([0.0; 3], 1.0).triangles(12);
-        torn.retain(|_| random.f64() < kept);
-        let scene = scene_of([mesh(&torn)]);
-        for _ in 0..150 {
-            let point = random_point(random, 0.5);
-            let meets =
-                |direction: Vec3| torn.iter().any(|it| sphere_touch(it, &ray(point, direction), 1e-7).is_some());
-            let expected = ASKEW.map(Vec3::from).into_iter().filter(|&line| meets(line) && meets(-line)).count() >= 2;
-            assert_eq!(scene.contains(point), expected, "{point:?}");
-            inside += usize::from(expected);
+fn a_hole_leaves_a_solid_its_inside() {
+    let random = &mut Rng::with_seed(3);
+    for _ in 0..12 {
+        let (mut torn, toward) = (Shape::sphere([0.0; 3], 1.0).triangles(24), random_point(random, 1.0));
+        torn.retain(|triangle| triangle[0].dot(toward) < 0.97 * toward.length());
+        for scene in [scene_of([mesh(&torn)]), scene_of([mesh(&reversed(&torn))])] {
+            for point in (0..60).map(|_| random_point(random, 0.25)) {
+                assert!(scene.contains(point), "{point:?}");
+                assert!(!scene.contains(point + point.normalized().unwrap() * 1.1), "{point:?}");
+            }
         }
     }
-    assert!((150..450).contains(&inside), "{inside}");
-    let sheet = scene_of([quad(100.0, 0.0)]);
-    assert!(!sheet.contains([0.0, 0.0, 0.1]) && !sheet.contains([0.0, 0.0, -0.1]));
 }
 
 #[test]

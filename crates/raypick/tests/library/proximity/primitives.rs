@@ -36,8 +36,8 @@ fn closest_points_and_sweeps_match_brute_force() {
         let [least, most] = if has_range { [0.3, 1.0] } else { [f64::NEG_INFINITY, f64::INFINITY] };
         let options = options.with_range(least * scale..=most * scale);
         let is_culled = |body: &Body, primitive: &Primitive| {
-            let slant =
-                probe.ray().filter(|_| options.faces == Faces::Drawn).map(|it| it.direction().dot(primitive.normal));
+            let path = probe.ray().filter(|_| options.faces == Faces::Drawn && !primitive.polygon.is_empty());
+            let slant = path.map(|it| (primitive.polygon[0] - it.at(*it.range().start())).dot(primitive.normal));
             slant.is_some_and(|slant| {
                 slant != 0.0 && body.object.sides == if slant < 0.0 { Sides::Back } else { Sides::Front }
             })

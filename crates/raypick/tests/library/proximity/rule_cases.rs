@@ -85,6 +85,21 @@ fn sweeps_pass_through_the_culled_side_of_each_shape() {
 }
 
 #[test]
+fn a_one_sided_face_stops_what_starts_in_front_of_it() {
+    let scene = scene_of([Object::new(quad(1.0, 0.0)).with_sides(Sides::Front)]);
+    let edge = quad(1.0, 0.0).bounds().max.x;
+    let travel =
+        |from: [f64; 3], along: [f64; 3]| scene.cast_sphere(&ray(from, along), 0.5).unwrap().map(|it| it.distance);
+    for climb in [-1e-6, 0.0, 1e-6] {
+        assert_close(travel([edge + 2.0, 0.0, 0.3], [-1.0, 0.0, climb]).unwrap(), 1.6, 1e-5);
+        assert_eq!(travel([edge + 2.0, 0.0, -0.3], [-1.0, 0.0, climb]), None);
+    }
+    for along in [[0.0, 0.0, 1.0], [0.0, 0.0, -1.0], [1.0, 0.0, 0.2]] {
+        assert_eq!([travel([0.0, 0.0, 0.1], along), travel([0.0, 0.0, -0.1], along)], [Some(0.0), None]);
+    }
+}
+
+#[test]
 fn a_filter_that_rejects_one_face_of_a_shape_leaves_the_others() {
     let is_low = |hit: &Hit| hit.point.z < -0.99;
     let solids: [Geometry; 3] = [cube(2.0).into(), box_shape().into(), Shape::cylinder(-Vec3::Z, Vec3::Z, 1.0).into()];
