@@ -7,8 +7,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_picking::hover::HoverMap;
 use bevy_picking::pointer::PointerId;
-use raypick::detective::{Explanation, Question};
 use raypick::detective::plumbing::printable;
+use raypick::detective::{Explanation, Question};
 use raypick::{Handle, Hit, Options};
 
 use crate::mirror::entity_of;
