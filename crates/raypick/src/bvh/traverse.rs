@@ -204,9 +204,10 @@ impl Strided {
         Self(items.as_ptr().cast(), size_of::<T>())
     }
 
+    /// Any index will do, even one whose offset overflows a 32-bit address.
     #[inline(always)]
     fn at(self, index: usize) -> *const u8 {
-        self.0.wrapping_add(index * self.1)
+        self.0.wrapping_add(index.wrapping_mul(self.1))
     }
 }
 
