@@ -75,7 +75,9 @@ fn read_binary(mut input: Input, count: u64, context: &mut Context) -> Result<()
 #[inline]
 fn corners(facet: &[u8; FACET]) -> Triangle {
     let (numbers, _) = facet.as_chunks::<4>();
-    [3, 6, 9].map(|x| [x, x + 1, x + 2].map(|at| f32::from_le_bytes(numbers[at])))
+    let number = |at: usize| f32::from_le_bytes(numbers[at]);
+    let vertex = |x: usize| [number(x), number(x + 1), number(x + 2)];
+    [vertex(3), vertex(6), vertex(9)]
 }
 
 fn attribute(&[.., low, high]: &[u8; FACET]) -> usize {

@@ -171,15 +171,16 @@ impl<'a> Query<'a> {
         passes: &[Pass],
         test: &dyn SpatialTest,
         (origin, end): (Vec3, f64),
-        mut nearest_on: impl FnMut(InstanceRef<'a>, f64) -> Option<(T, Rank)>,
+        mut nearest_on: impl FnMut(InstanceRef<'a>, f64) -> Option<T>,
+        rank: impl Fn(&T) -> Rank,
     ) -> Option<T> {
         // An object's box has room for its own rounding, so the search need allow only for that of `f64`.
         let limit_for = |horizons: Limits| horizons[DEPTH] + 2.0 * f64_error(origin, horizons[DEPTH]);
         let search = |horizons, enter: &mut Enter<T>| {
             let mut limit = limit_for(horizons);
             self.scene.traverse(passes, test, end.min(limit), &mut |instance, _| {
-                if let Some((hit, rank)) = &nearest_on(instance, end.min(limit + instance.placement.tie_limit())) {
-                    limit = limit_for(enter(hit, rank));
+                if let Some(hit) = &nearest_on(instance, end.min(limit + instance.placement.tie_limit())) {
+                    limit = limit_for(enter(hit, &rank(hit)));
                 }
                 limit
             });

@@ -216,9 +216,7 @@ impl<'a> Query<'a> {
         };
         match self.scene.only_object() {
             Some(instance) if passes.contains(&instance.placement.pass) => nearest_on(instance, limit),
-            _ => self.nearest_among(passes, measure, (measure.origin(), limit), |instance, limit| {
-                nearest_on(instance, limit).map(|contact| (contact, contact.rank(measure)))
-            }),
+            _ => self.nearest_among(passes, measure, (measure.origin(), limit), nearest_on, |it| it.rank(measure)),
         }
     }
 }

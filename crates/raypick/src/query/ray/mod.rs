@@ -44,9 +44,8 @@ impl<'a> Query<'a> {
     pub(crate) fn nearest(&self, pass: Pass, ray: &Ray, listener: Listener) -> Option<WorldHit<'a>> {
         let tell = |node: &Node, met, space: &Affine| listener.tell_boxes(None, node, met, space.translation);
         let test = WorldRay(ray, listener.is_listening().then_some(&tell));
-        self.nearest_among(&[pass], &test, (ray.origin, ray.end), |instance, end| {
-            self.nearest_on(instance, ray, end, listener).map(|hit| (hit, hit.rank(ray)))
-        })
+        let nearest_on = |instance, end| self.nearest_on(instance, ray, end, listener);
+        self.nearest_among(&[pass], &test, (ray.origin, ray.end), nearest_on, |hit| hit.rank(ray))
     }
 
     /// Whether anything is in a ray's way, blockers included. It stops at the first hit that it finds.
