@@ -170,6 +170,7 @@ fn descend(tree: &impl Hierarchy, children: &[u32; WIDTH], lanes: &Lanes, stack:
         stack.push(middle);
         return near;
     }
+    passed.for_each(|lane| tree.prefetch(children[lane]));
     // Each key is a cost as an integer of the same order, with the lane in its last bits so that no two are equal.
     let keys: [i32; WIDTH] = std::array::from_fn(|lane| {
         let bits = lanes.costs[lane].to_bits() as i32;
@@ -180,8 +181,6 @@ fn descend(tree: &impl Hierarchy, children: &[u32; WIDTH], lanes: &Lanes, stack:
         sorted[keys.iter().map(|&key| usize::from(key < keys[lane])).sum::<usize>() % WIDTH] = pending(lane);
     }
     let sorted = &sorted[..lanes.mask.count_ones() as usize];
-    // The dearer nodes are seldom reached.
-    sorted.iter().take(if Child::is_leaf(sorted[0].child) { 6 } else { 3 }).for_each(|it| tree.prefetch(it.child));
     stack.extend(sorted[1..].iter().rev().copied());
     sorted[0]
 }
