@@ -8,7 +8,7 @@ use crate::bvh::{ConvexRegion, GO_ON, Overlap, STOP};
 use crate::camera::Camera;
 use crate::geometry::{Corners, Demand, has_area};
 use crate::math::{HalfSpace, Vec3, mean};
-use crate::scene::{InstanceRef, Winding};
+use crate::scene::InstanceRef;
 use crate::tolerance::{TOUCH, VANISHING};
 
 #[derive(Clone)]
@@ -125,8 +125,7 @@ impl<'a> Query<'a> {
 
     pub(super) fn facing(&self, primitive: &Primitive, camera: &Camera) -> Facing {
         let [a, b, c] = primitive.stored[..] else { return Facing::Drawn };
-        let is_clockwise = primitive.instance.object.winding == Winding::Clockwise;
-        let turned = if is_clockwise && primitive.instance.form().has_own_triangles() { -1.0 } else { 1.0 };
+        let turned = if primitive.instance.is_clockwise() { -1.0 } else { 1.0 };
         self.facing_of(primitive.instance, (b - a).cross(c - a) * turned, primitive.corners[0], camera)
     }
 

@@ -1,6 +1,6 @@
 //! An object in its place, and its primitives in world space.
 
-use super::{Handle, Object, Placement};
+use super::{Handle, Object, Placement, Winding};
 use crate::bvh::{Indexing, SpatialTest};
 use crate::geometry::{Corners, Demand, Form, Primitives, Traversal, Visit, is_sound};
 use crate::math::{Aabb, Affine, Vec3};
@@ -33,6 +33,12 @@ impl<'a> InstanceRef<'a> {
 
     pub fn world_from_stored(&self) -> Affine {
         Affine { translation: self.world_from_local().point(self.primitives().origin()), ..*self.world_from_local() }
+    }
+
+    /// Whether the fronts of its triangles are wound clockwise. A shape's facets never are.
+    #[inline]
+    pub fn is_clockwise(&self) -> bool {
+        self.object.winding == Winding::Clockwise && self.form().has_own_triangles()
     }
 
     /// A world box around it.

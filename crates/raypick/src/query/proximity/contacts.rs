@@ -4,7 +4,7 @@ use super::{Bulge, Contact, Measure, Part, Touch};
 use crate::geometry::Corners;
 use crate::math::{Affine, Cone, HalfSpace, LocalRay, Polygon, Ray, Vec3, clip};
 use crate::query::Query;
-use crate::scene::{InstanceRef, Winding};
+use crate::scene::InstanceRef;
 
 /// One object, as one query sees it.
 pub(super) struct Subject<'a, 's> {
@@ -102,9 +102,8 @@ impl<'a, 's> Subject<'a, 's> {
         let Some((path, normal)) = self.culling(measure).and_then(|it| Some((it, part.normal()?))) else {
             return false;
         };
-        let is_turned = self.instance.object.winding == Winding::Clockwise && self.instance.form().has_own_triangles();
         let slant = self.placement.normal(normal).dot(self.sight(path, stored));
-        slant != 0.0 && self.query.culls(self.instance.object, (slant < 0.0) != is_turned)
+        slant != 0.0 && self.query.culls(self.instance.object, (slant < 0.0) != self.instance.is_clockwise())
     }
 
     /// The direction in which a stored point lies from the start of a path.
@@ -118,9 +117,9 @@ impl<'a, 's> Subject<'a, 's> {
         measure.path().filter(|_| self.query.culls_any(object) && !(object.capped && self.has_sections))
     }
 
-    /// A ray in its own space, from the query's origin.
-    pub fn local_ray(&self, direction: Vec3) -> Option<LocalRay> {
-        self.placement.localize(&Ray::new(Vec3::ZERO, direction).ok()?)
+    /// A ray in its own space, from a point that is measured from the query's origin.
+    pub fn local_ray(&self, from: Vec3, direction: Vec3) -> Option<LocalRay> {
+        self.placement.localize(&Ray::new(from, direction).ok()?)
     }
 }
 

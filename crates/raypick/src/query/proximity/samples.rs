@@ -39,13 +39,15 @@ impl<'a> Subject<'a, '_> {
         // Lines through the query itself find a surface that is large beside it, or has no end.
         let directions = [Vec3::X, Vec3::Y, Vec3::Z].into_iter().chain(measure.direction());
         directions
-            .filter_map(|it| self.local_ray(it))
+            .filter_map(|it| self.local_ray(Vec3::ZERO, it))
             .for_each(|ray| self.sample_line(ray.origin, ray.direction, each));
 
         let around_leader = |half: f64| leader.get().map(|it| Aabb::new(it.point, it.point).grown(half));
         let bounds =
             Some(self.instance.object.geometry.bounds()).filter(|bounds| bounds.is_finite()).or_else(|| {
-                around_leader(2.0 * leader.get()?.point.distance(self.local_ray(Vec3::X)?.origin) + measure.size())
+                around_leader(
+                    2.0 * leader.get()?.point.distance(self.local_ray(Vec3::ZERO, Vec3::X)?.origin) + measure.size(),
+                )
             })?;
         self.sample_grid(bounds, FIRST_GRID, each);
         self.sample_beside(measure, Vec3::ZERO, measure.size(), PATH_GRID, each);

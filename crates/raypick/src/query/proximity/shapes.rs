@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use super::contacts::Subject;
 use super::{Bulge, Contact, Measure, Part, Touch};
 use crate::geometry::{Analytic, Patch, Surface, halves, is_sound};
-use crate::math::{Ray, Vec3};
+use crate::math::Vec3;
 use crate::query::facets::MAX_DEPTH;
 use crate::tolerance::{F64_ERROR, LISTED_FACET_ERROR, SEARCHED_FACET_ERROR};
 
@@ -83,7 +83,7 @@ impl<'a> Subject<'a, '_> {
 
     /// The placed point of a surface that is closest to another in the surface's own space, and its own normal there.
     pub fn closest_in_own_space(&self, surface: &dyn Analytic, point: Vec3) -> Option<[Vec3; 2]> {
-        let local = self.placement.localize(&Ray::new(point, Vec3::X).ok()?)?;
+        let local = self.local_ray(point, Vec3::X)?;
         surface.closest_point(local.origin).map(|[point, normal]| [self.placement.point(point), normal])
     }
 
@@ -170,7 +170,8 @@ impl<'a> Subject<'a, '_> {
 
     /// The first contact with some round faces, and which of them it is on. The most promising patch is halved each time.
     fn on_patches(&self, measure: &dyn Measure, faces: &[[Patch; 4]], limit: f64) -> Option<(Contact<'a>, usize)> {
-        let path = self.culling(measure).and_then(|path| Some((self.local_ray(path.direction)?, path.start)));
+        let path =
+            self.culling(measure).and_then(|path| Some((self.local_ray(Vec3::ZERO, path.direction)?, path.start)));
         let is_culled = |patch: &Patch| {
             let front_face = path.and_then(|(ray, start)| match start.is_finite() {
                 true => patch.faces(|corner| corner - ray.origin - ray.direction * start, patch.bulge()),
