@@ -6,6 +6,7 @@
 mod build;
 mod convex_volume;
 mod edge_test;
+mod frontier;
 mod hints;
 mod lazy;
 mod node;
@@ -14,6 +15,7 @@ mod packet;
 mod ray;
 mod sphere;
 mod traverse;
+mod vectors;
 mod worker;
 
 #[cfg(test)]
@@ -22,6 +24,7 @@ mod tests;
 pub(crate) use self::build::{PrimRef, TimeSlice};
 pub(crate) use self::convex_volume::{ConvexRegion, Wanted};
 pub(crate) use self::edge_test::EdgeTest;
+pub(crate) use self::frontier::Order;
 pub(crate) use self::hints::{large_vec, prefetch, prefetch_ahead, prefetch_bytes, push_large};
 pub use self::lazy::Indexing;
 pub(crate) use self::lazy::Lazy;

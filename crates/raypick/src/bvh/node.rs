@@ -3,6 +3,7 @@
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::Vec3A;
 
+use super::vectors::{Vectors, load};
 use crate::math::{Aabb, F32_ROUNDING, Vec3, power_of_two};
 
 /// Children per node, and items per leaf.
@@ -72,6 +73,13 @@ impl Node {
     pub fn bounds(&self, lane: usize) -> Aabb {
         let [min, max] = self.corners(lane).map(Vec3::of);
         Aabb { min, max }
+    }
+
+    /// The minimum and the maximum of every lane.
+    #[inline(always)]
+    pub fn corner_lanes<S: Simd>(&self, simd: S) -> [Vectors<S>; 2] {
+        let [min, max] = self.planes.as_chunks().0 else { unreachable!() };
+        [load(simd, min), load(simd, max)]
     }
 
     /// A bit for each lane that holds a box.

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::{ANYWHERE, Child, CornerLanes, Lanes, LeafRef, Node, Nodes, STOP, traverse, traverse_all};
+use super::{ANYWHERE, Child, CornerLanes, Lanes, LeafRef, Node, Nodes, Order, STOP, traverse, traverse_all};
 use crate::math::Affine;
 
 /// A query, set up in the space of some boxes. It may pass too much, and never too little. Its SIMD methods must be
@@ -16,6 +16,11 @@ pub(crate) trait NodeTest {
 
     /// A cost that nothing within the query's own limit exceeds.
     fn bound(&self, limit: f64) -> f32;
+
+    #[inline(always)]
+    fn order(&self) -> Order {
+        Order::DepthFirst
+    }
 }
 
 /// A [`NodeTest`] of any type. Each method picks the instruction set, so the kernel is compiled once for each test, and
@@ -33,24 +38,26 @@ impl<T: NodeTest> AnyNodeTest for T {
             return bound;
         } else if tree.wants_all {
             dispatch!(Level::new(), simd => traverse_all(
-                tree,
-                bound,
-                #[inline(always)]
-                |node, bound| self.boxes(simd, node, bound),
-                #[inline(always)]
-                |leaf, cost| _ = visit(leaf, cost),
-            ));
+            simd,
+                            tree,
+                            bound,
+                            #[inline(always)]
+                            |node, bound| self.boxes(simd, node, bound),
+                            #[inline(always)]
+                            |leaf, cost| _ = visit(leaf, cost),
+                        ));
             return bound;
         }
         dispatch!(Level::new(), simd => traverse(
-            tree,
-            (Child::Node(0), ANYWHERE),
-            bound,
-            #[inline(always)]
-            |node, bound| self.boxes(simd, node, bound),
-            #[inline(always)]
-            |leaf, cost, _| visit(leaf, cost),
-        ))
+        simd,
+                    tree,
+                    (Child::Node(0), ANYWHERE),
+                    (bound, self.order()),
+                    #[inline(always)]
+                    |node, bound| self.boxes(simd, node, bound),
+                    #[inline(always)]
+                    |leaf, cost, _| visit(leaf, cost),
+                ))
     }
 
     fn test_boxes(&self, node: &Node, bound: f32) -> Lanes {

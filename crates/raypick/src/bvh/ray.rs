@@ -13,7 +13,7 @@
 use fearless_simd::{Simd, f32x8, prelude::*};
 
 use super::{ANYWHERE, AnyNodeTest, CornerLanes, EdgeTest, Lanes, Node, NodeTest, SpatialTest, WIDTH};
-use crate::math::{Aabb, Affine, F32_ROUNDING, Ray, Vec3, power_of_two};
+use crate::math::{Aabb, Affine, F32_ROUNDING, Ray, Vec3, greater, lesser, power_of_two, within};
 
 /// The relative error of the few `f64` operations that shear a vertex, with room to spare.
 const SHEAR_ERROR: f64 = power_of_two(-48);
@@ -50,7 +50,7 @@ impl TraversalRay {
             let run = slope[i] * origin[2];
             let error = SHEAR_ERROR * (origin[i].abs() + run.abs());
             offset[i] = within(origin[i] - run, MAX_OFFSET);
-            margin[i] = 4.0 * F32_ROUNDING * offset[i].abs() + at_most(error, 4.0 * MAX_OFFSET);
+            margin[i] = 4.0 * F32_ROUNDING * offset[i].abs() + lesser(error, 4.0 * MAX_OFFSET);
             total += error;
         }
         let origin_depth = origin[2] * 1f64.copysign(direction[2]);
@@ -59,7 +59,7 @@ impl TraversalRay {
 
     #[inline(always)]
     pub fn widest_margin(&self) -> f64 {
-        if self.margin[0] > self.margin[1] { self.margin[0] } else { self.margin[1] }
+        greater(self.margin[0], self.margin[1])
     }
 
     /// Whether another ray meets a box's planes in the same order, and stays near enough within `bounds` for a shared
@@ -124,17 +124,6 @@ impl TraversalRay {
         let depth = within(self.origin_depth + distance * self.direction[2].abs(), MAX_OFFSET);
         (depth + outward * (2.0 * F32_ROUNDING * depth.abs() + SHEAR_ERROR * self.origin_depth.abs())) as f32
     }
-}
-
-/// The standard library's `min` and `clamp` spend instructions on NaN, which does not come this way.
-#[inline(always)]
-fn at_most(value: f64, limit: f64) -> f64 {
-    if value < limit { value } else { limit }
-}
-
-#[inline(always)]
-fn within(value: f64, limit: f64) -> f64 {
-    at_most(if value > -limit { value } else { -limit }, limit)
 }
 
 /// Hears of each node that a ray was tested against, and of the lanes that it met.

@@ -6,10 +6,11 @@
 //! A coordinate in that frame is off by at most `8u` times the size of its terms. A box's padding covers the terms in its
 //! corners. `margin` covers the frame's offset, and the corners of primitives, which have no padding.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 
-use super::{AnyNodeTest, CornerLanes, INSIDE, Lanes, MAX_COORDINATE, Node, NodeTest, SpatialTest, Wanted};
-use crate::math::{Affine, F32_ROUNDING, Vec3, power_of_two};
+use super::vectors::{Vectors, add, center_and_half, cross, dot, scaled, sub, three_corners};
+use super::{AnyNodeTest, CornerLanes, INSIDE, Lanes, MAX_COORDINATE, Node, NodeTest, Order, SpatialTest, Wanted};
+use crate::math::{Affine, F32_ROUNDING, Vec3, greater, lesser, power_of_two};
 
 /// Covers the few roundings of a sum of squares.
 const UP: f64 = 1.0 + 16.0 * F32_ROUNDING;
@@ -39,31 +40,37 @@ impl SpatialTest for SphereQuery {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
         let ([x, y, z], from, to) = (world_from_space.axes, self.center, world_from_space.translation);
         // Axes along the object's own keep its boxes tight.
-        let (frame, lengths) = match (self.role, lengths_if_square(world_from_space)) {
-            (SphereRole::Sweep { direction, .. }, _) => (frame_along(direction, x), None),
-            (_, Some(lengths)) => {
-                ([x * lengths.x.recip(), y * lengths.y.recip(), z * lengths.z.recip()], Some(lengths))
-            }
-            _ => (frame_along(z.normalized().or_else(|| x.cross(y).normalized()).unwrap_or(Vec3::Z), x), None),
+        let is_upright = world_from_space.only_translates();
+        let lengths = match self.role {
+            SphereRole::Sweep { .. } => None,
+            _ if is_upright => Some(Vec3::splat(1.0)),
+            _ => lengths_if_square(world_from_space),
         };
-        let times_frame = |vector: Vec3| Vec3::new(frame[0].dot(vector), frame[1].dot(vector), frame[2].dot(vector));
-        let [x, y, z] = match lengths {
-            Some(lengths) => [Vec3::X * lengths.x, Vec3::Y * lengths.y, Vec3::Z * lengths.z],
-            None => [times_frame(x), times_frame(y), times_frame(z)],
+        let ([x, y, z], offset) = if let Some(lengths) = lengths {
+            let offset =
+                Vec3::new(x.dot(to - from) / lengths.x, y.dot(to - from) / lengths.y, z.dot(to - from) / lengths.z);
+            ([Vec3::new(lengths.x, 0.0, 0.0), Vec3::new(0.0, lengths.y, 0.0), Vec3::new(0.0, 0.0, lengths.z)], offset)
+        } else {
+            let frame = match self.role {
+                SphereRole::Sweep { direction, .. } => frame_along(direction, x),
+                _ => frame_along(z.normalized().or_else(|| x.cross(y).normalized()).unwrap_or(Vec3::Z), x),
+            };
+            let times_frame =
+                |vector: Vec3| Vec3::new(frame[0].dot(vector), frame[1].dot(vector), frame[2].dot(vector));
+            ([times_frame(x), times_frame(y), times_frame(z)], times_frame(to - from))
         };
-        let offset = times_frame(to - from);
         // No entry is then above 1, and no square overflows.
-        let largest = x.abs().max(y.abs()).max(z.abs()).max_element();
-        let scale = largest.max(offset.abs().max_element() / MAX_COORDINATE).max(power_of_two(-900)).recip();
-        let in_f64 = power_of_two(-44) * from.abs().max(to.abs()).max_element() * scale;
-        let skew = if lengths.is_some() && !world_from_space.only_translates() { 4.0 * SKEW } else { 0.0 };
+        let largest = lengths.map_or_else(|| greater(greater(x.reach(), y.reach()), z.reach()), Vec3::reach);
+        let scale = greater(largest, greater((to - from).reach() * (2.0 / MAX_COORDINATE), power_of_two(-900))).recip();
+        let in_f64 = power_of_two(-44) * greater(from.reach(), to.reach()) * scale;
+        let skew = if lengths.is_some() && !is_upright { 4.0 * SKEW } else { 0.0 };
         let margin =
             |offset: f64| (16.0 * F32_ROUNDING + skew) * (offset * scale + 3.0 * reach) + in_f64 + power_of_two(-60);
         let across = offset.x.abs() + offset.y.abs();
         let (margin, sideways) = (margin(across + offset.z.abs()), margin(across));
         let (radius, start) = match self.role {
             SphereRole::Closest => (0.0, 0.0),
-            SphereRole::Overlap { radius, .. } => ((radius * scale - 2.0 * margin).max(0.0) / UP, 0.0),
+            SphereRole::Overlap { radius, .. } => (greater(radius * scale - 2.0 * margin, 0.0) * (2.0 - UP), 0.0),
             SphereRole::Sweep { radius, start, .. } => {
                 ((radius * scale + sideways) * UP, start * scale - start.abs() * scale * (UP - 1.0) - margin)
             }
@@ -73,7 +80,7 @@ impl SpatialTest for SphereQuery {
             is_diagonal: lengths.is_some(),
             offset: (offset * scale).to(),
             role: self.role,
-            radius: radius.min(8.0 * MAX_COORDINATE) as f32,
+            radius: lesser(radius, 8.0 * MAX_COORDINATE) as f32,
             start: start as f32,
             scale,
             margin,
@@ -113,8 +120,6 @@ struct SphereTest {
     margin: f64,
 }
 
-type Vectors<S> = [f32x8<S>; 3];
-
 impl SphereTest {
     #[inline(always)]
     fn to_frame<S: Simd>(&self, [x, y, z]: Vectors<S>) -> Vectors<S> {
@@ -130,56 +135,65 @@ impl SphereTest {
 
     /// Tests the boxes from `low` to `high` in the frame. Those whose squared distance `surely` is in reach are inside.
     #[inline(always)]
-    fn judge<S: Simd>(&self, [low, high]: [Vectors<S>; 2], nearest: f32x8<S>, surely: f32x8<S>, bound: f32) -> Lanes {
-        let (mut mask, mut costs, squared) = (u32::MAX, nearest, self.radius * self.radius);
+    fn judge<S: Simd>(
+        &self,
+        mut mask: mask32x8<S>,
+        [low, high]: [Vectors<S>; 2],
+        [nearest, surely]: [f32x8<S>; 2],
+        bound: f32,
+    ) -> Lanes {
+        let (mut costs, squared) = (nearest, self.radius * self.radius);
         match self.role {
             SphereRole::Closest => {}
             SphereRole::Overlap { .. } => {
-                costs = surely.simd_lt(squared).select(f32x8::splat(costs.simd, INSIDE), costs)
+                let costs = surely.simd_lt(squared).select(f32x8::splat(costs.simd, INSIDE), costs);
+                return Lanes { mask: (mask & nearest.simd_le(bound)).to_bitmask() as u32, costs: *costs.as_array() };
             }
             SphereRole::Sweep { .. } => {
                 let [x, y, _] = gaps(low, high);
                 let room = -x.mul_add(x, y * y) + squared;
-                mask = (room.simd_ge(0.0) & (high[2] + self.radius).simd_ge(self.start)).to_bitmask() as u32;
+                mask &= room.simd_ge(0.0) & (high[2] + self.radius).simd_ge(self.start);
                 costs = (low[2] - room.max(0.0).sqrt()).max(self.start.max(-1e20));
             }
         }
-        Lanes { mask: mask & costs.simd_le(bound).to_bitmask() as u32, costs: *costs.as_array() }
+        Lanes { mask: (mask & costs.simd_le(bound)).to_bitmask() as u32, costs: *costs.as_array() }
     }
 }
 
 impl NodeTest for SphereTest {
     #[inline(always)]
     fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
-        let [min, max] = node.planes.as_chunks().0 else { unreachable!() };
-        let (min, max) = (load(simd, min), load(simd, max));
+        let [min, max] = node.corner_lanes(simd);
         let (low, high) = if self.is_diagonal {
             (self.to_frame(min), self.to_frame(max))
         } else {
-            let ([x, y, z], middle) = (sub(max, min), self.to_frame(scaled(add(min, max), f32x8::splat(simd, 0.5))));
+            let (center, [x, y, z]) = center_and_half(min, max);
+            let middle = self.to_frame(center);
             let ([a, b, c], mut half) = (self.columns, middle);
             for axis in 0..3 {
-                half[axis] = x.mul_add(a[axis].abs(), y.mul_add(b[axis].abs(), z * c[axis].abs())) * 0.5;
+                half[axis] = x.mul_add(a[axis].abs(), y.mul_add(b[axis].abs(), z * c[axis].abs()));
             }
             (sub(middle, half), add(middle, half))
         };
         let far = [high[0].max(-low[0]), high[1].max(-low[1]), high[2].max(-low[2])];
-        let lanes = self.judge([low, high], dot(gaps(low, high), gaps(low, high)), dot(far, far), bound);
-        Lanes { mask: lanes.mask & node.used_lanes(simd), ..lanes }
+        self.judge(min[0].simd_le(max[0]), [low, high], [dot(gaps(low, high), gaps(low, high)), dot(far, far)], bound)
     }
 
     #[inline(always)]
     fn primitives<S: Simd>(&self, simd: S, corners: &[CornerLanes], bound: f32) -> Lanes {
-        let a = self.to_frame(load(simd, &corners[0]));
-        let b = self.to_frame(load(simd, &corners[corners.len() / 2]));
-        let c = self.to_frame(load(simd, &corners[corners.len() - 1]));
+        let ([a, b, c], all) = (three_corners(simd, corners), mask32x8::splat(simd, true));
+        if corners.len() == 1 {
+            let point = self.to_frame(a);
+            return self.judge(all, [point; 2], [dot(point, point); 2], bound);
+        }
+        let (a, b, c) = (self.to_frame(a), self.to_frame(b), self.to_frame(c));
         let (mut low, mut high) = (a, a);
         for axis in 0..3 {
             (low[axis], high[axis]) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
         }
         let (boxed, farthest) = (dot(gaps(low, high), gaps(low, high)), dot(a, a).max(dot(b, b)).max(dot(c, c)));
-        let lanes = self.judge([low, high], boxed, farthest, bound);
-        if lanes.mask == 0 || corners.len() == 1 || matches!(self.role, SphereRole::Sweep { .. }) {
+        let lanes = self.judge(all, [low, high], [boxed, farthest], bound);
+        if lanes.mask == 0 || !matches!(self.role, SphereRole::Overlap { .. }) {
             return lanes;
         }
         // The whole triangle lies beyond the plane that touches it at its closest point. That is a true bound for any
@@ -189,13 +203,23 @@ impl NodeTest for SphereTest {
         let exact = height * (height / dot(toward, toward));
         let is_sound = height.simd_gt(1e-30) & exact.simd_gt(boxed) & exact.simd_le(farthest);
         let is_touch_enough = matches!(self.role, SphereRole::Overlap { wanted: Wanted::Touches, .. });
-        self.judge([low, high], is_sound.select(exact, boxed), if is_touch_enough { to_edges } else { farthest }, bound)
+        self.judge(
+            all,
+            [low, high],
+            [is_sound.select(exact, boxed), if is_touch_enough { to_edges } else { farthest }],
+            bound,
+        )
+    }
+
+    #[inline(always)]
+    fn order(&self) -> Order {
+        if let SphereRole::Closest = self.role { Order::BestFirst } else { Order::DepthFirst }
     }
 
     fn bound(&self, limit: f64) -> f32 {
         let reach = limit * self.scale + self.margin;
         let cost = if let SphereRole::Sweep { .. } = self.role { reach } else { reach * reach };
-        (cost.max(-1e20) + cost.abs().min(1e60) * (UP - 1.0)) as f32 + f32::MIN_POSITIVE
+        (greater(cost, -1e20) + lesser(cost.abs(), 1e60) * (UP - 1.0)) as f32 + f32::MIN_POSITIVE
     }
 }
 
@@ -211,7 +235,7 @@ fn closest_point<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: Vectors<S>) -> (Vecto
         for axis in 0..3 {
             nearest[axis] = is_nearer.select(point[axis], nearest[axis]);
         }
-        (least, inside) = (dot(nearest, nearest), inside.min(dot(cross(from, edge), normal)));
+        (least, inside) = (is_nearer.select(dot(point, point), least), inside.min(dot(cross(from, edge), normal)));
     }
     let on_face = scaled(normal, dot(a, normal) / dot(normal, normal));
     for axis in 0..3 {
@@ -224,34 +248,4 @@ fn closest_point<S: Simd>(a: Vectors<S>, b: Vectors<S>, c: Vectors<S>) -> (Vecto
 #[inline(always)]
 fn gaps<S: Simd>(low: Vectors<S>, high: Vectors<S>) -> Vectors<S> {
     [low[0].max(-high[0]).max(0.0), low[1].max(-high[1]).max(0.0), low[2].max(-high[2]).max(0.0)]
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, [x, y, z]: &CornerLanes) -> Vectors<S> {
-    [f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z)]
-}
-
-#[inline(always)]
-fn add<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
-    [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
-}
-
-#[inline(always)]
-fn sub<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
-    [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
-}
-
-#[inline(always)]
-fn scaled<S: Simd>(a: Vectors<S>, factor: f32x8<S>) -> Vectors<S> {
-    [a[0] * factor, a[1] * factor, a[2] * factor]
-}
-
-#[inline(always)]
-fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> f32x8<S> {
-    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
-}
-
-#[inline(always)]
-fn cross<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Vectors<S> {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }

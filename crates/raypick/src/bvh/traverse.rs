@@ -5,9 +5,9 @@
 
 use std::hint::select_unpredictable;
 
-use arrayvec::ArrayVec;
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*, u32x8};
 
-use super::build::MAX_DEPTH;
+use super::frontier::{Frontier, Order, Siblings};
 use super::{Child, LeafRef, Node, WIDTH, prefetch_ahead, prefetch_bytes, set_bits};
 
 /// The limit that a visitor returns to hear of everything else, and the one with which it ends the traversal.
@@ -51,146 +51,123 @@ pub(crate) trait Hierarchy {
     /// Starts loading a packed child.
     fn prefetch(&self, child: u32);
 
+    /// Whether leaves should be loaded only when their turn is near.
+    fn has_large_leaves(&self) -> bool {
+        false
+    }
+
     /// Where to go on once the stack is empty.
     fn next_root(&mut self) -> Option<Child> {
         None
     }
 }
 
-/// A child with its cost.
-#[derive(Clone, Copy)]
-struct Pending {
-    child: u32,
-    cost: f32,
-}
-
-type Stack = ArrayVec<Pending, { MAX_DEPTH * WIDTH }>;
-
 /// Visits each leaf below `root` that costs no more than the bound. `visit` hears of a leaf, its cost and the bound, and
 /// returns the new bound. The last one is returned.
 ///
 /// Both closures must be `#[inline(always)]`, or they lose their instruction set.
 #[inline(always)]
-pub(crate) fn traverse(
+pub(crate) fn traverse<S: Simd>(
+    simd: S,
     mut tree: impl Hierarchy,
-    (root, cost): (Child, f32),
-    mut bound: f32,
+    (root, root_cost): (Child, f32),
+    (mut bound, order): (f32, Order),
     test: impl Fn(&Node, f32) -> Lanes,
     mut visit: impl FnMut(LeafRef, f32, f32) -> f32,
 ) -> f32 {
-    let (mut stack, mut current) = (Stack::new(), Pending { child: root.pack(), cost });
+    let (mut frontier, mut child, mut cost) = (Frontier::new(), root.pack(), root_cost);
     loop {
-        match Child::unpack(current.child) {
-            Child::Leaf(leaf) => bound = visit(leaf, current.cost, bound),
-            Child::Node(index) if current.cost == INSIDE => {
-                let children = tree.node(index).children;
-                for child in children.into_iter().rev().filter(|&child| child != Node::EMPTY.children[0]) {
-                    stack.push(Pending { child, cost: INSIDE });
-                }
-            }
+        match Child::unpack(child) {
+            // While a leaf waits, its contents arrive from memory.
+            Child::Leaf(_) if frontier.has_cheaper(order, cost) => frontier.push(Siblings::only(simd, child, cost)),
+            Child::Leaf(leaf) => bound = visit(leaf, cost, bound),
             Child::Node(index) => {
                 let node = tree.node(index);
-                let (lanes, children) = (test(node, bound), node.children);
-                if lanes.mask != 0 {
-                    current = descend(&tree, &children, &lanes, &mut stack);
+                let lanes = test_unless_inside(simd, node, cost, bound, &test);
+                if lanes.mask.is_power_of_two() {
+                    let lane = lanes.mask.trailing_zeros() as usize % WIDTH;
+                    (child, cost) = (node.children[lane], lanes.costs[lane]);
+                    tree.prefetch(child);
+                    continue;
+                } else if lanes.mask != 0 {
+                    let mut siblings = Siblings::new(simd, node.children, &lanes);
+                    (child, cost) = (node.children[siblings.cheapest_lane()], siblings.take().1);
+                    tree.prefetch(child);
+                    tree.prefetch(siblings.cheapest());
+                    if lanes.mask.count_ones() > 2 && !(Child::is_leaf(child) && tree.has_large_leaves()) {
+                        set_bits(lanes.mask).for_each(|lane| tree.prefetch(siblings.children[lane]));
+                    }
+                    frontier.push(siblings);
                     continue;
                 }
             }
         }
-        current = loop {
-            match stack.pop() {
-                Some(pending) if pending.cost <= bound => break pending,
-                Some(_) => {}
-                None => match tree.next_root().filter(|_| bound >= ANYWHERE) {
-                    Some(root) => break Pending { child: root.pack(), cost },
-                    None => return bound,
-                },
+        (child, cost) = match frontier.take(order, bound) {
+            Some((taken, next)) => {
+                tree.prefetch(next);
+                taken
             }
+            None => match tree.next_root().filter(|_| bound >= ANYWHERE) {
+                Some(root) => (root.pack(), root_cost),
+                None => return bound,
+            },
         };
     }
+}
+
+#[inline(always)]
+fn test_unless_inside<S: Simd>(
+    simd: S,
+    node: &Node,
+    cost: f32,
+    bound: f32,
+    test: &impl Fn(&Node, f32) -> Lanes,
+) -> Lanes {
+    if cost == INSIDE { Lanes { mask: node.used_lanes(simd), costs: [INSIDE; WIDTH] } } else { test(node, bound) }
 }
 
 /// Visits the same leaves level by level, for a visitor that wants them all. Several are then on their way from memory at
 /// once, where [`traverse`] would wait for each in turn.
 #[inline(always)]
-pub(crate) fn traverse_all(
+pub(crate) fn traverse_all<S: Simd>(
+    simd: S,
     mut tree: impl Hierarchy,
     bound: f32,
     test: impl Fn(&Node, f32) -> Lanes,
     mut visit: impl FnMut(LeafRef, f32),
 ) {
     const AHEAD: usize = 16;
-    let (mut queue, mut head, mut fetched) = (Vec::with_capacity(128), 0, 1);
-    queue.push(Pending { child: Child::Node(0).pack(), cost: ANYWHERE });
-    while let Some(&Pending { child, cost }) = queue.get(head) {
-        head += 1;
+    let (mut queue, mut head, mut fetched) = (Vec::with_capacity(128), 0, 0);
+    let mut next = Some((Child::Node(0).pack(), ANYWHERE));
+    while let Some((child, cost)) = next {
         match Child::unpack(child) {
             Child::Leaf(leaf) => visit(leaf, cost),
             Child::Node(index) => {
                 let node = tree.node(index);
-                let pending = |lane: usize, cost| Pending { child: node.children[lane], cost };
-                if cost == INSIDE {
-                    queue.extend(
-                        (0..WIDTH).map(|it| pending(it, cost)).filter(|it| it.child != Node::EMPTY.children[0]),
-                    );
-                } else {
-                    let lanes = test(node, bound);
-                    queue.extend(set_bits(lanes.mask).map(|lane| pending(lane, lanes.costs[lane])));
+                let lanes = test_unless_inside(simd, node, cost, bound, &test);
+                if head == queue.len() && lanes.mask.is_power_of_two() {
+                    let lane = lanes.mask.trailing_zeros() as usize % WIDTH;
+                    next = Some((node.children[lane], lanes.costs[lane])).inspect(|&(child, _)| tree.prefetch(child));
+                    continue;
                 }
+                let passed = mask32x8::from_bitmask(simd, lanes.mask.into());
+                let children = u32x8::load_array_ref(simd, &node.children).compress(passed).to_array();
+                let costs = f32x8::load_array(simd, lanes.costs).compress(passed).to_array();
+                // Adding all eight and dropping some takes no branch.
+                let len = queue.len() + (lanes.mask as u8).count_ones() as usize;
+                queue.extend(children.into_iter().zip(costs));
+                queue.truncate(len);
             }
         }
         if head == queue.len() {
-            queue.extend(tree.next_root().map(|root| Pending { child: root.pack(), cost: ANYWHERE }));
+            queue.extend(tree.next_root().map(|root| (root.pack(), ANYWHERE)));
         }
         while fetched < queue.len().min(head + AHEAD) {
-            tree.prefetch(queue[fetched].child);
+            tree.prefetch(queue[fetched].0);
             fetched += 1;
         }
+        (next, head) = (queue.get(head).copied(), head + 1);
     }
-}
-
-/// Returns the cheapest of the children that passed, and stacks the others with the dearest at the bottom.
-#[inline(always)]
-fn descend(tree: &impl Hierarchy, children: &[u32; WIDTH], lanes: &Lanes, stack: &mut Stack) -> Pending {
-    let pending = |lane: usize| Pending { child: children[lane], cost: lanes.costs[lane] };
-    let mut passed = set_bits(lanes.mask);
-    let mut next = || passed.next().map(pending).inspect(|it| tree.prefetch(it.child));
-    // A ray nearly always meets one, two or three children, and each has a straight path.
-    if lanes.mask.count_ones() <= 3 {
-        let Some(first) = next() else { unreachable!() };
-        let Some(second) = next() else { return first };
-        let (near, far) = in_order(first, second);
-        let Some(third) = next() else {
-            stack.push(far);
-            return near;
-        };
-        let (near, other) = in_order(near, third);
-        let (middle, far) = in_order(other, far);
-        stack.push(far);
-        stack.push(middle);
-        return near;
-    }
-    passed.for_each(|lane| tree.prefetch(children[lane]));
-    // Each key is a cost as an integer of the same order, with the lane in its last bits so that no two are equal.
-    let keys: [i32; WIDTH] = std::array::from_fn(|lane| {
-        let bits = lanes.costs[lane].to_bits() as i32;
-        if lanes.mask >> lane & 1 == 1 { (bits ^ (bits >> 31 & i32::MAX)) & !7 | lane as i32 } else { i32::MAX }
-    });
-    let mut sorted = [pending(0); WIDTH];
-    for lane in (0..WIDTH).rev() {
-        sorted[keys.iter().map(|&key| usize::from(key < keys[lane])).sum::<usize>() % WIDTH] = pending(lane);
-    }
-    let sorted = &sorted[..lanes.mask.count_ones() as usize];
-    stack.extend(sorted[1..].iter().rev().copied());
-    sorted[0]
-}
-
-/// The cheaper of two, and the dearer. Which it is cannot be predicted, so there is no branch.
-#[inline(always)]
-fn in_order(a: Pending, b: Pending) -> (Pending, Pending) {
-    let (swap, bits) = (b.cost < a.cost, |it: Pending| u64::from(it.cost.to_bits()) << 32 | u64::from(it.child));
-    let pending = |bits: u64| Pending { child: bits as u32, cost: f32::from_bits((bits >> 32) as u32) };
-    (pending(select_unpredictable(swap, bits(b), bits(a))), pending(select_unpredictable(swap, bits(a), bits(b))))
 }
 
 /// Where the items of an array lie, for prefetching only.
@@ -214,7 +191,7 @@ impl Strided {
 #[derive(Clone, Copy)]
 pub(crate) struct Nodes<'a> {
     pub nodes: &'a [Node],
-    /// What a visitor will read of a leaf, in one array or two.
+    /// What a visitor will read of a leaf, in one array or two. Of two, it reads the start of each.
     pub leaves: (Strided, Option<Strided>),
     /// In a flat list every node is a root, and this is the last that was visited.
     pub last_root: Option<usize>,
@@ -235,17 +212,26 @@ impl Hierarchy for Nodes<'_> {
         &self.nodes[index]
     }
 
-    /// There is no branch on the child's kind, so as many bytes of a leaf are loaded as of a node.
     #[inline(always)]
     fn prefetch(&self, child: u32) {
-        let (node, leaf) = (Strided::of(self.nodes).at(child as usize), LeafRef::index_in(child));
-        prefetch_bytes(
-            select_unpredictable(Child::is_leaf(child), self.leaves.0.at(leaf), node),
-            size_of::<Node>() + 64,
-        );
-        if let Some(more) = self.leaves.1.filter(|_| Child::is_leaf(child)) {
+        let ((leaves, more), leaf) = (self.leaves, LeafRef::index_in(child));
+        let node = Strided::of(self.nodes).at(child as usize);
+        if more.is_none() && !self.wants_all {
+            // Which it is cannot be predicted, so as many bytes are loaded of either as the longest leaf has.
+            prefetch_bytes(select_unpredictable(Child::is_leaf(child), leaves.at(leaf), node), size_of::<Node>() + 64);
+        } else if !Child::is_leaf(child) {
+            prefetch_bytes(node, size_of::<Node>());
+        } else if let Some(more) = more {
+            prefetch_bytes(leaves.at(leaf), 192);
             prefetch_bytes(more.at(leaf), 192);
+        } else {
+            prefetch_bytes(leaves.at(leaf), leaves.1);
         }
+    }
+
+    #[inline(always)]
+    fn has_large_leaves(&self) -> bool {
+        self.leaves.1.is_some()
     }
 
     #[inline(always)]

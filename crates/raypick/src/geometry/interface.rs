@@ -29,9 +29,20 @@ pub(crate) trait Primitives: Send + Sync {
         (count * primitive..count * (primitive + 1)).collect()
     }
 
+    /// Stored corners of a few primitives that can be hit, from all over it. One of them often settles a question about
+    /// the whole.
+    fn sample_vertices(&self) -> Option<&[Vec3; 4]> {
+        None
+    }
+
     /// The point of the object's own space that stored coordinates are measured from.
     fn origin(&self) -> Vec3 {
         Vec3::ZERO
+    }
+
+    /// How many times the ellipsoid that fits in its box must be enlarged to hold it all, if that is quick to tell.
+    fn ellipsoid_scale(&self) -> Option<f32> {
+        None
     }
 
     /// Offers at least those primitives that the traversal's test would pass.

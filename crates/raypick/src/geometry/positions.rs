@@ -7,7 +7,7 @@ use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 use super::{Buffer, Indices};
 use crate::bvh::prefetch_ahead;
 use crate::error::Result;
-use crate::math::{Aabb, Scalar, Vec3};
+use crate::math::{Aabb, Scalar, Vec3, greater};
 
 /// Vertex positions as they are stored: `f32` offsets from an `f64` origin.
 ///
@@ -60,6 +60,17 @@ impl Positions {
         }
         let used = (0..count).map(|place| Vec3::of(self.offsets[indices.primitive::<1>(place)[0] as usize]));
         Aabb::around(used.filter(|offset| offset.is_finite()))
+    }
+
+    /// See [`Primitives::ellipsoid_scale`](super::Primitives::ellipsoid_scale). Offsets that are NaN are passed over.
+    pub(super) fn ellipsoid_scale(&self, bounds: Aabb) -> f32 {
+        let (center, gain) = (bounds.center(), bounds.size().map(|size| if size > 0.0 { 2.0 / size } else { 0.0 }));
+        let squared = |&offset: &[f32; 3]| {
+            let Vec3 { x, y, z } = Vec3::of(offset) - center;
+            let scaled = Vec3::new(x * gain.x, y * gain.y, z * gain.z);
+            scaled.dot(scaled)
+        };
+        self.offsets.iter().map(squared).fold(0.0, |most, squared| greater(squared, most)).sqrt() as f32
     }
 
     /// A copy with the vertices from `first` on replaced. It is recentred if they would lose digits that can be kept.

@@ -1,5 +1,7 @@
 //! One query's way through one piece of geometry.
 
+use std::hint::select_unpredictable;
+
 use super::{Primitives, has_area};
 use crate::bvh::{
     ANYWHERE, AnyNodeTest, CornerLanes, INSIDE, Indexing, Lanes, MAX_COORDINATE, Overlap, WIDTH, set_bits,
@@ -19,6 +21,8 @@ pub(crate) type Visit<'v> = dyn FnMut(u32, &[Vec3], Overlap) -> f64 + 'v;
 pub(crate) enum Demand<'t> {
     /// It may tighten the limit or stop, so the cheapest come first.
     Some,
+    /// Only the best one. This may narrow down the lanes of a block of sound triangles, before they are visited.
+    Best(&'t Narrow<'t>),
     /// All of them, in any order.
     All,
     /// The same, but those that an index finds to be [`Overlap::Inside`] may go to this by their numbers alone.
@@ -27,6 +31,7 @@ pub(crate) enum Demand<'t> {
     Corners(&'t mut TakeCorner<'t>),
 }
 
+type Narrow<'t> = dyn Fn(&[CornerLanes; 3], &[u32; WIDTH], u32) -> u32 + 't;
 type TakeCorner<'t> = dyn FnMut(u32, &[[f32; 3]], usize) + 't;
 
 /// Eight primitives of `N` corners, as lanes.
@@ -92,6 +97,7 @@ impl<'t> Traversal<'t> {
         (0..primitives.count() as u32).for_each(|index| self.visit(index, &primitives.corners(index), ANYWHERE));
     }
 
+    #[inline(always)]
     fn visit(&mut self, primitive: u32, corners: &[Vec3], cost: f32) {
         if cost <= self.bound && (self.are_all_sound || is_sound(corners)) {
             let limit = (self.visit)(primitive, corners, Overlap::of(cost));
@@ -119,13 +125,16 @@ impl<'t> Traversal<'t> {
                 }
             }
         } else if mask != 0 {
-            self.visit_lanes(&block.corners, &block.primitives, mask, &lanes.costs);
+            self.visit_lanes(block, mask, &lanes.costs);
         }
     }
 
     /// The cheapest goes first, since it often spares the rest their visit.
-    fn visit_lanes(&mut self, corners: &[CornerLanes], primitives: &[u32; WIDTH], mut mask: u32, costs: &[f32; WIDTH]) {
-        if let Demand::Numbers(take) = &mut self.demand
+    fn visit_lanes<const N: usize>(&mut self, block: &Block<N>, mut mask: u32, costs: &[f32; WIDTH]) {
+        let Block { corners, primitives } = block;
+        if let (Demand::Best(narrow), Ok(corners), true) = (&self.demand, corners[..].try_into(), self.are_all_sound) {
+            mask = narrow(corners, primitives, mask);
+        } else if let Demand::Numbers(take) = &mut self.demand
             && self.are_all_sound
         {
             let (mut inside, mut count) = ([0; WIDTH], 0);
@@ -136,15 +145,15 @@ impl<'t> Traversal<'t> {
             }
             take(&inside[..count]);
         }
-        let Some(cheapest) = set_bits(mask).reduce(|a, b| if costs[b] < costs[a] { b } else { a }) else { return };
-        for lane in [cheapest].into_iter().chain(set_bits(mask & !(1 << cheapest))) {
-            if costs[lane] <= self.bound {
-                let mut stored = [Vec3::ZERO; 3];
-                for (stored, [x, y, z]) in stored.iter_mut().zip(corners) {
-                    *stored = Vec3::of([x[lane], y[lane], z[lane]]);
-                }
-                self.visit(primitives[lane], &stored[..corners.len()], costs[lane]);
+        let mut lane = set_bits(mask).reduce(|a, b| select_unpredictable(costs[b] < costs[a], b, a));
+        while let Some(this) = lane {
+            let mut stored = [Vec3::ZERO; N];
+            for (stored, [x, y, z]) in stored.iter_mut().zip(corners) {
+                *stored = Vec3::of([x[this], y[this], z[this]]);
             }
+            self.visit(primitives[this], &stored, costs[this]);
+            mask &= !(1 << this) & (0..WIDTH).fold(0, |mask, lane| mask | u32::from(costs[lane] <= self.bound) << lane);
+            lane = set_bits(mask).next();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use super::{Scalar, Vec3};
+use super::{Scalar, Vec3, greater};
 
 /// A closed, axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,7 @@ impl Aabb {
     }
 
     /// Whether it holds no point.
+    #[inline]
     pub fn is_empty(self) -> bool {
         !(self.min.x <= self.max.x && self.min.y <= self.max.y && self.min.z <= self.max.z)
     }
@@ -74,7 +75,8 @@ impl Aabb {
     }
 
     /// The size of its largest coordinate; zero if it is empty.
+    #[inline]
     pub(crate) fn reach(self) -> f64 {
-        if self.is_empty() { 0.0 } else { self.min.abs().max(self.max.abs()).max_element() }
+        if self.is_empty() { 0.0 } else { greater(self.min.reach(), self.max.reach()) }
     }
 }

@@ -33,6 +33,7 @@ impl Affine {
         Self { translation, ..Self::IDENTITY }
     }
 
+    #[inline]
     pub fn new(matrix: Matrix4, what: &'static str) -> Result<Self> {
         let affine = Self::from_upper_rows(matrix);
         if Self::is_exact(matrix) { Ok(affine) } else { affine.with_rounded_last_row(matrix, what) }
@@ -133,9 +134,10 @@ impl Affine {
     }
 
     /// The rows of the inverse of its linear part; `None` if it is flat.
+    #[inline]
     pub fn inverse_rows(&self) -> Option<[Vec3; 3]> {
-        let (cofactors, determinant) = (self.cofactors(), self.determinant(&self.cofactors()));
-        (determinant != 0.0).then(|| cofactors.map(|row| row / determinant))
+        let ([x, y, z], determinant) = (self.cofactors(), self.determinant(&self.cofactors()));
+        (determinant != 0.0).then(|| [x / determinant, y / determinant, z / determinant])
     }
 
     /// Whether it loses a dimension, or more.

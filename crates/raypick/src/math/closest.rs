@@ -1,54 +1,62 @@
 //! The point of a triangle, segment or point that is closest to the origin.
 
-use super::Vec3;
+use super::{Vec3, lesser};
 use crate::tolerance::SLIVER;
 
 /// The weights of its one, two or three corners there.
-#[inline]
+#[inline(always)]
 pub(crate) fn closest_weights(corners: &[Vec3]) -> [f64; 3] {
-    let (a, b, c) = match *corners {
-        [a, b, c] => (a, b, c),
-        [a, b] => return [1.0 - share_along(a, b), share_along(a, b), 0.0],
-        _ => return [1.0, 0.0, 0.0],
+    match *corners {
+        [a, b, c] => on_triangle([a, b, c]).1.to_array(),
+        [a, b] => [1.0 - share_along(a, b), share_along(a, b), 0.0],
+        _ => [1.0, 0.0, 0.0],
+    }
+}
+
+/// That point itself.
+#[inline(always)]
+pub(crate) fn closest_to_origin(corners: &[Vec3]) -> Vec3 {
+    match *corners {
+        [a, b, c] => on_triangle([a, b, c]).0,
+        _ => weighted(corners, closest_weights(corners)),
+    }
+}
+
+/// The point and its weights. There is no branch, so that the compiler can take eight triangles together.
+#[inline(always)]
+fn on_triangle([a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
+    // An edge's last point is left to the next edge, which starts exactly there.
+    let on_edge = |from: Vec3, edge: Vec3| {
+        let share = -from.dot(edge) / edge.dot(edge);
+        let share = if (share > 0.0) & (share < 1.0) { share } else { 0.0 };
+        (from + edge * share, share)
     };
-    // From afar a corner is often nearest, which it is if both its edges lead away.
-    let leads_away =
-        |corner: Vec3, one: Vec3, other: Vec3| corner.dot(one - corner).min(corner.dot(other - corner)) >= 0.0;
-    match [leads_away(a, b, c), leads_away(b, c, a), leads_away(c, a, b)] {
-        [true, ..] => return [1.0, 0.0, 0.0],
-        [_, true, _] => return [0.0, 1.0, 0.0],
-        [.., true] => return [0.0, 0.0, 1.0],
-        _ => {}
-    }
-    // The origin's foot on the plane is inside if it is on the inner side of every edge. If not, an edge that it is
-    // outside of is nearest.
-    let mut is_outside = [true; 3];
-    if let Some(normal) = face_normal([a, b, c]) {
-        let areas = [normal.dot(b.cross(c - b)), normal.dot(c.cross(a - c)), normal.dot(a.cross(b - a))];
-        let (total, outside) = (areas[0] + areas[1] + areas[2], [areas[2] < 0.0, areas[0] < 0.0, areas[1] < 0.0]);
-        if outside != [false; 3] {
-            is_outside = outside;
-        } else if total.is_normal() {
-            return [areas[0] / total, areas[1] / total, areas[2] / total];
-        }
-    }
-    let (mut best, mut least) = ([1.0, 0.0, 0.0], f64::INFINITY);
-    for (from, to) in [(0, 1), (1, 2), (2, 0)].into_iter().filter(|&(from, _)| is_outside[from]) {
-        let share = share_along(corners[from], corners[to]);
-        let point = corners[from] * (1.0 - share) + corners[to] * share;
-        if point.dot(point) < least {
-            (best, least) = ([0.0; 3], point.dot(point));
-            (best[from], best[to]) = (1.0 - share, share);
-        }
-    }
-    best
+    let ((p, s), (q, t), (r, u)) = (on_edge(a, b - a), on_edge(b, c - b), on_edge(c, a - c));
+    let nearer = if q.dot(q) < p.dot(p) { (q, Vec3::new(0.0, 1.0 - t, t)) } else { (p, Vec3::new(1.0 - s, s, 0.0)) };
+    let on_rim = if r.dot(r) < lesser(q.dot(q), p.dot(p)) { (r, Vec3::new(u, 0.0, 1.0 - u)) } else { nearer };
+    // The origin's foot on the plane is inside if it is on the inner side of every edge.
+    let (normal, is_trusted) = normal_of([a, b, c]);
+    let areas = Vec3::new(normal.dot(b.cross(c - b)), normal.dot(c.cross(a - c)), normal.dot(a.cross(b - a)));
+    let total = areas.x + areas.y + areas.z;
+    let is_inside = is_trusted
+        & (lesser(lesser(areas.x, areas.y), areas.z) >= 0.0)
+        & (total >= f64::MIN_POSITIVE)
+        & (total <= f64::MAX);
+    let weights = areas / total;
+    if is_inside { (a + (b - a) * weights.y + (c - a) * weights.z, weights) } else { on_rim }
 }
 
 /// A triangle's normal, of no set length. A sliver has none to trust, and its edges stand for it.
-#[inline]
-pub(crate) fn face_normal([a, b, c]: [Vec3; 3]) -> Option<Vec3> {
+#[inline(always)]
+pub(crate) fn face_normal(corners: [Vec3; 3]) -> Option<Vec3> {
+    let (normal, is_trusted) = normal_of(corners);
+    is_trusted.then_some(normal)
+}
+
+#[inline(always)]
+fn normal_of([a, b, c]: [Vec3; 3]) -> (Vec3, bool) {
     let (normal, least) = ((b - a).cross(c - a), SLIVER * ((b - a).dot(b - a) + (c - a).dot(c - a)));
-    (normal.dot(normal) > least * least).then_some(normal)
+    (normal, normal.dot(normal) > least * least)
 }
 
 #[inline]
@@ -64,14 +72,8 @@ fn share_along(from: Vec3, to: Vec3) -> f64 {
 }
 
 /// The point with these weights. A coordinate that all the corners share comes back exactly, and so does a corner.
-#[inline]
+#[inline(always)]
 pub(crate) fn weighted(corners: &[Vec3], weights: [f64; 3]) -> Vec3 {
     let base = corners[Vec3::from(weights).dominant_axis()];
     corners.iter().zip(weights).fold(base, |sum, (&corner, weight)| sum + (corner - base) * weight)
-}
-
-/// That point itself.
-#[inline]
-pub(crate) fn closest_to_origin(corners: &[Vec3]) -> Vec3 {
-    weighted(corners, closest_weights(corners))
 }

@@ -26,4 +26,5 @@ pub(crate) use ray::Cone;
 pub use ray::Ray;
 pub use scalar::Scalar;
 pub(crate) use scalar::{F32_ROUNDING, power_of_two};
+pub(crate) use scalar::{greater, lesser, within};
 pub use vec3::Vec3;

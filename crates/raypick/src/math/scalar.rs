@@ -53,3 +53,21 @@ pub(crate) const F32_ROUNDING: f64 = power_of_two(-24);
 pub(crate) const fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
 }
+
+/// The standard library's `min` spends instructions on NaN. This gives `b` if either is one.
+#[inline(always)]
+pub(crate) fn lesser<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
+/// [`lesser`], the other way.
+#[inline(always)]
+pub(crate) fn greater<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
+}
+
+/// A value, cut to the range from `-limit` to `limit`.
+#[inline(always)]
+pub(crate) fn within(value: f64, limit: f64) -> f64 {
+    lesser(greater(value, -limit), limit)
+}

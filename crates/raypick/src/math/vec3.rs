@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Add, AddAssign, Div, Index, IndexMut, Mul, Neg, Sub, SubAssign};
 
-use super::Scalar;
+use super::{Scalar, greater};
 use crate::error::{Result, require};
 
 /// A point or direction in `f64`.
@@ -151,6 +151,12 @@ impl Vec3 {
     #[inline]
     pub fn map(self, f: impl Fn(f64) -> f64) -> Self {
         Self::new(f(self.x), f(self.y), f(self.z))
+    }
+
+    /// The size of its largest component, none of which may be NaN.
+    #[inline(always)]
+    pub(crate) fn reach(self) -> f64 {
+        greater(greater(self.x.abs(), self.y.abs()), self.z.abs())
     }
 
     /// The axis of the component that is largest in size.

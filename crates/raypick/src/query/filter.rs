@@ -47,7 +47,7 @@ impl<'a> Query<'a> {
     }
 
     /// Whether an object can be the answer to a query that nothing hides from: a selection, or one in world space.
-    #[inline]
+    #[inline(always)]
     pub(super) fn takes_part(&self, instance: InstanceRef) -> bool {
         self.admit(instance).is_ok() && instance.object.presence != Presence::Blocker && !instance.has_collapsed()
     }

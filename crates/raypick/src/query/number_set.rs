@@ -32,7 +32,13 @@ impl NumberSet {
 
     pub fn to_vec(&self) -> Vec<u32> {
         let mut numbers = Vec::with_capacity(self.0.iter().map(|word| word.count_ones() as usize).sum());
-        for (&(mut word), first) in self.0.iter().zip((0..=u32::MAX).step_by(64)) {
+        self.append_to(&mut numbers, 0);
+        numbers
+    }
+
+    /// Adds each of its numbers, plus `offset`, to a list.
+    fn append_to(&self, numbers: &mut Vec<u32>, offset: u32) {
+        for (&(mut word), first) in self.0.iter().zip((offset..=u32::MAX).step_by(64)) {
             if word == u64::MAX {
                 numbers.extend(first..=first + 63);
                 continue;
@@ -43,17 +49,18 @@ impl NumberSet {
                 first + bit
             }));
         }
-        numbers
     }
 }
 
 /// Some numbers from the lowest up, each once.
 pub(super) fn sorted(mut numbers: Vec<u32>) -> Vec<u32> {
+    let (least, most) = numbers.iter().fold((u32::MAX, 0), |(least, most), &it| (least.min(it), most.max(it)));
     // A set costs a pass over all the numbers that it could hold, which pays unless it holds very few of them.
-    if numbers.len() * 1024 > numbers.iter().max().map_or(0, |&largest| largest as usize) {
-        let mut set = NumberSet::default();
-        set.extend(&numbers);
-        return set.to_vec();
+    if numbers.len() > 32 && numbers.len() * 256 > (most - least) as usize {
+        let mut set = NumberSet(vec![0; (most - least) as usize / 64 + 1]);
+        numbers.drain(..).for_each(|number| set.insert(number - least));
+        set.append_to(&mut numbers, least);
+        return numbers;
     }
     numbers.sort_unstable();
     numbers.dedup();

@@ -9,7 +9,7 @@ use super::Query;
 use super::rounding::f64_error;
 use crate::bvh::SpatialTest;
 use crate::camera::PickFrustum;
-use crate::math::Vec3;
+use crate::math::{Vec3, lesser};
 use crate::scene::{InstanceRef, Pass};
 use crate::tolerance::{MOST_ROUNDING, SAME_PIXEL};
 
@@ -172,19 +172,26 @@ impl<'a> Query<'a> {
         test: &dyn SpatialTest,
         (origin, end): (Vec3, f64),
         mut nearest_on: impl FnMut(InstanceRef<'a>, f64) -> Option<T>,
-        rank: impl Fn(&T) -> Rank,
+        (distance, rank): (impl Fn(&T) -> f64, impl Fn(&T) -> Rank),
     ) -> Option<T> {
-        // An object's box has room for its own rounding, so the search need allow only for that of `f64`.
-        let limit_for = |horizons: Limits| horizons[DEPTH] + 2.0 * f64_error(origin, horizons[DEPTH]);
-        let search = |horizons, enter: &mut Enter<T>| {
-            let mut limit = limit_for(horizons);
-            self.scene.traverse(passes, test, end.min(limit), &mut |instance, _| {
-                if let Some(hit) = &nearest_on(instance, end.min(limit + instance.placement.tie_limit())) {
-                    limit = limit_for(enter(hit, &rank(hit)));
-                }
-                limit
-            });
-        };
-        winner(search, |_| true)
+        // The latest hit, and the earlier ones that may tie with it. Each has the least distance at which it could.
+        let (mut nearest, mut rivals, mut limit) = (None::<(f64, T)>, Vec::new(), end);
+        self.scene.traverse(passes, test, end, &mut |instance, _| {
+            let rounding = instance.placement.tie_limit();
+            let Some(hit) = nearest_on(instance, lesser(limit + rounding, end)) else { return limit };
+            // An object's box has room for its own rounding, so the search need allow only for that of `f64`.
+            let horizon = distance(&hit) + rounding;
+            limit = lesser(horizon + 4.0 * f64_error(origin, horizon), limit);
+            if let Some(rival) = nearest.as_ref().filter(|&&(least, _)| least <= limit) {
+                rivals.push(*rival);
+            }
+            nearest = Some((distance(&hit) - rounding, hit));
+            limit
+        });
+        if rivals.is_empty() {
+            return nearest.map(|(_, hit)| hit);
+        }
+        let tied = rivals.iter().chain(&nearest).filter(|&&(least, _)| least <= limit);
+        winner(|_, enter| tied.clone().for_each(|(_, hit)| _ = enter(hit, &rank(hit))), |_| true)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Handle, Object, Placement, Winding};
 use crate::bvh::{Indexing, SpatialTest};
-use crate::geometry::{Corners, Demand, Form, Primitives, Traversal, Visit, is_sound};
+use crate::geometry::{Corners, Demand, Form, Primitives, Traversal, Visit};
 use crate::math::{Aabb, Affine, Vec3};
 
 /// An object with all that the scene knows of it.
@@ -31,8 +31,14 @@ impl<'a> InstanceRef<'a> {
         &self.placement.world_from_local
     }
 
+    #[inline(always)]
     pub fn world_from_stored(&self) -> Affine {
-        Affine { translation: self.world_from_local().point(self.primitives().origin()), ..*self.world_from_local() }
+        let (origin, world_from_local) = (self.primitives().origin(), *self.world_from_local());
+        if origin == Vec3::ZERO {
+            world_from_local
+        } else {
+            Affine { translation: world_from_local.point(origin), ..world_from_local }
+        }
     }
 
     /// Whether the fronts of its triangles are wound clockwise. A shape's facets never are.
@@ -46,22 +52,19 @@ impl<'a> InstanceRef<'a> {
         self.world_from_local().bounds(self.object.geometry.bounds())
     }
 
+    #[inline]
     pub fn world_corners(&self, stored: &[Vec3]) -> Corners {
         let world_from_stored = self.world_from_stored();
         stored.iter().map(|&corner| world_from_stored.point(corner)).collect()
     }
 
     /// Whether it has surfaces that its transform has shrunk to a line or a point, so that nothing of them is drawn.
+    #[inline]
     pub fn has_collapsed(&self) -> bool {
         let [x, y, z] = self.world_from_local().axes;
-        [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.cross(*b) == Vec3::ZERO) && self.form().is_surface()
-    }
-
-    /// A stored corner of its first primitive, if that can be hit. This shows at little cost that it has one.
-    #[inline]
-    pub fn sound_vertex(&self) -> Option<Vec3> {
-        let corners = (self.primitives().count() > 0).then(|| self.primitives().corners(0))?;
-        is_sound(&corners).then(|| corners[0])
+        !self.placement.is_solid
+            && [(x, y), (y, z), (z, x)].iter().all(|(a, b)| a.cross(*b) == Vec3::ZERO)
+            && self.form().is_surface()
     }
 
     /// Visits the primitives that may matter to a query, with their stored corners, and returns the last limit.
@@ -79,10 +82,13 @@ impl<'a> InstanceRef<'a> {
         visit: &mut Visit,
     ) -> f64 {
         let reach = primitives.stored_bounds().reach();
-        test.in_space(&self.world_from_stored(), reach, &mut |test| {
+        // A copy of the usual one would be read before it had been written out, which stalls.
+        let moved = (primitives.origin() != Vec3::ZERO).then(|| self.world_from_stored());
+        test.in_space(moved.as_ref().unwrap_or(self.world_from_local()), reach, &mut |test| {
             let mut traversal = Traversal::new(test, reach, limit, indexing, visit);
             traversal.demand = match &mut demand {
                 Demand::Some => Demand::Some,
+                Demand::Best(narrow) => Demand::Best(*narrow),
                 Demand::All => Demand::All,
                 Demand::Numbers(take) => Demand::Numbers(*take),
                 Demand::Corners(take) => Demand::Corners(*take),

@@ -69,9 +69,10 @@ pub struct Scene {
     indexing: Indexing,
 }
 
+#[repr(C, align(32))]
 struct Entry {
-    object: Object,
     order: u64,
+    object: Object,
 }
 
 impl Scene {
@@ -141,8 +142,8 @@ impl Scene {
             prefetch_ahead(&self.placements[slot as usize..=slot as usize]);
         }
         let placement = &mut self.placements[slot as usize];
-        placement.world_from_local = world_from_local;
-        self.top_levels[placement.pass as usize].set(slot, &Placement { world_from_local, ..*placement });
+        (placement.world_from_local, placement.is_solid) = (world_from_local, false);
+        self.top_levels[placement.pass as usize].set(slot, &Placement { world_from_local, ..*placement }, None);
     }
 
     /// Changes an object's flags, id or geometry. If the result is refused, the object stays as it was.
@@ -219,7 +220,7 @@ impl Scene {
         (0..self.entries.len() as u32).filter_map(|slot| self.in_slot(slot))
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_slot(&self, slot: u32) -> Option<InstanceRef<'_>> {
         let (Entry { object, order }, placement) =
             (self.entries[slot as usize].as_ref()?, &self.placements[slot as usize]);
@@ -244,7 +245,9 @@ impl Scene {
         let placement = &mut self.placements[slot as usize];
         *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
         (self.len, self.occupied) = (self.len + 1, self.occupied ^ slot);
-        self.top_levels[placement.pass as usize].set(slot, placement);
+        // Most objects never move, so the box that they start with is worth tightening. One that is alone needs none.
+        let ellipsoid_scale = (self.len > 1).then(|| entry.object.geometry.primitives().ellipsoid_scale()).flatten();
+        self.top_levels[placement.pass as usize].set(slot, placement, ellipsoid_scale);
         self.sharers.extend(entry.object.geometry.primitives().identity().map(|identity| (identity, slot)));
         self.paddings.count(&entry.object.geometry, 1);
         self.entries[slot as usize] = Some(entry);

@@ -50,9 +50,8 @@ pub enum Winding {
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[repr(C)]
 pub struct Object {
-    /// What it is made of.
-    pub geometry: Geometry,
     /// A number of your own, which comes back in hits. Ids may repeat; the default is 0.
     pub id: u64,
     /// One bit for each layer that it is on; the default is the lowest bit. A query sees it if they share one.
@@ -67,11 +66,13 @@ pub struct Object {
     pub sides: Sides,
     /// Which side of a triangle is its front.
     pub winding: Winding,
-    /// Its own section planes, in world space. Each keeps the side that its normal points to.
-    pub sections: Vec<Plane>,
     /// Whether sections show it as solid, with a face on each plane that cuts it. It must be closed, and all
     /// wound one way.
     pub capped: bool,
+    /// Its own section planes, in world space. Each keeps the side that its normal points to.
+    pub sections: Vec<Plane>,
+    /// What it is made of.
+    pub geometry: Geometry,
     /// Its alpha test.
     pub cutout: Option<Cutout>,
 }

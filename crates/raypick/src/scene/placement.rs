@@ -40,17 +40,21 @@ pub(super) enum Bounds {
     Anywhere,
 }
 
+/// What a query reads comes first, and lies in as few cache lines as it can.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
 pub(crate) struct Placement {
     pub world_from_local: Affine,
-    /// Around the geometry, in local space.
-    pub(super) extent: Extent,
     pub(super) reach: f32,
     /// The share of `reach` that its hits may tie within, in local space.
     pub(super) tie: f32,
     /// Odd while the slot holds an object.
     pub(super) generation: u32,
     pub pass: Pass,
+    /// Whether its transform is known not to be flat. A move does not take the time to find out.
+    pub(super) is_solid: bool,
+    /// Around the geometry, in local space.
+    pub(super) extent: Extent,
 }
 
 impl Placement {
@@ -76,7 +80,13 @@ impl Placement {
         };
         let pass = if object.overlay { Pass::Overlay } else { Pass::World };
         let tie = TIE_SHARE as f32 * reach.min((TIE_SIZES * size) as f32);
-        Self { world_from_local, extent, reach, tie, generation, pass }
+        Self { world_from_local, extent, reach, tie, generation, pass, is_solid: !world_from_local.is_flat() }
+    }
+
+    /// Whether its transform loses a dimension, or more.
+    #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        !self.is_solid && self.world_from_local.is_flat()
     }
 
     /// The same, with no transform.
@@ -112,8 +122,11 @@ impl Placement {
 
     /// A world box, measured from `anchor`, around everything that could tie with one of its hits; and whether
     /// the anchor is so far away that the box is coarse.
+    ///
+    /// The box around a turned box can have five times its volume, but that around a turned ellipsoid hardly grows. So an
+    /// [`ellipsoid_scale`](crate::geometry::Primitives::ellipsoid_scale) gives a tighter one, for a third more time.
     #[inline(always)]
-    pub(super) fn padded_bounds(&self, anchor: &Anchor) -> (Bounds, bool) {
+    pub(super) fn padded_bounds(&self, anchor: &Anchor, ellipsoid_scale: Option<f32>) -> (Bounds, bool) {
         let (center, half) = match self.extent {
             Extent::Nothing => return (Bounds::Nowhere, false),
             Extent::Endless => return (Bounds::Anywhere, false),
@@ -123,7 +136,11 @@ impl Placement {
         let narrow = |vector: Vec3| Vec3A::new(vector.x as f32, vector.y as f32, vector.z as f32);
         let [x, y, z] = self.world_from_local.axes;
         let (x, y, z) = (narrow(x).abs(), narrow(y).abs(), narrow(z).abs());
-        let (center, half) = (narrow(center - anchor.point), x * half[0] + y * half[1] + z * half[2]);
+        let (center, a, b, c) = (narrow(center - anchor.point), x * half[0], y * half[1], z * half[2]);
+        let half = ellipsoid_scale.filter(|&scale| scale < 2.0).map_or(a + b + c, |scale| {
+            let lengths = (a * a + b * b + c * c + LEAST_LENGTH * LEAST_LENGTH).sqrt();
+            (lengths * (scale * (1.0 + 8.0 * F32_ROUNDING) as f32)).min(a + b + c)
+        });
         // No part of the box goes through more than twelve roundings; the tie limit is widened for its own.
         const ROOM: f32 = (PADDING + 12.0 * F32_ROUNDING) as f32;
         let tie = (x + y + z) * ((1.0 + 12.0 * F32_ROUNDING) as f32 * self.tie + LEAST_LENGTH);

@@ -19,7 +19,7 @@ impl Scene {
             object.geometry = posed.into();
             let placement = &mut self.placements[handle.slot as usize];
             *placement = Placement::new(object, placement.world_from_local, placement.generation);
-            self.top_levels[placement.pass as usize].set(handle.slot, placement);
+            self.top_levels[placement.pass as usize].set(handle.slot, placement, None);
         }
         Ok(())
     }

@@ -22,11 +22,12 @@ pub(super) struct TopLevel {
 impl TopLevel {
     /// Gives an object the box of its placement. Its `id` is small, and need be unique only here.
     #[inline(always)]
-    pub fn set(&mut self, id: u32, placement: &Placement) {
+    pub fn set(&mut self, id: u32, placement: &Placement, ellipsoid_scale: Option<f32>) {
         if self.anchor.is_none() {
             self.anchor = placement.center().filter(|center| center.is_finite()).map(Anchor::at);
         }
-        let (bounds, is_coarse) = placement.padded_bounds(self.anchor.as_ref().unwrap_or(&Anchor::default()));
+        let (bounds, is_coarse) =
+            placement.padded_bounds(self.anchor.as_ref().unwrap_or(&Anchor::default()), ellipsoid_scale);
         if !((is_coarse || self.sites.is_some()) && self.set_in_site(id, *placement, is_coarse)) {
             self.objects.write(id, bounds);
         }
@@ -39,7 +40,7 @@ impl TopLevel {
         let sites = self.sites.get_or_insert_default();
         let was_in_site = sites.holds(id);
         let Some((top, member)) = sites.enter(id, offset) else { return false };
-        top.set(member, &placement);
+        top.set(member, &placement, None);
         if !was_in_site {
             self.objects.write(id, Bounds::Nowhere);
         }

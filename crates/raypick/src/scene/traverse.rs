@@ -18,7 +18,7 @@ impl Scene {
         passes: &[Pass],
         test: &dyn SpatialTest,
         limit: f64,
-        visit: &mut dyn FnMut(InstanceRef<'a>, Overlap) -> f64,
+        visit: &mut impl FnMut(InstanceRef<'a>, Overlap) -> f64,
     ) -> f64 {
         self.traverse_slots(passes, test, limit, false, &mut |slot, overlap| {
             self.in_slot(slot).map_or(GO_ON, |instance| visit(instance, overlap))
@@ -30,15 +30,16 @@ impl Scene {
         &'a self,
         test: &dyn SpatialTest,
         limit: f64,
-        visit: &mut dyn FnMut(InstanceRef<'a>, Overlap),
+        visit: &mut impl FnMut(InstanceRef<'a>, Overlap),
     ) {
-        if let Some(instance) = self.only_object().filter(|instance| instance.form().analytic().is_none()) {
-            return visit(instance, Overlap::Partial);
-        }
-        self.traverse_slots(&Pass::IN_ORDER, test, limit, true, &mut |slot, overlap| {
+        let visit: &mut dyn FnMut(_, _) -> _ = &mut |slot, overlap| {
             self.in_slot(slot).into_iter().for_each(|instance| visit(instance, overlap));
             GO_ON
-        });
+        };
+        match self.only_object().filter(|instance| instance.form().analytic().is_none()) {
+            Some(instance) => visit(instance.handle.slot, Overlap::Partial),
+            None => self.traverse_slots(&Pass::IN_ORDER, test, limit, true, visit),
+        };
     }
 
     /// The same objects in the order of memory, for several passes over many of them.

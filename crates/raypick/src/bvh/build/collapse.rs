@@ -8,6 +8,7 @@ use arrayvec::ArrayVec;
 use super::prim_ref::{Lanes, corners, half_area};
 use super::{PrimRef, TimeSlice};
 use crate::bvh::{Bvh8, Child, LeafRef, Node, WIDTH, large_vec};
+use crate::math::lesser;
 
 /// A subtree over a run of the sorted items.
 pub(super) struct Binary {
@@ -56,11 +57,6 @@ impl Binary {
             }
         }
     }
-}
-
-#[inline(always)]
-fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
 }
 
 /// Lays the tree out depth first, with each node's children side by side.

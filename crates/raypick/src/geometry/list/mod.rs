@@ -35,6 +35,8 @@ pub(crate) struct List<const N: usize> {
     /// Around the stored offsets, and the largest coordinate of that.
     bounds: Aabb,
     reach: f64,
+    sample_vertices: Option<[Vec3; 4]>,
+    ellipsoid_scale: OnceLock<f32>,
     /// Its leaves hold the numbers of the primitives that can be hit. The vertices stay in the caller's buffers.
     tree: Lazy<Bvh8>,
     /// A copy of each leaf's triangles, which makes queries faster and the index five times as large.
@@ -70,12 +72,21 @@ impl<const N: usize> List<N> {
     }
 
     fn assemble(positions: Positions, indices: Indices, ranges: IndexRanges, bounds: Aabb) -> Self {
+        let view = View::<N> { offsets: positions.offsets(), indices: indices.view() };
+        let count = indices.len(positions.len()) / N;
+        let quarters = [0, 1, 2, 3].map(|quarter| count * quarter / 4);
+        let sound = |&primitive: &usize| primitive < count && view.prim_ref(primitive).is_some();
+        let sample_vertices = quarters.into_iter().find(sound).map(|first| {
+            quarters.map(|primitive| Vec3::of(view.corners(if sound(&primitive) { primitive } else { first })[0]))
+        });
         Self {
+            sample_vertices,
             positions,
             indices,
             ranges,
             bounds,
             reach: bounds.reach(),
+            ellipsoid_scale: OnceLock::new(),
             tree: Lazy::default(),
             blocks: OnceLock::new(),
             vertex_index: OnceLock::new(),
@@ -133,16 +144,29 @@ impl<const N: usize> Primitives for List<N> {
         self.indices.len(self.positions.len()) / N
     }
 
+    #[inline]
     fn corners(&self, primitive: u32) -> Corners {
-        self.view().corners(primitive as usize).into_iter().map(Vec3::of).collect()
+        let mut corners = Corners::new();
+        self.view().corners(primitive as usize).iter().for_each(|&corner| corners.push(Vec3::of(corner)));
+        corners
     }
 
     fn vertices(&self, primitive: u32) -> ArrayVec<u32, 3> {
         self.indices.primitive::<N>(primitive as usize).into_iter().collect()
     }
 
+    fn sample_vertices(&self) -> Option<&[Vec3; 4]> {
+        self.sample_vertices.as_ref()
+    }
+
     fn origin(&self) -> Vec3 {
         self.positions.origin()
+    }
+
+    fn ellipsoid_scale(&self) -> Option<f32> {
+        // A pass over more vertices would be felt in the first pick.
+        let is_quick = self.positions.len() <= (N * self.count()).min(1 << 16);
+        is_quick.then(|| *self.ellipsoid_scale.get_or_init(|| self.positions.ellipsoid_scale(self.bounds)))
     }
 
     fn traverse(&self, traversal: &mut Traversal) {
@@ -160,7 +184,7 @@ impl<const N: usize> Primitives for List<N> {
         };
         traversal.are_all_sound = true;
         let leaves = blocks.map_or(Strided::of(&tree.leaves), |blocks| Strided::of(blocks));
-        let wants_all = !matches!(traversal.demand, Demand::Some);
+        let wants_all = !matches!(traversal.demand, Demand::Some | Demand::Best(_));
         traversal.test.traverse(
             Nodes { wants_all, ..Nodes::new(&tree.nodes, leaves) },
             traversal.bound,

@@ -8,7 +8,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::List;
 use crate::bvh::{
-    ANYWHERE, Child, EdgeTest, LeafRef, NodeTest, Nodes, PACKET, Packet, PacketVisitor, RayTest, Strided,
+    ANYWHERE, Child, EdgeTest, LeafRef, NodeTest, Nodes, Order, PACKET, Packet, PacketVisitor, RayTest, Strided,
 };
 use crate::bvh::{TraversalRay, prefetch, set_bits, traverse};
 use crate::geometry::triangle::ExactTest;
@@ -49,9 +49,10 @@ impl List<3> {
         let (test, mut exact) =
             (RayTest::new(ray, cast.start, self.reach, None), ExactTest::beside(ray, [cast.start, cast.end]));
         traverse(
+            simd,
             nodes,
             (Child::Node(0), ANYWHERE),
-            ray.depth_after(cast.end),
+            (ray.depth_after(cast.end), Order::DepthFirst),
             #[inline(always)]
             |node, bound| test.boxes(simd, node, bound),
             #[inline(always)]

@@ -232,6 +232,10 @@ impl Primitives for Shape {
         self.flat_triangles().first().map_or_else(Corners::new, |&corners| corners.into())
     }
 
+    fn ellipsoid_scale(&self) -> Option<f32> {
+        matches!(self, Self::Sphere { .. }).then_some(1.0)
+    }
+
     fn intersect(&self, cast: &LocalCast, sink: &mut HitSink) -> usize {
         self.cross(cast, sink);
         0

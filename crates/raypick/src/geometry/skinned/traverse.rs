@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch};
 use glam::Vec3A;
 
 use super::PosedMesh;
@@ -13,7 +14,7 @@ use super::clusters::{Clusters, Contents, Group};
 use super::pool::slice;
 use super::skinned_bounds::Span;
 use super::skinning::Joint;
-use crate::bvh::{Child, Hierarchy, Indexing, LeafRef, Node, WIDTH, set_bits, traverse};
+use crate::bvh::{Child, Hierarchy, Indexing, LeafRef, Node, Order, WIDTH, set_bits, traverse};
 use crate::geometry::interface::intersect_triangles;
 use crate::geometry::{Block, Corners, HitSink, List, LocalCast, Primitives, Traversal};
 use crate::math::{Aabb, Vec3};
@@ -114,10 +115,10 @@ impl PosedMesh {
                 if cost <= traversal.bound {
                     let tree = ClusterTree { group: self.group(clusters, root, true), node: Node::EMPTY };
                     let boxes = |node: &Node, bound| test.test_boxes(node, bound);
-                    traverse(tree, (clusters.child(root), cost), traversal.bound, boxes, |leaf, cost, _| {
+                    dispatch!(Level::baseline(), simd => traverse(simd, tree, (clusters.child(root), cost), (traversal.bound, Order::DepthFirst), boxes, |leaf, cost, _| {
                         traversal.block(&self.skin(clusters, leaf), leaf.len(), cost);
                         traversal.bound
-                    });
+                    }));
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! The point of a scene that is closest to another.
 
 use super::{Bulge, Measure, Touch};
-use crate::bvh::{AnyNodeTest, SpatialTest, SphereQuery, SphereRole};
+use crate::bvh::{AnyNodeTest, SpatialTest, SphereQuery, SphereRole, Wanted};
 use crate::math::{Affine, Scalar, Vec3, closest_to_origin};
 use crate::parallel;
 use crate::query::{Hit, Query};
@@ -9,6 +9,13 @@ use crate::scene::Pass;
 
 /// Distance from a sphere's centre.
 pub(super) struct Distance(pub SphereQuery);
+
+impl Distance {
+    /// For a query about all that is within a radius.
+    pub fn within(center: Vec3, radius: f64, wanted: Wanted) -> Self {
+        Self(SphereQuery { center, role: SphereRole::Overlap { radius, wanted } })
+    }
+}
 
 impl SpatialTest for Distance {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
@@ -21,6 +28,7 @@ impl Measure for Distance {
         self.0.center
     }
 
+    #[inline(always)]
     fn touch(&self, corners: &[Vec3], _limit: f64) -> Option<Touch> {
         let point = closest_to_origin(corners);
         Some(Touch { distance: point.length(), point, normal: -point })

@@ -7,17 +7,19 @@ mod closest;
 mod contacts;
 mod cuboid;
 mod custom;
+mod lanes;
 mod overlap;
 mod samples;
 mod shapes;
 mod sphere;
 mod sweep;
 
+use self::contacts::Subject;
 pub use self::custom::Piece;
 pub use self::overlap::Volume;
 use super::ray::WorldHit;
 use super::{Hit, Query, Rank};
-use crate::bvh::SpatialTest;
+use crate::bvh::{STOP, SpatialTest};
 use crate::geometry::{Corners, Detail, LocalHit, OnTriangle, SpriteHit};
 use crate::math::{Cone, Plane, Ray, Vec3, closest_to_origin, closest_weights, weighted};
 use crate::scene::{InstanceRef, Pass};
@@ -35,7 +37,8 @@ struct Touch {
 
 impl Touch {
     /// What orders the touches on one object. A sweep may overlap much of it at the start, and then the nearest part leads.
-    fn order(&self, measure: &dyn Measure) -> [f64; 2] {
+    #[inline(always)]
+    fn order(&self, measure: &(impl Measure + ?Sized)) -> [f64; 2] {
         [self.distance, measure.center_if_at_start(self.distance).map_or(0.0, |center| center.distance(self.point))]
     }
 }
@@ -72,7 +75,19 @@ trait Measure: SpatialTest {
     /// Where it first comes to what some corners span. It may give `None` if that is beyond `limit`.
     fn touch(&self, corners: &[Vec3], limit: f64) -> Option<Touch>;
 
+    /// The same, but unless it is at the start of a path, its point may be left for [`locate`](Self::locate) to find.
+    #[inline(always)]
+    fn rough_touch(&self, corners: &[Vec3], limit: f64) -> Option<Touch> {
+        self.touch(corners, limit)
+    }
+
+    #[inline(always)]
+    fn locate(&self, _corners: &[Vec3], rough: Touch) -> Touch {
+        rough
+    }
+
     /// Whether there is such a touch, up to `limit`.
+    #[inline]
     fn touches(&self, corners: &[Vec3], limit: f64) -> bool {
         self.touch(corners, limit).is_some_and(|touch| touch.distance <= limit)
     }
@@ -145,7 +160,7 @@ struct Contact<'a> {
 
 impl Contact<'_> {
     /// `None` on a face that the object's transform has collapsed.
-    fn hit(&self, measure: &dyn Measure) -> Option<Hit> {
+    fn hit(&self, measure: &(impl Measure + ?Sized)) -> Option<Hit> {
         let (Self { instance, touch: Touch { distance, point, normal }, .. }, origin) = (*self, measure.origin());
         let surface = match self.part {
             Part::Cap(plane) => WorldHit::on_cap(instance, plane, -normal, distance).hit_at(origin + point),
@@ -154,9 +169,10 @@ impl Contact<'_> {
                 WorldHit::new(instance, LocalHit::on_shape(distance, own, front_face))?.hit_at(origin + point)
             }
             Part::Primitive(index, count, corners) => {
-                let world = instance.world_corners(&corners[..count]);
-                let weights = closest_weights(&world.iter().map(|&at| at - origin - point).collect::<Corners>());
-                let point = weighted(&world, weights);
+                let ([a, b, c], placed) = (corners, instance.world_from_stored());
+                let world @ [a, b, c] = [placed.point(a), placed.point(b), placed.point(c)];
+                let weights = closest_weights(&[a - origin - point, b - origin - point, c - origin - point][..count]);
+                let point = weighted(&world[..count], weights);
                 if count < 3 {
                     let sprite =
                         instance.form().billboards().map(|it| Detail::Sprite(SpriteHit { index, uv: it.anchor() }));
@@ -199,24 +215,23 @@ impl<'a> Query<'a> {
     fn nearest_contact(
         &self,
         passes: &[Pass],
-        measure: &dyn Measure,
+        measure: &impl Measure,
         limit: f64,
         counts: impl Fn(InstanceRef<'a>) -> bool,
     ) -> Option<Contact<'a>> {
         let nearest_on = |instance, limit| {
-            let mut nearest: Option<Contact> = None;
-            let key = |contact: &Contact| (contact.touch.order(measure), contact.part.index());
             if counts(instance) {
-                self.contacts(instance, measure, limit, &mut |contact| match &nearest {
-                    Some(nearest) if key(nearest) <= key(contact) => nearest.touch.distance,
-                    _ => nearest.insert(*contact).touch.distance,
-                });
+                Subject::new(self, instance, measure.origin()).nearest(measure, limit, STOP)
+            } else {
+                None
             }
-            nearest
         };
         match self.scene.only_object() {
             Some(instance) if passes.contains(&instance.placement.pass) => nearest_on(instance, limit),
-            _ => self.nearest_among(passes, measure, (measure.origin(), limit), nearest_on, |it| it.rank(measure)),
+            _ => {
+                let (distance, rank) = (|it: &Contact| it.touch.distance, |it: &Contact| it.rank(measure));
+                self.nearest_among(passes, measure, (measure.origin(), limit), nearest_on, (distance, rank))
+            }
         }
     }
 }

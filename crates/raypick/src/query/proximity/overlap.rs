@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 
+use smallvec::SmallVec;
+
 use super::closest::Distance;
 use super::contacts::Subject;
 use super::cuboid::Cuboid;
 use super::{Contact, Measure, Part};
-use crate::bvh::{GO_ON, Overlap, STOP, SphereQuery, SphereRole, Wanted};
+use crate::bvh::{GO_ON, Overlap, STOP, Wanted};
 use crate::error::{Result, require};
 use crate::geometry::Demand;
 use crate::math::{IntoMatrix, Scalar, Vec3};
@@ -34,7 +36,7 @@ pub struct Volume(Solid);
 #[derive(Clone, Debug, PartialEq)]
 enum Solid {
     Sphere(Vec3, f64),
-    Cuboid(Box<Cuboid>),
+    Cuboid(Cuboid),
 }
 
 impl Volume {
@@ -47,17 +49,7 @@ impl Volume {
 
     /// The box from `-half_size` to `half_size`, placed by a transform.
     pub fn cuboid<S: Scalar, M>(half_size: impl Into<[S; 3]>, world_from_box: impl IntoMatrix<M>) -> Result<Self> {
-        Ok(Self(Solid::Cuboid(Cuboid::new(Vec3::of(half_size), world_from_box.into_matrix(), None)?.into())))
-    }
-
-    /// Calls `run` with its measure, and with the limit within which that touches what overlaps it.
-    fn with_measure<T>(&self, wanted: Wanted, run: impl FnOnce(&dyn Measure, f64) -> T) -> T {
-        match self.0 {
-            Solid::Sphere(center, radius) => {
-                run(&Distance(SphereQuery { center, role: SphereRole::Overlap { radius, wanted } }), radius)
-            }
-            Solid::Cuboid(ref cuboid) => run(&cuboid.wanting(wanted), 0.0),
-        }
+        Ok(Self(Solid::Cuboid(Cuboid::new(Vec3::of(half_size), world_from_box.into_matrix(), None)?)))
     }
 }
 
@@ -67,54 +59,75 @@ impl<'a> Query<'a> {
     /// One that only surrounds the volume does not; [`contains`](Self::contains) tells that. Culled faces count, blockers
     /// do not, and the options' range does not apply.
     pub fn overlapping(&self, volume: &Volume) -> Vec<Handle> {
-        self.for_each_near(volume, Wanted::Touches, |query, instance, overlap, measure, limit| {
-            query.touches(instance, overlap, measure, limit).then_some(instance.handle)
-        })
+        match volume.0 {
+            Solid::Sphere(center, radius) => {
+                self.objects_touching(&Distance::within(center, radius, Wanted::Touches), radius)
+            }
+            Solid::Cuboid(ref cuboid) => self.objects_touching(cuboid, 0.0),
+        }
     }
 
     /// The triangles, segments, points and sprites that reach into a volume, by object. Shapes have none, and triangles
     /// with no area are left out.
     pub fn overlapping_primitives(&self, volume: &Volume) -> Vec<Selected> {
-        self.for_each_near(volume, Wanted::Touches, |query, instance, _, measure, limit| {
-            query.parts_in(instance, measure, limit, false)
-        })
+        self.parts_overlapping(volume, Wanted::Touches)
     }
 
     /// The vertices that lie in a volume, by object. Shapes have none.
     pub fn overlapping_vertices(&self, volume: &Volume) -> Vec<Selected> {
-        self.for_each_near(volume, Wanted::Corners, |query, instance, _, measure, limit| {
-            query.parts_in(instance, measure, limit, true)
+        self.parts_overlapping(volume, Wanted::Corners)
+    }
+
+    fn objects_touching(&self, measure: &impl Measure, limit: f64) -> Vec<Handle> {
+        self.for_each_near(measure, limit, |query, instance, overlap| {
+            query.touches(instance, overlap, measure, limit).then_some(instance.handle)
         })
     }
 
-    /// What `find` gives for each object whose box may overlap a volume, in the order of insertion.
-    fn for_each_near<T>(
-        &self,
-        volume: &Volume,
-        wanted: Wanted,
-        find: impl Fn(&Self, InstanceRef<'a>, Overlap, &dyn Measure, f64) -> Option<T>,
-    ) -> Vec<T> {
-        let query = Self { options: Options { range: Options::new().range, ..self.options }, ..*self };
-        let mut found = Vec::new();
-        volume.with_measure(wanted, |measure, limit| {
-            self.scene.traverse_all(measure, limit, &mut |instance, overlap| {
-                let answer =
-                    self.takes_part(instance).then(|| find(&query, instance, overlap, measure, limit)).flatten();
-                found.extend(answer.map(|answer| (instance.order, answer)));
+    fn parts_overlapping(&self, volume: &Volume, wanted: Wanted) -> Vec<Selected> {
+        let find = |measure: &dyn Measure, limit| {
+            self.for_each_near(measure, limit, |query, instance, _| {
+                query.parts_in(instance, measure, limit, wanted == Wanted::Corners)
             })
-        });
-        found.sort_unstable_by_key(|&(order, _)| order);
-        found.into_iter().map(|(_, answer)| answer).collect()
+        };
+        match volume.0 {
+            Solid::Sphere(center, radius) => find(&Distance::within(center, radius, wanted), radius),
+            Solid::Cuboid(ref cuboid) => find(&cuboid.wanting(wanted), 0.0),
+        }
     }
 
-    fn touches(&self, instance: InstanceRef<'a>, overlap: Overlap, measure: &dyn Measure, limit: f64) -> bool {
+    /// What `find` gives for each object whose box a measure may touch within `limit`, in the order of insertion.
+    fn for_each_near<T>(
+        &self,
+        measure: &dyn Measure,
+        limit: f64,
+        find: impl Fn(&Self, InstanceRef<'a>, Overlap) -> Option<T>,
+    ) -> Vec<T> {
+        let query = Self { options: Options { range: Options::new().range, ..self.options }, ..*self };
+        let mut found = SmallVec::<[_; 8]>::new();
+        self.scene.traverse_all(measure, limit, &mut |instance, overlap| {
+            if self.takes_part(instance)
+                && let Some(answer) = find(&query, instance, overlap)
+            {
+                found.push((instance.order, answer));
+            }
+        });
+        found.sort_unstable_by_key(|&(order, _)| order);
+        found.drain(..).map(|(_, answer)| answer).collect()
+    }
+
+    #[inline]
+    fn touches(&self, instance: InstanceRef<'a>, overlap: Overlap, measure: &impl Measure, limit: f64) -> bool {
         let (subject, surface) = (Subject::new(self, instance, measure.origin()), instance.form().analytic());
         let stop_at = |stored: &[Vec3], overlap| {
             if overlap == Overlap::Inside || measure.touches(&subject.place(stored), limit) { STOP } else { GO_ON }
         };
         // One point of it often settles the matter.
         let is_settled = || match surface {
-            None => instance.sound_vertex().is_some_and(|vertex| stop_at(&[vertex], overlap) == STOP),
+            None => instance.primitives().sample_vertices().is_some_and(|vertices| {
+                let touches = |&vertex| measure.touches(&[subject.placement().point(vertex)], limit);
+                overlap == Overlap::Inside || vertices.iter().fold(false, |any, vertex| any | touches(vertex))
+            }),
             Some(surface) => {
                 subject.closest_in_own_space(surface, Vec3::ZERO).is_some_and(|[at, _]| measure.touches(&[at], limit))
             }
@@ -124,12 +137,7 @@ impl<'a> Query<'a> {
         } else if subject.counts_whole() && surface.is_none() {
             return instance.traverse(measure, limit, self.scene.indexing(), &mut |_, at, it| stop_at(at, it)) == STOP;
         }
-        let mut found = false;
-        self.contacts(instance, measure, limit, &mut |_| {
-            found = true;
-            STOP
-        });
-        found
+        subject.nearest(measure, limit, GO_ON).is_some()
     }
 
     fn parts_in(

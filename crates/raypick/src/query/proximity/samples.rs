@@ -54,7 +54,7 @@ impl<'a> Subject<'a, '_> {
         let (first_half, mut share) = (4.0 * bounds.size().max_element() / f64::from(FIRST_GRID), 1.0);
         for _ in 0..ROUNDS {
             self.sample_grid(around_leader(first_half * share)?, SMALL_GRID, each);
-            let placed = self.placement.point(leader.get()?.point);
+            let placed = self.placement().point(leader.get()?.point);
             self.sample_beside(measure, placed, measure.size() * share, SMALL_GRID, each);
             share *= SHRINKING;
         }
@@ -63,7 +63,7 @@ impl<'a> Subject<'a, '_> {
 
     /// A sample as the new leader, if it counts and beats the old one.
     fn challenge(&self, measure: &dyn Measure, old: Option<Leader>, point: Vec3, normal: Vec3) -> Option<Leader<'a>> {
-        let (placed, part, mut is_kept) = (self.placement.point(point), Part::Surface(normal), false);
+        let (placed, part, mut is_kept) = (self.placement().point(point), Part::Surface(normal), false);
         self.pieces(&[placed], &Bulge::NONE, |_| is_kept = !self.is_culled(measure, &part, point));
         let contact = measure.touch(&[placed], GO_ON).map(|touch| Contact { instance: self.instance, part, touch });
         let center = measure.path().map_or(Vec3::ZERO, |ray| ray.direction * placed.dot(ray.direction).max(ray.start));
@@ -96,7 +96,7 @@ impl<'a> Subject<'a, '_> {
         for cell in 0..count * count {
             let [x, y] = [cell % count, cell / count].map(|step| f64::from(2 * step + 1) / f64::from(count) - 1.0);
             let line = Ray::new(point + across * x + direction.cross(across) * y, direction);
-            if let Some(local) = line.ok().and_then(|line| self.placement.localize(&line)) {
+            if let Some(local) = line.ok().and_then(|line| self.placement().localize(&line)) {
                 self.sample_line(local.origin, local.direction, each);
             }
         }

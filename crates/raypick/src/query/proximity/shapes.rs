@@ -84,14 +84,14 @@ impl<'a> Subject<'a, '_> {
     /// The placed point of a surface that is closest to another in the surface's own space, and its own normal there.
     pub fn closest_in_own_space(&self, surface: &dyn Analytic, point: Vec3) -> Option<[Vec3; 2]> {
         let local = self.local_ray(point, Vec3::X)?;
-        surface.closest_point(local.origin).map(|[point, normal]| [self.placement.point(point), normal])
+        surface.closest_point(local.origin).map(|[point, normal]| [self.placement().point(point), normal])
     }
 
     /// The answer for a round measure, if no uneven scale or section is in a formula's way. It may be that there is no contact.
     fn by_formula(&self, measure: &dyn Measure, surface: &dyn Analytic) -> Option<Option<Contact<'a>>> {
         const MOST_STEPS: usize = 32;
         let contact = |normal, touch| Some(Contact { instance: self.instance, part: Part::Surface(normal), touch });
-        (measure.is_round() && self.placement.is_similarity()).then_some(())?;
+        (measure.is_round() && self.placement().is_similarity()).then_some(())?;
         let Some(ray) = measure.path() else {
             let [point, normal] = self.closest_in_own_space(surface, Vec3::ZERO)?;
             return Some(contact(normal, self.touch(measure, &[point], f64::INFINITY)?));
@@ -104,7 +104,7 @@ impl<'a> Subject<'a, '_> {
         for step in 0..MOST_STEPS {
             let center = ray.direction * distance;
             let [point, normal] = self.closest_in_own_space(surface, center)?;
-            let away = (center - point).normalized().filter(|away| away.dot(self.placement.normal(normal)) >= 0.0)?;
+            let away = (center - point).normalized().filter(|away| away.dot(self.placement().normal(normal)) >= 0.0)?;
             let (gap, rate) = (center.distance(point) - measure.size(), -away.dot(ray.direction));
             if step == 0 && gap <= 0.0 {
                 return None;
@@ -180,7 +180,7 @@ impl<'a> Subject<'a, '_> {
             front_face.is_some_and(|front_face| self.query.culls(self.instance.object, front_face))
         };
         let coarsest: ArrayVec<f64, 3> = faces.iter().map(|quarters| quarters[0].bulge()).collect();
-        let size = self.placement.bounds(self.instance.object.geometry.bounds()).reach();
+        let size = self.placement().bounds(self.instance.object.geometry.bounds()).reach();
         let rounding = 4.0 * F64_ERROR * (size + measure.size());
 
         let (mut best, mut best_face, mut queued) = (None::<Contact>, 0, 0);
@@ -226,8 +226,8 @@ impl<'a> Subject<'a, '_> {
     /// No touch on a patch has a lesser order than this. `None` if there is none.
     fn bound(&self, measure: &dyn Measure, patch: &Patch) -> Option<[f64; 2]> {
         let (corners, bulge) = patch.hull();
-        let (bulge, mut least) = (Bulge(bulge.map(|axis| self.placement.vector(axis))), None::<[f64; 2]>);
-        for half in halves(corners.map(|corner| self.placement.point(corner))) {
+        let (bulge, mut least) = (Bulge(bulge.map(|axis| self.placement().vector(axis))), None::<[f64; 2]>);
+        for half in halves(corners.map(|corner| self.placement().point(corner))) {
             self.pieces(&half, &bulge, |piece| {
                 let Some(distance) = measure.soonest(piece, &bulge) else { return };
                 let bound = [distance, measure.center_if_at_start(distance).map_or(0.0, |at| bulge.gap(piece, at).0)];

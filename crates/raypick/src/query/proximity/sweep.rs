@@ -46,7 +46,7 @@ impl<'a> Query<'a> {
         Ok(self.sweep(&Cuboid::new(Vec3::of(half_size), orientation.into_matrix(), Some(ray))?, &ray))
     }
 
-    fn sweep(&self, measure: &dyn Measure, ray: &Ray) -> Option<Hit> {
+    fn sweep(&self, measure: &impl Measure, ray: &Ray) -> Option<Hit> {
         let counts = |instance: InstanceRef<'a>| {
             ray.start <= ray.end && self.admit(instance).is_ok() && !instance.has_collapsed()
         };

@@ -45,7 +45,8 @@ impl<'a> Query<'a> {
         let tell = |node: &Node, met, space: &Affine| listener.tell_boxes(None, node, met, space.translation);
         let test = WorldRay(ray, listener.is_listening().then_some(&tell));
         let nearest_on = |instance, end| self.nearest_on(instance, ray, end, listener);
-        self.nearest_among(&[pass], &test, (ray.origin, ray.end), nearest_on, |hit| hit.rank(ray))
+        let (distance, rank) = (|hit: &WorldHit| hit.local.distance, |hit: &WorldHit| hit.rank(ray));
+        self.nearest_among(&[pass], &test, (ray.origin, ray.end), nearest_on, (distance, rank))
     }
 
     /// Whether anything is in a ray's way, blockers included. It stops at the first hit that it finds.

@@ -20,16 +20,21 @@ pub(crate) struct WorldHit<'a> {
 impl<'a> WorldHit<'a> {
     /// `None` for a face that the object's transform has collapsed.
     #[inline(always)]
-    pub fn new(instance: InstanceRef<'a>, mut local: LocalHit) -> Option<Self> {
+    pub fn new(instance: InstanceRef<'a>, local: LocalHit) -> Option<Self> {
+        Self::with_normal(instance, local, instance.world_from_local().normal(local.normal))
+    }
+
+    #[inline(always)]
+    fn with_normal(instance: InstanceRef<'a>, mut local: LocalHit, mut normal: Vec3) -> Option<Self> {
         if instance.object.winding == Winding::Clockwise && local.triangle.is_some() {
-            (local.normal, local.front_face) = (-local.normal, !local.front_face);
+            (local.normal, normal, local.front_face) = (-local.normal, -normal, !local.front_face);
         }
         // Adding zero turns -0 into 0.
-        let normal = instance.world_from_local().normal(local.normal).normalized()? + Vec3::ZERO;
-        Some(Self { instance, local, normal, cap: None })
+        Some(Self { instance, local, normal: normal.normalized()? + Vec3::ZERO, cap: None })
     }
 
     /// A hit at a point of the triangle or facet with these stored corners, which is looked at along `sight`.
+    #[inline]
     pub fn on_triangle(
         instance: InstanceRef<'a>,
         primitive: u32,
@@ -39,9 +44,9 @@ impl<'a> WorldHit<'a> {
     ) -> Option<Self> {
         let [a, b, c] = on.corners;
         let normal = (b - a).cross(c - a);
-        let front_face = instance.world_from_local().normal(normal).dot(sight) <= 0.0;
-        let triangle = instance.form().has_own_triangles().then_some(on);
-        Self::new(instance, LocalHit { distance, normal, front_face, primitive, triangle })
+        let in_world = instance.world_from_local().normal(normal);
+        let (front_face, triangle) = (in_world.dot(sight) <= 0.0, instance.form().has_own_triangles().then_some(on));
+        Self::with_normal(instance, LocalHit { distance, normal, front_face, primitive, triangle }, in_world)
     }
 
     /// Where a ray crosses the cap that a section plane leaves. A cap faces the part that was cut away.

@@ -21,7 +21,9 @@ impl<'a> RegionFrustum<'a, '_> {
         let Candidate { instance, .. } = *candidate;
         let (all_in, surface) = (self.is_all_in(candidate), instance.form().analytic().map(|it| it.surface()));
         match surface {
-            None if all_in && self.takes_every_face(instance) && instance.sound_vertex().is_some() => return true,
+            None if all_in && self.takes_every_face(instance) && instance.primitives().sample_vertices().is_some() => {
+                return true;
+            }
             // A solid shows both its front and its back.
             Some(Surface::RoundSolid) if all_in && self.query.options.filter.is_none() => return true,
             Some(Surface::RaysOnly) => return self.a_ray_touches(instance),
