@@ -49,7 +49,7 @@ pub use geometry::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, S
 pub use math::{Aabb, Angle, IntoMatrix, Matrix4, Plane, Ray, Scalar, Vec3};
 pub use query::{Coverage, Cycle, Depth, Region, Selected, Snap, SnapKind, Snapping};
 pub use query::{Faces, Hit, Observer, Options, Query, Rejection, TestedBox};
-pub use query::{Piece, Volume};
+pub use query::{HitImage, Piece, PixelHit, Volume};
 pub use scene::{Handle, Object, Presence, Scene, Sides, Winding};
 
 #[cfg(doctest)]

@@ -59,3 +59,10 @@ pub(crate) const HORIZON: f64 = power_of_two(24);
 
 /// A fold whose cosine is this near to the crease's does not exceed it, so a crease of zero leaves flat faces flat.
 pub(crate) const SAME_COSINE: f64 = power_of_two(-32);
+
+/// What is this many pixels behind all that is drawn around it is hidden, whatever its own ray finds. A surface would have to
+/// be within 3° of edge on to fall so far between two pixel centres.
+pub(crate) const BURIED: f64 = 16.0;
+
+/// A line or point that reaches more pixels than this to each side is never taken to be buried.
+pub(crate) const WIDEST_BURIED: f64 = 16.0;

@@ -36,6 +36,7 @@ pub(crate) use self::sphere::{SphereQuery, SphereRole};
 pub(crate) use self::traverse::{
     ANYWHERE, GO_ON, Hierarchy, INSIDE, Lanes, Nodes, Overlap, STOP, Strided, traverse, traverse_all,
 };
+pub(crate) use self::vectors::{Vectors, bounds_of_corners, center_and_half, three_corners};
 
 /// A bounding volume hierarchy. Its leaves hold up to eight item ids; a user that wants more in a leaf keeps a
 /// parallel array, indexed by [`LeafRef::index`].

@@ -13,6 +13,19 @@ pub(crate) fn three_corners<S: Simd>(simd: S, corners: &[CornerLanes]) -> [Vecto
     [load(simd, &corners[0]), load(simd, &corners[corners.len() / 2]), load(simd, &corners[corners.len() - 1])]
 }
 
+/// The minimum and the maximum of eight primitives, each moved out by a share of its size.
+#[inline(always)]
+pub(crate) fn bounds_of_corners<S: Simd>(simd: S, corners: &[CornerLanes], padding: f32) -> [Vectors<S>; 2] {
+    let [a, b, c] = three_corners(simd, corners);
+    let (mut min, mut max, mut size) = (a, a, f32x8::splat(simd, 0.0));
+    for axis in 0..3 {
+        (min[axis], max[axis]) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
+        size = size.max(max[axis]).max(-min[axis]);
+    }
+    let pad = size.mul_add(padding, f32::MIN_POSITIVE);
+    [sub(min, [pad; 3]), add(max, [pad; 3])]
+}
+
 /// The middles of eight boxes, and half their sizes.
 #[inline(always)]
 pub(crate) fn center_and_half<S: Simd>(min: Vectors<S>, max: Vectors<S>) -> (Vectors<S>, Vectors<S>) {

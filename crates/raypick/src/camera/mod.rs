@@ -169,6 +169,11 @@ impl Camera {
         Self { pixel_size: camera.flat_step(1).length() / half_height, ..camera }
     }
 
+    /// The height of a logical pixel where w is 1; or, in an orthographic camera, anywhere.
+    pub(crate) fn pixel_size(&self) -> f64 {
+        self.pixel_size
+    }
+
     /// Where the picture is in the window.
     pub fn viewport(&self) -> &Viewport {
         &self.viewport

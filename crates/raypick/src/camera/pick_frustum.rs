@@ -3,6 +3,7 @@
 //! Nothing is divided by w until it has been clipped, so geometry may cross the near plane or pass behind the eye.
 
 use super::{Camera, Pixel};
+use crate::geometry::ScreenPadding;
 use crate::math::{HalfSpace, Vec3, clip, sides_of};
 use crate::tolerance::{FINEST_DETAIL, VANISHING};
 
@@ -11,6 +12,13 @@ impl Camera {
     /// bottom, then the near and far planes. An endless side holds everything.
     pub(crate) fn half_spaces(&self, min: [f64; 2], max: [f64; 2]) -> [HalfSpace; 6] {
         sides(self, self.logical_rows(), min, max).map(|side| side.about(-self.position))
+    }
+
+    /// The same, around the vertices of all that reaches into the rectangle, where it is drawn this far beyond them.
+    pub(crate) fn half_spaces_around(&self, [min, max]: [[f64; 2]; 2], padding: ScreenPadding) -> [HalfSpace; 6] {
+        let mut sides = self.half_spaces(min.map(|at| at - padding.pixels), max.map(|at| at + padding.pixels));
+        sides.iter_mut().take(4).filter(|_| padding.world > 0.0).for_each(|side| *side = side.grown(padding.world));
+        sides
     }
 }
 

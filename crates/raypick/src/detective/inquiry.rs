@@ -22,8 +22,8 @@ impl Scene {
 }
 
 impl Query<'_> {
-    /// Why [`pick`](Self::pick) finds what it does, at a [`Pixel`](crate::Pixel) or for a fuller [`Question`]. It looks
-    /// at every object's box, so call it for a click and not for every frame.
+    /// Why [`pick`](Self::pick) finds what it does, at a [`Pixel`](crate::Pixel) or for a fuller [`Question`]. It takes
+    /// about as long as a thousand picks.
     pub fn explain<'q>(&self, camera: &Camera, question: impl Into<Question<'q>>) -> Explanation {
         self.inquire(camera, &question.into()).0
     }
@@ -119,7 +119,9 @@ impl Query<'_> {
         let (mut found, mut absent) = (BTreeSet::new(), Vec::new());
         let ids: BTreeSet<_> = topics.iter().filter_map(Topic::id).collect();
         let mut unused = ids.clone();
-        for (handle, object) in self.scene.iter().filter(|(_, object)| ids.contains(&object.id)) {
+        for (handle, object) in
+            self.scene.iter().take_while(|_| !ids.is_empty()).filter(|(_, object)| ids.contains(&object.id))
+        {
             found.insert(handle);
             unused.remove(&object.id);
         }

@@ -64,7 +64,7 @@ impl<'a> Judge<'a> {
 
     pub fn finding(&self, instance: InstanceRef<'a>, collisions: &[Collision]) -> Finding {
         let (verdict, hit) = self.verdict(instance, collisions);
-        let inside_out = hit.is_some() && self.windings.is_entered_inside_out(instance, collisions);
+        let inside_out = hit.is_some() && self.windings.is_entered_inside_out(&self.query, instance, collisions);
         Finding { subject: self.question.subject(instance), verdict, hit, inside_out }
     }
 

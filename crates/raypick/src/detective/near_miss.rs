@@ -21,7 +21,8 @@ impl Judge<'_> {
         let drawn = Object { sections: self.query.sections_of(instance.object).copied().collect(), ..whole.clone() };
 
         // Lines and points that were clipped leave no collision, but the pointer may well be over them.
-        let Some(nearest) = self.nearest_point(&self.unclipped_camera(), InstanceRef { object: &whole, ..instance })
+        let Some(nearest) =
+            self.nearest_point(&self.unclipped_camera(), InstanceRef { object: &whole, ..instance }, f64::INFINITY)
         else {
             return (if has_substance(instance) { Verdict::BehindCamera } else { Verdict::NoGeometry }, None);
         };
@@ -30,10 +31,12 @@ impl Judge<'_> {
         let excuse = excuse.or_else(|| Some(self.rejection(instance, &nearest, Rejection::Section(*cut?))));
         let nearest = match excuse {
             Some(verdict) if in_reach(&nearest) && !to_box => return (verdict, Some(nearest)),
-            Some(verdict) => match self.nearest_point(self.camera, InstanceRef { object: &drawn, ..instance }) {
-                Some(visible) => visible,
-                None => return (verdict, None),
-            },
+            Some(verdict) => {
+                match self.nearest_point(self.camera, InstanceRef { object: &drawn, ..instance }, f64::INFINITY) {
+                    Some(visible) => visible,
+                    None => return (verdict, None),
+                }
+            }
             None => nearest,
         };
         // An outline's edge belongs to a front face and a back face, and the user is looking at the front one.
@@ -49,12 +52,9 @@ impl Judge<'_> {
         (Verdict::Missed(miss), None)
     }
 
-    /// An object's nearest point on screen, or off it. The search widens in steps, so that it looks closely at little of
-    /// a large mesh.
-    pub fn nearest_point(&self, camera: &Camera, instance: InstanceRef) -> Option<Hit> {
-        let least = Some(self.least_pixels(instance)).filter(|least| least.is_finite())?;
-        let steps = [4.0, 32.0, 256.0, 4096.0, f64::INFINITY];
-        steps.into_iter().find_map(|step| self.nearest_within(camera, instance, least + step))
+    /// An object's nearest point on screen, or off it, if that is within `most` pixels.
+    pub fn nearest_point(&self, camera: &Camera, instance: InstanceRef, most: f64) -> Option<Hit> {
+        self.least_pixels(instance).is_finite().then(|| self.nearest_within(camera, instance, most))?
     }
 
     /// No rule of the query or the scene applies: only the object's own.

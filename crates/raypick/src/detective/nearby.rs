@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use super::judge::Judge;
 use super::near_miss::measurable;
-use crate::scene::{Handle, InstanceRef};
+use crate::bvh::GO_ON;
+use crate::camera::{Camera, PickFrustum};
+use crate::query::ScreenGap;
+use crate::scene::{Handle, InstanceRef, Pass};
 
 /// How many objects beside the ray get a finding.
 const NEARBY: usize = 8;
@@ -12,26 +15,62 @@ const NEARBY: usize = 8;
 /// How many are measured to find those. Past that, their boxes are taken at their word.
 const MEASURED: usize = 256;
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
     /// The objects that come nearest to the pointer on screen, other than those under it.
     pub fn nearest_others(&self, under: &BTreeSet<Handle>) -> Vec<Handle> {
-        let others = self.query.scene.instances().filter(|instance| !under.contains(&instance.handle));
-        let mut candidates: Vec<_> = others.map(|instance| (self.least_pixels(instance), instance)).collect();
-        if candidates.len() <= NEARBY {
-            return candidates.into_iter().map(|(_, instance)| instance.handle).collect();
+        let (scene, camera) = (self.query.scene, &self.unclipped_camera());
+        let others = || scene.instances().map(|instance| instance.handle).filter(|handle| !under.contains(handle));
+        if scene.len() <= NEARBY + under.len() && others().count() <= NEARBY {
+            return others().collect();
         }
-        candidates.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        let (camera, mut nearest) = (self.unclipped_camera(), Vec::<(f64, Handle)>::new());
-        for (least, instance) in candidates.into_iter().take(MEASURED) {
-            if nearest.get(NEARBY - 1).is_some_and(|&(worst, _)| least >= worst) {
+        let mut nearest = Vec::<(f64, Handle)>::new();
+        let worst = |nearest: &[(f64, Handle)]| nearest.get(NEARBY - 1).map_or(GO_ON, |&(worst, _)| worst);
+        for count in [3 * NEARBY, MEASURED] {
+            let (boxes, limit) = self.nearest_boxes(camera, under, count);
+            for (least, instance) in boxes {
+                if least < worst(&nearest) && nearest.iter().all(|&(_, other)| other != instance.handle) {
+                    let (whole, _) = measurable(instance.object);
+                    let point = self.nearest_point(camera, InstanceRef { object: &whole, ..instance }, worst(&nearest));
+                    let pixels = point.map_or(f64::INFINITY, |hit| hit.pixels);
+                    nearest.insert(nearest.partition_point(|&(other, _)| other <= pixels), (pixels, instance.handle));
+                }
+            }
+            if worst(&nearest) <= limit {
                 break;
             }
-            let (whole, _) = measurable(instance.object);
-            let point = self.nearest_point(&camera, InstanceRef { object: &whole, ..instance });
-            let pixels = point.map_or(f64::INFINITY, |hit| hit.pixels);
-            nearest.insert(nearest.partition_point(|&(other, _)| other <= pixels), (pixels, instance.handle));
         }
-        nearest.into_iter().take(NEARBY).map(|(_, handle)| handle).collect()
+        // Those that are behind the eye, or have nothing to draw, fill what places are left.
+        let mut nearest: Vec<_> = nearest
+            .into_iter()
+            .take_while(|(pixels, _)| pixels.is_finite())
+            .map(|(_, handle)| handle)
+            .take(NEARBY)
+            .collect();
+        let rest: Vec<_> = others().filter(|handle| !nearest.contains(handle)).take(NEARBY - nearest.len()).collect();
+        nearest.extend(rest);
+        nearest
+    }
+
+    /// Up to `count` objects whose boxes appear nearest, in order; and how near all the others are at least.
+    fn nearest_boxes(
+        &self,
+        camera: &Camera,
+        under: &BTreeSet<Handle>,
+        count: usize,
+    ) -> (Vec<(f64, InstanceRef<'a>)>, f64) {
+        let (scene, frustum) = (self.query.scene, PickFrustum::new(camera, self.question.pointer));
+        let mut boxes = Vec::<(f64, InstanceRef)>::new();
+        let test = ScreenGap::new(&frustum, scene.paddings().widest());
+        let limit = scene.traverse(&Pass::IN_ORDER, &test, GO_ON, &mut |instance, _| {
+            if !under.contains(&instance.handle) {
+                let least = self.least_pixels(instance);
+                let place = boxes.partition_point(|(other, it)| (*other, it.handle) < (least, instance.handle));
+                boxes.insert(place, (least, instance));
+                boxes.truncate(count);
+            }
+            boxes.get(count - 1).map_or(GO_ON, |&(least, _)| least)
+        });
+        (boxes, limit)
     }
 
     /// No point of an object appears nearer to the pointer than this. It is infinite if all are behind the eye.

@@ -9,6 +9,7 @@ use crate::bvh::{ConvexRegion, GO_ON, Indexing, STOP};
 use crate::doctor::check_mesh;
 use crate::geometry::{Geometry, Shape, is_sound};
 use crate::math::{HalfSpace, Vec3};
+use crate::query::Query;
 use crate::scene::{InstanceRef, Winding};
 
 /// How many straight pieces stand for a circle.
@@ -62,11 +63,18 @@ pub(super) struct Windings(RefCell<BTreeMap<Option<usize>, Option<Winding>>>);
 impl Windings {
     /// Whether a line with these collisions enters a mesh through a back face and leaves through a front face, and the
     /// mesh as a whole is inside out.
-    pub fn is_entered_inside_out(&self, instance: InstanceRef, collisions: &[Collision]) -> bool {
+    pub fn is_entered_inside_out<'a>(
+        &self,
+        query: &Query<'a>,
+        instance: InstanceRef<'a>,
+        collisions: &[Collision],
+    ) -> bool {
         let mut faces = collisions.iter().filter(|at| at.hit.triangle().is_some()).map(|at| at.hit.front_face);
         let (geometry, mut known) = (&instance.object.geometry, self.0.borrow_mut());
         faces.next() == Some(false)
             && faces.next_back() == Some(true)
+            // A few rays show that most open meshes enclose nothing, which spares them the check.
+            && query.encloses_point(instance, collisions[0].hit.point.lerp(collisions[1].hit.point, 0.5), 0.0)
             && (known.entry(geometry.posed_identity()).or_insert_with(|| outward_winding(geometry)))
                 .is_some_and(|outward| outward != instance.object.winding)
     }

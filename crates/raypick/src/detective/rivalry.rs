@@ -39,7 +39,7 @@ impl<'a> Judge<'a> {
 
     /// The verdict on a hit that counts and was measured on screen, for an object that is not the winner.
     pub fn within_reach(&self, instance: InstanceRef<'a>, hit: &Hit) -> Verdict {
-        let occluder = self.query.occluder(self.camera, instance, &hit.stored_corners(instance), hit.point);
+        let occluder = self.query.occluder_of_hit(&self.frustum, instance, hit);
         match occluder.filter(|&occluder| occluder != instance.handle) {
             _ if instance.object.presence == Presence::Blocker => Verdict::Filtered { by: Filter::Blocker },
             None if self.winner.is_some() => self.against_winner(instance, hit),

@@ -29,6 +29,16 @@ pub(crate) trait Primitives: Send + Sync {
         (count * primitive..count * (primitive + 1)).collect()
     }
 
+    /// The same for several, added to a list.
+    fn append_vertices(&self, primitives: &[u32], list: &mut Vec<u32>) {
+        primitives.iter().for_each(|&primitive| list.extend(self.vertices(primitive)));
+    }
+
+    /// A number that is above those of all its vertices.
+    fn vertex_count(&self) -> usize {
+        3 * self.count()
+    }
+
     /// Stored corners of a few primitives that can be hit, from all over it. One of them often settles a question about
     /// the whole.
     fn sample_vertices(&self) -> Option<&[Vec3; 4]> {
@@ -48,6 +58,11 @@ pub(crate) trait Primitives: Send + Sync {
     /// Offers at least those primitives that the traversal's test would pass.
     fn traverse(&self, traversal: &mut Traversal) {
         traversal.each_of(self);
+    }
+
+    /// Offers these primitives, whatever the traversal's test would say of a box around them.
+    fn offer(&self, primitives: &[u32], traversal: &mut Traversal) {
+        primitives.iter().for_each(|&primitive| traversal.one(primitive, &self.corners(primitive)));
     }
 
     /// Tells `sink` of each place where a ray crosses it, in no set order. Returns how many primitives were tested.
@@ -203,12 +218,21 @@ pub(crate) enum Surface {
     OneTriangle,
     /// Its facets are exact, so their corners and edges are real.
     Polyhedral,
+    /// An endless plane, which its first facet lies in.
+    Plane,
     /// A closed one, made of patches.
     RoundSolid,
     /// Any other that gives facets or patches.
     Sheet,
     /// Only rays can tell where it is.
     RaysOnly,
+}
+
+impl Surface {
+    /// Whether its facets are just what rays meet.
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::OneTriangle | Self::Polyhedral | Self::Plane)
+    }
 }
 
 /// A circular edge, between a flat end and a round side.

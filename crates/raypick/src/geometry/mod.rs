@@ -36,7 +36,7 @@ pub(crate) use shape::{Patch, halves, quad_corners};
 pub use skinned::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
 pub(crate) use traversal::{Block, Demand, Traversal, Visit, is_sound};
-pub(crate) use triangle::{TriangleIntersector, has_area};
+pub(crate) use triangle::{ExactTest, has_area};
 
 use crate::Result;
 use crate::math::{Aabb, Affine};

@@ -4,9 +4,9 @@ use std::hint::select_unpredictable;
 
 use super::{Primitives, has_area};
 use crate::bvh::{
-    ANYWHERE, AnyNodeTest, CornerLanes, INSIDE, Indexing, Lanes, MAX_COORDINATE, Overlap, WIDTH, set_bits,
+    ANYWHERE, AnyNodeTest, CornerLanes, INSIDE, Indexing, Lanes, MAX_COORDINATE, Node, Overlap, WIDTH, set_bits,
 };
-use crate::math::Vec3;
+use crate::math::{Aabb, Vec3};
 
 /// Whether a primitive can be hit: it is finite, and has an area if it is a triangle.
 #[inline]
@@ -23,6 +23,8 @@ pub(crate) enum Demand<'t> {
     Some,
     /// Only the best one. This may narrow down the lanes of a block of sound triangles, before they are visited.
     Best(&'t Narrow<'t>),
+    /// Whole blocks go to this untested, the cheapest first, each with a bit for its lanes in use. They may not be sound.
+    Blocks(&'t mut TakeBlock<'t>),
     /// All of them, in any order.
     All,
     /// The same, but those that an index finds to be [`Overlap::Inside`] may go to this by their numbers alone.
@@ -32,7 +34,26 @@ pub(crate) enum Demand<'t> {
 }
 
 type Narrow<'t> = dyn Fn(&[CornerLanes; 3], &[u32; WIDTH], u32) -> u32 + 't;
+type TakeBlock<'t> = dyn FnMut(&[CornerLanes], &[u32; WIDTH], u32) + 't;
 type TakeCorner<'t> = dyn FnMut(u32, &[[f32; 3]], usize) + 't;
+
+impl Demand<'_> {
+    pub fn reborrow(&mut self) -> Demand<'_> {
+        match self {
+            Self::Some => Demand::Some,
+            Self::Best(narrow) => Demand::Best(*narrow),
+            Self::Blocks(take) => Demand::Blocks(*take),
+            Self::All => Demand::All,
+            Self::Numbers(take) => Demand::Numbers(*take),
+            Self::Corners(take) => Demand::Corners(*take),
+        }
+    }
+
+    /// Whether the order does not matter.
+    pub fn is_for_all(&self) -> bool {
+        matches!(self, Self::All | Self::Numbers(_) | Self::Corners(_))
+    }
+}
 
 /// Eight primitives of `N` corners, as lanes.
 #[derive(Clone, Copy, Debug)]
@@ -91,10 +112,24 @@ impl<'t> Traversal<'t> {
         self.bound < INSIDE
     }
 
+    /// Whether anything in a box may matter now.
+    pub fn may_reach(&self, bounds: Aabb) -> bool {
+        let mut node = Node::EMPTY;
+        if self.is_testable && !bounds.is_empty() {
+            node.set(0, bounds.min.to(), bounds.max.to(), 0);
+        }
+        !self.is_testable || self.test.test_boxes(&node, self.bound).mask & 1 == 1
+    }
+
     /// Offers every primitive, with no test.
     pub fn each_of(&mut self, primitives: &(impl Primitives + ?Sized)) {
-        self.tested += primitives.count();
-        (0..primitives.count() as u32).for_each(|index| self.visit(index, &primitives.corners(index), ANYWHERE));
+        (0..primitives.count() as u32).for_each(|index| self.one(index, &primitives.corners(index)));
+    }
+
+    /// Offers one primitive, with no test.
+    pub fn one(&mut self, primitive: u32, corners: &[Vec3]) {
+        self.tested += 1;
+        self.visit(primitive, corners, ANYWHERE);
     }
 
     #[inline(always)]
@@ -111,6 +146,9 @@ impl<'t> Traversal<'t> {
     #[inline(always)]
     pub fn block<const N: usize>(&mut self, block: &Block<N>, len: usize, cost: f32) {
         self.tested += len;
+        if let Demand::Blocks(take) = &mut self.demand {
+            return take(&block.corners, &block.primitives, (1 << len) - 1);
+        }
         let lanes = if cost != INSIDE && self.is_testable {
             self.test.test_primitives(&block.corners, self.bound)
         } else {

@@ -47,12 +47,7 @@ pub(crate) struct TriangleIntersector<'a, 's> {
 
 impl<'a, 's> TriangleIntersector<'a, 's> {
     pub fn new(cast: &LocalCast, sink: &'a mut HitSink<'s>) -> Self {
-        let axes = cast.direction.axes_by_dominance();
-        let (origin, [x, y, rate]) = (cast.origin.permuted(axes), cast.direction.permuted(axes));
-        Self {
-            test: ExactTest { axes, origin, slope: [x / rate, y / rate], rate, start: cast.start, end: cast.end },
-            sink,
-        }
+        Self { test: ExactTest::new(cast), sink }
     }
 
     /// Tests a triangle, and returns the distance beyond which the sink wants nothing.
@@ -79,6 +74,13 @@ pub(crate) struct ExactTest {
 }
 
 impl ExactTest {
+    #[inline]
+    pub fn new(cast: &LocalCast) -> Self {
+        let axes = cast.direction.axes_by_dominance();
+        let (origin, [x, y, rate]) = (cast.origin.permuted(axes), cast.direction.permuted(axes));
+        Self { axes, origin, slope: [x / rate, y / rate], rate, start: cast.start, end: cast.end }
+    }
+
     /// The test for the part of a line between two distances.
     #[inline(always)]
     pub fn beside(&TraversalRay { axes, origin, slope, direction, .. }: &TraversalRay, [start, end]: [f64; 2]) -> Self {

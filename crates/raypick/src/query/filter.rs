@@ -1,7 +1,7 @@
 //! What counts. Every query goes through these rules, so none can disagree with another.
 
 use super::ray::WorldHit;
-use super::{Faces, Hit, Query};
+use super::{Faces, Hit, Options, Query};
 use crate::geometry::Cutout;
 use crate::math::{Plane, Ray};
 use crate::scene::{Handle, InstanceRef, Object, Presence, Sides};
@@ -39,11 +39,25 @@ impl<'a> Query<'a> {
             Err(Rejection::Hidden)
         } else if instance.object.layers & self.options.layers == 0 {
             Err(Rejection::Layer)
-        } else if self.options.exclude.contains(&instance.handle) {
+        } else if self.excludes(instance.handle) {
             Err(Rejection::Excluded)
         } else {
             Ok(())
         }
+    }
+
+    #[inline]
+    fn excludes(&self, handle: Handle) -> bool {
+        let exclude = self.options.exclude;
+        !exclude.is_empty()
+            && if self.options.is_sorted { exclude.binary_search(&handle).is_ok() } else { exclude.contains(&handle) }
+    }
+
+    /// Asks the same query, made ready for a look at many objects.
+    pub(crate) fn with_sorted_exclusions<T>(&self, ask: impl FnOnce(Query) -> T) -> T {
+        let mut exclude = self.options.exclude.to_vec();
+        exclude.sort_unstable();
+        ask(Query { options: Options { exclude: &exclude, is_sorted: true, ..self.options }, ..*self })
     }
 
     /// Whether an object can be the answer to a query that nothing hides from: a selection, or one in world space.

@@ -76,7 +76,7 @@ impl<'a> Query<'a> {
     }
 
     /// The same, for any point. What is within rounding of it, and within `pixel_size`, is taken to be at it.
-    pub(super) fn encloses_point(&self, instance: InstanceRef<'a>, point: Vec3, pixel_size: f64) -> bool {
+    pub(crate) fn encloses_point(&self, instance: InstanceRef<'a>, point: Vec3, pixel_size: f64) -> bool {
         let mut tally = Tally::default();
         decide(point, Cone { width: pixel_size as f32, spread: 0.0 }, |line, lines| {
             tally.add(Some(self.list_crossings(instance, line, 0.0).0).filter(|it| !it.is_doubtful)?);

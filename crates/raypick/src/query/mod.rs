@@ -1,10 +1,12 @@
 //! Questions to a scene. One set of rules decides what counts, for all of them.
 
+mod buffer;
 mod cycle;
 mod enclosure;
 mod facets;
 mod filter;
 mod hit;
+mod image;
 mod inside;
 mod number_set;
 mod observer;
@@ -21,9 +23,11 @@ mod shortcuts;
 mod snap;
 mod visibility;
 
+pub(crate) use buffer::ScreenGap;
 pub use cycle::Cycle;
 pub use filter::Rejection;
 pub use hit::Hit;
+pub use image::{HitImage, PixelHit};
 pub(crate) use observer::Listener;
 pub use observer::{Observer, TestedBox};
 pub use options::{Faces, Options};

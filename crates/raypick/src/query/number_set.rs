@@ -5,7 +5,7 @@ pub(super) struct NumberSet(Vec<u64>);
 
 impl NumberSet {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.iter().all(|&word| word == 0)
     }
 
     #[inline]
@@ -30,6 +30,17 @@ impl NumberSet {
         numbers.iter().for_each(|&number| words[number as usize / 64] |= 1 << (number % 64));
     }
 
+    /// Adds all of another set.
+    pub fn add(&mut self, other: &Self) {
+        self.0.resize(self.0.len().max(other.0.len()), 0);
+        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
+    }
+
+    /// What it shares with another set.
+    pub fn common(&self, other: &Self) -> Self {
+        self.0.iter().zip(&other.0).map(|(word, other)| word & other).collect()
+    }
+
     pub fn to_vec(&self) -> Vec<u32> {
         let mut numbers = Vec::with_capacity(self.0.iter().map(|word| word.count_ones() as usize).sum());
         self.append_to(&mut numbers, 0);
@@ -49,6 +60,13 @@ impl NumberSet {
                 first + bit
             }));
         }
+    }
+}
+
+/// From words of 64 bits each.
+impl FromIterator<u64> for NumberSet {
+    fn from_iter<I: IntoIterator<Item = u64>>(words: I) -> Self {
+        Self(words.into_iter().collect())
     }
 }
 

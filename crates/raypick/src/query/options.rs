@@ -44,6 +44,8 @@ pub struct Options<'a> {
     /// Rejects a hit by returning `false`, and the ray goes on. It is asked in no set order, also about hits that do not
     /// win, so its answer must depend on the hit alone.
     pub filter: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
+    /// Whether `exclude` is known to be in order.
+    pub(crate) is_sorted: bool,
 }
 
 impl<'a> Options<'a> {
@@ -58,6 +60,7 @@ impl<'a> Options<'a> {
             surface_radius: 0.0,
             range: [f64::NEG_INFINITY, f64::INFINITY],
             filter: None,
+            is_sorted: false,
         }
     }
 
@@ -70,7 +73,7 @@ impl<'a> Options<'a> {
     /// Sets [`exclude`](Self::exclude).
     #[must_use]
     pub fn excluding(self, exclude: &'a [Handle]) -> Self {
-        Self { exclude, ..self }
+        Self { exclude, is_sorted: false, ..self }
     }
 
     /// Sets [`faces`](Self::faces).

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::Query;
 use super::rounding::unnoticeable;
-use crate::bvh::{ConvexRegion, GO_ON, Overlap, STOP};
+use crate::bvh::{ConvexRegion, GO_ON, Overlap, STOP, SpatialTest};
 use crate::camera::Camera;
 use crate::geometry::{Corners, Demand, has_area};
 use crate::math::{HalfSpace, Vec3, mean};
@@ -86,7 +86,7 @@ impl<'a> Query<'a> {
     pub(super) fn primitives_in(
         &self,
         instance: InstanceRef<'a>,
-        region: &ConvexRegion,
+        region: &dyn SpatialTest,
         demand: Demand,
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
@@ -104,23 +104,6 @@ impl<'a> Query<'a> {
             },
         );
         if limit == STOP { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    /// The same primitives, lowest first, whatever index has found them.
-    pub(super) fn primitives_in_order(
-        &self,
-        instance: InstanceRef<'a>,
-        half_spaces: &[HalfSpace],
-        mut each: impl FnMut(&Primitive<'a>),
-    ) {
-        let mut indices = Vec::new();
-        instance.traverse(&ConvexRegion::within(half_spaces), GO_ON, self.scene.indexing(), &mut |index, _, _| {
-            indices.push(index);
-            GO_ON
-        });
-        indices.sort_unstable();
-        let primitive = |index| Primitive::new(instance, index, &instance.primitives().corners(index));
-        indices.into_iter().filter_map(primitive).for_each(|primitive| each(&primitive));
     }
 
     pub(super) fn facing(&self, primitive: &Primitive, camera: &Camera) -> Facing {

@@ -1,6 +1,6 @@
 //! A scene's queries, with the default options.
 
-use super::{Hit, Options, Piece, Query, Region, Selected, Snap, Snapping, Volume};
+use super::{Hit, HitImage, Options, Piece, Query, Region, Selected, Snap, Snapping, Volume};
 use crate::camera::{Camera, Pixel};
 use crate::error::Result;
 use crate::math::{Aabb, IntoMatrix, Ray, Scalar};
@@ -42,6 +42,16 @@ impl Scene {
     /// The nearest hit of each ray, on every core: [`Query::cast_batch`].
     pub fn cast_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
         self.query(Options::new()).cast_batch(rays)
+    }
+
+    /// The hit at every pixel: [`Query::image`].
+    pub fn image(&self, camera: &Camera) -> Result<HitImage<'_>> {
+        self.query(Options::new()).image(camera)
+    }
+
+    /// The same for a window of the picture: [`Query::image_of`].
+    pub fn image_of(&self, camera: &Camera, corner: [u32; 2], size: [u32; 2]) -> Result<HitImage<'_>> {
+        self.query(Options::new()).image_of(camera, corner, size)
     }
 
     /// The objects in a region: [`Query::select`].

@@ -86,13 +86,7 @@ impl<'a> InstanceRef<'a> {
         let moved = (primitives.origin() != Vec3::ZERO).then(|| self.world_from_stored());
         test.in_space(moved.as_ref().unwrap_or(self.world_from_local()), reach, &mut |test| {
             let mut traversal = Traversal::new(test, reach, limit, indexing, visit);
-            traversal.demand = match &mut demand {
-                Demand::Some => Demand::Some,
-                Demand::Best(narrow) => Demand::Best(*narrow),
-                Demand::All => Demand::All,
-                Demand::Numbers(take) => Demand::Numbers(*take),
-                Demand::Corners(take) => Demand::Corners(*take),
-            };
+            traversal.demand = demand.reborrow();
             primitives.traverse(&mut traversal);
             limit = traversal.limit;
         });

@@ -221,7 +221,7 @@ impl Scene {
     }
 
     #[inline(always)]
-    fn in_slot(&self, slot: u32) -> Option<InstanceRef<'_>> {
+    pub(crate) fn in_slot(&self, slot: u32) -> Option<InstanceRef<'_>> {
         let (Entry { object, order }, placement) =
             (self.entries[slot as usize].as_ref()?, &self.placements[slot as usize]);
         Some(InstanceRef {

@@ -9,6 +9,7 @@ pub(crate) struct Paddings {
     /// How many objects have each size, in pixels and in world units. The bits of a size sort as the size does.
     sizes: [BTreeMap<u64, usize>; 2],
     billboards: usize,
+    strokes: usize,
 }
 
 impl Paddings {
@@ -16,6 +17,15 @@ impl Paddings {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.sizes[0].is_empty()
+    }
+
+    pub fn has_strokes(&self) -> bool {
+        self.strokes > 0
+    }
+
+    /// How many objects are lines or points.
+    pub fn strokes(&self) -> usize {
+        self.strokes
     }
 
     pub fn has_billboards(&self) -> bool {
@@ -34,8 +44,7 @@ impl Paddings {
             let count = sizes.remove(&size.abs().to_bits()).unwrap_or(0).wrapping_add_signed(change);
             sizes.extend((count > 0).then_some((size.abs().to_bits(), count)));
         }
-        if geometry.form().billboards().is_some() {
-            self.billboards = self.billboards.wrapping_add_signed(change);
-        }
+        let count = if geometry.form().is_strokes() { &mut self.strokes } else { &mut self.billboards };
+        *count = count.wrapping_add_signed(change);
     }
 }

@@ -11,6 +11,11 @@ impl Scene {
         if self.len() == 1 { self.in_slot(self.occupied) } else { None }
     }
 
+    /// Whether a pass has ever had an object.
+    pub(crate) fn has_any(&self, pass: Pass) -> bool {
+        !self.top_levels[pass as usize].objects.is_unused()
+    }
+
     /// Visits each object of some passes whose box may matter to a query, roughly cheapest first. `visit` returns the new
     /// limit, and so does this.
     pub(crate) fn traverse<'a>(

@@ -16,6 +16,7 @@ mod explain_agrees;
 mod far_scenes;
 mod frozen_drawing;
 mod geometry_cases;
+mod image;
 mod interact;
 mod interop;
 mod lazy_skinning;

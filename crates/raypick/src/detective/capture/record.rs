@@ -29,7 +29,7 @@ pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Res
         let world_from_local = instance.world_from_local().to_matrix();
         object::write(instance.object, world_from_local, question.subject(instance).name, &mut packer)
     });
-    let Options { layers, exclude, faces, range, radius, surface_radius, filter } = query.options;
+    let Options { layers, exclude, faces, range, radius, surface_radius, filter, .. } = query.options;
     let mut file = File {
         format: schema::FORMAT.to_owned(),
         version: schema::VERSION,

@@ -74,6 +74,7 @@ impl Stage {
         exclude.dedup();
         let filter = |hit: &Hit| filter(numbers[&hit.object], hit);
         let options = Options {
+            is_sorted: false,
             layers: saved.layers,
             exclude: &exclude,
             faces: if saved.both_faces { Faces::Both } else { Faces::Drawn },

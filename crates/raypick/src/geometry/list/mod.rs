@@ -15,7 +15,7 @@ use super::indices::IndexView;
 use super::interface::intersect_triangles;
 use super::triangle::TriangleIntersector;
 use super::{Block, Corners, Demand, HitSink, Indices, LocalCast, Positions, Primitives, Traversal, has_area};
-use crate::bvh::{ANYWHERE, Bvh8, INSIDE, Indexing, Lazy, MAX_COORDINATE, Nodes, PrimRef, Strided, WIDTH};
+use crate::bvh::{ANYWHERE, Bvh8, INSIDE, Indexing, Lazy, MAX_COORDINATE, Nodes, PrimRef, Strided, WIDTH, prefetch};
 use crate::error::{Result, require, require_length};
 use crate::math::{Aabb, Vec3};
 use crate::parallel;
@@ -155,6 +155,15 @@ impl<const N: usize> Primitives for List<N> {
         self.indices.primitive::<N>(primitive as usize).into_iter().collect()
     }
 
+    fn append_vertices(&self, primitives: &[u32], list: &mut Vec<u32>) {
+        let indices = self.indices.view();
+        list.extend(primitives.iter().flat_map(|&primitive| indices.primitive::<N>(primitive as usize)));
+    }
+
+    fn vertex_count(&self) -> usize {
+        self.positions.len()
+    }
+
     fn sample_vertices(&self) -> Option<&[Vec3; 4]> {
         self.sample_vertices.as_ref()
     }
@@ -172,8 +181,13 @@ impl<const N: usize> Primitives for List<N> {
     fn traverse(&self, traversal: &mut Traversal) {
         let (view, count, blocks) = (self.view(), self.count(), self.blocks.get());
         let Some(tree) = self.tree.get() else {
-            self.note_scan(traversal.indexing);
             for first in (0..count).step_by(WIDTH) {
+                // A test may come to rule out all of it, as its limit shrinks or it learns what is hidden.
+                if count > FEW_PRIMITIVES && first % (512 * WIDTH) == 0 && !traversal.may_reach(self.bounds) {
+                    return;
+                } else if first == 0 {
+                    self.note_scan(traversal.indexing);
+                }
                 let primitives = std::array::from_fn(|lane| (first + lane).min(count - 1) as u32);
                 traversal.block(&view.block(primitives), WIDTH.min(count - first), ANYWHERE);
                 if traversal.has_stopped() {
@@ -184,7 +198,7 @@ impl<const N: usize> Primitives for List<N> {
         };
         traversal.are_all_sound = true;
         let leaves = blocks.map_or(Strided::of(&tree.leaves), |blocks| Strided::of(blocks));
-        let wants_all = !matches!(traversal.demand, Demand::Some | Demand::Best(_));
+        let wants_all = traversal.demand.is_for_all();
         traversal.test.traverse(
             Nodes { wants_all, ..Nodes::new(&tree.nodes, leaves) },
             traversal.bound,
@@ -197,6 +211,24 @@ impl<const N: usize> Primitives for List<N> {
                 traversal.bound
             },
         );
+    }
+
+    fn offer(&self, primitives: &[u32], traversal: &mut Traversal) {
+        let (view, (whole, rest)) = (self.view(), primitives.as_chunks());
+        for (place, &primitives) in whole.iter().enumerate() {
+            // They are scattered, so their vertices are asked for ahead of time.
+            for &later in whole.get(place + 3).into_iter().flatten() {
+                prefetch(view.offsets, view.indices.primitive::<N>(later as usize)[0] as usize);
+            }
+            traversal.block(&view.block(primitives), WIDTH, ANYWHERE);
+        }
+        if let Some(last) = rest.last() {
+            traversal.block(
+                &view.block(std::array::from_fn(|lane| *rest.get(lane).unwrap_or(last))),
+                rest.len(),
+                ANYWHERE,
+            );
+        }
     }
 
     fn intersect(&self, cast: &LocalCast, sink: &mut HitSink) -> usize {

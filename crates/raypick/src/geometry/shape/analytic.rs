@@ -18,7 +18,8 @@ impl Analytic for Shape {
             Self::Triangle(_) => Surface::OneTriangle,
             Self::Quad { .. } | Self::Box(_) => Surface::Polyhedral,
             Self::Custom(_) if self.triangles(0).is_empty() => Surface::RaysOnly,
-            Self::Plane(_) | Self::Disc { .. } | Self::Custom(_) => Surface::Sheet,
+            Self::Plane(_) => Surface::Plane,
+            Self::Disc { .. } | Self::Custom(_) => Surface::Sheet,
             _ => Surface::RoundSolid,
         }
     }

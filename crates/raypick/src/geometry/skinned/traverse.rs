@@ -42,6 +42,10 @@ impl Primitives for PosedMesh {
         self.binding().vertices(triangle as usize).into()
     }
 
+    fn vertex_count(&self) -> usize {
+        self.rig().mesh().positions().len()
+    }
+
     fn origin(&self) -> Vec3 {
         self.skinning().origin
     }
@@ -55,6 +59,10 @@ impl Primitives for PosedMesh {
         } else {
             traversal.each_of(self);
         }
+    }
+
+    fn offer(&self, triangles: &[u32], traversal: &mut Traversal) {
+        self.skinned().triangles().offer(triangles, traversal);
     }
 
     fn intersect(&self, cast: &LocalCast, sink: &mut HitSink) -> usize {

@@ -10,7 +10,7 @@ mod search;
 
 use std::collections::BTreeSet;
 
-pub(super) use self::search::region;
+use super::buffer::Content;
 use super::ranking::{Rank, winner};
 use super::ray::WorldHit;
 use super::visibility::Visibility;
@@ -106,7 +106,7 @@ impl<'a> Query<'a> {
     pub(super) fn pick_within_radius(&self, camera: &Camera, pixel: Pixel, listener: Listener) -> Option<Hit> {
         let (ray, frustum) = (self.options.limit(&pointer_ray(camera, pixel)?), &PickFrustum::new(camera, pixel));
         let in_pass = |pass| {
-            let stroke = self.winner(pass, Sought::Strokes, frustum, listener);
+            let stroke = self.screen_winner(pass, Sought::Strokes, frustum, listener);
             stroke.map(ScreenHit::found).or_else(|| self.surface_under(pass, &ray, frustum, listener))
         };
         let (instance, hit) =
@@ -125,7 +125,7 @@ impl<'a> Query<'a> {
     }
 
     /// The nearest surface or sprite of one pass under the pointer.
-    fn surface_under(
+    pub(super) fn surface_under(
         &self,
         pass: Pass,
         ray: &Ray,
@@ -146,7 +146,7 @@ impl<'a> Query<'a> {
         listener: Listener,
     ) -> (Option<WorldHit<'a>>, Option<ScreenHit<'a>>) {
         let (surface, sprite) =
-            (self.nearest(pass, ray, listener), self.winner(pass, Sought::Billboards, frustum, listener));
+            (self.nearest(pass, ray, listener), self.screen_winner(pass, Sought::Billboards, frustum, listener));
         (surface, sprite.filter(|sprite| surface.is_none_or(|surface| sprite.is_drawn_over(&surface, frustum))))
     }
 
@@ -154,7 +154,7 @@ impl<'a> Query<'a> {
     fn surface_near(&self, frustum: &PickFrustum, listener: Listener) -> Option<(InstanceRef<'a>, Hit)> {
         Pass::IN_ORDER
             .into_iter()
-            .find_map(|pass| self.winner(pass, Sought::Surfaces, frustum, listener))
+            .find_map(|pass| self.screen_winner(pass, Sought::Surfaces, frustum, listener))
             .map(ScreenHit::found)
     }
 
@@ -201,9 +201,12 @@ impl<'a> Query<'a> {
         frustum: &PickFrustum,
         limit: usize,
     ) -> Option<Vec<(InstanceRef<'a>, Hit)>> {
-        let (mut found, mut visibility) = (Vec::new(), Visibility::new(self, frustum, sought));
-        self.search_screen(pass, sought, frustum, [GO_ON; 2], Listener::NOBODY, &mut |hit| {
-            found.extend((sought == Sought::Billboards || visibility.sees(hit, Listener::NOBODY)).then_some(*hit));
+        let (mut found, visibility) = (Vec::new(), self.visibility(sought, frustum));
+        let window = visibility.culler(pass).filter(|_| sought == Sought::Strokes);
+        self.search_screen(pass, sought, frustum, [GO_ON; 2], (Listener::NOBODY, window), &mut |hit| {
+            found.extend(
+                (sought == Sought::Billboards || visibility.sees(hit, frustum, Listener::NOBODY)).then_some(*hit),
+            );
             [if found.len() > limit { STOP } else { GO_ON }; 2]
         });
         (found.len() <= limit).then(|| {
@@ -213,14 +216,26 @@ impl<'a> Query<'a> {
     }
 
     /// The best that a search finds and the user can see.
-    fn winner(&self, pass: Pass, sought: Sought, frustum: &PickFrustum, listener: Listener) -> Option<ScreenHit<'a>> {
+    pub(super) fn screen_winner(
+        &self,
+        pass: Pass,
+        sought: Sought,
+        frustum: &PickFrustum,
+        listener: Listener,
+    ) -> Option<ScreenHit<'a>> {
         self.reach(sought)?;
-        let mut visibility = Visibility::new(self, frustum, sought);
+        let visibility = self.visibility(sought, frustum);
+        let aids = (listener, visibility.culler(pass).filter(|_| sought == Sought::Strokes));
         winner(
             |horizons, enter| {
-                self.search_screen(pass, sought, frustum, horizons, listener, &mut |hit| enter(hit, &hit.rank(frustum)))
+                self.search_screen(pass, sought, frustum, horizons, aids, &mut |hit| enter(hit, &hit.rank(frustum)))
             },
-            |hit| visibility.sees(hit, listener),
+            |hit| visibility.sees(hit, frustum, listener),
         )
+    }
+
+    fn visibility<'c>(&self, sought: Sought, frustum: &PickFrustum<'c>) -> Visibility<'a, 'c> {
+        let reach = self.reach(sought).unwrap_or(0.0) + 2.0 * self.scene.paddings().widest().pixels;
+        Visibility::new(self, frustum, reach, Content::Surfaces)
     }
 }

@@ -5,26 +5,30 @@ use super::{ScreenHit, Sought, own_reach};
 use crate::bvh::{ConvexRegion, GO_ON, STOP};
 use crate::camera::PickFrustum;
 use crate::geometry::ScreenPadding;
-use crate::math::{HalfSpace, Vec3, power_of_two};
+use crate::math::{HalfSpace, Vec3};
+use crate::query::buffer::{Culled, LazyTile, ScreenGap};
 use crate::query::observer::Step;
 use crate::query::ranking::{DEPTH, GAP, Limits};
 use crate::query::{Hit, Listener, Query};
 use crate::scene::{InstanceRef, Pass, Presence};
 use crate::tolerance::{MOST_ROUNDING, SAME_PIXEL, SCREEN_MARGIN};
 
-/// An index of this many bytes may have thousands of primitives within reach, so it is searched in growing rings.
+/// An index of this many bytes may have thousands of primitives within reach.
 const LARGE_INDEX: usize = 1 << 16;
+
+/// A search that reaches more pixels than this does better to narrow as it goes.
+const FAR: f64 = 16.0;
 
 impl<'a> Query<'a> {
     /// Passes on each primitive that counts and is within reach, front ones first, until they are beyond the horizons
-    /// by more than rounding. It may be hidden.
+    /// by more than rounding. It may be hidden, but what is buried in `window` is mostly left out.
     pub(in crate::query) fn search_screen(
         &self,
         pass: Pass,
         sought: Sought,
         frustum: &PickFrustum,
         horizons: Limits,
-        listener: Listener,
+        (listener, window): (Listener, Option<&dyn LazyTile>),
         each: &mut Each<'a, '_>,
     ) {
         let Some(reach) = self.reach(sought) else { return };
@@ -35,7 +39,9 @@ impl<'a> Query<'a> {
         };
         let (mut horizons, mut limits) = (horizons, widened(horizons));
         let sides = region(frustum, limits[GAP], self.scene.paddings().widest());
-        self.scene.traverse(&[pass], &front_first(&sides, frustum), limits[DEPTH], &mut |instance, _| {
+        let region = &front_first(&sides, frustum);
+        let test = Culled { other: region, window, half_width: self.scene.paddings().widest().pixels };
+        self.scene.traverse(&[pass], &test, limits[DEPTH], &mut |instance, _| {
             match self.admit(instance) {
                 _ if !sought.includes(instance.form()) => {}
                 Err(reason) => listener.tell(Step::Skipped(instance.handle, reason)),
@@ -43,7 +49,7 @@ impl<'a> Query<'a> {
                 Ok(()) if instance.object.presence == Presence::Blocker && sought == Sought::Surfaces => {}
                 Ok(()) => {
                     let own = [limits[GAP].min(own_reach(instance.object, reach)), limits[DEPTH]];
-                    self.search_object(instance, frustum, own, listener, &mut |hit| {
+                    self.search_object(instance, frustum, own, (listener, window), &mut |hit| {
                         let new = each(hit);
                         if new != horizons {
                             (horizons, limits) = (new, widened(new));
@@ -66,7 +72,7 @@ impl<'a> Query<'a> {
         listener: Listener,
     ) -> Option<Hit> {
         let mut nearest: Option<ScreenHit> = None;
-        self.search_object(instance, frustum, [radius, GO_ON], listener, &mut |hit| {
+        self.search_object(instance, frustum, [radius, GO_ON], (listener, None), &mut |hit| {
             nearest = nearest.filter(|nearest| nearest.order(hit, frustum).is_le()).or(Some(*hit));
             [hit.gap, GO_ON]
         });
@@ -94,7 +100,7 @@ impl<'a> Query<'a> {
         instance: InstanceRef<'a>,
         frustum: &PickFrustum,
         limits: Limits,
-        listener: Listener,
+        (listener, window): (Listener, Option<&dyn LazyTile>),
         each: &mut Each<'a, '_>,
     ) {
         let wider = frustum.widened(instance.form().half_width());
@@ -103,38 +109,69 @@ impl<'a> Query<'a> {
         if is_solid {
             search.caps();
         }
-        search.surface(frustum);
+        search.surface(frustum, window);
         // Where no face is culled, the faces have found the rims.
         for plane in self.sections_of(instance.object).filter(|_| is_solid && self.culls_any(instance.object)) {
             search.rim = Some(plane);
-            search.surface(frustum);
+            search.surface(frustum, window);
         }
     }
 }
 
 impl RadiusSearch<'_, '_> {
     /// Searches all of the object but its caps.
-    fn surface(&mut self, frustum: &PickFrustum) {
+    fn surface(&mut self, frustum: &PickFrustum, window: Option<&dyn LazyTile>) {
         let (instance, indexing) = (self.instance, self.query.scene.indexing());
-        self.ring = [STOP, if instance.primitives().index_memory() > LARGE_INDEX { 0.25 } else { self.limits[GAP] }];
         if let Some(surface) = instance.form().analytic() {
             return self.analytic(surface);
         }
-        while self.ring[0] < self.limits[GAP] {
-            let padding = instance.form().padding().unwrap_or_default();
-            let (sides, mut count) = (region(frustum, self.ring[1].min(self.limits[GAP]), padding), 0);
-            instance.traverse(&front_first(&sides, frustum), self.limits[DEPTH], indexing, &mut |index, corners, _| {
-                count += 1;
-                self.primitive(index, corners);
-                if std::mem::take(&mut self.met_hole) {
-                    self.beyond_hole(index, corners);
+        let (padding, mut count) = (instance.form().padding().unwrap_or_default(), 0);
+        let mut visit = |search: &mut Self, index, corners: &[Vec3]| {
+            count += 1;
+            search.primitive(index, corners);
+            if std::mem::take(&mut search.met_hole) {
+                search.beyond_hole(index, corners);
+            }
+        };
+        // Of thousands of primitives within reach, those that cover the pointer are best taken front first, and the rest by
+        // their gaps. With no index there is one scan: a surface's by gaps, and that of lines and points by their small radius.
+        let inner = match (instance.primitives().index_memory() > LARGE_INDEX, instance.form().is_surface()) {
+            (true, _) => self.limits[GAP].min(SCREEN_MARGIN),
+            (false, true) => STOP,
+            (false, false) => {
+                if self.limits[GAP] > FAR {
+                    STOP
+                } else {
+                    self.limits[GAP]
                 }
-                self.limits[DEPTH]
-            });
-            self.listener.tell(Step::Primitives(instance.handle, count));
-            // No window is larger than this.
-            self.ring = [self.ring[1], if self.ring[1] < power_of_two(14) { 4.0 * self.ring[1] } else { GO_ON }];
+            }
+        };
+        if inner != STOP {
+            let sides = region(frustum, inner, padding);
+            self.ring = [STOP, inner];
+            instance.traverse(
+                &Culled { other: &front_first(&sides, frustum), window, half_width: padding.pixels },
+                self.limits[DEPTH],
+                indexing,
+                &mut |index, corners, _| {
+                    visit(self, index, corners);
+                    self.limits[DEPTH]
+                },
+            );
         }
+        if inner < self.limits[GAP] {
+            self.ring = [inner, GO_ON];
+            instance.traverse(
+                &Culled { other: &ScreenGap::new(frustum, padding), window, half_width: padding.pixels },
+                self.limits[GAP],
+                indexing,
+                &mut |index, corners, _| {
+                    visit(self, index, corners);
+                    self.limits[GAP]
+                },
+            );
+        }
+        self.listener.tell(Step::Primitives(instance.handle, count));
     }
 }
 
@@ -143,7 +180,7 @@ fn front_first<'s>(sides: &'s [HalfSpace], frustum: &PickFrustum) -> ConvexRegio
 }
 
 /// The half-spaces around the vertices of all that is drawn within `reach` of the pointer.
-pub(in crate::query) fn region(frustum: &PickFrustum, reach: f64, padding: ScreenPadding) -> [HalfSpace; 6] {
+fn region(frustum: &PickFrustum, reach: f64, padding: ScreenPadding) -> [HalfSpace; 6] {
     let mut region = frustum.widened(padding.pixels + SCREEN_MARGIN).region(reach + padding.pixels + SCREEN_MARGIN);
     for side in region.iter_mut().take(4).filter(|_| padding.world > 0.0) {
         *side = side.grown(padding.world);

@@ -62,6 +62,17 @@ impl<'a> Query<'a> {
             .is_some_and(|triangles| triangles.find_nearest_together(rays, limit, instance.world_from_local(), nearest))
     }
 
+    pub(in crate::query) fn may_build(&self) -> bool {
+        self.scene.indexing() != Indexing::Manual
+    }
+
+    /// Builds an object's index, if this many rays at it pay for that.
+    pub(in crate::query) fn prepare_object_for(&self, instance: InstanceRef, rays: usize) {
+        if self.may_build() && rays >= SCANS_PER_BUILD {
+            instance.primitives().prepare(Some(rays));
+        }
+    }
+
     /// Builds the indexes that casting the ray of each of these pays for.
     pub(in crate::query) fn prepare_for<T>(&self, rays: &[T], ray_of: impl Fn(&T) -> Option<Ray>) {
         self.prepare_reached(rays.len(), &|place, reach| {
@@ -71,7 +82,7 @@ impl<'a> Query<'a> {
 
     /// Builds the indexes that a number of queries pay for. `reached` visits the objects that one of them would test.
     pub(in crate::query) fn prepare_reached(&self, queries: usize, reached: &Reached<'a, '_>) {
-        if self.scene.indexing() == Indexing::Manual || queries < SCANS_PER_BUILD {
+        if !self.may_build() || queries < SCANS_PER_BUILD {
             return;
         }
         self.scene.prepare_objects_for(queries);

@@ -2,8 +2,8 @@
 
 use super::WorldHit;
 use crate::bvh::{GO_ON, Node, STOP};
-use crate::geometry::{List, LocalCast, LocalHit};
-use crate::math::Ray;
+use crate::geometry::{ExactTest, Form, List, LocalCast, LocalHit};
+use crate::math::{Ray, Vec3};
 use crate::query::observer::Step;
 use crate::query::{Listener, Query};
 use crate::scene::{InstanceRef, Winding};
@@ -70,6 +70,39 @@ impl<'a> Query<'a> {
         } else {
             self.try_nearest_on(instance, ray, end, |&hit| Some(hit), the_long_way)
         }
+    }
+
+    /// The hit that counts on one of an object's triangles. With none given, or where they cannot be told apart, it is the
+    /// object's nearest.
+    #[inline]
+    pub(crate) fn hit_on(&self, instance: InstanceRef<'a>, triangle: Option<u32>, ray: &Ray) -> Option<WorldHit<'a>> {
+        match triangle.filter(|_| matches!(instance.form(), Form::Triangles) && !instance.placement.is_flat()) {
+            Some(triangle) => self.hit_on_triangle(
+                instance,
+                triangle,
+                &instance.primitives().corners(triangle).into_inner().ok()?,
+                ray,
+            ),
+            None => instance.form().is_surface().then(|| self.nearest_on(instance, ray, ray.end, Listener::NOBODY))?,
+        }
+    }
+
+    /// The same, given the stored corners of a triangle of an object that is not flattened.
+    #[inline]
+    pub(crate) fn hit_on_triangle(
+        &self,
+        instance: InstanceRef<'a>,
+        triangle: u32,
+        corners: &[Vec3; 3],
+        ray: &Ray,
+    ) -> Option<WorldHit<'a>> {
+        let cast = LocalCast::new(
+            &instance.world_from_local().localize_solid(ray)?,
+            [ray.start, ray.end],
+            self.scene.indexing(),
+        )?;
+        let local = ExactTest::new(&cast.about(instance.primitives().origin())).intersect(triangle, corners)?;
+        WorldHit::new(instance, local).filter(|hit| self.accept(hit, ray).is_ok())
     }
 
     /// Whether an object has a hit that counts, up to distance `end`.

@@ -78,6 +78,12 @@ impl<'a> WorldHit<'a> {
         if self.instance.object.presence == Presence::Blocker { None } else { Some(self.hit(ray)) }
     }
 
+    /// The number of its triangle, if it has one.
+    #[inline]
+    pub fn number(&self) -> Option<u32> {
+        self.local.triangle.is_some().then_some(self.local.primitive)
+    }
+
     /// The stored corners of its triangle, if it has one.
     #[inline]
     pub fn corners(&self) -> &[Vec3] {

@@ -56,6 +56,23 @@ impl Figure {
         }
     }
 
+    /// Whether a box lies in it, if it surely does or surely does not touch it.
+    #[inline]
+    pub fn holds_box(&self, bounds @ [min, max]: Bounds) -> Option<bool> {
+        let (inside, touches) = match *self {
+            Self::Rectangle(_) => (self.holds(min) && self.holds(max), convex::overlap(self.bounds(), bounds)),
+            Self::Circle { center, .. } => {
+                let farthest =
+                    [0, 1].map(
+                        |axis| if center[axis] - min[axis] > max[axis] - center[axis] { min[axis] } else { max[axis] },
+                    );
+                (self.holds(farthest), self.holds([0, 1].map(|axis| center[axis].max(min[axis]).min(max[axis]))))
+            }
+            Self::Lasso(ref lasso) => return lasso.holds_box(bounds),
+        };
+        (inside == touches).then_some(inside)
+    }
+
     /// Some spots that lie in it, however thin it is.
     pub fn anchors(&self) -> Vec<Spot> {
         match self {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::convex::{Bounds, Spot};
-use crate::camera::Viewport;
+use crate::camera::{Pixel, Viewport};
 
 /// A region of more pixels than this, across or down, is sampled more sparsely.
 const MAX_SAMPLES: f64 = 16384.0;
@@ -14,15 +14,41 @@ pub(crate) type Cell = [usize; 2];
 /// Some columns and some rows.
 pub(crate) type Cells = [Range<usize>; 2];
 
-/// The pixel centres in a window, in logical pixels.
+/// The pixel centres in a window. Spots are in logical pixels.
 #[derive(Clone, Copy)]
 pub(crate) struct Grid {
-    first: Spot,
-    pitch: [f64; 2],
+    axes: [Axis; 2],
+    scale: f64,
     pub size: [usize; 2],
 }
 
+/// A centre is `start + step · cell` of the picture's pixels from its corner.
+#[derive(Clone, Copy)]
+struct Axis {
+    start: f64,
+    step: f64,
+    /// The picture's corner and the size of its pixels, in physical pixels, and how many it has.
+    corner: f64,
+    pitch: f64,
+    resolution: f64,
+}
+
 impl Grid {
+    /// Some of a picture's own pixels.
+    pub fn of_pixels(viewport: &Viewport, first: [u32; 2], size: [u32; 2]) -> Self {
+        let axes = [0, 1].map(|axis| {
+            let (corner, resolution) = (viewport.corner()[axis], f64::from(viewport.resolution()[axis]));
+            Axis {
+                start: f64::from(first[axis]) + 0.5,
+                step: 1.0,
+                corner,
+                pitch: viewport.size()[axis] / resolution,
+                resolution,
+            }
+        });
+        Self { axes, scale: viewport.scale(), size: size.map(|count| count as usize) }
+    }
+
     /// The width and height of one of the picture's pixels.
     pub fn pitch(viewport: &Viewport) -> [f64; 2] {
         [0, 1].map(|axis| viewport.size()[axis] / f64::from(viewport.resolution()[axis]) / viewport.scale())
@@ -35,15 +61,15 @@ impl Grid {
 
     /// It may have no cells.
     pub fn new(viewport: &Viewport, [min, max]: Bounds) -> Self {
-        let along = [0, 1].map(|axis| {
-            let pitch = Self::pitch(viewport)[axis];
-            let origin = viewport.corner()[axis] / viewport.scale() + 0.5 * pitch;
-            let first = ((min[axis] - origin) / pitch).ceil();
-            let count = ((max[axis] - origin) / pitch).floor() - first + 1.0;
-            let skip = (count / MAX_SAMPLES).ceil().max(1.0);
-            (origin + first * pitch, pitch * skip, (count / skip).ceil() as usize)
-        });
-        Self { first: along.map(|it| it.0), pitch: along.map(|it| it.1), size: along.map(|it| it.2) }
+        let mut grid = Self::of_pixels(viewport, [0; 2], [0; 2]);
+        for axis in 0..2 {
+            let first = grid.cell_at(axis, min[axis]).ceil();
+            let count = grid.cell_at(axis, max[axis]).floor() - first + 1.0;
+            let step = (count / MAX_SAMPLES).ceil().max(1.0);
+            (grid.axes[axis], grid.size[axis]) =
+                (Axis { start: first + 0.5, step, ..grid.axes[axis] }, (count / step).ceil() as usize);
+        }
+        grid
     }
 
     /// The same, but a window that is too narrow to hold a pixel's centre is sampled along its middle.
@@ -51,7 +77,8 @@ impl Grid {
         let mut grid = Self::new(viewport, window);
         for axis in 0..2 {
             if grid.size[axis] == 0 {
-                (grid.first[axis], grid.size[axis]) = (0.5 * (min[axis] + max[axis]), 1);
+                grid.axes[axis].start += grid.cell_at(axis, 0.5 * (min[axis] + max[axis]));
+                grid.size[axis] = 1;
             }
         }
         grid
@@ -59,55 +86,101 @@ impl Grid {
 
     /// The middles of `count` by `count` equal parts of a window, whatever its pixels.
     pub fn even([min, max]: Bounds, count: usize) -> Self {
-        let pitch = [0, 1].map(|axis| (max[axis] - min[axis]) / count as f64);
-        Self { first: [0, 1].map(|axis| min[axis] + 0.5 * pitch[axis]), pitch, size: [count; 2] }
+        let resolution = count as f64;
+        let axes = [0, 1].map(|axis| Axis {
+            start: 0.5,
+            step: 1.0,
+            corner: min[axis],
+            pitch: (max[axis] - min[axis]) / resolution,
+            resolution,
+        });
+        Self { axes, scale: 1.0, size: [count; 2] }
+    }
+
+    /// Some of its cells.
+    pub fn part(&self, cells: &Cells) -> Self {
+        let axes = [0, 1].map(|axis| Axis {
+            start: self.axes[axis].start + self.axes[axis].step * cells[axis].start as f64,
+            ..self.axes[axis]
+        });
+        Self { axes, size: [cells[0].len(), cells[1].len()], ..*self }
+    }
+
+    /// With up to `cells` more on each side, as far as the picture goes; and where its own cells are in that.
+    pub fn grown(mut self, cells: usize) -> (Self, Cells) {
+        let own = [0, 1].map(|axis| {
+            let (Axis { start, step, resolution, .. }, size) = (&mut self.axes[axis], self.size[axis]);
+            let [before, after] = [*start / *step, (*resolution - *start) / *step + 1.0 - size as f64]
+                .map(|room| cells.min(room as usize));
+            (*start, self.size[axis]) = (*start - *step * before as f64, before + size + after);
+            before..before + size
+        });
+        (self, own)
     }
 
     #[inline]
-    pub fn center(&self, [column, row]: Cell) -> Spot {
-        [self.first[0] + column as f64 * self.pitch[0], self.first[1] + row as f64 * self.pitch[1]]
+    pub fn pixel(&self, [column, row]: Cell) -> Pixel {
+        let along =
+            |Axis { start, step, corner, pitch, .. }, cell: usize| corner + (start + step * cell as f64) * pitch;
+        Pixel::Physical([along(self.axes[0], column), along(self.axes[1], row)])
+    }
+
+    #[inline]
+    pub fn center(&self, cell: Cell) -> Spot {
+        let (Pixel::Physical([x, y]) | Pixel::Logical([x, y])) = self.pixel(cell);
+        [x / self.scale, y / self.scale]
     }
 
     pub fn centers(self) -> impl Iterator<Item = Spot> {
         (0..self.size[1]).flat_map(move |row| (0..self.size[0]).map(move |column| self.center([column, row])))
     }
 
-    /// The cells whose centres are in a box.
-    pub fn within(&self, [min, max]: Bounds) -> Cells {
-        [0, 1].map(|axis| {
-            let [from, to] = [min[axis], max[axis]].map(|at| (at - self.first[axis]) / self.pitch[axis]);
-            (from.ceil() as usize).min(self.size[axis])..((to.floor() + 1.0) as usize).min(self.size[axis])
-        })
+    /// A box around its centres.
+    pub fn bounds(&self) -> Bounds {
+        [self.center([0, 0]), self.center(self.size.map(|count| count.saturating_sub(1)))]
     }
 
-    /// Visits, row by row, each cell that is in one of some rectangles and whose column and row are multiples of `stride`.
-    pub fn sweep<'r>(&self, rectangles: impl Iterator<Item = &'r Cells>, stride: usize, mut visit: impl FnMut(Cell)) {
-        let [width, height] = self.size.map(|count| count.div_ceil(stride));
-        // The spans that begin or end at each row.
-        let mut changes = vec![Vec::new(); height + 1];
-        for rectangle in rectangles {
-            let [columns, rows] =
-                rectangle.clone().map(|cells| cells.start.div_ceil(stride)..cells.end.div_ceil(stride));
-            if !columns.is_empty() && !rows.is_empty() {
-                changes[rows.start].push((columns.clone(), 1));
-                changes[rows.end].push((columns, -1));
-            }
-        }
-        // How many more rectangles cover each cell of the row than cover its left neighbour.
-        let (mut rises, mut open) = (vec![0i32; width + 1], 0);
-        for (row, changes) in changes.into_iter().enumerate() {
-            for (columns, change) in changes {
-                rises[columns.start] += change;
-                rises[columns.end] -= change;
-                open += change;
-            }
-            let mut covering = 0;
-            for (column, rise) in rises.iter().enumerate().take(if open > 0 { width } else { 0 }) {
-                covering += rise;
-                if covering > 0 {
-                    visit([column * stride, row * stride]);
-                }
-            }
-        }
+    /// How far apart its centres are, across and down.
+    #[inline]
+    pub fn spacing(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.axes[axis].step * self.axes[axis].pitch / self.scale)
     }
+
+    /// The most cells that fit in a length.
+    pub fn cells_in(&self, length: f64) -> f64 {
+        length / self.spacing()[0].min(self.spacing()[1])
+    }
+
+    /// Where a position is on one axis, in cells from the first centre.
+    #[inline]
+    pub fn cell_at(&self, axis: usize, position: f64) -> f64 {
+        let Axis { start, step, corner, pitch, .. } = self.axes[axis];
+        ((position * self.scale - corner) / pitch - start) / step
+    }
+
+    /// The cells whose centres are in a box.
+    #[inline]
+    pub fn within(&self, [min, max]: Bounds) -> Cells {
+        let along = |axis: usize| {
+            let (from, to) = (self.cell_at(axis, min[axis]), self.cell_at(axis, max[axis]));
+            ceil(from).min(self.size[axis])..((to + 1.0) as usize).min(self.size[axis])
+        };
+        [along(0), along(1)]
+    }
+
+    /// The fewest cells whose centres surround a box, or are the nearest to it. It must have some.
+    #[inline]
+    pub fn around(&self, [min, max]: Bounds) -> Cells {
+        let along = |axis: usize| {
+            let (from, to, last) = (self.cell_at(axis, min[axis]), self.cell_at(axis, max[axis]), self.size[axis] - 1);
+            (from as usize).min(last)..ceil(to).min(last) + 1
+        };
+        [along(0), along(1)]
+    }
+}
+
+/// Rounds up to a count, with no call to the maths library.
+#[inline(always)]
+fn ceil(value: f64) -> usize {
+    (value as usize).saturating_add(usize::from((value as usize as f64) < value))
 }

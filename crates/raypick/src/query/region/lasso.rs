@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::convex::{self, Bounds, Spot, distance_squared, grown, lerp, nearest_share, turn};
+use super::mask::Mask;
 use crate::math::sides_of;
 use crate::tolerance::TOUCH;
 
@@ -13,6 +14,8 @@ pub(crate) struct Lasso {
     pub path: Vec<Spot>,
     pub bounds: Bounds,
     sides: Banded,
+    /// It answers for all but what is near the path.
+    mask: OnceLock<Mask>,
     /// The pieces of the path that have the outside next to them. Where it loops over itself, others run through the
     /// inside.
     rim: OnceLock<Banded>,
@@ -21,16 +24,36 @@ pub(crate) struct Lasso {
 impl Lasso {
     pub fn new(path: Vec<Spot>) -> Self {
         let bounds = convex::bounds(&path);
-        Self { sides: Banded::new(&sides_of(&path).collect::<Vec<_>>(), bounds), rim: OnceLock::new(), path, bounds }
+        Self {
+            sides: Banded::new(&sides_of(&path).collect::<Vec<_>>(), bounds),
+            mask: OnceLock::new(),
+            rim: OnceLock::new(),
+            path,
+            bounds,
+        }
+    }
+
+    /// Whether a box lies in it, if it surely does or surely does not touch it.
+    #[inline]
+    pub fn holds_box(&self, bounds: Bounds) -> Option<bool> {
+        self.mask.get_or_init(|| Mask::new(&self.path, self.bounds)).holds(bounds)
     }
 
     pub fn touches(&self, polygon: &[Spot]) -> bool {
+        if polygon.iter().any(|&spot| self.holds_box([spot; 2]) == Some(true)) {
+            return true;
+        } else if polygon.is_empty() || self.holds_box(convex::bounds(polygon)) == Some(false) {
+            return false;
+        }
         // A polygon that the path does not meet is all inside or all outside.
         polygon.first().is_some_and(|&corner| self.winds_around(corner)) || self.sides.meets(polygon, TOUCH)
     }
 
     /// Whether a polygon whose corners are in the lasso has none of the outside between them.
     pub fn has_no_gap_in(&self, polygon: &[Spot]) -> bool {
+        if self.holds_box(convex::bounds(polygon)) == Some(true) {
+            return true;
+        }
         let middle = [0, 1].map(|axis| polygon.iter().map(|spot| spot[axis]).sum::<f64>() / polygon.len() as f64);
         let rim = self.rim.get_or_init(|| self.find_rim());
         let keeps_in = || !rim.meets(polygon, -TOUCH) && sides_of(polygon).all(|side| self.holds_side(side, rim));

@@ -4,6 +4,7 @@ pub(super) mod convex;
 mod figure;
 pub(super) mod grid;
 mod lasso;
+mod mask;
 mod screen;
 
 use std::borrow::Borrow;

@@ -4,17 +4,18 @@ use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
 use super::shell::Shell;
-use crate::bvh::{ConvexRegion, GO_ON, Overlap};
+use crate::bvh::{ConvexRegion, GO_ON, Overlap, SpatialTest};
 use crate::camera::Camera;
-use crate::geometry::ScreenPadding;
+use crate::geometry::{Form, ScreenPadding};
 use crate::math::{HalfSpace, Polygon, Vec3, clip};
+use crate::query::buffer::{InFigure, Tile};
 use crate::query::primitive::Primitive;
 use crate::query::region::convex::{self, Bounds, Spot};
 use crate::query::region::grid::Grid;
 use crate::query::region::{Figure, Screen};
 use crate::query::{Query, Region};
 use crate::scene::InstanceRef;
-use crate::tolerance::VANISHING;
+use crate::tolerance::{TOUCH, VANISHING};
 
 /// A query, a camera and a region. All its pixels are logical.
 pub(super) struct RegionFrustum<'a, 'c> {
@@ -29,6 +30,8 @@ pub(super) struct RegionFrustum<'a, 'c> {
     /// The same with a pixel to spare, so that rounding cannot clip a window of no size away.
     loose_sides: [HalfSpace; 6],
     pub screen: Screen,
+    /// The pixels of `window`, or a line through it if it is too narrow to hold any.
+    pub grid: Grid,
     /// The options' range: as planes if the camera's rays are parallel, and otherwise as a shell.
     range_planes: ArrayVec<HalfSpace, 2>,
     shell: Option<Shell>,
@@ -67,6 +70,7 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
             sides,
             loose_sides,
             screen: Screen::new(camera),
+            grid: Grid::at_least_one(camera.viewport(), window),
             range_planes,
             shell,
         }
@@ -81,32 +85,28 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
         if !convex::overlap(self.window, self.window) {
             return Vec::new();
         }
-        let (scene, has_billboards) = (self.query.scene, self.query.scene.paddings().has_billboards());
-        let sides =
-            self.sides_around(if has_billboards { scene.paddings().widest() } else { ScreenPadding::default() });
-        let found = scene.all_within(&ConvexRegion::within(&sides), GO_ON);
-        let candidate = |(instance, overlap)| Candidate {
-            instance,
-            overlap: if has_billboards { Overlap::Partial } else { overlap },
-        };
-        found.map(candidate).filter(|candidate| self.query.takes_part(candidate.instance) && keep(candidate)).collect()
+        let scene = self.query.scene;
+        let found = self.with_test(scene.paddings().widest(), |test| scene.all_within(test, GO_ON));
+        let candidates = found.map(|(instance, overlap)| Candidate { instance, overlap });
+        candidates.filter(|candidate| self.query.takes_part(candidate.instance) && keep(candidate)).collect()
     }
 
-    /// The half-spaces around the positions of sprites of this size that may touch the window.
-    pub fn sides_around(&self, padding: ScreenPadding) -> [HalfSpace; 6] {
-        if padding == ScreenPadding::default() {
-            return self.sides;
+    /// Calls `run` with the test for what is drawn this far beyond its vertices, and may touch the region. What it finds to be
+    /// inside lies wholly in the region and in view.
+    pub fn with_test<T>(&self, padding: ScreenPadding, run: impl FnOnce(&dyn SpatialTest) -> T) -> T {
+        let (sides, camera) = (self.camera.half_spaces_around(self.window, padding), self.camera);
+        let region = ConvexRegion::within(&sides);
+        if matches!(self.figure, Figure::Rectangle(_)) && padding == ScreenPadding::default() {
+            return run(&region);
         }
-        let [min, max] = convex::grown(self.window, padding.pixels);
-        let mut sides = self.camera.half_spaces(min, max);
-        sides.iter_mut().take(4).for_each(|side| *side = side.grown(padding.world));
-        sides
+        let is_shown = |bounds| convex::common(bounds, self.window) == bounds;
+        let holds = &|bounds| self.figure.holds_box(bounds).filter(|&is_inside| !is_inside || is_shown(bounds));
+        run(&InFigure { camera, tile: &Tile::blank(camera, self.grid), region, padding, holds })
     }
 
-    /// Whether all of an object that is in the window is also in the region, and not cut away.
+    /// Whether all of an object that a test finds to be inside counts, since nothing cuts it away.
     pub fn is_plain(&self, instance: InstanceRef<'a>) -> bool {
-        matches!(self.figure, Figure::Rectangle(_))
-            && self.shell.is_none()
+        self.shell.is_none()
             && self.range_planes.is_empty()
             && !self.query.has_sections(instance.object)
             && instance.form().billboards().is_none()
@@ -119,19 +119,33 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
 
     /// Whether some of a polygon that stands for a primitive is in view and in the region, and passes the filter.
     pub fn meets(&self, primitive: &Primitive<'a>, polygon: &[Vec3]) -> bool {
-        let touches = |part: &[Vec3]| self.on_screen(part, Figure::touches);
-        self.any_part(&self.in_view(primitive, polygon), &touches, &|part| self.passes_filter(primitive, part))
+        self.meets_as(primitive.instance.form(), primitive, polygon)
+    }
+
+    /// The same for one of its corners, however large that is drawn.
+    pub fn holds_corner(&self, primitive: &Primitive<'a>, corner: Vec3) -> bool {
+        self.meets_as(Form::Triangles, primitive, &[corner])
+    }
+
+    #[inline]
+    fn meets_as(&self, form: Form, primitive: &Primitive<'a>, polygon: &[Vec3]) -> bool {
+        let touches = |part: &[Vec3]| self.on_screen(form, part, Figure::touches);
+        self.any_part(&self.in_view(form, primitive, polygon), &touches, &|part| self.passes_filter(primitive, part))
     }
 
     /// Whether some of such a polygon is neither clipped nor in the region.
     pub fn leaves(&self, primitive: &Primitive<'a>, polygon: &[Vec3]) -> bool {
-        let leaves = |part: &[Vec3]| !self.on_screen(part, Figure::contains);
+        let leaves = |part: &[Vec3]| !self.on_screen(primitive.instance.form(), part, Figure::contains);
         self.any_part(&self.clipped(primitive, polygon, &self.sides[4..]), &leaves, &|_| true)
     }
 
-    /// The part of such a polygon that appears in the window or within a pixel of it.
-    pub fn in_view(&self, primitive: &Primitive<'a>, polygon: &[Vec3]) -> Polygon {
-        self.clipped(primitive, polygon, &self.loose_sides)
+    /// The part of such a polygon that is drawn in the window or within a pixel of it.
+    pub fn in_view(&self, form: Form, primitive: &Primitive<'a>, polygon: &[Vec3]) -> Polygon {
+        if form.half_width() == 0.0 {
+            return self.clipped(primitive, polygon, &self.loose_sides);
+        }
+        let [min, max] = convex::grown(self.window, form.half_width() + TOUCH);
+        self.clipped(primitive, polygon, &self.camera.half_spaces(min, max))
     }
 
     fn clipped(&self, primitive: &Primitive<'a>, polygon: &[Vec3], sides: &[HalfSpace]) -> Polygon {
@@ -159,7 +173,13 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
     }
 
     #[inline]
-    fn on_screen(&self, polygon: &[Vec3], test: impl Fn(&Figure, &[Spot]) -> bool) -> bool {
-        test(&self.figure, &polygon.iter().map(|&corner| self.screen.project(corner)).collect::<SmallVec<[_; 8]>>())
+    fn on_screen(&self, form: Form, polygon: &[Vec3], test: impl Fn(&Figure, &[Spot]) -> bool) -> bool {
+        let spots: SmallVec<[_; 8]> = polygon.iter().map(|&corner| self.screen.project(corner)).collect();
+        match form {
+            Form::Strokes { half_width, is_square } if half_width > 0.0 => {
+                test(&self.figure, &convex::stroke_outline([spots[0], spots[spots.len() - 1]], half_width, is_square))
+            }
+            _ => test(&self.figure, &spots),
+        }
     }
 }

@@ -1,14 +1,12 @@
 //! Selecting in a region of the window.
 //!
-//! [`through`] settles by exact geometry what lies in the region. What is visible is a part of that: [`pixels`] finds the
-//! surfaces that win a pixel, and [`samples`] looks at single points.
+//! [`through`] settles by exact geometry what lies in the region, and [`visible`] which of that can be seen.
 
 mod by_rays;
 mod frustum;
-mod occluder_cache;
 mod outlines;
-mod pixels;
 mod samples;
+mod seen;
 mod shell;
 mod through;
 mod visible;
@@ -16,6 +14,7 @@ mod visible;
 use std::collections::BTreeSet;
 
 use self::frustum::{Candidate, RegionFrustum};
+use self::seen::Goal;
 use super::number_set::NumberSet;
 use super::{Coverage, Depth, Query, Region};
 use crate::camera::Camera;
@@ -36,7 +35,8 @@ pub struct Selected {
 impl Query<'_> {
     /// The objects in a region, in the order of their insertion.
     ///
-    /// A surface is visible if it wins one of the region's pixels; a line or point, if nothing hides it there.
+    /// A surface is visible if it wins one of the region's pixels; a line or point, if nothing hides it there. Lines and
+    /// points count by their drawn size, and cover what lies well behind them.
     ///
     /// ```
     /// use raypick::{Angle, Camera, Depth, Lens, Matrix4, Pixel, Region, Scene, Shape, Vec3, Viewport};
@@ -53,8 +53,13 @@ impl Query<'_> {
     /// # Ok::<(), raypick::Error>(())
     /// ```
     pub fn select(&self, camera: &Camera, region: &Region) -> Vec<Handle> {
-        let frustum = RegionFrustum::new(*self, camera, region);
-        let mut selected: Vec<_> = frustum.objects().iter().map(|it| (it.instance.order, it.instance.handle)).collect();
+        let mut selected: Vec<_> = self.with_sorted_exclusions(|query| {
+            RegionFrustum::new(query, camera, region)
+                .objects()
+                .iter()
+                .map(|it| (it.instance.order, it.instance.handle))
+                .collect()
+        });
         selected.sort_unstable_by_key(|&(order, _)| order);
         selected.into_iter().map(|(_, handle)| handle).collect()
     }
@@ -62,6 +67,10 @@ impl Query<'_> {
     /// The [`id`](crate::Object::id)s of the objects in a region, from the lowest up. Objects that share an id count as
     /// one thing, such as a model of several materials: it is contained only if none of them sticks out.
     pub fn select_ids(&self, camera: &Camera, region: &Region) -> Vec<u64> {
+        self.with_sorted_exclusions(|query| query.ids_in(camera, region))
+    }
+
+    fn ids_in(&self, camera: &Camera, region: &Region) -> Vec<u64> {
         let frustum = RegionFrustum::new(*self, camera, region);
         let selected = frustum.objects();
         let mut ids: BTreeSet<_> = selected.iter().map(|it| it.instance.object.id).collect();
@@ -84,26 +93,34 @@ impl Query<'_> {
     /// A triangle is visible if it wins one of the region's pixels, or if its centroid is in the region and not hidden.
     /// So those smaller than a pixel are not left out.
     pub fn select_primitives(&self, camera: &Camera, region: &Region) -> Vec<Selected> {
-        let frustum = RegionFrustum::new(*self, camera, region);
-        let candidates = frustum.candidates();
-        let found = match region.depth {
-            Depth::Visible => frustum.visible_primitives(&candidates),
-            Depth::Through => candidates.iter().map(|candidate| frustum.primitives_through(candidate)).collect(),
-        };
-        by_object(&candidates, &found)
+        self.with_sorted_exclusions(|query| RegionFrustum::new(query, camera, region).parts(Goal::Primitives))
     }
 
     /// The vertices in a region, by object. Shapes have none, and one that only culled triangles use does not count.
     ///
-    /// A vertex is visible if its own ray is clear. Coverage makes no difference.
+    /// A vertex is visible if nothing is drawn in front of it. Within a pixel of an outline, the pixels around it decide.
+    /// Coverage makes no difference.
     pub fn select_vertices(&self, camera: &Camera, region: &Region) -> Vec<Selected> {
-        let frustum = RegionFrustum::new(*self, camera, region);
-        let candidates = frustum.candidates();
-        by_object(&candidates, &frustum.vertices(&candidates))
+        self.with_sorted_exclusions(|query| RegionFrustum::new(query, camera, region).parts(Goal::Vertices))
     }
 }
 
 impl<'a> RegionFrustum<'a, '_> {
+    fn parts(&self, goal: Goal) -> Vec<Selected> {
+        let candidates = self.candidates();
+        let through = |it| if goal == Goal::Vertices { self.vertices_through(it) } else { self.primitives_through(it) };
+        let mut found = match self.region.depth {
+            Depth::Visible => self.visible(&candidates, goal),
+            Depth::Through => candidates.iter().map(through).collect(),
+        };
+        if (self.region.depth, self.region.coverage, goal) == (Depth::Visible, Coverage::Contained, Goal::Primitives) {
+            for (seen, candidate) in found.iter_mut().zip(&candidates).filter(|(seen, _)| !seen.is_empty()) {
+                *seen = seen.common(&through(candidate));
+            }
+        }
+        by_object(&candidates, &found)
+    }
+
     /// The selected objects, in no set order.
     fn objects(&self) -> Vec<Candidate<'a>> {
         let is_covered = |candidate: &Candidate<'a>| {
@@ -112,7 +129,16 @@ impl<'a> RegionFrustum<'a, '_> {
                 || !self.sticks_out(candidate.instance)
         };
         match self.region.depth {
-            Depth::Visible => self.visible_objects(self.candidates_that(is_covered)),
+            Depth::Visible => {
+                let candidates = self.candidates_that(is_covered);
+                let seen = self.visible(&candidates, Goal::Objects);
+                candidates
+                    .into_iter()
+                    .zip(seen)
+                    .filter(|(_, seen)| !seen.is_empty())
+                    .map(|(candidate, _)| candidate)
+                    .collect()
+            }
             Depth::Through => self.candidates_that(|candidate| self.touches(candidate) && is_covered(candidate)),
         }
     }

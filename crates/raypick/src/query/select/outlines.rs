@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::frustum::RegionFrustum;
-use crate::bvh::Overlap;
+use crate::bvh::{Overlap, SpatialTest};
 use crate::camera::PickFrustum;
+use crate::geometry::Demand;
 use crate::math::{HalfSpace, Polygon, Vec3};
 use crate::query::facets::Facet;
 use crate::query::primitive::{Each, Primitive};
@@ -12,15 +13,15 @@ use crate::scene::InstanceRef;
 use crate::tolerance::SELECTION_FACET_ERROR;
 
 impl<'a> RegionFrustum<'a, '_> {
-    /// Visits the primitives or the facets of an object that may touch the volume within `half_spaces`.
+    /// Visits the primitives or the facets of an object that may touch the volume within `half_spaces`, and pass a test.
     pub fn pieces(
         &self,
         instance: InstanceRef<'a>,
-        half_spaces: &[HalfSpace],
+        (half_spaces, test): (&[HalfSpace], &dyn SpatialTest),
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
         let Some(surface) = instance.form().analytic() else {
-            return self.query.primitives(instance, half_spaces, each);
+            return self.query.primitives_in(instance, test, Demand::Some, each);
         };
         let mut each = |corners: &[Vec3; 3]| {
             Primitive::new(instance, 0, corners).iter().try_for_each(|it| each(it, Overlap::Partial))
@@ -31,11 +32,6 @@ impl<'a> RegionFrustum<'a, '_> {
         };
         instance.flat_facets_in_view(surface, self.camera).iter().try_for_each(&mut each)?;
         instance.round_facets(surface, &tolerance, &mut each)
-    }
-
-    /// The half-spaces in which to look for an object's pieces that touch the window.
-    pub fn sides_for(&self, instance: InstanceRef) -> [HalfSpace; 6] {
-        instance.form().billboards().map_or(self.sides, |billboards| self.sides_around(billboards.padding()))
     }
 
     /// The polygon that a piece covers: its own corners, or a sprite's rectangle.

@@ -6,14 +6,14 @@ use std::ops::ControlFlow;
 use super::frustum::{Candidate, RegionFrustum};
 use crate::bvh::{ConvexRegion, GO_ON, Overlap};
 use crate::camera::{PickFrustum, Pixel};
-use crate::geometry::Demand;
-use crate::geometry::Surface;
+use crate::geometry::{Demand, ScreenPadding, Surface};
 use crate::math::{HalfSpace, Vec3, mean};
 use crate::query::number_set::NumberSet;
 use crate::query::primitive::{Facing, Primitive};
-use crate::query::region::Figure;
+use crate::query::region::{Figure, convex};
 use crate::query::{Coverage, Listener, pointer_ray};
 use crate::scene::{InstanceRef, Object, Sides};
+use crate::tolerance::SAME_PIXEL;
 
 impl<'a> RegionFrustum<'a, '_> {
     /// Whether some of an object is in view and in the region.
@@ -31,12 +31,15 @@ impl<'a> RegionFrustum<'a, '_> {
         }
         // A cap shows wherever a solid's inside would.
         let is_solid = instance.object.capped && self.query.has_sections(instance.object);
-        let sides = self.sides_for(instance);
         let takes_all_inside = self.takes_all_inside(instance);
-        let touching = self.pieces(instance, if all_in { &[] } else { &sides }, &mut |piece, overlap| {
+        let each = &mut |piece: &Primitive<'a>, overlap| {
             let is_in = takes_all_inside && (all_in || overlap == Overlap::Inside);
             stop_if((is_solid || !self.is_culled(piece)) && (is_in || self.meets(piece, &self.outline(piece))))
-        });
+        };
+        let touching = match instance.form().padding().unwrap_or_default() {
+            _ if all_in => self.pieces(instance, (&[], &ConvexRegion::default()), each),
+            padding => self.with_test(padding, |test| self.pieces(instance, (&self.sides, test), each)),
+        };
         // Facets of different sizes leave cracks, far narrower than a pixel.
         let [min, max] = self.window;
         let may_slip = surface.is_some() && (max[0] - min[0]).max(max[1] - min[1]) < 1.0;
@@ -60,10 +63,14 @@ impl<'a> RegionFrustum<'a, '_> {
     /// Whether some of an object, culled or not, is neither clipped nor in the region.
     pub fn sticks_out(&self, instance: InstanceRef<'a>) -> bool {
         let leaves_within = |half_spaces: &[HalfSpace]| {
-            self.pieces(instance, half_spaces, &mut |piece, _| stop_if(self.leaves(piece, &self.outline(piece))))
-                .is_break()
+            self.pieces(instance, (half_spaces, &ConvexRegion::within(half_spaces)), &mut |piece, _| {
+                stop_if(self.leaves(piece, &self.outline(piece)))
+            })
+            .is_break()
         };
-        let ([min, max], form) = (self.figure.bounds(), instance.form());
+        let form = instance.form();
+        let [min, max] =
+            convex::grown(self.figure.bounds(), -form.half_width() - f64::from(form.is_strokes()) * SAME_PIXEL);
         let [left, right, top, bottom, near, far] = self.camera.half_spaces(min, max);
         match form.analytic().map(|it| it.surface()) {
             Some(Surface::RaysOnly) => return self.a_ray_leaves(instance),
@@ -80,22 +87,58 @@ impl<'a> RegionFrustum<'a, '_> {
 
     /// The primitives of one object that the region selects.
     pub fn primitives_through(&self, &Candidate { instance, .. }: &Candidate<'a>) -> NumberSet {
+        let mut partial = NumberSet::default();
+        let mut found = self.inside(instance, instance.form().padding().unwrap_or_default(), &mut |primitive| {
+            if self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive) {
+                partial.insert(primitive.index);
+            }
+        });
+        found.add(&partial);
+        found
+    }
+
+    /// The vertices of one object that lie in the region.
+    pub fn vertices_through(&self, &Candidate { instance, .. }: &Candidate<'a>) -> NumberSet {
+        let (primitives, mut found) = (instance.primitives(), NumberSet::default());
+        let inside = self.inside(instance, ScreenPadding::default(), &mut |primitive| {
+            for (vertex, &corner) in primitives.vertices(primitive.index).into_iter().zip(&primitive.corners) {
+                if !found.contains(vertex) && self.holds_corner(primitive, corner) {
+                    found.insert(vertex);
+                }
+            }
+        });
+        let mut vertices = Vec::new();
+        for run in inside.to_vec().chunks(1024) {
+            vertices.clear();
+            primitives.append_vertices(run, &mut vertices);
+            found.extend(&vertices);
+        }
+        found
+    }
+
+    /// The primitives of an object that count and surely lie wholly in the region. `partial` hears of the others that are not
+    /// culled and may touch it.
+    fn inside(
+        &self,
+        instance: InstanceRef<'a>,
+        padding: ScreenPadding,
+        partial: &mut dyn FnMut(&Primitive<'a>),
+    ) -> NumberSet {
         let (found, takes_all_inside) = (RefCell::new(NumberSet::default()), self.takes_all_inside(instance));
         // What an index finds wholly inside needs no look at its vertices.
         let take = &mut |indices: &[u32]| found.borrow_mut().extend(indices);
         let takes_numbers = self.is_plain(instance) && self.takes_every_face(instance);
-        _ = self.query.primitives_in(
-            instance,
-            &ConvexRegion::within(&self.sides_for(instance)),
-            if takes_numbers { Demand::Numbers(take) } else { Demand::All },
-            &mut |primitive, overlap| {
-                let is_in = || self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive);
-                if !self.is_culled(primitive) && (takes_all_inside && overlap == Overlap::Inside || is_in()) {
-                    found.borrow_mut().insert(primitive.index);
+        let demand = if takes_numbers { Demand::Numbers(take) } else { Demand::All };
+        _ = self.with_test(padding, |test| {
+            self.query.primitives_in(instance, test, demand, &mut |primitive, overlap| {
+                match takes_all_inside && overlap == Overlap::Inside {
+                    _ if self.is_culled(primitive) => {}
+                    true => found.borrow_mut().insert(primitive.index),
+                    false => partial(primitive),
                 }
                 ControlFlow::Continue(())
-            },
-        );
+            })
+        });
         found.into_inner()
     }
 

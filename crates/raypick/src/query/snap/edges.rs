@@ -3,6 +3,7 @@
 //! Every triangle that shares an edge near the pointer is near the pointer itself. So the few that a search finds are
 //! all the adjacency that is needed, and nothing is worked out for a whole mesh.
 
+use crate::geometry::has_area;
 use crate::math::{Angle, Vec3};
 use crate::query::primitive::Primitive;
 use crate::scene::Handle;
@@ -26,7 +27,7 @@ fn place(stored: Vec3) -> Place {
 
 impl Edge<'_, '_> {
     pub fn corners(&self) -> [Vec3; 2] {
-        self.ends.map(|end| self.primitive.corners[end])
+        [self.primitive.corners[self.ends[0]], self.primitive.corners[self.ends[1]]]
     }
 
     /// The corner of a triangle that is not on this side.
@@ -39,6 +40,14 @@ impl Edge<'_, '_> {
     fn normal(&self) -> Option<Vec3> {
         let [from, to] = self.corners();
         (to - from).cross(self.primitive.corners[self.opposite()] - from).normalized()
+    }
+
+    fn has_area(&self) -> bool {
+        has_area([
+            self.primitive.corners[self.ends[0]],
+            self.primitive.corners[self.ends[1]],
+            self.primitive.corners[self.opposite()],
+        ])
     }
 
     fn face(&self) -> Option<u32> {
@@ -62,7 +71,7 @@ pub(super) fn real_edges<'p, 'a>(
                 for [from, to] in [[0, 1], [1, 2], [2, 0]] {
                     let side =
                         Edge { primitive, ends: if places[from] < places[to] { [from, to] } else { [to, from] } };
-                    if is_near(&side) && side.normal().is_some() {
+                    if is_near(&side) && side.has_area() {
                         sides.push((
                             (primitive.instance.handle, side.ends.map(|end| places[end])),
                             places[side.opposite()],
@@ -74,7 +83,19 @@ pub(super) fn real_edges<'p, 'a>(
             _ => {}
         }
     }
-    sides.sort_unstable_by_key(|&(edge, wing, side)| (edge, wing, side.primitive.index));
+    // Sorting by a hash first spares nearly all the comparisons of whole places.
+    let hash = |places: &[Place; 2]| {
+        places
+            .as_flattened()
+            .iter()
+            .fold(0u64, |hash, &bits| (hash.rotate_left(23) ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    };
+    let mut order: Vec<_> = sides.iter().enumerate().map(|(place, ((_, places), ..))| (hash(places), place)).collect();
+    order.sort_unstable_by_key(|&(hash, _)| hash);
+    for run in order.chunk_by_mut(|a, b| a.0 == b.0) {
+        run.sort_unstable_by_key(|&(_, place)| (sides[place].0, sides[place].1, sides[place].2.primitive.index));
+    }
+    let sides: Vec<_> = order.into_iter().map(|(_, place)| &sides[place]).collect();
     let flat = libm::cos(crease.to_radians().clamp(0.0, std::f64::consts::PI));
     for users in sides.chunk_by(|a, b| a.0 == b.0) {
         // A triangle that is stored twice, once for each face, is still one wing of the edge.
@@ -87,7 +108,7 @@ pub(super) fn real_edges<'p, 'a>(
             }
             _ => false,
         };
-        real.extend(users.iter().filter(|_| !is_smooth).map(|&(.., side)| side));
+        real.extend(users.iter().filter(|_| !is_smooth).map(|it| it.2));
     }
     real
 }

@@ -5,13 +5,15 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 
 use super::SnapKind;
-use crate::bvh::{ConvexRegion, GO_ON, Wanted};
+use crate::bvh::{ConvexRegion, GO_ON, SpatialTest, Wanted};
 use crate::camera::Camera;
 use crate::geometry::{Analytic, Corners, Demand, Rim, Surface};
 use crate::math::{Angle, HalfSpace, Vec3};
 use crate::query::Query;
+use crate::query::buffer::Culled;
 use crate::query::primitive::{Facing, Primitive};
-use crate::scene::{InstanceRef, Presence};
+use crate::query::visibility::Visibility;
+use crate::scene::{InstanceRef, Pass, Presence};
 
 /// A rim is searched as this many chords. The point that is found is then moved onto the circle.
 const CHORDS: u32 = 256;
@@ -38,34 +40,42 @@ impl Primitive<'_> {
 
 impl<'a> Query<'a> {
     /// Visits the primitives of drawn objects that may touch the volume within `half_spaces`, culled ones too. For
-    /// vertices, it may leave out those that add no vertex to the rest. It returns those of the objects that have sections.
+    /// vertices, it may leave out those that add no vertex in the ring to the rest, and it mostly leaves out what is buried. It returns those of the objects that have sections.
     pub(super) fn features(
         &self,
         camera: &Camera,
-        half_spaces: &[HalfSpace; 6],
+        (half_spaces, visibility): (&[HalfSpace; 6], &Visibility),
+        is_in_ring: &dyn Fn(Vec3) -> bool,
         kind: SnapKind,
         each: &mut dyn FnMut(&Primitive<'a>),
     ) -> Vec<InstanceRef<'a>> {
-        let mut sectioned = Vec::new();
-        self.scene.traverse_all(&ConvexRegion::within(half_spaces), GO_ON, &mut |instance, _| {
-            if self.admit(instance).is_err() || instance.object.presence != Presence::Visible {
-                return;
-            }
-            let differ = instance.object.cutout.is_some() || self.options.filter.is_some();
-            match instance.form().analytic() {
-                Some(surface) => self.analytic_features(camera, instance, surface, each),
-                None if kind == SnapKind::Vertex && !differ => {
-                    self.one_at_each_vertex(camera, instance, half_spaces, each)
+        let (mut sectioned, region) = (Vec::new(), &ConvexRegion::within(half_spaces));
+        // The near and far planes would rule out too few corners to pay for their tests.
+        let corners = &ConvexRegion { wanted: Wanted::Corners, ..ConvexRegion::within(&half_spaces[..4]) };
+        for pass in Pass::IN_ORDER.into_iter().filter(|&pass| self.scene.has_any(pass)) {
+            let [region, corners] =
+                [region, corners].map(|other| Culled { other, window: visibility.culler(pass), half_width: 0.0 });
+            self.scene.traverse(&[pass], &region, GO_ON, &mut |instance, _| {
+                if self.admit(instance).is_err() || instance.object.presence != Presence::Visible {
+                    return GO_ON;
                 }
-                None => {
-                    _ = self.primitives(instance, half_spaces, &mut |primitive, _| {
-                        each(primitive);
-                        ControlFlow::Continue(())
-                    });
+                let differ = instance.object.cutout.is_some() || self.options.filter.is_some();
+                match instance.form().analytic() {
+                    Some(surface) => self.analytic_features(camera, instance, surface, each),
+                    None if kind == SnapKind::Vertex && !differ => {
+                        self.one_at_each_vertex(camera, instance, (&corners, is_in_ring), each)
+                    }
+                    None => {
+                        _ = self.primitives_in(instance, &region, Demand::All, &mut |primitive, _| {
+                            each(primitive);
+                            ControlFlow::Continue(())
+                        });
+                    }
                 }
-            }
-            sectioned.extend(self.has_sections(instance.object).then_some(instance));
-        });
+                sectioned.extend(self.has_sections(instance.object).then_some(instance));
+                GO_ON
+            });
+        }
         sectioned
     }
 
@@ -75,13 +85,14 @@ impl<'a> Query<'a> {
         &self,
         camera: &Camera,
         instance: InstanceRef<'a>,
-        half_spaces: &[HalfSpace; 6],
+        (region, is_in_ring): (&dyn SpatialTest, &dyn Fn(Vec3) -> bool),
         each: &mut dyn FnMut(&Primitive<'a>),
     ) {
-        // The near and far planes would rule out too few to pay for their tests.
-        let region = ConvexRegion { wanted: Wanted::Corners, ..ConvexRegion::within(&half_spaces[..4]) };
-        let mut found = Vec::with_capacity(48);
+        let (mut found, world_from_stored) = (Vec::with_capacity(48), instance.world_from_stored());
         let mut take = |index, corners: &[[f32; 3]], corner: usize| {
+            if !is_in_ring(world_from_stored.point(Vec3::of(corners[corner]))) {
+                return;
+            }
             // One number orders by vertex and then by primitive.
             let vertex = corners[corner].iter().fold(0, |key, value| (key | u128::from(value.to_bits())) << 32);
             found.push((vertex | u128::from(index), corners.iter().copied().collect::<ArrayVec<_, 3>>()));
@@ -89,7 +100,7 @@ impl<'a> Query<'a> {
         let demand = (GO_ON, Demand::Corners(&mut take));
         instance.traverse_among(
             instance.primitives(),
-            &region,
+            region,
             demand,
             self.scene.indexing(),
             &mut |index, stored, _| {

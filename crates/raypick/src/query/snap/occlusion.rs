@@ -94,6 +94,6 @@ impl<'a> Search<'a, '_> {
     pub fn is_clear(&self, candidate: &SnapCandidate<'_, 'a>) -> bool {
         let primitive = candidate.source.primitive();
         let point = primitive.just_inside(candidate.point, self.camera);
-        self.query.occluder(self.camera, primitive.instance, &primitive.stored, point).is_none()
+        self.visibility.occluder(primitive.instance, &primitive.stored, point, 0.0).is_none()
     }
 }

@@ -95,7 +95,7 @@ impl<'a> Cutter<'a, '_> {
                     |plane: &Plane| [1.0, -1.0].iter().all(|&sign| !facet.is_outside(HalfSpace::from(plane) * sign));
                 (!self.sides.iter().any(|&side| facet.is_outside(side)) && self.planes().any(crosses)).then_some(0.0)
             };
-            if surface.surface() == Surface::Sheet {
+            if matches!(surface.surface(), Surface::Sheet | Surface::Plane) {
                 _ = instance.flat_facets_in_view(surface, self.camera).iter().try_for_each(&mut keep);
             }
             _ = instance.round_facets(surface, &tolerance, &mut keep);

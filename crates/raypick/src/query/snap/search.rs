@@ -9,14 +9,16 @@ use super::outline::{Cutter, OutlinePiece};
 use super::{Snap, SnapKind, Snapping};
 use crate::camera::{Camera, PickFrustum, Pixel};
 use crate::math::{HalfSpace, Vec3};
+use crate::query::buffer::Content;
 use crate::query::primitive::{Facing, Primitive};
 use crate::query::region::Screen;
-use crate::query::region::convex::{Spot, distance_squared};
+use crate::query::region::convex::{Spot, distance_squared, lerp, nearest_share, turn};
+use crate::query::visibility::Visibility;
 use crate::query::{Query, Rank};
 use crate::scene::InstanceRef;
 use crate::tolerance::SAME_PIXEL;
 
-/// The radius of the first ring, in pixels. The next are 1.5, 3 and 10.5: a dense mesh that has nothing in one ring
+/// The radius of the first ring, in pixels. The next are at most 1.5, 3 and 10.5: a dense mesh that has nothing in one ring
 /// has something just outside it, and a sparse one should not need many.
 const FIRST_RING: f64 = 1.0;
 
@@ -27,6 +29,9 @@ pub(super) struct Search<'a, 'c> {
     pointer: Spot,
     pub screen: Screen,
     snapping: Snapping,
+    /// For the first ring, which mostly has the answer and takes few pixels; or, if wide, for all of the radius.
+    pub visibility: Visibility<'a, 'c>,
+    is_wide: bool,
     /// Those so far, which midpoints and edges share.
     rings: Vec<Ring<'a>>,
 }
@@ -50,6 +55,13 @@ impl<'a, 'c> Search<'a, 'c> {
             pointer,
             screen: Screen::new(camera),
             snapping,
+            visibility: Visibility::new(
+                &query,
+                &PickFrustum::new(camera, pixel),
+                FIRST_RING.min(snapping.radius),
+                Content::Drawn,
+            ),
+            is_wide: false,
             rings: Vec::new(),
         }
     }
@@ -57,13 +69,16 @@ impl<'a, 'c> Search<'a, 'c> {
     pub fn nearest(&mut self, kind: SnapKind) -> Option<Snap> {
         let (mut ring, mut searched, mut reach) = (0, 0.0, FIRST_RING.min(self.snapping.radius));
         loop {
+            if ring > 0 && !std::mem::replace(&mut self.is_wide, true) {
+                self.visibility = self.visibility.widened(&self.frustum, self.snapping.radius);
+            }
             let vertices;
             let gathered = if kind == SnapKind::Vertex {
-                vertices = self.gather(kind, reach + 2.0 * SAME_PIXEL);
+                vertices = self.gather(kind, [searched - 3.0 * SAME_PIXEL, reach + 2.0 * SAME_PIXEL]);
                 &vertices
             } else {
                 if ring == self.rings.len() {
-                    self.rings.push(self.gather(kind, reach + 2.0 * SAME_PIXEL));
+                    self.rings.push(self.gather(kind, [searched - 3.0 * SAME_PIXEL, reach + 2.0 * SAME_PIXEL]));
                 }
                 &self.rings[ring]
             };
@@ -74,18 +89,52 @@ impl<'a, 'c> Search<'a, 'c> {
             if found.is_some() || reach >= self.snapping.radius {
                 return found;
             }
-            (ring, searched, reach) = (ring + 1, reach, (reach * (reach + 0.5)).min(self.snapping.radius));
+            (ring, searched, reach) = (ring + 1, reach, self.next_reach(kind, reach));
         }
     }
 
-    fn gather(&self, kind: SnapKind, reach: f64) -> Ring<'a> {
+    /// Where a ring costs no scan, vertices get narrow ones, since most of a ring's vertices go to waste.
+    fn next_reach(&self, kind: SnapKind, reach: f64) -> f64 {
+        let most = if kind == SnapKind::Vertex && !self.visibility.has_scanned() {
+            1.25 * reach + 0.25
+        } else {
+            f64::INFINITY
+        };
+        (reach * (reach + 0.5)).min(most).min(self.snapping.radius)
+    }
+
+    fn gather(&self, kind: SnapKind, [searched, reach]: [f64; 2]) -> Ring<'a> {
         let (sides, mut primitives) = (self.frustum.region(reach), Vec::with_capacity(16));
-        let sectioned = self.query.features(self.camera, &sides, kind, &mut |primitive| {
-            if !sides.iter().any(|side| side.excludes(&primitive.corners)) {
-                primitives.push(primitive.clone());
-            }
-        });
+        let is_in_ring = |vertex| self.pixels_to(vertex).is_some_and(|pixels| (searched..=reach).contains(&pixels));
+        let sectioned =
+            self.query.features(self.camera, (&sides, &self.visibility), &is_in_ring, kind, &mut |primitive| {
+                if !sides.iter().any(|side| side.excludes(&primitive.corners))
+                    && (kind == SnapKind::Vertex || !self.passes_by(primitive, reach))
+                {
+                    primitives.push(primitive.clone());
+                }
+            });
         Ring { sides, primitives, sectioned }
+    }
+
+    /// Whether one of a triangle's edges keeps it farther than `reach` from the pointer, as those of a long thin one do.
+    fn passes_by(&self, primitive: &Primitive, reach: f64) -> bool {
+        let [a, b, c] = primitive.corners[..] else { return false };
+        let (Some(a), Some(b), Some(c)) = (self.project(a), self.project(b), self.project(c)) else { return false };
+        let is_beyond = |side: [Spot; 2], sign: f64| {
+            let height = sign * turn(side, self.pointer);
+            height > 0.0 && height * height > (reach + 1.0) * (reach + 1.0) * distance_squared(side[0], side[1])
+        };
+        // Inside, it would be on the same side of all three.
+        let is_in_doubt = |sign: f64| ![[a, b], [b, c], [c, a]].into_iter().any(|side| is_beyond(side, sign));
+        !is_in_doubt(1.0) && !is_in_doubt(-1.0)
+    }
+
+    fn may_come_within(&self, side: &Edge, reach: f64) -> bool {
+        let [from, to] = side.corners();
+        let (Some(from), Some(to)) = (self.project(from), self.project(to)) else { return true };
+        distance_squared(lerp([from, to], nearest_share([from, to], self.pointer)), self.pointer)
+            <= (reach + 1.0) * (reach + 1.0)
     }
 
     /// The corners or the edges of the outlines in a ring.
@@ -128,7 +177,9 @@ impl<'a, 'c> Search<'a, 'c> {
                 straight.filter_map(|side| self.candidate(Source::Edge(side), midpoint(&side))).collect()
             }
             _ => {
-                let sources = edges(&|_| true).map(Source::Edge).chain(outlines.iter().map(Source::Outline));
+                let sources = edges(&|side| self.may_come_within(side, reach))
+                    .map(Source::Edge)
+                    .chain(outlines.iter().map(Source::Outline));
                 let nearest = sources.filter_map(|source| self.nearest_on(source, &self.frustum));
                 nearest.filter(|candidate| candidate.pixels <= reach).collect()
             }
@@ -138,7 +189,12 @@ impl<'a, 'c> Search<'a, 'c> {
     fn nearest_among(&self, ring: &Ring<'a>, kind: SnapKind, range @ [_, reach]: [f64; 2]) -> Option<Snap> {
         let outlines = self.outlines(ring, kind);
         let mut candidates = self.candidates(&ring.primitives, &outlines, kind, range);
-        candidates.sort_unstable_by(SnapCandidate::order);
+        // Few are looked at, so those that are equally near are put in order only when their turn comes.
+        candidates.sort_unstable_by_key(|candidate| candidate.pixels.to_bits());
+        let candidates = candidates.chunk_by_mut(|a, b| a.pixels == b.pixels).flat_map(|equals| {
+            equals.sort_unstable_by(SnapCandidate::order);
+            equals.iter().copied()
+        });
 
         let (mut best, mut hidden): (Option<SnapCandidate>, _) = (None, None);
         for candidate in candidates {

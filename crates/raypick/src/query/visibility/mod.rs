@@ -1,19 +1,18 @@
 //! Whether a point can be seen: no surface or sprite is drawn in front of it at its own pixel.
 
 mod proxies;
-mod shortlist;
+mod window;
 
 use std::cmp::Ordering;
 
-use self::shortlist::Shortlists;
-use super::observer::Step;
-use super::radius::{ScreenHit, Sought, region};
+pub(super) use self::window::Visibility;
+use super::buffer::Winner;
+use super::radius::{ScreenHit, Sought};
 use super::ranking::Rank;
 use super::ray::WorldHit;
-use super::{Hit, Listener, Query, Rejection};
+use super::{Hit, Listener, Query};
 use crate::bvh::{GO_ON, STOP};
-use crate::camera::{Camera, PickFrustum, Pixel, Sightline};
-use crate::geometry::ScreenPadding;
+use crate::camera::{Camera, PickFrustum, Sightline};
 use crate::math::{Ray, Vec3};
 use crate::scene::{Handle, InstanceRef, Pass, Presence};
 use crate::tolerance::MOST_ROUNDING;
@@ -25,7 +24,15 @@ struct Target<'a> {
     rounding: Vec3,
 }
 
-impl Target<'_> {
+impl<'a> Target<'a> {
+    fn new(camera: &Camera, instance: InstanceRef<'a>, stored: &[Vec3], point: Vec3) -> Option<Self> {
+        Some(Self {
+            instance,
+            line: camera.sightline(point)?,
+            rounding: instance.position_error(stored, point, camera.position),
+        })
+    }
+
     /// Whether a surface that its line meets at `distance` is before the point, through it, or behind it. The point's
     /// height above the surface decides, so a line on a surface stays on it at any slant.
     fn order(&self, distance: f64, normal: Vec3, rounding: Vec3) -> Ordering {
@@ -57,66 +64,56 @@ impl<'a> ScreenHit<'a> {
     }
 }
 
-/// Looks at what one search finds.
-pub(super) struct Visibility<'a, 's> {
-    query: &'s Query<'a>,
-    frustum: &'s PickFrustum<'s>,
-    shortlists: Shortlists,
-}
-
-impl<'a, 's> Visibility<'a, 's> {
-    pub fn new(query: &'s Query<'a>, frustum: &'s PickFrustum, sought: Sought) -> Self {
-        let padding = ScreenPadding { world: 0.0, ..query.scene.paddings().widest() };
-        Self {
-            query,
-            frustum,
-            shortlists: Shortlists::within(region(frustum, query.reach(sought).unwrap_or(0.0), padding)),
-        }
-    }
-
-    /// Whether nothing hides it. The observer hears the verdict.
-    pub fn sees(&mut self, found: &ScreenHit<'a>, listener: Listener) -> bool {
-        // The facets that stand for a curved surface lie just inside it.
-        let spared = found.instance.form().analytic().map(|_| found.instance.handle);
-        let (camera, pixel, target) = (self.frustum.camera, Pixel::Logical(self.frustum.pointer()), found.target());
-        let mut occluder = self.query.occluder_of(camera, &target, spared, &mut self.shortlists);
-        // A line or point that covers the pointer may show there, although its middle is hidden.
-        if occluder.is_some()
-            && found.gap == 0.0
-            && found.hit.pixels > 0.0
-            && let Ok(ray) = camera.ray(pixel)
-        {
-            let distance = (found.hit.point - ray.origin).dot(camera.forward()) / ray.direction.dot(camera.forward());
-            let at_pointer = Target { line: Sightline { pixel, ray, distance }, ..target };
-            occluder = self.query.occluder_of(camera, &at_pointer, spared, &mut self.shortlists).and(occluder);
-        }
-        listener.tell(Step::Judged(&found.hit, occluder.map_or(Ok(()), |by| Err(Rejection::Behind(by)))));
-        occluder.is_none()
-    }
-}
-
 impl<'a> Query<'a> {
-    /// An object that hides a point of the primitive with these stored corners, if any does. A surface that the point
-    /// lies on does not, and nor does one that is not drawn or that the options leave out. Whether the point itself is
-    /// clipped is not asked.
-    pub(crate) fn occluder(
+    /// One of a few triangles and shapes that lies on the ray to a point of the primitive with these stored corners. This
+    /// takes no index.
+    pub(super) fn occluder_among(
         &self,
         camera: &Camera,
         instance: InstanceRef<'a>,
         stored: &[Vec3],
         point: Vec3,
+        suspects: &[Winner],
     ) -> Option<Handle> {
-        let (line, rounding) = (camera.sightline(point)?, instance.position_error(stored, point, camera.position));
-        self.occluder_of(camera, &Target { instance, line, rounding }, None, &mut Shortlists::default())
+        self.occluder_in(camera, &Target::new(camera, instance, stored, point)?, suspects)
     }
 
-    fn occluder_of(
+    /// Whether the ray to such a point meets its own object first. If that is not the only suspect, it also asks about the rest.
+    pub(super) fn is_hidden(
         &self,
         camera: &Camera,
-        target: &Target,
-        spared: Option<Handle>,
-        shortlists: &mut Shortlists,
-    ) -> Option<Handle> {
+        instance: InstanceRef<'a>,
+        stored: &[Vec3],
+        point: Vec3,
+        is_alone: bool,
+    ) -> bool {
+        let Some(target) = &Target::new(camera, instance, stored, point) else { return false };
+        let ray = self.options.limit(&target.line.ray);
+        let hides_itself = instance.form().is_surface()
+            && instance.object.presence != Presence::PickOnly
+            && self
+                .nearest_on(instance, &ray, ray.end.min(target.line.distance), Listener::NOBODY)
+                .is_some_and(|hit| target.order_of(&hit, camera).is_lt());
+        hides_itself
+            || !is_alone
+                && self
+                    .occluder_of(camera, target, Some(instance.handle).filter(|_| instance.form().is_surface()))
+                    .is_some()
+    }
+
+    fn occluder_in(&self, camera: &Camera, target: &Target, suspects: &[Winner]) -> Option<Handle> {
+        let ray = self.options.limit(&target.line.ray);
+        let ray = &Ray { end: ray.end.min(target.line.distance), ..ray };
+        suspects.iter().find_map(|suspect| {
+            let instance =
+                self.scene.in_slot(suspect.slot).filter(|it| it.placement.pass == target.instance.placement.pass)?;
+            target.order_of(&self.hit_on(instance, suspect.number(), ray)?, camera).is_lt().then_some(instance.handle)
+        })
+    }
+
+    /// An object whose surface or sprite lies on the ray to a point, if any does. A surface that the point lies on does not,
+    /// and nor does one that is not drawn or that the options leave out. Whether the point itself is clipped is not asked.
+    fn occluder_of(&self, camera: &Camera, target: &Target, spared: Option<Handle>) -> Option<Handle> {
         let (own_pass, mut occluder) = (target.instance.placement.pass, None);
         let mut note = |instance: InstanceRef, is_before: &dyn Fn() -> bool| {
             if instance.object.presence != Presence::PickOnly && (instance.placement.pass != own_pass || is_before()) {
@@ -129,20 +126,31 @@ impl<'a> Query<'a> {
         let mut is_hidden = passes.iter().any(|&pass| {
             let ray = &Ray { end: if pass == own_pass { ray.end.min(target.line.distance) } else { ray.end }, ..ray };
             self.any_along(&[pass], ray, &mut |instance| {
-                Some(instance.handle) != spared
-                    && shortlists.any_hit(self, instance, ray, &mut |hit| {
-                        note(instance, &|| target.order_of(hit, camera).is_lt())
-                    })
+                let mut hides = false;
+                if Some(instance.handle) != spared {
+                    self.hits_on(instance, ray, ray.end, Listener::NOBODY, &mut |hit| {
+                        hides = hides || note(instance, &|| target.order_of(hit, camera).is_lt());
+                        if hides { STOP } else { GO_ON }
+                    });
+                }
+                hides
             })
         });
         for &pass in passes.iter().filter(|_| self.reach(Sought::Billboards).is_some()) {
             let frustum = &PickFrustum::new(camera, target.line.pixel);
             let limits = |is_hidden| [if is_hidden { STOP } else { GO_ON }; 2];
-            self.search_screen(pass, Sought::Billboards, frustum, limits(is_hidden), Listener::NOBODY, &mut |sprite| {
-                let ScreenHit { instance, hit, rounding, .. } = *sprite;
-                is_hidden = note(instance, &|| target.order(hit.distance, hit.normal, rounding).is_lt());
-                limits(is_hidden)
-            });
+            self.search_screen(
+                pass,
+                Sought::Billboards,
+                frustum,
+                limits(is_hidden),
+                (Listener::NOBODY, None),
+                &mut |sprite| {
+                    let ScreenHit { instance, hit, rounding, .. } = *sprite;
+                    is_hidden = note(instance, &|| target.order(hit.distance, hit.normal, rounding).is_lt());
+                    limits(is_hidden)
+                },
+            );
         }
         occluder
     }

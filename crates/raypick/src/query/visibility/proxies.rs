@@ -59,7 +59,7 @@ impl<'a> Query<'a> {
                 each(instance.handle, proxy.hit(ray).primitive());
             }
         });
-        self.search_screen(pass, Sought::Billboards, frustum, [GO_ON; 2], Listener::NOBODY, &mut |proxy| {
+        self.search_screen(pass, Sought::Billboards, frustum, [GO_ON; 2], (Listener::NOBODY, None), &mut |proxy| {
             if proxy.instance.object.presence == Presence::PickOnly
                 && surface.is_none_or(|surface| proxy.is_drawn_over(surface, frustum))
                 && sprite.is_none_or(|sprite| proxy.rank(frustum).compare(&sprite.rank(frustum)).0.is_lt())

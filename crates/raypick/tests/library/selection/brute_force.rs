@@ -75,14 +75,43 @@ impl World {
 
     /// Whether no drawn triangle lies before a point, by Cramer's rule on each.
     pub fn is_clear(&self, point: Vec3) -> bool {
+        self.hiders(point).next().is_none()
+    }
+
+    fn hiders(&self, point: Vec3) -> impl Iterator<Item = u64> {
         let back = -self.direction_to(point).normalized().unwrap();
-        !self.triangles().any(|(_, [a, b, c], culled)| {
+        self.triangles().filter_map(move |((id, _), [a, b, c], culled)| {
             let volume = |p: Vec3, q: Vec3, r: Vec3| p.cross(q).dot(r) / (b - a).cross(c - a).dot(back);
             let (u, v) = (volume(point - a, c - a, back), volume(b - a, point - a, back));
             let distance = -volume(b - a, c - a, point - a);
             let inside = u >= 0.0 && v >= 0.0 && u + v <= 1.0;
-            !culled && inside && distance > 1e-6 && !self.unclipped(&[point + back * distance]).is_empty()
+            (!culled && inside && distance > 1e-6 && !self.unclipped(&[point + back * distance]).is_empty())
+                .then_some(id)
         })
+    }
+
+    /// Whether the pixels around a point say that it is visible, where its own ray says otherwise. That happens only within a
+    /// pixel of an outline. It is then seen if its own surface shows at a centre beside it, or nothing but that is in front
+    /// there; and hidden if something is well in front at all four.
+    pub fn may_differ(&self, id: u64, corners: &[Vec3], point: Vec3) -> bool {
+        let ([x, y], depth) = (self.unclipped(&[point])[0], |at: Vec3| (at - self.eye).dot(self.basis[2]));
+        let centre =
+            |at: f64, step: f64, axis: usize| ((at - 0.5).floor() + step).clamp(0.0, f64::from(SIZE[axis] - 1)) + 0.5;
+        let hits = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]].map(|[right, down]| {
+            self.scene.pick(&self.camera, Pixel::physical(centre(x, right, 0), centre(y, down, 1)))
+        });
+        if self.is_clear(point) {
+            return hits.iter().all(|hit| {
+                hit.is_some_and(|hit| depth(hit.point) < depth(point) - 8.0 * self.camera.pixel_size_at(point))
+            });
+        }
+        let (mesh, matrix, _) = &self.objects[id as usize];
+        let shares_a_corner = |index: u32| {
+            mesh.triangle(index as usize).unwrap().iter().any(|&at| corners.contains(&matrix.transform_point(at)))
+        };
+        hits.iter().flatten().any(|hit| hit.id == id && shares_a_corner(hit.primitive().unwrap()))
+            || hits.iter().flatten().all(|hit| depth(hit.point) > depth(point) || hit.id == id)
+                && self.hiders(point).all(|other| other != id)
     }
 
     /// What the near, far and section planes leave of a polygon, in physical pixels.

@@ -270,7 +270,7 @@ fn a_label_is_selected_where_it_is_drawn_and_not_where_it_is_anchored() {
 #[test]
 fn a_line_that_leaves_a_lasso_through_its_corners_is_not_contained() {
     // It runs from x = 200 to 600 at y = 200, across a notch from 250 to 300.
-    let scene = scene_of([Lines::new([[-4.0, 0.0, -4.0], [4.0, 0.0, -4.0]], Indices::None).unwrap()]);
+    let scene = scene_of([Lines::new([[-4.0, 0.0, -4.0], [4.0, 0.0, -4.0]], Indices::None).unwrap().with_width(0)]);
     for (depth, expected) in [(250, vec![]), (200, vec![0])] {
         let notch = [[250, 100], [250, 200], [250, depth], [300, depth], [300, 200], [300, 100]];
         let path = [&[[100, 100]], &notch[..], &[[700, 100], [700, 300], [100, 300]]].concat();

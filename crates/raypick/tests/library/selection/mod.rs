@@ -2,6 +2,7 @@
 
 mod brute_force;
 mod cases;
+mod covering;
 mod custom_shapes;
 mod extremes;
 mod odd_input;

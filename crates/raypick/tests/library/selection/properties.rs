@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use raypick::{Coverage, Depth, Pixel, Region};
+use raypick::{Coverage, Depth, Pixel, Region, Vec3};
 
 use super::brute_force::{Area, SIZE, World};
 use super::parts;
@@ -19,6 +19,12 @@ fn for_random_cases(seeds: u64, check: impl Fn(&World, &Area, Region, &str) -> u
         check(&world, &area, region, &format!("seed {seed}"))
     });
     assert!(expected.sum::<usize>() > 10 * seeds as usize);
+}
+
+/// What a point's own ray says, or else what was found, if an outline allows that.
+fn is_visible(world: &World, id: u64, corners: &[Vec3], point: Vec3, was_found: bool) -> bool {
+    let is_clear = world.is_clear(point);
+    if is_clear != was_found && world.may_differ(id, corners, point) { was_found } else { is_clear }
 }
 
 /// Compares objects and triangles, touching and contained, with those that should touch.
@@ -54,9 +60,13 @@ fn visible_agrees_with_one_pick_per_pixel() {
         let hits =
             centres.filter(|&at| area.holds(at)).filter_map(|at| world.scene.pick(&world.camera, Pixel::Physical(at)));
         let winners: Parts = hits.map(|hit| (hit.id, hit.primitive().unwrap())).collect();
-        let by_centroid = world.triangles().filter(|&(_, [a, b, c], culled)| {
+        let found: Parts = parts(world.scene.select_primitives(&world.camera, &region)).into_iter().collect();
+        let by_centroid = world.triangles().filter(|&(part, corners @ [a, b, c], culled)| {
             let centroid = (a + b + c) / 3.0;
-            !culled && area.touches(&world.in_view(&[centroid])) && world.is_clear(centroid)
+            !culled
+                && !winners.contains(&part)
+                && area.touches(&world.in_view(&[centroid]))
+                && is_visible(world, part.0, &corners, centroid, found.contains(&part))
         });
         let triangles = &winners | &by_centroid.map(|(part, ..)| part).collect();
         check_coverages(world, area, region, [&winners, &triangles], case);
@@ -74,8 +84,10 @@ fn vertices_agree_with_projecting_each_and_testing_its_ray() {
             inside.extend(held.map(|(vertex, at)| ((id, vertex), at)));
         }
         for depth in [Depth::Through, Depth::Visible] {
-            let expected = inside.iter().filter(|(_, at)| depth == Depth::Through || world.is_clear(**at));
             let found = parts(world.scene.select_vertices(&world.camera, &region.clone().with_depth(depth)));
+            let expected = inside.iter().filter(|&(part, &at)| {
+                depth == Depth::Through || is_visible(world, part.0, &[at], at, found.contains(part))
+            });
             assert_eq!(found, expected.map(|(&part, _)| part).collect::<Vec<_>>(), "{case}, {depth:?}");
         }
         inside.len()
