@@ -130,9 +130,7 @@ pub fn enlarged_dragon() -> Arrays {
     named("dragon").map(|point| point * 1024.0)
 }
 
-/// A row about one mesh. Only those with over 500,000 triangles count toward its ratio.
+/// A row about one mesh.
 pub fn for_each<C: IntoIterator<Item = Case>>(cases: impl Fn(&Arrays) -> C) -> Vec<Case> {
-    let chosen = NAMES.into_iter().filter(|name| is_chosen(&ARGUMENTS.meshes, name)).map(named);
-    let rank = |mesh: &Arrays, case: Case| if mesh.triangles().len() > 500_000 { case } else { case.aside() };
-    chosen.flat_map(|mesh| cases(mesh).into_iter().map(move |case| rank(mesh, case))).collect()
+    NAMES.into_iter().filter(|name| is_chosen(&ARGUMENTS.meshes, name)).map(named).flat_map(cases).collect()
 }

@@ -82,6 +82,11 @@ impl<'a> Race<'a> {
         Self { entrants: Vec::new(), tolerated: 0.002 }.against("raypick", ours)
     }
 
+    /// Lets this share of the answers differ.
+    pub fn tolerating(self, tolerated: f64) -> Self {
+        Self { tolerated, ..self }
+    }
+
     pub fn against(mut self, name: impl Into<String>, run: impl FnMut(usize) -> Lap + 'a) -> Self {
         self.entrants.push(Entrant { name: name.into(), run: Box::new(run), seconds: Vec::new(), wrong: 0 });
         self

@@ -12,14 +12,12 @@ pub struct Case {
     pub ours: f64,
     /// The best comes first.
     pub peers: Vec<(String, f64)>,
-    /// Whether it can be its row's worst ratio, or is only printed.
-    counts: bool,
 }
 
 impl Case {
     pub fn new(name: impl Into<String>, unit: &'static str, ours: f64, mut peers: Vec<(String, f64)>) -> Self {
         peers.sort_by(|a, b| a.1.total_cmp(&b.1));
-        Self { name: name.into(), unit, ours, peers, counts: true }
+        Self { name: name.into(), unit, ours, peers }
     }
 
     /// The same, for one of the `count` jobs in a lap.
@@ -27,11 +25,6 @@ impl Case {
         self.ours /= count as f64;
         self.peers.iter_mut().for_each(|(_, value)| *value /= count as f64);
         self
-    }
-
-    /// The same, printed but left out of its row's ratio.
-    pub fn aside(self) -> Self {
-        Self { counts: false, ..self }
     }
 
     fn ratio(&self) -> f64 {
@@ -52,10 +45,9 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// The case with the least ratio, among those that count if there are any.
+    /// The case with the least ratio.
     fn worst(&self) -> &Case {
-        let key = |case: &Case| (!case.counts, case.ratio());
-        self.cases.iter().reduce(|a, b| if key(b) < key(a) { b } else { a }).expect("a row has a case")
+        self.cases.iter().reduce(|a, b| if b.ratio() < a.ratio() { b } else { a }).expect("a row has a case")
     }
 
     pub fn holds(&self) -> bool {
@@ -76,18 +68,17 @@ impl Outcome {
         line.to_string()
     }
 
-    /// A heading with the worst ratio, then each case. The ratios of those that do not count are in brackets.
+    /// A heading with the worst ratio, then each case.
     pub fn to_table(&self) -> String {
         let verdict = if self.holds() { "holds" } else { "FALLS SHORT" };
         let floor = self.row.floor.map_or("no floor".into(), |floor| format!("floor {floor}, {verdict}"));
         let mut table = format!("{}: {} ({floor})\n", self.row.workload, rounded(self.worst().ratio()));
         for case in &self.cases {
             let ((unit, scale), ratio) = (case.readable_unit(), rounded(case.ratio()));
-            let ratio = if case.counts { format!("{ratio} ") } else { format!("({ratio})") };
             let peers: Vec<_> =
                 case.peers.iter().map(|(name, value)| format!("{name} {}", rounded(value * scale))).collect();
             let (name, ours, peers) = (&case.name, rounded(case.ours * scale), peers.join(", "));
-            writeln!(table, "  {name:<50} {ratio:>8}   raypick {ours:>5} {unit:<2}   {peers}").unwrap();
+            writeln!(table, "  {name:<50} {ratio:>7}    raypick {ours:>5} {unit:<2}   {peers}").unwrap();
         }
         table
     }

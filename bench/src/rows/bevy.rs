@@ -34,7 +34,7 @@ pub fn frame() -> Vec<Case> {
     };
     vec![
         case("dragon, median frame", |frames| median(frames.to_vec())),
-        case("dragon, first frame", |frames| frames[0]).aside(),
-        case("dragon, mean of all frames", |frames| frames.iter().sum::<f64>() / frames.len() as f64).aside(),
+        case("dragon, first frame", |frames| frames[0]),
+        case("dragon, mean of all frames", |frames| frames.iter().sum::<f64>() / frames.len() as f64),
     ]
 }

@@ -3,16 +3,20 @@
 mod bevy;
 mod closest;
 mod deform;
+mod explain;
 mod first_pick;
 mod hard;
+mod hidden;
 mod hover;
+mod image;
 mod load;
 mod moving;
 mod overlap;
 mod points;
 mod rays;
 mod scaling;
-mod select;
+mod select_through;
+mod select_visible;
 mod skinned;
 mod snap;
 mod sweep;
@@ -46,9 +50,13 @@ pub const ROWS: &[Row] = &[
     row("deform", 6.0, deform::against_refits),
     row("skinned", 30.0, skinned::against_refits),
     row("points", 100.0, points::against_projecting),
-    row("select_through", 10.0, select::through),
-    row("select_visible", 0.7, select::visible),
+    row("image", 4.0, image::indexed),
+    row("image_unindexed", 10.0, image::from_arrays),
+    row("select_through", 10.0, select_through::against_projecting),
+    row("select_visible", 2.0, select_visible::against_embree),
     row("snap", 100.0, snap::against_projecting),
+    row("hidden", 0.1, hidden::behind_a_wall),
+    row("explain", 1.0, explain::against_picks),
     row("closest", 2.0, closest::against_peers),
     row("overlap", 2.0, overlap::against_peers),
     row("sweep", 2.0, sweep::against_parry),

@@ -8,7 +8,7 @@ use super::first_pick::shots_at;
 use crate::ARGUMENTS;
 use crate::caster::{Caster, first_lap, prepared_scene_of};
 use crate::meshes::{self, Arrays};
-use crate::peers::embree::{Device, Embree, PLAIN, Quality, ROBUST};
+use crate::peers::embree::{Device, Embree, PACKINGS, PLAIN, Quality, ROBUST};
 use crate::peers::obvhs::Obvhs;
 use crate::peers::parry::Parry;
 use crate::race::{Lap, Race, on_threads};
@@ -63,15 +63,15 @@ pub fn batch() -> Vec<Case> {
         let rays: Vec<_> = shots.iter().map(|shot| shot.to_ray()).collect();
         let ours =
             |_| Lap::of(|| scene.query(Options::new()).cast_batch_with(&rays, |hit| hit.map(|hit| hit.distance)));
-        let singly = |_| Lap::of(|| shots.par_iter().map(|&shot| embree.cast(shot)).collect());
-        let in_packets = |_| {
-            let packets = shots.as_chunks().0.par_iter();
-            Lap::of(|| packets.map(|packet| embree.cast_packet(packet)).collect::<Vec<_>>().into_flattened())
-        };
-        [
-            Race::new(ours).against("Embree ROBUST", singly).run(&mesh.name, 9),
-            Race::new(ours).against("Embree ROBUST, packets of 16", in_packets).run(&mesh.name, 3).aside(),
-        ]
+        let (shots, embree) = (shots.as_chunks().0, &embree);
+        let race = PACKINGS.into_iter().fold(Race::new(ours), |race, packing| {
+            race.against(format!("Embree ROBUST {packing}"), move |_| {
+                Lap::of(|| {
+                    shots.par_iter().map(|run| embree.cast_run(run, packing)).collect::<Vec<_>>().into_flattened()
+                })
+            })
+        });
+        [race.run(&mesh.name, 7)]
     };
     on_threads(ARGUMENTS.threads.get(), || meshes::for_each(races))
 }

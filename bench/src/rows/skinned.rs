@@ -25,7 +25,7 @@ pub fn against_refits() -> Vec<Case> {
         smooth.race("smooth weights"),
         Starfish::new(2.0, 0.0).race("broad weights"),
         Starfish::new(2.0, 0.01).race("broad weights, 1% of vertices with a stray one"),
-        smooth.first_pick().aside(),
+        smooth.first_pick(),
     ]
 }
 

@@ -15,7 +15,7 @@ pub const FLOAT4X4_COLUMN_MAJOR: u32 = 0x9244;
 pub const COHERENT: u32 = 1 << 16;
 pub const NO_HIT: u32 = u32::MAX;
 
-/// `RTCRayHit` for one ray, and `RTCRayHit16` for sixteen.
+/// `RTCRayHit` for one ray, and `RTCRayHit8` or `RTCRayHit16` for a packet.
 #[repr(C, align(64))]
 pub struct RayHit<const N: usize> {
     pub origin: [[f32; N]; 3],
@@ -104,6 +104,7 @@ unsafe extern "C" {
     pub fn rtcReleaseGeometry(geometry: Handle);
 
     pub fn rtcIntersect1(scene: Handle, ray: *mut RayHit<1>, arguments: *mut IntersectArguments);
+    pub fn rtcIntersect8(valid: *const i32, scene: Handle, rays: *mut RayHit<8>, arguments: *mut IntersectArguments);
     pub fn rtcIntersect16(valid: *const i32, scene: Handle, rays: *mut RayHit<16>, arguments: *mut IntersectArguments);
     pub fn rtcPointQuery(
         scene: Handle,

@@ -1,6 +1,7 @@
 //! Embree 4. It shares the caller's buffers, so it copies no more than raypick does.
 
 mod api;
+mod packets;
 mod point_query;
 
 use std::ffi::CString;
@@ -11,6 +12,7 @@ use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use glam::Mat4;
 
 use self::api::*;
+pub use self::packets::{PACKINGS, Packing, Sample, Window};
 use crate::caster::Caster;
 use crate::meshes::Arrays;
 use crate::rays::Shot;
@@ -72,7 +74,7 @@ pub struct Embree<'a, B = Arrays> {
 }
 
 // SAFETY: Embree lets many threads cast at a committed scene, and every change takes `&mut self`.
-unsafe impl Sync for Embree<'_> {}
+unsafe impl<B: Sync> Sync for Embree<'_, B> {}
 
 impl<'a> Embree<'a> {
     pub fn new(device: &'a Device, mesh: &Arrays, quality: Quality, flags: u32) -> Self {
@@ -96,17 +98,6 @@ impl<'a> Embree<'a> {
         self.share(VERTEX_BUFFER, FLOAT3, &self.buffers.positions);
         self.commit();
     }
-
-    /// Casts sixteen neighbouring rays together.
-    pub fn cast_packet(&self, shots: &[Shot; 16]) -> [Option<f64>; 16] {
-        #[repr(align(64))]
-        struct Valid([i32; 16]);
-        let mut rays = RayHit::new(shots);
-        let mut arguments = IntersectArguments { flags: COHERENT, features: u32::MAX, ..Default::default() };
-        // SAFETY: the scene is committed, and the arguments have the layout and alignment of the headers.
-        unsafe { rtcIntersect16(Valid([-1; 16]).0.as_ptr(), self.scene, &mut rays, &mut arguments) };
-        std::array::from_fn(|lane| rays.distance(lane))
-    }
 }
 
 /// Placed copies of one mesh.
@@ -126,16 +117,33 @@ impl<'a> Embree<'a, Instances<'a>> {
         embree
     }
 
-    /// Which copy a ray hits first.
-    pub fn instance_hit(&self, shot: Shot) -> Option<u32> {
-        let ray = self.intersect(shot);
-        ray.distance(0).map(|_| ray.instance[1][0])
-    }
-
     pub fn set_transforms(&mut self, moves: &[(u32, Mat4)]) {
         moves.iter().for_each(|&(object, transform)| self.buffers.transforms[object as usize] = transform);
         self.share(TRANSFORM_BUFFER, FLOAT4X4_COLUMN_MAJOR, &self.buffers.transforms);
         self.commit();
+    }
+}
+
+impl<'a> Embree<'a, Vec<Arrays>> {
+    /// Distinct meshes that are in world space, in one tree.
+    pub fn of_many(device: &'a Device, meshes: &[Arrays], quality: Quality) -> Self {
+        let mut embree = Self::empty(device, TRIANGLES, quality, PLAIN, meshes.to_vec());
+        for (number, mesh) in meshes.iter().enumerate() {
+            // SAFETY: the scene keeps each geometry alive, and only the last is still held here.
+            unsafe {
+                if number > 0 {
+                    rtcCommitGeometry(embree.geometry);
+                    rtcReleaseGeometry(embree.geometry);
+                    embree.geometry = rtcNewGeometry(device.0, TRIANGLES);
+                    rtcSetGeometryBuildQuality(embree.geometry, quality as u32);
+                    rtcAttachGeometry(embree.scene, embree.geometry);
+                }
+            }
+            embree.share(INDEX_BUFFER, UINT3, mesh.triangles());
+            embree.share(VERTEX_BUFFER, FLOAT3, &mesh.positions);
+        }
+        embree.commit();
+        embree
     }
 }
 
