@@ -4,6 +4,7 @@ mod cast;
 mod closest;
 mod completions;
 mod explain;
+mod image;
 mod info;
 mod pick;
 #[cfg(feature = "viewer")]
@@ -28,6 +29,8 @@ pub enum Command {
     Cast(cast::Cast),
     /// Find the model's nearest point to each point, and say which points are inside
     Closest(closest::Closest),
+    /// Write the distance, object and primitive at every pixel, with no GPU
+    Image(image::Image),
     /// Draw the picture that pixels refer to, with no window
     #[cfg(feature = "viewer")]
     Render(render::Render),
@@ -60,6 +63,7 @@ impl Command {
             Self::Pick(pick) => pick.run(),
             Self::Cast(cast) => cast.run(),
             Self::Closest(closest) => closest.run(),
+            Self::Image(image) => image.run(),
             #[cfg(feature = "viewer")]
             Self::Render(render) => render.run(),
             Self::Explain(explain) => explain.run(),

@@ -2,6 +2,7 @@
 
 mod all_hits;
 mod answer;
+pub mod arrays;
 mod numbers;
 mod progress;
 mod verdicts;

@@ -7,6 +7,7 @@ mod expected_picks;
 mod explain;
 mod failures;
 mod gltf;
+mod image;
 mod info;
 mod pick;
 mod point_size;

@@ -6,6 +6,8 @@ mod coverage;
 #[rustfmt::skip]
 mod explaining;
 #[rustfmt::skip]
+mod images;
+#[rustfmt::skip]
 mod interaction;
 #[rustfmt::skip]
 mod picking;

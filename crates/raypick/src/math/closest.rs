@@ -41,7 +41,7 @@ fn on_triangle([a, b, c]: [Vec3; 3]) -> (Vec3, Vec3) {
     let is_inside = is_trusted
         & (lesser(lesser(areas.x, areas.y), areas.z) >= 0.0)
         & (total >= f64::MIN_POSITIVE)
-        & (total <= f64::MAX);
+        & total.is_finite();
     let weights = areas / total;
     if is_inside { (a + (b - a) * weights.y + (c - a) * weights.z, weights) } else { on_rim }
 }

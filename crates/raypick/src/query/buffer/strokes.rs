@@ -106,11 +106,11 @@ impl<'a> Canvas<'a, '_> {
             });
         });
         let Some(before) = before else { return };
-        for pixel in 0..tile.count() {
+        for (pixel, &uncovered) in before.iter().enumerate().take(tile.count()) {
             let cover = tile.surfaces.borrow().far[pixel];
-            if cover < before[pixel]
+            if cover < uncovered
                 && (pass == Pass::Overlay
-                    || !self.is_winner_before(tile, pixel, before[pixel], tile.view.burial_behind(cover.into())))
+                    || !self.is_winner_before(tile, pixel, uncovered, tile.view.burial_behind(cover.into())))
             {
                 let surfaces = tile.surfaces.get_mut();
                 surfaces.clear(pixel);

@@ -231,7 +231,8 @@ impl<'a> Subject<'a, '_> {
         let all = rows.flat_map(|row| columns.clone().map(move |column| tile.index([column, row])));
         let may_win = |&pixel: &usize| {
             nearest(pixel).is_some_and(|depth| {
-                pixels.far[pixel] > f32::NEG_INFINITY && !(tile.view.pixels(1.0).around(depth)[0] > pixels.far[pixel])
+                let is_behind = tile.view.pixels(1.0).around(depth)[0] > pixels.far[pixel];
+                pixels.far[pixel] > f32::NEG_INFINITY && !is_behind
             })
         };
         let open: Vec<_> = all.filter(may_win).collect();

@@ -57,7 +57,7 @@ impl Cuboid {
     }
 
     #[inline(always)]
-    fn to_cube(&self, vector: Vec3) -> Vec3 {
+    fn in_cube_space(&self, vector: Vec3) -> Vec3 {
         Vec3::new(self.rows[0].dot(vector), self.rows[1].dot(vector), self.rows[2].dot(vector))
     }
 
@@ -69,9 +69,14 @@ impl Cuboid {
     /// that did, if any. `margin` widens the corners along an axis of the cube's space.
     #[inline]
     fn first_overlap(&self, corners: &[Vec3], margin: impl Fn(Vec3) -> f64, limit: f64) -> Option<(f64, Option<Vec3>)> {
-        let (velocity, start) = self.path.map_or((Vec3::ZERO, 0.0), |ray| (self.to_cube(ray.direction), ray.start));
+        let (velocity, start) =
+            self.path.map_or((Vec3::ZERO, 0.0), |ray| (self.in_cube_space(ray.direction), ray.start));
         let count = corners.len();
-        let [a, b, c] = [self.to_cube(corners[0]), self.to_cube(corners[count / 2]), self.to_cube(corners[count - 1])];
+        let [a, b, c] = [
+            self.in_cube_space(corners[0]),
+            self.in_cube_space(corners[count / 2]),
+            self.in_cube_space(corners[count - 1]),
+        ];
         // The cube's own axes, the normal, and each edge crossed with each of the cube's. A zero axis separates nothing.
         let (d, e, f) = (b - a, c - b, a - c);
         let n = d.cross(e);
@@ -101,8 +106,9 @@ impl Cuboid {
     /// The middle of what it shares with some corners, which stands for a face or an edge that lies flat against it. That
     /// is measured from its centre, which has moved by `moved`.
     fn middle_of_overlap(&self, corners: &[Vec3], moved: Vec3) -> Vec3 {
-        let corners: Corners = corners.iter().map(|&at| self.to_cube(at - moved)).collect();
-        let size = corners.iter().map(|at| at.abs().max_element()).fold(1.0 + self.to_cube(moved).length(), f64::max);
+        let corners: Corners = corners.iter().map(|&at| self.in_cube_space(at - moved)).collect();
+        let size =
+            corners.iter().map(|at| at.abs().max_element()).fold(1.0 + self.in_cube_space(moved).length(), f64::max);
         let sides = AXES.into_iter().flat_map(|axis| [axis, -axis]);
         // Rounding may have left the two just apart, and by more where the corners span a sliver.
         let margins = successors(Some(F64_ERROR * size), |margin| Some(8.0 * margin)).take(16);
@@ -171,7 +177,7 @@ impl Measure for Cuboid {
         // What it overlaps from the outset holds it back from the point nearest to its centre.
         let nearest = closest_to_origin(&corners.iter().map(|&corner| corner - center).collect::<Corners>());
         let offset =
-            if self.to_cube(nearest).reach() <= 1.0 { nearest } else { self.middle_of_overlap(corners, center) };
+            if self.in_cube_space(nearest).reach() <= 1.0 { nearest } else { self.middle_of_overlap(corners, center) };
         Some(Touch { distance, point: center + offset, normal: -nearest })
     }
 
@@ -187,7 +193,7 @@ impl Measure for Cuboid {
     #[inline]
     fn touches(&self, corners: &[Vec3], limit: f64) -> bool {
         match *corners {
-            [point] if self.path.is_none() => self.to_cube(point).reach() <= 1.0,
+            [point] if self.path.is_none() => self.in_cube_space(point).reach() <= 1.0,
             _ => self.first_overlap(corners, |_| 0.0, limit).is_some(),
         }
     }

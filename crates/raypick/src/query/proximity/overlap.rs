@@ -34,6 +34,7 @@ use crate::scene::{Handle, InstanceRef};
 pub struct Volume(Solid);
 
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "a query must not allocate")]
 enum Solid {
     Sphere(Vec3, f64),
     Cuboid(Cuboid),

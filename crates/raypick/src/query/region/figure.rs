@@ -5,6 +5,7 @@ use super::lasso::Lasso;
 use crate::math::{Angle, sides_of};
 use crate::tolerance::TOUCH;
 
+#[allow(clippy::large_enum_variant, reason = "a selection has only one")]
 pub(crate) enum Figure {
     Rectangle(Bounds),
     Circle { center: Spot, radius: f64 },

@@ -241,7 +241,7 @@ impl<'a, 's> Samples<'a, 's> {
             let suspects = tile.winners_around(canvas.screen.project(point));
             query.occluder_among(camera, *instance, &primitives.corners(primitive), point, &suspects).is_some()
         };
-        waiting.retain(|sample| !numbers.contains(sample.0) && !(canvas.lacks_index() && is_covered(sample)));
+        waiting.retain(|sample| !(numbers.contains(sample.0) || (canvas.lacks_index() && is_covered(sample))));
         canvas.prepare_for(waiting, |&(.., point)| Some(Pixel::Logical(canvas.screen.project(point))));
         for (number, primitive, point) in waiting.drain(..).filter(|sample| !numbers.contains(sample.0)) {
             let is_alone =
