@@ -28,8 +28,8 @@ pub struct Image {
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
 struct Outputs {
-    /// Each pixel's distance from the eye, infinite for a miss; or a .png to look at
-    #[arg(long, value_name = "OUT.npy")]
+    /// Each pixel's distance as `pick` gives it, infinite for a miss; or a picture of that
+    #[arg(long, value_name = "OUT.npy|OUT.png")]
     depth: Option<PathBuf>,
     /// Each pixel's object id, -1 for a miss
     #[arg(long, value_name = "OUT.npy")]

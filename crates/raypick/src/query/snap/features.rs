@@ -40,7 +40,8 @@ impl Primitive<'_> {
 
 impl<'a> Query<'a> {
     /// Visits the primitives of drawn objects that may touch the volume within `half_spaces`, culled ones too. For
-    /// vertices, it may leave out those that add no vertex in the ring to the rest, and it mostly leaves out what is buried. It returns those of the objects that have sections.
+    /// vertices, it may leave out those that add no vertex in the ring to the rest, and it mostly leaves out what is buried.
+    /// It returns those of the objects that have sections.
     pub(super) fn features(
         &self,
         camera: &Camera,

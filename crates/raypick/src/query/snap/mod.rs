@@ -13,6 +13,7 @@ use super::Query;
 use crate::camera::{Camera, Pixel};
 use crate::draw::{Color, Drawing};
 use crate::math::Vec3;
+use crate::query::visibility::Visibility;
 use crate::scene::{Handle, Presence};
 
 /// Where the pointer snapped to.
@@ -60,15 +61,16 @@ impl Query<'_> {
         }
         let mut search = search::Search::new(*self, camera, pixel, snapping);
         SnapKind::ALL.into_iter().filter(|&kind| snapping.takes(kind)).find_map(|kind| match kind {
-            SnapKind::Face => self.snap_to_face(camera, pixel, snapping.radius),
+            SnapKind::Face => self.snap_to_face(camera, pixel, snapping.radius, &search.visibility),
             _ => search.nearest(kind),
         })
     }
 
-    fn snap_to_face(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<Snap> {
+    fn snap_to_face(&self, camera: &Camera, pixel: Pixel, radius: f64, visibility: &Visibility) -> Option<Snap> {
         let hit = self.without_proxies(|drawn| {
             let (instance, hit) = drawn.pick_surface(camera, pixel, radius)?;
-            (instance.object.presence != Presence::Blocker).then_some(hit)
+            let is_covered = || self.scene.paddings().has_strokes() && visibility.buries(instance, hit.point);
+            (instance.object.presence != Presence::Blocker && !is_covered()).then_some(hit)
         })?;
         Some(Snap {
             kind: SnapKind::Face,

@@ -111,6 +111,11 @@ impl<'a, 'c> Visibility<'a, 'c> {
         })
     }
 
+    /// Whether a point lies well behind what is drawn at all the pixels around it.
+    pub fn buries(&self, instance: InstanceRef, point: Vec3) -> bool {
+        self.or_burier(instance, point, 0.0, || None).is_some()
+    }
+
     /// What is drawn beside a point most often hides it, and trying that takes no index.
     fn on_ray(&self, target: &Target<'a>, spared: Option<Handle>) -> Option<Handle> {
         let suspects = self.tile().map(|tile| tile.winners_around(self.camera.viewport().logical(target.line.pixel)));

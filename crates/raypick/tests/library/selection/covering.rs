@@ -28,6 +28,16 @@ fn points_cover_what_is_well_behind_them() {
 }
 
 #[test]
+fn points_cover_a_face_only_if_it_is_well_behind_them() {
+    for (z, pointer, expected) in [(-2.0, CENTER, None), (-2.0, pixel(430.0, 200.0), Some(1)), (-3.9, CENTER, Some(1))]
+    {
+        let scene = scene_of([Object::new(curtain(z)), quad(1.0, -4.0).into()]);
+        let snap = scene.snap(&camera(), pointer, Snapping::new().with_kinds(&[SnapKind::Face]));
+        assert_eq!(snap.map(|snap| snap.id), expected, "{z}, {pointer:?}");
+    }
+}
+
+#[test]
 fn a_wide_line_covers_a_vertex_behind_it() {
     let line = |width| Lines::new([[-1.0, 0.0, -2.0], [1.0, 0.0, -2.0]], Indices::None).unwrap().with_width(width);
     for (width, expected) in [(9.0, None), (0.5, Some(1))] {
