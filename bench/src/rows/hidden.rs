@@ -23,7 +23,8 @@ pub fn behind_a_wall() -> Vec<Case> {
     let behind: [(_, &dyn Fn(usize) -> raypick::Object); 2] = [("triangles", &ring), ("points", &cloud)];
     let snap = |scene: &Scene, pixel| scene.snap(camera, pixel, Snapping::new()).map(|snap| snap.point.length());
     let pick = |scene: &Scene, pixel| scene.pick(camera, pixel).map(|hit| hit.distance);
-    let queries: [(_, &dyn Fn(&Scene, Pixel) -> Option<f64>); 2] = [("snap", &snap), ("pick", &pick)];
+    type Ask<'a> = &'a dyn Fn(&Scene, Pixel) -> Option<f64>;
+    let queries: [(_, Ask); 2] = [("snap", &snap), ("pick", &pick)];
     let cases = behind.map(|(kind, make)| {
         let [many, few] = [1_000_000, 100].map(|count| walled(make(count), camera));
         queries.map(|(name, query)| {

@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use glam::Mat4;
 
 use self::api::*;
-pub use self::packets::{PACKINGS, Packing, Sample, Window};
+pub use self::packets::{PACKINGS, Sample, Window};
 use crate::caster::Caster;
 use crate::meshes::Arrays;
 use crate::rays::Shot;

@@ -90,6 +90,7 @@ impl<B> Embree<'_, B> {
         for top in (0..height).step_by(N / across) {
             for left in (0..width).step_by(across) {
                 let (mut rays, corner) = (RayHit { ..blank }, first + right * left as f32 + down * top as f32);
+                #[allow(clippy::needless_range_loop, reason = "one lane of six arrays")]
                 for lane in 0..N {
                     let [x, y, z] =
                         [corner.x + offsets[0][lane], corner.y + offsets[1][lane], corner.z + offsets[2][lane]];
