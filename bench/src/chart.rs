@@ -9,7 +9,7 @@ const ROW_HEIGHT: f64 = 22.0;
 const TOP: f64 = 52.0;
 
 fn x_of(ratio: f64) -> f64 {
-    (260.0 + 155.0 * ratio.log10()).round()
+    (390.0 + 125.0 * ratio.log10()).round()
 }
 
 /// An SVG picture of those lines of `--json` whose rows have a floor.
@@ -29,7 +29,7 @@ pub fn draw(lines: &str) -> String {
 "##,
         height = bottom + 28.0
     );
-    for ratio in [0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0] {
+    for ratio in [0.01, 0.1, 1.0, 10.0, 100.0] {
         let (x, color, y) = (x_of(ratio), if ratio == 1.0 { "#555" } else { "#ddd" }, bottom + 17.0);
         writeln!(svg, r#"<path d="M{x} {TOP}V{bottom}" stroke="{color}"/>"#).unwrap();
         writeln!(svg, r##"<text x="{x}" y="{y}" text-anchor="middle" fill="#555">{ratio}×</text>"##).unwrap();
