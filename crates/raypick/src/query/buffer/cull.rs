@@ -73,14 +73,14 @@ impl<'t> BoxTest<'t> {
     }
 
     /// The pixels whose centres they hold, which are not yet cut to those of the tile.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn rectangles<S: Simd>(&self, bounds: [Vectors<S>; 2]) -> Rectangles<S> {
         let found @ Rectangles { min, max, .. } = self.extents(bounds);
         Rectangles { min: [min[0].ceil(), min[1].ceil()], max: [max[0].floor(), max[1].floor()], ..found }
     }
 
     /// How far they reach on screen.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn extents<S: Simd>(&self, [low, high]: [Vectors<S>; 2]) -> Rectangles<S> {
         let ((center, half), mut mask) = (center_and_half(low, high), low[0].simd_le(high[0]));
         let (depth, thickness) = (self.rows[2].0.at(center), self.rows[2].0.spread(half, self.rows[2].1));
@@ -107,7 +107,7 @@ impl<'t> BoxTest<'t> {
     }
 
     /// The same, cut to the tile.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn in_tile<S: Simd>(&self, bounds: [Vectors<S>; 2]) -> Rectangles<S> {
         let mut found = self.rectangles(bounds);
         for axis in 0..2 {
@@ -118,7 +118,7 @@ impl<'t> BoxTest<'t> {
         found
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lanes<S: Simd>(&self, simd: S, bounds: [Vectors<S>; 2]) -> Lanes {
         if !self.is_usable {
             return Lanes { mask: bounds[0][0].simd_le(bounds[1][0]).to_bitmask() as u32, costs: [ANYWHERE; WIDTH] };
@@ -145,12 +145,12 @@ impl<'t> BoxTest<'t> {
 }
 
 impl NodeTest for BoxTest<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn boxes<S: Simd>(&self, simd: S, node: &Node, _bound: f32) -> Lanes {
         self.lanes(simd, node.corner_lanes(simd))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn primitives<S: Simd>(&self, simd: S, corners: &[CornerLanes], _bound: f32) -> Lanes {
         self.lanes(simd, bounds_of_corners(simd, corners, PADDING as f32))
     }

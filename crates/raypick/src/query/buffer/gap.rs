@@ -43,7 +43,7 @@ impl SpatialTest for ScreenGap<'_> {
 struct GapTest<'t>(BoxTest<'t>);
 
 impl GapTest<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn lanes<S: Simd>(&self, bounds: [Vectors<S>; 2], extents: Rectangles<S>, bound: f32) -> Lanes {
         if !self.0.is_usable {
             return Lanes { mask: bounds[0][0].simd_le(bounds[1][0]).to_bitmask() as u32, costs: [ANYWHERE; WIDTH] };
@@ -56,12 +56,12 @@ impl GapTest<'_> {
 }
 
 impl NodeTest for GapTest<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
         self.lanes(node.corner_lanes(simd), self.0.extents(node.corner_lanes(simd)), bound)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn primitives<S: Simd>(&self, simd: S, corners: &[CornerLanes], bound: f32) -> Lanes {
         let bounds = bounds_of_corners(simd, corners, PADDING as f32);
         let mut extents = self.0.extents(bounds);

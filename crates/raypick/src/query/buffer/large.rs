@@ -175,7 +175,7 @@ impl Limit {
 }
 
 impl Scan<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn draw<S: Simd>(&self, simd: S, subject: &Subject, pixels: &mut Pixels) {
         let (view, mut top) = (&subject.tile.view, self.rows[0]);
         while top <= self.rows[1] {
@@ -206,7 +206,7 @@ impl Scan<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn span<S: Simd>(
         &self,
         simd: S,

@@ -72,7 +72,7 @@ impl SpatialTest for Culled<'_> {
 struct Both<'b, 'c, 't>(&'b dyn AnyNodeTest, &'b dyn Fn() -> Option<&'c BoxTest<'t>>);
 
 impl Both<'_, '_, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn narrow<S: Simd>(&self, simd: S, mut lanes: Lanes, bounds: impl FnOnce() -> [Vectors<S>; 2]) -> Lanes {
         if lanes.mask as u8 != 0
             && let Some(unburied) = self.1()
@@ -88,22 +88,22 @@ impl Both<'_, '_, '_> {
 }
 
 impl NodeTest for Both<'_, '_, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
         self.narrow(
             simd,
             self.0.test_boxes(node, bound),
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             || node.corner_lanes(simd),
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn primitives<S: Simd>(&self, simd: S, corners: &[CornerLanes], bound: f32) -> Lanes {
         self.narrow(
             simd,
             self.0.test_primitives(corners, bound),
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             || bounds_of_corners(simd, corners, PADDING as f32),
         )
     }
@@ -135,7 +135,7 @@ impl SpatialTest for InFigure<'_> {
 struct FigureTest<'b, 't>(&'b dyn AnyNodeTest, &'b BoxTest<'t>, &'b InFigure<'t>);
 
 impl FigureTest<'_, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn narrow<S: Simd>(&self, mut lanes: Lanes, bounds: [Vectors<S>; 2]) -> Lanes {
         let (Rectangles { min, max, .. }, Tile { grid, view, .. }) = (self.1.rectangles(bounds), self.2.tile);
         let (first, spacing) = (grid.center([0, 0]), grid.spacing());
@@ -158,12 +158,12 @@ impl FigureTest<'_, '_> {
 }
 
 impl NodeTest for FigureTest<'_, '_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
         self.narrow(self.0.test_boxes(node, bound), node.corner_lanes(simd))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn primitives<S: Simd>(&self, simd: S, corners: &[CornerLanes], bound: f32) -> Lanes {
         self.narrow(self.0.test_primitives(corners, bound), bounds_of_corners(simd, corners, PADDING as f32))
     }

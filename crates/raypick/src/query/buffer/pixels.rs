@@ -57,7 +57,7 @@ impl Pixels {
         Some(Winner { slot, primitive: self.primitives[pixel] })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn set(&mut self, pixel: usize, [near, far]: [f32; 2], Winner { slot, primitive }: Winner) {
         (self.near[pixel], self.far[pixel], self.slots[pixel], self.primitives[pixel]) = (near, far, slot, primitive);
     }
@@ -92,7 +92,7 @@ impl Pixels {
     }
 
     /// Whether something at a depth could win any pixel of a rectangle, given by its first pixel and its size.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_open<S: Simd>(
         &self,
         simd: S,

@@ -97,7 +97,7 @@ impl SmallTriangles {
     }
 
     /// Draws those of a block's triangles that are small and not cut, and returns the lanes of the others that may show.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn draw<S: Simd>(
         &self,
         simd: S,
@@ -207,13 +207,13 @@ impl SmallTriangles {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn triangle_in(block: &[CornerLanes], lane: usize) -> [Vec3; 3] {
     let corner = |[x, y, z]: &CornerLanes| Vec3::of([x[lane], y[lane], z[lane]]);
     [corner(&block[0]), corner(&block[1]), corner(&block[2])]
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn range<S: Simd>([a, b, c]: [f32x8<S>; 3]) -> [f32x8<S>; 2] {
     [a.min(b).min(c), a.max(b).max(c)]
 }

@@ -195,18 +195,18 @@ pub(super) struct Row {
 }
 
 impl Row {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(row: HalfSpace) -> Self {
         Self { gradient: row.gradient.to(), constant: row.constant as f32 }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn at<S: Simd>(&self, [x, y, z]: Vectors<S>) -> f32x8<S> {
         x.mul_add(self.gradient[0], y.mul_add(self.gradient[1], z.mul_add(self.gradient[2], self.constant)))
     }
 
     /// How far it strays from its value at the middle of a box, plus `margin`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn spread<S: Simd>(&self, [x, y, z]: Vectors<S>, margin: f32) -> f32x8<S> {
         let [a, b, c] = self.gradient;
         x.mul_add(a.abs(), y.mul_add(b.abs(), z.mul_add(c.abs(), margin)))

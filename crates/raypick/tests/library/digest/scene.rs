@@ -87,7 +87,7 @@ fn picks_and_casts(scene: &Scene, camera: &Camera) -> Vec<u64> {
     let query = scene.query(Options::new().with_radius(0.5));
     let pixels = (0..2000).map(|pixel| Pixel::physical(f64::from(pixel % 50) + 0.5, f64::from(pixel / 50) + 0.5));
     let mut hits: Vec<_> = pixels.filter_map(|pixel| query.pick(camera, pixel)).collect();
-    hits.extend(scene.image(camera).unwrap().map_hits(|hit| hit).into_iter().flatten());
+    hits.extend(scene.image_of(camera, [15, 12], [20, 16]).unwrap().map_hits(|hit| hit).into_iter().flatten());
 
     let (ground, random) = (terrain(&mut Random(1)), &mut Random(2));
     for triangle in 0..ground.triangle_count() {
