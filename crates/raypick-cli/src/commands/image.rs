@@ -47,8 +47,14 @@ impl Image {
         let camera = self.camera.shot(&opened)?.camera()?;
         let image = opened.placed.scene.query(self.faces.options()).image(&camera).map_err(Failure::usage)?;
 
+        let in_file = |hit: Hit| opened.placed.locate(&opened.model, &hit)?.primitive;
+        let keep = |hit: Option<Hit>| {
+            (hit.map_or(f64::INFINITY, |hit| hit.distance), hit.and_then(in_file).map_or(-1, i64::from))
+        };
+        let needs_hits = self.outputs.depth.is_some() || self.outputs.primitives.is_some();
+        let (distances, primitives): (Vec<_>, Vec<_>) =
+            needs_hits.then(|| image.map_hits(keep)).into_iter().flatten().unzip();
         if let Some(path) = &self.outputs.depth {
-            let distances = image.map_hits(|hit| hit.map_or(f64::INFINITY, |hit| hit.distance));
             let save = if has_extension(path, "png") { save_depth_picture } else { save_npy };
             save(path, image.size(), &distances)?;
         }
@@ -56,8 +62,7 @@ impl Image {
             save_npy(path, image.size(), &image.map(|pixel| pixel.map_or(-1, |pixel| pixel.id as i64)))?;
         }
         if let Some(path) = &self.outputs.primitives {
-            let in_file = |hit: Hit| opened.placed.locate(&opened.model, &hit)?.primitive;
-            save_npy(path, image.size(), &image.map_hits(|hit| hit.and_then(in_file).map_or(-1, i64::from)))?;
+            save_npy(path, image.size(), &primitives)?;
         }
         Ok(())
     }
