@@ -1,6 +1,6 @@
 //! Work on every core, or on one without the `parallel` feature.
 
-use crate::bvh::large_vec;
+use crate::bvh::{filled_in_parts, large_vec};
 
 /// Maps `items` in order, handing a core at least `grain` of them at a time.
 pub(crate) fn map<T: Sync, U: Send>(items: &[T], grain: usize, f: impl Fn(&T) -> U + Send + Sync) -> Vec<U> {
@@ -19,6 +19,30 @@ pub(crate) fn tabulate<U: Send>(len: usize, grain: usize, f: impl Fn(usize) -> U
     let _ = grain;
     results.extend((0..len).map(f));
     results
+}
+
+/// The items that each part gives, one part after another. Each must give as many as `len` says.
+pub(crate) fn concat<'p, P: Sync, I: Iterator<Item: Send>>(
+    parts: &'p [P],
+    len: impl Fn(&P) -> usize,
+    items: impl Fn(&'p P) -> I + Sync,
+) -> Vec<I::Item> {
+    filled_in_parts(&parts.iter().map(len).collect::<Vec<_>>(), |blanks| {
+        #[cfg(feature = "parallel")]
+        if parts.len() > 1 {
+            use rayon::prelude::*;
+            return in_pool(|| blanks.into_par_iter().zip(parts).for_each(|(blank, part)| blank.fill(items(part))));
+        }
+        blanks.into_iter().zip(parts).for_each(|(blank, part)| blank.fill(items(part)));
+    })
+}
+
+/// How many threads share such work.
+pub(crate) fn threads() -> usize {
+    #[cfg(feature = "parallel")]
+    return in_pool(rayon::current_num_threads);
+    #[cfg(not(feature = "parallel"))]
+    1
 }
 
 /// Runs work that uses rayon: in the caller's pool or the global one, or in a new one in a forked child, where the

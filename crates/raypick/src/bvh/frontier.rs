@@ -23,9 +23,9 @@ pub(crate) enum Order {
 const BREADTH: usize = 32;
 
 /// The key of a lane that does not wait.
-const DONE: i32 = i32::MAX;
+pub(super) const DONE: i32 = i32::MAX;
 
-const LANE_BITS: i32 = WIDTH as i32 - 1;
+pub(super) const LANE_BITS: i32 = WIDTH as i32 - 1;
 
 /// Turns the bits of a cost into an integer of the same order, and back.
 #[inline(always)]
@@ -37,6 +37,21 @@ fn flipped(bits: i32) -> i32 {
 #[inline(always)]
 fn key(cost: f32) -> i32 {
     flipped(cost.to_bits() as i32) & !LANE_BITS
+}
+
+/// The greatest key of a box that costs no more than `bound`.
+#[inline(always)]
+pub(super) fn last_key(bound: f32) -> i32 {
+    // Adding zero turns -0 into 0.
+    key(bound + 0.0) | LANE_BITS
+}
+
+/// The [`key`] of each box that has passed, with its lane.
+#[inline(always)]
+pub(super) fn keys<S: Simd>(simd: S, lanes: &Lanes) -> i32x8<S> {
+    let bits: i32x8<S> = f32x8::load_array_ref(simd, &lanes.costs).bitcast();
+    let keys = (bits ^ (bits >> 31 & i32::MAX)) & !LANE_BITS | i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+    mask32x8::from_bitmask(simd, lanes.mask.into()).select(keys, i32x8::splat(simd, DONE))
 }
 
 /// Some children of one node.
@@ -51,9 +66,7 @@ pub(super) struct Siblings<S: Simd> {
 impl<S: Simd> Siblings<S> {
     #[inline(always)]
     pub fn new(simd: S, children: [u32; WIDTH], lanes: &Lanes) -> Self {
-        let bits: i32x8<S> = f32x8::load_array_ref(simd, &lanes.costs).bitcast();
-        let keys = (bits ^ (bits >> 31 & i32::MAX)) & !LANE_BITS | i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-        let keys = mask32x8::from_bitmask(simd, lanes.mask.into()).select(keys, i32x8::splat(simd, DONE));
+        let keys = keys(simd, lanes);
         Self { keys, least: keys.reduce_min(), children }
     }
 
@@ -112,8 +125,7 @@ impl<S: Simd> Frontier<S> {
     /// The next child that costs no more than `bound`, with its cost; and one that is likely to follow it.
     #[inline(always)]
     pub fn take(&mut self, order: Order, bound: f32) -> Option<((u32, f32), u32)> {
-        // Adding zero turns -0 into 0.
-        let last_key = key(bound + 0.0) | LANE_BITS;
+        let last_key = last_key(bound);
         let place = if order == Order::BestFirst && self.0.len() <= BREADTH {
             let (least, place) = self.cheapest();
             if least > last_key {

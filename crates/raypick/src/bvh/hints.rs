@@ -1,5 +1,8 @@
-//! Hints to the memory system. They change no result, and are the library's only `unsafe` code.
+//! Hints to the memory system, and vectors that several cores fill. This is the library's only `unsafe` code.
 #![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Where `items[index]` is, or would be.
 #[inline(always)]
@@ -57,6 +60,33 @@ pub(crate) fn push_large<T>(items: &mut Vec<T>, item: T) {
         *items = grown;
     }
     items.push(item);
+}
+
+/// A part of a vector that has no items yet.
+pub(crate) struct Blank<'v, T> {
+    places: &'v mut [MaybeUninit<T>],
+    /// How many places of the whole vector have been filled.
+    filled: &'v AtomicUsize,
+}
+
+impl<T> Blank<'_, T> {
+    #[inline]
+    pub fn fill(self, items: impl Iterator<Item = T>) {
+        let count = self.places.iter_mut().zip(items).map(|(place, item)| _ = place.write(item)).count();
+        self.filled.fetch_add(count, Ordering::Release);
+    }
+}
+
+/// A [`large_vec`] whose parts have these lengths, and may be filled in any order. Panics unless `fill` fills them all.
+pub(crate) fn filled_in_parts<T>(lens: &[usize], fill: impl FnOnce(Vec<Blank<T>>)) -> Vec<T> {
+    let len = lens.iter().sum();
+    let (mut items, filled) = (large_vec(len), &AtomicUsize::new(0));
+    let mut rest = &mut items.spare_capacity_mut()[..len];
+    fill(lens.iter().filter_map(|&len| Some(Blank { places: rest.split_off_mut(..len)?, filled })).collect());
+    assert_eq!(filled.load(Ordering::Acquire), len, "a part has too few items");
+    // SAFETY: the blanks share no place, each is filled at most once, and the count shows that none was left out.
+    unsafe { items.set_len(len) };
+    items
 }
 
 #[cfg(target_os = "linux")]

@@ -18,15 +18,15 @@ pub enum Indexing {
     /// acts as [`Slices`](Self::Slices).
     #[default]
     Background,
-    /// No thread: a query that has to scan also does a slice of the build, about as long as its scan.
+    /// No thread: a query that has to scan also does a slice of the build, about twice as long as its scan.
     Slices,
     /// Only [`Scene::prepare`](crate::Scene::prepare) and [`Mesh::prepare`](crate::Mesh::prepare) build.
     Manual,
 }
 
-/// An index is started once its items have been scanned this many times over. Geometry that changes every frame gets
+/// A tree is started once its items have been scanned this many times over. Geometry that changes every frame gets
 /// only a pick or two a version, and so never starts one.
-const SCANS_TO_EARN: usize = 8;
+pub(crate) const SCANS_TO_EARN: usize = 8;
 
 type Build<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 
@@ -58,27 +58,36 @@ impl<T: Send + Sync + 'static> Lazy<T> {
         })
     }
 
-    /// Records a scan that cost `cost`, where scanning all the items costs `size`; and starts or advances the build if
-    /// it has been earned. `start` is called at most once in a process.
+    /// Records a scan that cost `cost`, and starts or advances the build once scans have cost `price` in
+    /// all. `start` is called at most once in a process.
     #[inline]
-    pub fn note_scan<F>(&self, indexing: Indexing, cost: usize, size: usize, start: impl FnOnce() -> F)
+    pub fn note_scan<F>(&self, indexing: Indexing, cost: usize, price: usize, start: impl FnOnce() -> F)
     where
         F: Future<Output = T> + Send + 'static,
     {
         if indexing == Indexing::Manual {
             return;
         }
-        let is_earned = self.started_by.load(Relaxed) != 0
-            || self.scanned.fetch_add(cost, Relaxed).saturating_add(cost) >= size.saturating_mul(SCANS_TO_EARN);
-        if !is_earned {
+        if !self.has_started() && self.charge(cost) < price {
             return;
         }
         let own = process_id();
         if self.started_by.swap(own, Relaxed) == own {
             self.advance(cost);
         } else {
-            self.start(indexing, size, Box::pin(start()));
+            self.start(indexing, price, Box::pin(start()));
         }
+    }
+
+    /// Records a cost, and returns all that has been recorded.
+    #[inline]
+    pub fn charge(&self, cost: usize) -> usize {
+        let add = |so_far: usize| so_far.saturating_add(cost);
+        add(self.scanned.fetch_update(Relaxed, Relaxed, |so_far| Some(add(so_far))).unwrap_or_default())
+    }
+
+    pub(super) fn has_started(&self) -> bool {
+        self.started_by.load(Relaxed) != 0
     }
 
     /// Forgets some of the scans recorded, because edits have made an index worth less.
@@ -89,12 +98,12 @@ impl<T: Send + Sync + 'static> Lazy<T> {
     }
 
     #[cold]
-    fn start(&self, indexing: Indexing, size: usize, mut build: Build<T>) {
+    fn start(&self, indexing: Indexing, price: usize, mut build: Build<T>) {
         if indexing == Indexing::Background
             && let Some(queue) = worker::queue()
         {
             let index = Arc::downgrade(&self.index);
-            return queue.push(size, move || {
+            return queue.push(price, move || {
                 let Some(index) = index.upgrade().filter(|index| index.get().is_none()) else { return Poll::Ready(()) };
                 poll(build.as_mut()).map(|built| _ = index.set(built))
             });
@@ -108,13 +117,33 @@ impl<T: Send + Sync + 'static> Lazy<T> {
         // A query on another thread may be doing a slice; this one then does none.
         let Ok(mut sliced) = self.sliced.try_lock() else { return };
         let Some(build) = sliced.as_mut() else { return };
-        for _ in 0..=cost / SLICE {
+        for _ in 0..=cost / (SLICE / 2) {
             if let Poll::Ready(built) = poll(build.as_mut()) {
                 _ = self.index.set(built);
                 *sliced = None;
                 return;
             }
         }
+    }
+}
+
+impl<T: Clone> Lazy<T> {
+    /// The index, copied first if a clone shares it.
+    pub(super) fn get_mut(&mut self) -> Option<&mut T> {
+        self.index.get()?;
+        Arc::make_mut(&mut self.index).get_mut()
+    }
+
+    pub(super) fn into_inner(self) -> Option<T> {
+        Arc::unwrap_or_clone(self.index).into_inner()
+    }
+}
+
+/// A clone shares the index if that is built, and otherwise has to earn its own.
+impl<T> Clone for Lazy<T> {
+    fn clone(&self) -> Self {
+        let index = if self.index.get().is_some() { self.index.clone() } else { Arc::default() };
+        Self { index, scanned: 0.into(), started_by: 0.into(), sliced: Mutex::new(None) }
     }
 }
 

@@ -29,9 +29,12 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    /// The child of an unused lane.
+    pub const NO_CHILD: u32 = u32::MAX;
+
     pub const EMPTY: Self = {
         let (min, max) = ([f32::MAX; WIDTH], [f32::MIN; WIDTH]);
-        Self { planes: [min, min, min, max, max, max], children: [u32::MAX; WIDTH] }
+        Self { planes: [min, min, min, max, max, max], children: [Self::NO_CHILD; WIDTH] }
     };
 
     /// Pads a box, and stores it.
@@ -115,6 +118,11 @@ impl LeafRef {
     }
 
     #[inline(always)]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline(always)]
     pub fn index(self) -> usize {
         Self::index_in(self.0)
     }
@@ -146,6 +154,19 @@ impl Child {
     #[inline(always)]
     pub(super) fn is_leaf(bits: u32) -> bool {
         bits & IS_LEAF != 0
+    }
+
+    /// A packed leaf that stands for one thing, by its number.
+    #[inline(always)]
+    pub fn single(number: u32) -> u32 {
+        LeafRef::new(number as usize, 1).0
+    }
+
+    /// A packed child, once so many nodes and leaves have been put before those of its tree.
+    #[inline]
+    pub(super) fn moved(bits: u32, [nodes, leaves]: [usize; 2]) -> u32 {
+        let step = if Self::is_leaf(bits) { leaves << LENGTH_BITS } else { nodes };
+        bits.saturating_add(step as u32)
     }
 
     pub fn pack(self) -> u32 {

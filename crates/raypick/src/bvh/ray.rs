@@ -10,10 +10,12 @@
 //! rounding of the padded box itself. The ray's own `margin` covers the rest: `4u|offset|`, plus what the deciding
 //! `f64` test can itself be off by when the origin is far away.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{Simd, f32x8, prelude::*};
 
 use super::{ANYWHERE, AnyNodeTest, CornerLanes, EdgeTest, Lanes, Node, NodeTest, SpatialTest, WIDTH};
-use crate::math::{Aabb, Affine, F32_ROUNDING, Ray, Vec3, greater, lesser, power_of_two, within};
+use crate::math::{Affine, F32_ROUNDING, Ray, Vec3, greater, lesser, power_of_two, within};
 
 /// The relative error of the few `f64` operations that shear a vertex, with room to spare.
 const SHEAR_ERROR: f64 = power_of_two(-48);
@@ -23,7 +25,7 @@ const MAX_OFFSET: f64 = power_of_two(64);
 const MAX_GAIN: f64 = power_of_two(30);
 
 /// A line prepared for `f32` tests.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TraversalRay {
     /// The two lesser axes, then the dominant one.
     pub axes: [usize; 3],
@@ -32,7 +34,7 @@ pub(crate) struct TraversalRay {
     /// How far to either side of `offset` the line may be.
     pub margin: [f64; 2],
     /// The depth at distance zero.
-    origin_depth: f64,
+    pub(super) origin_depth: f64,
     /// The line as it was given, in the order of `axes`.
     pub origin: [f64; 3],
     pub direction: [f64; 3],
@@ -43,7 +45,13 @@ impl TraversalRay {
     #[inline(always)]
     pub fn new(origin: Vec3, direction: Vec3) -> Option<Self> {
         let axes = direction.axes_by_dominance();
-        let (origin, direction) = (origin.permuted(axes), direction.permuted(axes));
+        let (ray, is_finite) = Self::along(axes, origin.permuted(axes), direction.permuted(axes));
+        is_finite.then_some(ray)
+    }
+
+    /// The same with no branch, for a line that is given in the order of its axes; and whether it can be used.
+    #[inline(always)]
+    pub(super) fn along(axes: [usize; 3], origin: [f64; 3], direction: [f64; 3]) -> (Self, bool) {
         let slope = [direction[0] / direction[2], direction[1] / direction[2]];
         let (mut offset, mut margin, mut total) = ([0.0; 2], [0.0; 2], direction[2]);
         for i in 0..2 {
@@ -54,7 +62,7 @@ impl TraversalRay {
             total += error;
         }
         let origin_depth = origin[2] * 1f64.copysign(direction[2]);
-        total.is_finite().then_some(Self { axes, offset, slope, margin, origin_depth, origin, direction })
+        (Self { axes, offset, slope, margin, origin_depth, origin, direction }, total.is_finite())
     }
 
     #[inline(always)]
@@ -62,32 +70,15 @@ impl TraversalRay {
         greater(self.margin[0], self.margin[1])
     }
 
-    /// Whether another ray meets a box's planes in the same order, and stays near enough within `bounds` for a shared
-    /// traversal to pay.
-    #[inline(always)]
-    pub fn runs_beside(&self, other: &Self, bounds: &Aabb) -> bool {
-        let (middle, size) = (bounds.center().to_array()[self.axes[2].min(2)], bounds.size());
-        let size = size.x + size.y + size.z;
-        let (mut gap, mut alike) = (0.0, self.axes[2] == other.axes[2]);
-        for i in 0..3 {
-            alike &= self.direction[i].is_sign_negative() == other.direction[i].is_sign_negative();
-        }
-        for i in 0..2 {
-            let turn = other.slope[i] - self.slope[i];
-            gap += (other.offset[i] - self.offset[i] + turn * middle).abs() + turn.abs() * size / 6.0;
-        }
-        alike & (gap < size / 32.0)
-    }
-
     /// Which of a node's planes the line enters through, and leaves through, on each of its axes.
     #[inline(always)]
-    pub(super) fn planes(&self) -> [[usize; 3]; 2] {
-        let (mut entry, mut exit) = ([0; 3], [0; 3]);
+    fn planes(&self) -> [[Plane; 3]; 2] {
+        use Plane::*;
+        let (mut entry, mut exit) = ([MinX; 3], [MinX; 3]);
         for i in 0..3 {
-            let backward = usize::from(self.direction[i].is_sign_negative());
-            // Left to itself, the compiler does this sum again at each node. The limit shows it that the planes exist.
-            let plane = |side: usize| std::hint::black_box(self.axes[i] + 3 * side).min(5);
-            (entry[i], exit[i]) = (plane(backward), plane(1 - backward));
+            let pair = [[MinX, MaxX], [MinY, MaxY], [MinZ, MaxZ]][self.axes[i].min(2)];
+            let backward = self.direction[i].is_sign_negative();
+            (entry[i], exit[i]) = select_unpredictable(backward, (pair[1], pair[0]), (pair[0], pair[1]));
         }
         [entry, exit]
     }
@@ -100,7 +91,7 @@ impl TraversalRay {
 
     /// Depth per unit of a lesser axis, and the depths at which the line may first and last be at zero on it.
     #[inline(always)]
-    pub(super) fn gain_and_shifts(&self, axis: usize) -> [f32; 3] {
+    fn gain_and_shifts(&self, axis: usize) -> [f32; 3] {
         let gain = within(self.direction[2].abs() / self.direction[axis], MAX_GAIN);
         let (middle, margin) = (-self.offset[axis] * gain, self.margin[axis] * gain.abs());
         [gain as f32, (middle - margin) as f32, (middle + margin) as f32]
@@ -129,17 +120,79 @@ impl TraversalRay {
 /// Hears of each node that a ray was tested against, and of the lanes that it met.
 pub(crate) type BoxListener<'a> = Option<&'a dyn Fn(&Node, u32)>;
 
-/// The slab test of boxes, whose cost is the depth at which the ray enters them; and the edge test of triangles.
-pub(crate) struct RayTest<'a> {
-    ray: &'a TraversalRay,
-    /// Which of a node's planes the ray enters through, and leaves through, on each of its axes.
-    entry: [usize; 3],
-    exit: [usize; 3],
+/// One of a node's [`planes`](Node::planes). As a number, each would need a check at every node.
+#[derive(Clone, Copy, Default)]
+enum Plane {
+    #[default]
+    MinX,
+    MinY,
+    MinZ,
+    MaxX,
+    MaxY,
+    MaxZ,
+}
+
+/// The slab test of boxes, whose cost is the depth at which the ray enters them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SlabTest {
+    entry: Crossing,
+    exit: Crossing,
+    start: f32,
+}
+
+/// Where a line enters boxes, or where it leaves them.
+#[derive(Clone, Copy, Default)]
+struct Crossing {
+    /// For each of its axes.
+    planes: [Plane; 3],
     /// Depth per unit of each axis. It is never zero or infinite, so no NaN can arise.
     gain: [f32; 3],
-    entry_shift: [f32; 2],
-    exit_shift: [f32; 2],
-    start: f32,
+    shift: [f32; 2],
+}
+
+impl Crossing {
+    #[inline(always)]
+    fn depths<S: Simd>(&self, simd: S, planes: &[[f32; WIDTH]; 6]) -> [f32x8<S>; 3] {
+        let [x, y, z] = self.planes;
+        [
+            f32x8::load_array_ref(simd, &planes[x as usize]).mul_add(self.gain[0], self.shift[0]),
+            f32x8::load_array_ref(simd, &planes[y as usize]).mul_add(self.gain[1], self.shift[1]),
+            f32x8::load_array_ref(simd, &planes[z as usize]) * self.gain[2],
+        ]
+    }
+}
+
+impl SlabTest {
+    /// A test for the part of the line from distance `start` on.
+    #[inline(always)]
+    pub fn new(ray: &TraversalRay, start: f64) -> Self {
+        Self::between(ray, ray, ray.depth_before(start))
+    }
+
+    /// A test from a depth on, for all the lines that enter boxes no sooner than one line, and leave no later than another.
+    #[inline(always)]
+    pub(super) fn between(first: &TraversalRay, last: &TraversalRay, start: f32) -> Self {
+        let [entry, exit] = first.planes();
+        let (x, y, z) = (first.gain_and_shifts(0), first.gain_and_shifts(1), first.forward());
+        debug_assert!(x[1] <= x[2] && y[1] <= y[2], "a margin is negative");
+        let entry = Crossing { planes: entry, gain: [x[0], y[0], z], shift: [x[1], y[1]] };
+        let (x, y) = (last.gain_and_shifts(0), last.gain_and_shifts(1));
+        Self { entry, exit: Crossing { planes: exit, gain: [x[0], y[0], z], shift: [x[2], y[2]] }, start }
+    }
+
+    /// Tests a node's [`planes`](Node::planes).
+    #[inline(always)]
+    pub fn boxes<S: Simd>(&self, simd: S, planes: &[[f32; WIDTH]; 6], bound: f32) -> Lanes {
+        let ([a, b, c], [x, y, z]) = (self.entry.depths(simd, planes), self.exit.depths(simd, planes));
+        let (enter, leave) = (a.max(b).max(c.max(self.start)), x.min(y).min(z.min(bound)));
+        Lanes { mask: enter.simd_le(leave).to_bitmask() as u32, costs: *enter.as_array() }
+    }
+}
+
+/// The slab test of boxes, and the edge test of triangles.
+pub(crate) struct RayTest<'a> {
+    ray: &'a TraversalRay,
+    slabs: SlabTest,
     pub edges: EdgeTest,
     listener: BoxListener<'a>,
 }
@@ -148,31 +201,18 @@ impl<'a> RayTest<'a> {
     /// A test for the part of the line from distance `start` on, and for triangles whose largest coordinate is `reach`.
     #[inline(always)]
     pub fn new(ray: &'a TraversalRay, start: f64, reach: f64, listener: BoxListener<'a>) -> Self {
-        let ([entry, exit], x, y) = (ray.planes(), ray.gain_and_shifts(0), ray.gain_and_shifts(1));
-        let (gain, entry_shift, exit_shift) = ([x[0], y[0], ray.forward()], [x[1], y[1]], [x[2], y[2]]);
-        debug_assert!(entry_shift[0] <= exit_shift[0] && entry_shift[1] <= exit_shift[1], "a margin is negative");
-        let (start, edges) = (ray.depth_before(start), EdgeTest::new(ray, reach));
-        Self { ray, entry, exit, gain, entry_shift, exit_shift, start, edges, listener }
+        Self { ray, slabs: SlabTest::new(ray, start), edges: EdgeTest::new(ray, reach), listener }
     }
 }
 
 impl NodeTest for RayTest<'_> {
     #[inline(always)]
     fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
-        let (gain, planes) = (self.gain, &node.planes);
-        let enter_x = f32x8::load_array_ref(simd, &planes[self.entry[0].min(5)]).mul_add(gain[0], self.entry_shift[0]);
-        let enter_y = f32x8::load_array_ref(simd, &planes[self.entry[1].min(5)]).mul_add(gain[1], self.entry_shift[1]);
-        let enter_z = f32x8::load_array_ref(simd, &planes[self.entry[2].min(5)]) * gain[2];
-        let leave_x = f32x8::load_array_ref(simd, &planes[self.exit[0].min(5)]).mul_add(gain[0], self.exit_shift[0]);
-        let leave_y = f32x8::load_array_ref(simd, &planes[self.exit[1].min(5)]).mul_add(gain[1], self.exit_shift[1]);
-        let leave_z = f32x8::load_array_ref(simd, &planes[self.exit[2].min(5)]) * gain[2];
-        let enter = enter_x.max(enter_y).max(enter_z.max(self.start));
-        let leave = leave_x.min(leave_y).min(leave_z.min(bound));
-        let mask = enter.simd_le(leave).to_bitmask() as u32;
+        let lanes = self.slabs.boxes(simd, &node.planes, bound);
         if let Some(listener) = self.listener {
-            listener(node, mask);
+            listener(node, lanes.mask);
         }
-        Lanes { mask, costs: *enter.as_array() }
+        lanes
     }
 
     #[inline(always)]

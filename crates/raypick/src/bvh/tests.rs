@@ -31,13 +31,14 @@ fn build_and_check(centers: impl Iterator<Item = [f32; 3]>, half: f32) -> Bvh8 {
     let boxes: Vec<_> = corners.iter().map(|pair| Aabb::around(pair.map(Vec3::of))).collect();
     let items: Vec<_> = corners.iter().zip(0..).map(|(&[min, max], id)| PrimRef::new(min, max, id)).collect();
 
-    let tree = Bvh8::build(items.clone());
+    let item = &|place: usize| Some(items[place]);
+    let tree = TimeSlice::run(async |time| Bvh8::build(items.len(), item, &|_| 0, time).await);
     let mut ids = Vec::new();
     check(&tree, Child::Node(0), 0, &boxes, &mut ids);
     ids.sort_unstable();
     assert!(ids.into_iter().eq(0..boxes.len() as u32));
 
-    let sliced = TimeSlice::run(async |time| Bvh8::build_sliced(items, time).await);
+    let sliced = TimeSlice::run(async |_| Bvh8::build(items.len(), item, &|_| 0, &mut TimeSlice::default()).await);
     assert_eq!(sliced.leaves, tree.leaves, "a sliced build gives the same tree");
     tree
 }
@@ -66,8 +67,30 @@ fn boxes_spread_over_every_magnitude_keep_the_depth_bounded() {
 }
 
 #[test]
+fn a_small_dense_part_inside_a_huge_one_does_not_crowd_a_cell() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut point = |size: f32| [random.f32(), random.f32(), random.f32()].map(|at| at * size);
+    let points: Vec<_> = (0..30_000).map(|number| point([1e6, 1.0, 1e-5][number % 3])).collect();
+    let item = |place: usize| PrimRef::around([points[place]], place as u32);
+    let cells = TimeSlice::run(async |time| sort_into_cells(points.len(), &item, 100, time).await);
+    assert!(cells.iter().all(|cell| cell.members.len() <= 300));
+    // A cell that was cut up blindly would be as large as the part that its items came from.
+    let is_tight = |[min, max]: [[f32; 3]; 2]| (0..3).all(|axis| max[axis] - min[axis] < 0.6e-5);
+    let tight = cells.iter().filter(|cell| is_tight(cell.bounds.corners()));
+    assert!(tight.map(|cell| cell.members.len()).sum::<usize>() > 9_000);
+}
+
+#[test]
+#[should_panic = "too few items"]
+fn a_vector_is_not_handed_out_with_a_part_unfilled() {
+    crate::parallel::concat(&[2, 3], |&len| len, |_| 0..2);
+}
+
+#[test]
 fn no_items_give_no_nodes() {
-    assert!(Bvh8::build(Vec::new()).nodes.is_empty());
+    for len in [0, 10, 10_000] {
+        assert!(TimeSlice::run(async |time| Bvh8::build(len, &|_| None, &|_| 0, time).await).nodes.is_empty());
+    }
 }
 
 /// An index whose build has been handed to the worker.

@@ -51,6 +51,12 @@ pub(crate) trait Hierarchy {
     /// Starts loading a packed child.
     fn prefetch(&self, child: u32);
 
+    /// The same for one that is [`INSIDE`].
+    #[inline(always)]
+    fn prefetch_inside(&self, child: u32) {
+        self.prefetch(child);
+    }
+
     /// Whether leaves should be loaded only when their turn is near.
     fn has_large_leaves(&self) -> bool {
         false
@@ -163,7 +169,12 @@ pub(crate) fn traverse_all<S: Simd>(
             queue.extend(tree.next_root().map(|root| (root.pack(), ANYWHERE)));
         }
         while fetched < queue.len().min(head + AHEAD) {
-            tree.prefetch(queue[fetched].0);
+            let (child, cost) = queue[fetched];
+            if cost == INSIDE {
+                tree.prefetch_inside(child)
+            } else {
+                tree.prefetch(child)
+            }
             fetched += 1;
         }
         (next, head) = (queue.get(head).copied(), head + 1);
@@ -182,7 +193,7 @@ impl Strided {
 
     /// Any index will do, even one whose offset overflows a 32-bit address.
     #[inline(always)]
-    fn at(self, index: usize) -> *const u8 {
+    pub(super) fn at(self, index: usize) -> *const u8 {
         self.0.wrapping_add(index.wrapping_mul(self.1))
     }
 }
@@ -193,6 +204,8 @@ pub(crate) struct Nodes<'a> {
     pub nodes: &'a [Node],
     /// What a visitor will read of a leaf, in one array or two. Of two, it reads the start of each.
     pub leaves: (Strided, Option<Strided>),
+    /// What it will read instead of a leaf that is [`INSIDE`], if it wants them all and reads one array.
+    pub inside: Strided,
     /// In a flat list every node is a root, and this is the last that was visited.
     pub last_root: Option<usize>,
     /// Whether the visitor wants every leaf, in any order, and never tightens the bound.
@@ -202,7 +215,7 @@ pub(crate) struct Nodes<'a> {
 impl<'a> Nodes<'a> {
     #[inline(always)]
     pub fn new(nodes: &'a [Node], leaves: Strided) -> Self {
-        Self { nodes, leaves: (leaves, None), last_root: None, wants_all: false }
+        Self { nodes, leaves: (leaves, None), inside: leaves, last_root: None, wants_all: false }
     }
 }
 
@@ -227,6 +240,11 @@ impl Hierarchy for Nodes<'_> {
         } else {
             prefetch_bytes(leaves.at(leaf), leaves.1);
         }
+    }
+
+    #[inline(always)]
+    fn prefetch_inside(&self, child: u32) {
+        Self { leaves: (self.inside, self.leaves.1), ..*self }.prefetch(child);
     }
 
     #[inline(always)]

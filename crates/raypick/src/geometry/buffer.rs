@@ -14,6 +14,16 @@ enum Storage<T> {
     Slice(Arc<[T]>),
 }
 
+impl<T: Clone> Buffer<T> {
+    /// The items, copied first if anyone shares them.
+    pub(crate) fn make_mut(&mut self) -> &mut [T] {
+        match &mut self.0 {
+            Storage::Vec(items) => &mut Arc::make_mut(items)[..],
+            Storage::Slice(items) => Arc::make_mut(items),
+        }
+    }
+}
+
 impl<T> Deref for Buffer<T> {
     type Target = [T];
 

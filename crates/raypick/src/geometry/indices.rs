@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use super::Buffer;
+use crate::bvh::prefetch;
 use crate::error::{Error, Result};
 
 /// Which vertices make each primitive. A `Vec`, slice, array or `Arc` of integers converts into this, and so does a
@@ -87,6 +88,16 @@ pub(crate) enum IndexView<'a> {
 }
 
 impl IndexView<'_> {
+    /// Starts loading one index.
+    #[inline(always)]
+    pub fn prefetch(self, place: usize) {
+        match self {
+            Self::None => {}
+            Self::U16(indices) => prefetch(indices, place),
+            Self::U32(indices) => prefetch(indices, place),
+        }
+    }
+
     /// The vertices of a primitive that has `N`.
     #[inline(always)]
     pub fn primitive<const N: usize>(self, primitive: usize) -> [u32; N] {
@@ -101,7 +112,7 @@ impl IndexView<'_> {
     }
 }
 
-pub(super) fn check_range<I: VertexIndex>(indices: &[I], vertices: usize) -> Result<()> {
+pub(crate) fn check_range<I: VertexIndex>(indices: &[I], vertices: usize) -> Result<()> {
     let largest =
         dispatch!(Level::new(), _simd => indices.iter().fold(0, |largest, index| index.to_u32().max(largest)));
     let outside = |index: u32| index as usize >= vertices;

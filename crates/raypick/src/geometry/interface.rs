@@ -34,6 +34,11 @@ pub(crate) trait Primitives: Send + Sync {
         primitives.iter().for_each(|&primitive| list.extend(self.vertices(primitive)));
     }
 
+    /// Whether they are points that each have the number of their vertex.
+    fn are_their_own_vertices(&self) -> bool {
+        false
+    }
+
     /// A number that is above those of all its vertices.
     fn vertex_count(&self) -> usize {
         3 * self.count()
@@ -70,9 +75,10 @@ pub(crate) trait Primitives: Send + Sync {
         intersect_triangles(self.origin(), self.stored_bounds(), cast, sink, &|traversal| self.traverse(traversal))
     }
 
-    /// The vertices of its sound primitives as points, by their own numbers, once asking for them has earned an index.
-    fn indexed_vertices(&self, _indexing: Indexing) -> Option<&dyn Primitives> {
-        None
+    /// Gives `run` the vertices of its sound primitives as points, by their own numbers, once asking for them has earned an
+    /// index. `run` returns how many it found.
+    fn with_indexed_vertices(&self, _indexing: Indexing, run: &mut dyn FnMut(Option<&dyn Primitives>) -> usize) {
+        run(None);
     }
 
     /// A number that is the same for all who share its index, if it can have one.
@@ -86,6 +92,11 @@ pub(crate) trait Primitives: Send + Sync {
     /// Whether queries have stopped scanning it.
     fn is_indexed(&self) -> bool {
         true
+    }
+
+    /// Whether its index is one that suits many rays.
+    fn has_tree(&self) -> bool {
+        self.is_indexed()
     }
 
     /// The bytes that its index holds now.

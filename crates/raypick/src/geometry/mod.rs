@@ -24,9 +24,10 @@ mod triangle;
 pub use borrowed::BorrowedMesh;
 pub use buffer::{Buffer, IntoVectors};
 pub use cutout::{AlphaMask, Cutout, TextureFilter, Wrap};
+pub(crate) use indices::check_range;
 pub use indices::{Indices, VertexIndex};
 pub(crate) use interface::{Analytic, Billboards, Corners, Form, Primitives, Rim, ScreenPadding, Surface};
-pub(crate) use list::List;
+pub(crate) use list::{List, TriangleFlight};
 pub(crate) use local_hit::{HitSink, LocalCast, LocalHit, OnTriangle};
 pub use mesh::Mesh;
 pub use positions::{IntoPositions, Positions};
@@ -38,8 +39,10 @@ pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
 pub(crate) use traversal::{Block, Demand, Traversal, Visit, is_sound};
 pub(crate) use triangle::{ExactTest, has_area};
 
+use std::sync::Arc;
+
 use crate::Result;
-use crate::math::{Aabb, Affine};
+use crate::math::{Aabb, Affine, Vec3};
 
 /// What an object is made of. Each kind converts into this, and into an [`Object`](crate::Object).
 #[derive(Clone, Debug)]
@@ -95,7 +98,11 @@ impl Geometry {
     /// Its triangles, if they are stored and have a ray loop of their own.
     #[inline(always)]
     pub(crate) fn stored_triangles(&self) -> Option<&List<3>> {
-        if let Self::Mesh(mesh) = self { Some(mesh.triangles()) } else { None }
+        match self {
+            Self::Mesh(mesh) => Some(mesh.triangles()),
+            Self::Posed(posed) => posed.prepared().map(Mesh::triangles),
+            _ => None,
+        }
     }
 
     /// The mesh that holds its UVs, vertex alphas and face ids. Its positions are at rest, whatever the pose.
@@ -114,6 +121,54 @@ impl Geometry {
             Self::Mesh(mesh) => mesh.describe(local, world_from_local),
             Self::Posed(posed) => posed.describe(local, world_from_local),
             _ => local.plain_detail(),
+        }
+    }
+
+    /// How many vertices it has, if they can be moved.
+    pub(crate) fn movable_vertices(&self) -> Option<usize> {
+        match self {
+            Self::Shape(_) => None,
+            _ => Some(self.attributes().map_or(self.primitives(), |mesh| mesh.triangles()).vertex_count()),
+        }
+    }
+
+    /// Moves some of those, which all exist. If nothing shares them, this takes time only for what it touches.
+    pub(crate) fn move_vertices(&mut self, moves: &[(u32, Vec3)]) {
+        match self {
+            Self::Lines(lines) => Arc::make_mut(&mut lines.list).move_vertices(moves),
+            Self::Points(points) | Self::Sprites(Sprites { points, .. }) => {
+                Arc::make_mut(&mut points.list).move_vertices(moves)
+            }
+            _ => self.edit_mesh(|mesh| mesh.move_vertices(moves)),
+        }
+    }
+
+    /// Changes the mesh that holds its [`attributes`](Self::attributes), but not the number of its vertices.
+    pub(crate) fn edit_mesh(&mut self, edit: impl FnOnce(&mut Mesh)) {
+        match self {
+            Self::Mesh(mesh) => edit(mesh),
+            Self::Posed(posed) => *posed = PosedMesh::new(posed.rig().edited(edit), posed.pose().clone()),
+            _ => {}
+        }
+    }
+
+    /// Takes the vertices and the index of another of its kind, or with `None` lets go of those that it has. It keeps what is
+    /// its own: its pose, its drawn size or its anchor.
+    pub(crate) fn share(&mut self, other: Option<&Self>) {
+        match (self, other) {
+            (Self::Mesh(mesh), Some(Self::Mesh(other))) => *mesh = other.clone(),
+            (Self::Posed(posed), Some(Self::Posed(other))) => {
+                *posed = PosedMesh::new(other.rig().clone(), posed.pose().clone())
+            }
+            (Self::Lines(lines), Some(Self::Lines(other))) => lines.list = other.list.clone(),
+            (
+                Self::Points(points) | Self::Sprites(Sprites { points, .. }),
+                Some(Self::Points(other) | Self::Sprites(Sprites { points: other, .. })),
+            ) => points.list = other.list.clone(),
+            (Self::Mesh(mesh), _) => *mesh = Mesh::empty(),
+            (Self::Lines(lines), _) => lines.list = Arc::default(),
+            (Self::Points(points) | Self::Sprites(Sprites { points, .. }), _) => points.list = Arc::default(),
+            _ => {}
         }
     }
 

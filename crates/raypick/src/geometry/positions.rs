@@ -73,22 +73,16 @@ impl Positions {
         self.offsets.iter().map(squared).fold(0.0, |most, squared| greater(squared, most)).sqrt() as f32
     }
 
-    /// A copy with the vertices from `first` on replaced. It is recentred if they would lose digits that can be kept.
-    pub(crate) fn spliced(&self, first: usize, points: Vec<Vec3>) -> Result<Self> {
-        let mut offsets = self.offsets.to_vec();
-        let (end, vertices) = (first.saturating_add(points.len()), offsets.len());
-        let outside = || crate::Error::invalid("the range of vertices", "goes past the last", (first..end, vertices));
-        let mut is_exact = true;
-        for (offset, &point) in offsets.get_mut(first..end).ok_or_else(outside)?.iter_mut().zip(&points) {
-            *offset = (point - self.origin).to();
-            is_exact &= self.origin + Vec3::of(*offset) == point || !point.is_finite();
-        }
-        if !is_exact && origin_near(finite_bounds(&offsets).translated(self.origin)) != self.origin {
-            let mut all: Vec<_> = self.offsets.iter().map(|&offset| self.origin + Vec3::of(offset)).collect();
-            all[first..end].copy_from_slice(&points);
-            return Ok(Self::recentred(all));
-        }
-        Ok(Self { origin: self.origin, offsets: offsets.into() })
+    /// The offsets, copied first if anyone shares them.
+    pub(super) fn offsets_mut(&mut self) -> &mut [[f32; 3]] {
+        self.offsets.make_mut()
+    }
+
+    /// A copy with some vertices replaced, about an origin that suits it.
+    pub(super) fn recentred_with(&self, moves: &[(u32, Vec3)]) -> Self {
+        let mut all: Vec<_> = self.offsets.iter().map(|&offset| self.origin + Vec3::of(offset)).collect();
+        moves.iter().for_each(|&(vertex, point)| all[vertex as usize] = point);
+        Self::recentred(all)
     }
 
     fn recentred(points: Vec<Vec3>) -> Self {

@@ -163,7 +163,7 @@ impl Vec3 {
     #[inline]
     pub(crate) fn dominant_axis(self) -> usize {
         let size = self.abs();
-        if size.z >= size.x && size.z >= size.y { 2 } else { usize::from(size.y >= size.x) }
+        std::hint::select_unpredictable((size.z >= size.x) & (size.z >= size.y), 2, usize::from(size.y >= size.x))
     }
 
     /// Whether narrowing it would lose nothing.

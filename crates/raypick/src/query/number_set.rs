@@ -1,11 +1,17 @@
 //! A set of primitive or vertex numbers, which come in any order and leave sorted.
 
+use crate::bvh::large_vec;
+
 #[derive(Clone, Default)]
 pub(super) struct NumberSet(Vec<u64>);
 
 impl NumberSet {
     pub fn is_empty(&self) -> bool {
         self.0.iter().all(|&word| word == 0)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     #[inline]
@@ -17,17 +23,19 @@ impl NumberSet {
     pub fn insert(&mut self, number: u32) {
         let word = number as usize / 64;
         if word >= self.0.len() {
-            self.0.resize(word + 1, 0);
+            self.grow_to(word);
         }
         self.0[word] |= 1 << (number % 64);
     }
 
+    #[cold]
+    fn grow_to(&mut self, word: usize) {
+        self.0.resize(word + 1, 0);
+    }
+
     #[inline]
     pub fn extend(&mut self, numbers: &[u32]) {
-        let Some(&largest) = numbers.iter().max() else { return };
-        self.insert(largest);
-        let words = &mut self.0[..];
-        numbers.iter().for_each(|&number| words[number as usize / 64] |= 1 << (number % 64));
+        numbers.iter().for_each(|&number| self.insert(number));
     }
 
     /// Adds all of another set.
@@ -42,7 +50,7 @@ impl NumberSet {
     }
 
     pub fn to_vec(&self) -> Vec<u32> {
-        let mut numbers = Vec::with_capacity(self.0.iter().map(|word| word.count_ones() as usize).sum());
+        let mut numbers = large_vec(self.len());
         self.append_to(&mut numbers, 0);
         numbers
     }

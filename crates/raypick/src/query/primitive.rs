@@ -6,7 +6,7 @@ use super::Query;
 use super::rounding::unnoticeable;
 use crate::bvh::{ConvexRegion, GO_ON, Overlap, STOP, SpatialTest};
 use crate::camera::Camera;
-use crate::geometry::{Corners, Demand, has_area};
+use crate::geometry::{Corners, Demand, Primitives, has_area};
 use crate::math::{HalfSpace, Vec3, mean};
 use crate::scene::InstanceRef;
 use crate::tolerance::{TOUCH, VANISHING};
@@ -79,20 +79,20 @@ impl<'a> Query<'a> {
         half_spaces: &[HalfSpace],
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
-        self.primitives_in(instance, &ConvexRegion::within(half_spaces), Demand::Some, each)
+        self.primitives_in((instance, instance.primitives()), &ConvexRegion::within(half_spaces), Demand::Some, each)
     }
 
-    /// The same in any region, and for any demand.
+    /// The same in any region, among any primitives that are stored as the object's are, and for any demand.
     pub(super) fn primitives_in(
         &self,
-        instance: InstanceRef<'a>,
+        (instance, primitives): (InstanceRef<'a>, &dyn Primitives),
         region: &dyn SpatialTest,
         demand: Demand,
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
         let world_from_stored = instance.world_from_stored();
         let limit = instance.traverse_among(
-            instance.primitives(),
+            primitives,
             region,
             (GO_ON, demand),
             self.scene.indexing(),

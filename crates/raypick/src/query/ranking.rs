@@ -174,24 +174,60 @@ impl<'a> Query<'a> {
         mut nearest_on: impl FnMut(InstanceRef<'a>, f64) -> Option<T>,
         (distance, rank): (impl Fn(&T) -> f64, impl Fn(&T) -> Rank),
     ) -> Option<T> {
-        // The latest hit, and the earlier ones that may tie with it. Each has the least distance at which it could.
-        let (mut nearest, mut rivals, mut limit) = (None::<(f64, T)>, Vec::new(), end);
+        let mut nearest = Nearest::new(origin, end);
         self.scene.traverse(passes, test, end, &mut |instance, _| {
-            let rounding = instance.placement.tie_limit();
-            let Some(hit) = nearest_on(instance, lesser(limit + rounding, end)) else { return limit };
-            // An object's box has room for its own rounding, so the search need allow only for that of `f64`.
-            let horizon = distance(&hit) + rounding;
-            limit = lesser(horizon + 4.0 * f64_error(origin, horizon), limit);
-            if let Some(rival) = nearest.as_ref().filter(|&&(least, _)| least <= limit) {
-                rivals.push(*rival);
+            if let Some(hit) = nearest_on(instance, nearest.end_for(instance)) {
+                nearest.add(instance, distance(&hit), hit);
             }
-            nearest = Some((distance(&hit) - rounding, hit));
-            limit
+            nearest.limit
         });
-        if rivals.is_empty() {
-            return nearest.map(|(_, hit)| hit);
+        nearest.winner(rank)
+    }
+}
+
+/// The nearest of some objects' hits, and those that may tie with it.
+pub(super) struct Nearest<T> {
+    /// The latest hit, and the earlier ones that may tie with it. Each has the least distance at which it could.
+    latest: Option<(f64, T)>,
+    rivals: Vec<(f64, T)>,
+    /// No object whose box is farther than this can win.
+    pub limit: f64,
+    origin: Vec3,
+    end: f64,
+}
+
+impl<T: Copy> Nearest<T> {
+    /// For distances from `origin`, up to `end`.
+    #[inline(always)]
+    pub fn new(origin: Vec3, end: f64) -> Self {
+        Self { latest: None, rivals: Vec::new(), limit: end, origin, end }
+    }
+
+    /// The distance up to which an object could still tie.
+    #[inline(always)]
+    pub fn end_for(&self, instance: InstanceRef) -> f64 {
+        lesser(self.limit + instance.placement.tie_limit(), self.end)
+    }
+
+    /// Adds an object's nearest hit.
+    #[inline(always)]
+    pub fn add(&mut self, instance: InstanceRef, distance: f64, hit: T) {
+        // An object's box has room for its own rounding, so the search need allow only for that of `f64`.
+        let rounding = instance.placement.tie_limit();
+        let horizon = distance + rounding;
+        self.limit = lesser(horizon + 4.0 * f64_error(self.origin, horizon), self.limit);
+        if let Some(rival) = self.latest.as_ref().filter(|&&(least, _)| least <= self.limit) {
+            self.rivals.push(*rival);
         }
-        let tied = rivals.iter().chain(&nearest).filter(|&&(least, _)| least <= limit);
+        self.latest = Some((distance - rounding, hit));
+    }
+
+    #[inline(always)]
+    pub fn winner(&self, rank: impl Fn(&T) -> Rank) -> Option<T> {
+        if self.rivals.is_empty() {
+            return self.latest.map(|(_, hit)| hit);
+        }
+        let tied = self.rivals.iter().chain(&self.latest).filter(|&&(least, _)| least <= self.limit);
         winner(|_, enter| tied.clone().for_each(|(_, hit)| _ = enter(hit, &rank(hit))), |_| true)
     }
 }

@@ -39,6 +39,12 @@ impl InstanceRef<'_> {
         (rounding + f64_error(ray.origin, distance)).min(MOST_ROUNDING * ray.pixel_size_at(distance))
     }
 
+    /// The most that a [`position_error`](Self::position_error) of one of its primitives can be.
+    pub(super) fn most_position_error(&self, eye: Vec3) -> Vec3 {
+        let (stored, world) = ([Vec3::splat(self.placement.reach())], self.bounds().corners());
+        world.into_iter().map(|corner| self.position_error(&stored, corner, eye)).fold(Vec3::ZERO, Vec3::max)
+    }
+
     /// The error on each world axis, of a point of the primitive with these stored corners.
     ///
     /// A line that was placed on a surface has been through a few roundings, so this allows four. Those of T count only up

@@ -44,6 +44,16 @@ impl Scene {
         self.query(Options::new()).cast_batch(rays)
     }
 
+    /// Whether anything is in the way of each ray, on every core: [`Query::hits_anything_batch`].
+    pub fn hits_anything_batch(&self, rays: &[Ray]) -> Vec<bool> {
+        self.query(Options::new()).hits_anything_batch(rays)
+    }
+
+    /// Every hit of each ray, on every core: [`Query::cast_all_batch`].
+    pub fn cast_all_batch(&self, rays: &[Ray]) -> Vec<Vec<Hit>> {
+        self.query(Options::new()).cast_all_batch(rays)
+    }
+
     /// The hit at every pixel: [`Query::image`].
     pub fn image(&self, camera: &Camera) -> Result<HitImage<'_>> {
         self.query(Options::new()).image(camera)

@@ -7,9 +7,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::generation::{Generation, Snapshot, as_child};
+use super::generation::{Generation, Snapshot};
 use super::placement::Bounds;
-use crate::bvh::{AnyNodeTest, Indexing, Node, Nodes, Overlap, Strided, WIDTH};
+use crate::bvh::{
+    AnyNodeTest, Child, Indexing, Node, Nodes, Overlap, SCANS_TO_EARN, Strided, TimeSlice, WIDTH, prefetch,
+};
 
 /// How to traverse an index. None of it changes what is found; the last two are those of [`Nodes`].
 #[derive(Clone, Copy)]
@@ -44,9 +46,22 @@ pub(super) struct BoxIndex {
 }
 
 /// The newest tree, and the part of the log that it does not reflect.
-struct View<'a> {
+pub(super) struct View<'a> {
     generation: &'a Generation,
-    log: &'a [Node],
+    pub log: &'a [Node],
+    places: &'a [u64],
+}
+
+impl<'a> View<'a> {
+    pub fn tree(&self) -> &'a [Node] {
+        &self.generation.settled.nodes
+    }
+
+    /// Whether the tree's box for a slot still counts. The log overrides it.
+    #[inline]
+    pub fn is_in_tree(&self, slot: usize) -> bool {
+        self.log.is_empty() || self.places[slot] <= self.generation.log_start
+    }
 }
 
 impl BoxIndex {
@@ -70,7 +85,7 @@ impl BoxIndex {
         let place = place - self.generation.log_start;
         let (node, lane) = (&mut self.log[(place / LANES) as usize], (place % LANES) as usize);
         match bounds {
-            Bounds::Within(min, max) => node.set_padded(lane, min, max, as_child(slot)),
+            Bounds::Within(min, max) => node.set_padded(lane, min, max, Child::single(slot)),
             Bounds::Nowhere | Bounds::Anywhere => blank(node, lane, slot),
         }
         if matches!(bounds, Bounds::Anywhere) {
@@ -78,6 +93,12 @@ impl BoxIndex {
         } else if !self.endless.is_empty() {
             self.endless.remove(&slot);
         }
+    }
+
+    /// Starts loading what an edit of a slot reads first.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        prefetch(&self.places, slot as usize);
     }
 
     /// A new place in the log, for an object that has none which an edit may overwrite.
@@ -114,12 +135,13 @@ impl BoxIndex {
     }
 
     #[inline]
-    fn view(&self) -> View<'_> {
+    pub fn view(&self) -> View<'_> {
         let mut generation = &*self.generation;
         while let Some(next) = generation.next.get() {
             generation = next;
         }
-        View { generation, log: &self.log[((generation.log_start - self.generation.log_start) / LANES) as usize..] }
+        let log = &self.log[((generation.log_start - self.generation.log_start) / LANES) as usize..];
+        View { generation, log, places: &self.places }
     }
 
     /// Visits each slot whose box the test passes, cheapest first in the tree and then in the log. `visit` returns the new
@@ -131,15 +153,14 @@ impl BoxIndex {
         Hints { indexing, leaves, wants_all }: Hints,
         visit: &mut dyn FnMut(u32, Overlap, f64) -> f64,
     ) -> f64 {
-        let view @ View { generation, log } = &self.view();
+        let view @ View { generation, log, .. } = &self.view();
         let mut bound = test.bound_for(limit);
-        for (nodes, is_log) in [(&generation.settled.nodes[..], false), (log, true)] {
+        for (nodes, is_log) in [(view.tree(), false), (log, true)] {
             test.traverse(
-                Nodes { nodes, leaves, last_root: is_log.then_some(0), wants_all },
+                Nodes { nodes, leaves, inside: leaves.0, last_root: is_log.then_some(0), wants_all },
                 bound,
                 &mut |leaf, cost| {
-                    // The log overrides the tree.
-                    if is_log || log.is_empty() || self.places[leaf.index()] <= generation.log_start {
+                    if is_log || view.is_in_tree(leaf.index()) {
                         let new = visit(leaf.index() as u32, Overlap::of(cost), limit);
                         if new < limit {
                             (limit, bound) = (new, test.bound_for(new));
@@ -151,7 +172,10 @@ impl BoxIndex {
         }
         if log.len() > SHORT_LOG {
             let size = (log.len() + generation.settled.blocks().len()) * WIDTH;
-            generation.next.note_scan(indexing, log.len() * WIDTH, size, || self.snapshot(view).build_sliced());
+            generation.next.note_scan(indexing, log.len() * WIDTH, SCANS_TO_EARN * size, || {
+                let snapshot = self.snapshot(view);
+                async move { snapshot.build(&mut TimeSlice::default()).await }
+            });
         }
         limit
     }
@@ -165,7 +189,7 @@ impl BoxIndex {
     pub fn is_worth_preparing(&self, scans: usize) -> bool {
         /// A box takes about as long to put in a tree as to scan this often.
         const BUILD_COST: usize = 128;
-        let View { generation, log } = self.view();
+        let View { generation, log, .. } = self.view();
         scans.saturating_mul(log.len()) > BUILD_COST * (log.len() + generation.settled.blocks().len())
     }
 
@@ -177,7 +201,7 @@ impl BoxIndex {
             if view.log.len() <= SHORT_LOG {
                 return;
             }
-            view.generation.next.get_or_build(|| self.snapshot(&view).build());
+            view.generation.next.get_or_build(|| TimeSlice::run(async |time| self.snapshot(&view).build(time).await));
         }
     }
 
@@ -196,5 +220,5 @@ impl BoxIndex {
 
 fn blank(node: &mut Node, lane: usize, slot: u32) {
     node.copy_lane(lane, &Node::EMPTY, 0);
-    node.children[lane] = as_child(slot);
+    node.children[lane] = Child::single(slot);
 }

@@ -1,8 +1,8 @@
 //! New vertex positions and normals, for every object that shares the geometry.
 
-use super::{Handle, Scene};
-use crate::error::{Error, Result};
-use crate::geometry::{Geometry, IntoPositions, IntoVectors, PosedMesh, Positions};
+use super::{Fit, Handle, Scene};
+use crate::error::{Error, Result, require, require_length};
+use crate::geometry::{Geometry, IntoPositions, IntoVectors, check_range};
 use crate::math::{Scalar, Vec3};
 
 impl Scene {
@@ -14,62 +14,123 @@ impl Scene {
     /// Nothing is rebuilt, so this suits geometry that changes every frame. Vertex normals are dropped: hits have no
     /// [`smooth_normal`](crate::TriangleHit::smooth_normal) until [`set_normals`](Self::set_normals) gives new ones.
     pub fn set_positions<S>(&mut self, handle: Handle, positions: impl IntoPositions<S>) -> Result<()> {
-        self.deform(handle, |_| Ok(positions.into_positions()))
+        let new = match self.geometry(handle)? {
+            Geometry::Mesh(mesh) => Geometry::Mesh(mesh.with_positions(positions)?),
+            Geometry::Posed(posed) => posed.rig().with_positions(positions)?.into(),
+            Geometry::Lines(lines) => lines.with_positions(positions)?.into(),
+            Geometry::Points(points) => points.with_positions(positions)?.into(),
+            Geometry::Sprites(sprites) => sprites.with_positions(positions)?.into(),
+            other => return Err(has_no_vertices(other)),
+        };
+        self.edit_shared(handle, |geometry| geometry.share(Some(&new)));
+        Ok(())
     }
 
-    /// As [`set_positions`](Self::set_positions), for a run of vertices that starts at `first`.
+    /// As [`set_positions`](Self::set_positions), for some vertices in any order: those under a brush, say. If one is named
+    /// twice, its last position counts.
+    ///
+    /// This takes time only for what it touches. The index follows the edit, and the other vertices keep their normals. Hits
+    /// on the triangles around a moved one have no smooth normal until [`set_normals_at`](Self::set_normals_at) gives it one.
+    ///
+    /// Some edits cost a pass over all the vertices. The first after you have kept a clone or a shared buffer copies them, and
+    /// the index, so that yours stays as it was. One that moves more than a sixteenth of them, or moves one to or from a
+    /// position that is not finite, has to earn the index again; and so does any edit of a rig.
+    ///
+    /// ```
+    /// use raypick::{Matrix4, Mesh, Ray, Scene};
+    ///
+    /// let corners = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [0.0, 4.0, 0.0]];
+    /// let mut scene = Scene::new();
+    /// let clay = scene.insert(Mesh::new(corners, [0, 1, 2])?, Matrix4::IDENTITY)?;
+    /// scene.set_positions_at(clay, [2, 1], [[0.0, 4.0, 2.0], [4.0, 0.0, 2.0]])?;
+    ///
+    /// let hit = scene.cast(&Ray::new([1.0, 1.0, 5.0], [0.0, 0.0, -1.0])?).unwrap();
+    /// assert_eq!(hit.point.z, 1.0);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    #[doc(alias = "sculpt", alias = "refit")]
+    pub fn set_positions_at<S: Scalar, P: Into<[S; 3]> + Clone>(
+        &mut self,
+        handle: Handle,
+        vertices: impl AsRef<[u32]>,
+        positions: impl AsRef<[P]>,
+    ) -> Result<()> {
+        let (vertices, positions) = (vertices.as_ref(), positions.as_ref());
+        require_length(positions.len(), vertices.len(), "positions")?;
+        check_range(vertices, self.vertex_count(handle)?)?;
+        let moves: Vec<_> = vertices.iter().copied().zip(positions.iter().cloned().map(Vec3::of)).collect();
+        self.edit_shared(handle, |geometry| geometry.move_vertices(&moves));
+        Ok(())
+    }
+
+    /// As [`set_positions_at`](Self::set_positions_at), for a run of vertices that starts at `first`.
     pub fn set_positions_from<S: Scalar, P: Into<[S; 3]> + Clone>(
         &mut self,
         handle: Handle,
         first: usize,
         positions: impl AsRef<[P]>,
     ) -> Result<()> {
-        self.deform(handle, |old| old.spliced(first, positions.as_ref().iter().cloned().map(Vec3::of).collect()))
+        let (run, count) = (first..first.saturating_add(positions.as_ref().len()), self.vertex_count(handle)?);
+        require(run.end <= count, "the range of vertices", "goes past the last", (&run, count))?;
+        self.set_positions_at(handle, run.map(|vertex| vertex as u32).collect::<Vec<_>>(), positions)
     }
 
     /// Gives a mesh or rig a normal for each vertex, for the objects that [`set_positions`](Self::set_positions) would
-    /// move. Its index is earned again, as it is after new positions.
+    /// move. A mesh keeps its index.
     pub fn set_normals(&mut self, handle: Handle, normals: impl IntoVectors<3>) -> Result<()> {
-        let old = &self.get(handle).ok_or(Error::DeadHandle)?.geometry;
-        let new = match old {
-            Geometry::Mesh(mesh) => mesh.clone().with_normals(normals)?.into(),
-            Geometry::Posed(posed) => posed.rig().with_normals(normals)?.into(),
-            other => return Err(Error::invalid("the object's geometry", "has no vertex normals", other)),
-        };
-        self.replace_shared(old.primitives().identity(), &new);
+        let normals = normals.into_vectors();
+        require_length(normals.len(), self.normal_count(handle)?, "normals")?;
+        self.edit_shared(handle, |geometry| geometry.edit_mesh(|mesh| mesh.set_normals(normals)));
         Ok(())
     }
 
-    fn deform(&mut self, handle: Handle, positions: impl FnOnce(&Positions) -> Result<Positions>) -> Result<()> {
-        let old = &self.get(handle).ok_or(Error::DeadHandle)?.geometry;
-        let new = match old {
-            Geometry::Mesh(mesh) => Geometry::Mesh(mesh.with_positions(positions(mesh.positions())?)?),
-            Geometry::Posed(posed) => posed.rig().with_positions(positions(posed.rig().mesh().positions())?)?.into(),
-            Geometry::Lines(lines) => lines.with_positions(positions(lines.positions())?)?.into(),
-            Geometry::Points(points) => points.with_positions(positions(points.positions())?)?.into(),
-            Geometry::Sprites(sprites) => sprites.with_positions(positions(sprites.positions())?)?.into(),
-            other => return Err(Error::invalid("the object's geometry", "has no vertices to move", other)),
-        };
-        self.replace_shared(old.primitives().identity(), &new);
+    /// The same for some vertices in any order. The others keep the normals that they have.
+    pub fn set_normals_at(
+        &mut self,
+        handle: Handle,
+        vertices: impl AsRef<[u32]>,
+        normals: impl IntoVectors<3>,
+    ) -> Result<()> {
+        let (vertices, normals) = (vertices.as_ref(), normals.into_vectors());
+        require_length(normals.len(), vertices.len(), "normals")?;
+        check_range(vertices, self.normal_count(handle)?)?;
+        let changes = vertices.iter().copied().zip(normals.iter().copied());
+        self.edit_shared(handle, |geometry| geometry.edit_mesh(|mesh| mesh.set_normals_at(changes)));
         Ok(())
     }
 
-    /// Each object keeps what is its own: its pose, its drawn size or its anchor.
-    fn replace_shared(&mut self, identity: Option<usize>, new: &Geometry) {
+    fn geometry(&self, handle: Handle) -> Result<&Geometry> {
+        Ok(&self.get(handle).ok_or(Error::DeadHandle)?.geometry)
+    }
+
+    fn vertex_count(&self, handle: Handle) -> Result<usize> {
+        let geometry = self.geometry(handle)?;
+        geometry.movable_vertices().ok_or_else(|| has_no_vertices(geometry))
+    }
+
+    fn normal_count(&self, handle: Handle) -> Result<usize> {
+        let geometry = self.geometry(handle)?;
+        let mesh = geometry
+            .attributes()
+            .ok_or_else(|| Error::invalid("the object's geometry", "has no vertex normals", geometry))?;
+        Ok(mesh.positions().len())
+    }
+
+    /// Edits a live object's geometry, and hands the result to all the objects that shared it. They let go of it meanwhile,
+    /// so that it need not be copied.
+    fn edit_shared(&mut self, handle: Handle, edit: impl FnOnce(&mut Geometry)) {
+        let identity = self.get(handle).and_then(|object| object.geometry.primitives().identity());
         let sharers = identity.into_iter().flat_map(|id| self.sharers.range((id, 0)..=(id, u32::MAX)));
-        for slot in sharers.map(|&(_, slot)| slot).collect::<Vec<_>>() {
-            if let Some(mut entry) = self.vacate(slot) {
-                entry.object.geometry = match (&entry.object.geometry, new) {
-                    (Geometry::Posed(old), Geometry::Posed(new)) => {
-                        PosedMesh::new(new.rig().clone(), old.pose().clone()).into()
-                    }
-                    (Geometry::Lines(old), Geometry::Lines(new)) => new.clone().with_width(old.width()).into(),
-                    (Geometry::Points(old), Geometry::Points(new)) => new.clone().with_size(old.size()).into(),
-                    (Geometry::Sprites(old), Geometry::Sprites(new)) => new.clone().with_anchor(old.anchor()).into(),
-                    _ => new.clone(),
-                };
-                self.fill(slot, entry);
-            }
-        }
+        let slots: Vec<_> = sharers.map(|&(_, slot)| slot).collect();
+        let mut entries: Vec<_> = slots.into_iter().filter_map(|slot| Some((slot, self.vacate(slot)?))).collect();
+        let [(_, first), others @ ..] = &mut entries[..] else { return };
+        others.iter_mut().for_each(|(_, other)| other.object.geometry.share(None));
+        edit(&mut first.object.geometry);
+        others.iter_mut().for_each(|(_, other)| other.object.geometry.share(Some(&first.object.geometry)));
+        entries.into_iter().for_each(|(slot, entry)| self.fill(slot, entry, Fit::Quick));
     }
+}
+
+fn has_no_vertices(geometry: &Geometry) -> Error {
+    Error::invalid("the object's geometry", "has no vertices to move", geometry)
 }

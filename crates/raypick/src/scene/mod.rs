@@ -4,6 +4,7 @@
 
 mod box_index;
 mod deform;
+mod flight;
 mod generation;
 mod handle;
 mod indexes;
@@ -19,6 +20,8 @@ mod traverse;
 use std::collections::BTreeSet;
 use std::fmt;
 
+use fearless_simd::{Level, dispatch};
+pub(crate) use flight::{ObjectFlight, Stop};
 use handle::FirstGeneration;
 pub use handle::Handle;
 pub(crate) use instance::InstanceRef;
@@ -27,13 +30,13 @@ pub(crate) use placement::{Pass, Placement};
 use screen_padding::Paddings;
 use top_level::TopLevel;
 
-use crate::bvh::{Indexing, prefetch_ahead, push_large};
+use crate::bvh::{Indexing, prefetch, prefetch_ahead, push_large};
 use crate::error::{Error, Result};
 use crate::math::{Aabb, Affine, IntoMatrix, Matrix4, Plane};
 
 /// The objects that can be picked.
 ///
-/// Every edit is cheap and takes effect at once: there is nothing to commit or rebuild. Queries take `&self`, and may
+/// Every edit takes effect at once: there is nothing to commit or rebuild. Queries take `&self`, and may
 /// run from many threads.
 ///
 /// ```
@@ -75,6 +78,13 @@ struct Entry {
     object: Object,
 }
 
+/// How an object gets its box in the top level. A tight one may take a pass over its vertices.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    Tight,
+    Quick,
+}
+
 impl Scene {
     /// An empty scene.
     pub fn new() -> Self {
@@ -104,7 +114,7 @@ impl Scene {
         let placement = &mut self.placements[slot as usize];
         (placement.world_from_local, placement.generation) = (world_from_local, placement.generation + 1);
         let handle = Handle { slot, generation: placement.generation };
-        self.fill(slot, Entry { object, order: self.inserted });
+        self.fill(slot, Entry { object, order: self.inserted }, Fit::Tight);
         self.inserted += 1;
         Ok(handle)
     }
@@ -120,7 +130,7 @@ impl Scene {
     }
 
     /// Moves an object.
-    #[inline]
+    #[inline(always)]
     pub fn set_transform<M>(&mut self, handle: Handle, world_from_local: impl IntoMatrix<M>) -> Result<()> {
         let (slot, matrix) = (self.slot(handle)?, world_from_local.into_matrix());
         if !Affine::is_exact(matrix) {
@@ -128,6 +138,20 @@ impl Scene {
         }
         self.place(slot, Affine::from_upper_rows(matrix));
         Ok(())
+    }
+
+    /// Moves several objects, in order. That is quicker where they are scattered through a large scene. At one that is
+    /// refused it stops, and those before it have moved.
+    pub fn set_transforms<M>(&mut self, moves: &[(Handle, impl IntoMatrix<M> + Clone)]) -> Result<()> {
+        const AHEAD: usize = 12;
+        dispatch!(Level::new(), _simd => { for (place, (handle, world_from_local)) in moves.iter().enumerate() {
+            if let Some((later, _)) = moves.get(place + AHEAD) {
+                prefetch(&self.placements, later.slot());
+                self.top_levels[Pass::World as usize].objects.prefetch(later.slot);
+            }
+            self.set_transform(*handle, world_from_local.clone())?;
+        }
+        Ok(()) })
     }
 
     /// Kept apart, so that the usual matrix stays in registers.
@@ -161,7 +185,7 @@ impl Scene {
         change(&mut object);
         object.check()?;
         self.vacate(handle.slot);
-        self.fill(handle.slot, Entry { object, order });
+        self.fill(handle.slot, Entry { object, order }, Fit::Tight);
         Ok(())
     }
 
@@ -241,12 +265,13 @@ impl Scene {
     }
 
     /// Puts an object into a vacant slot whose transform and generation are set.
-    fn fill(&mut self, slot: u32, entry: Entry) {
+    fn fill(&mut self, slot: u32, entry: Entry, fit: Fit) {
         let placement = &mut self.placements[slot as usize];
         *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
         (self.len, self.occupied) = (self.len + 1, self.occupied ^ slot);
         // Most objects never move, so the box that they start with is worth tightening. One that is alone needs none.
-        let ellipsoid_scale = (self.len > 1).then(|| entry.object.geometry.primitives().ellipsoid_scale()).flatten();
+        let ellipsoid_scale =
+            (fit == Fit::Tight && self.len > 1).then(|| entry.object.geometry.primitives().ellipsoid_scale()).flatten();
         self.top_levels[placement.pass as usize].set(slot, placement, ellipsoid_scale);
         self.sharers.extend(entry.object.geometry.primitives().identity().map(|identity| (identity, slot)));
         self.paddings.count(&entry.object.geometry, 1);

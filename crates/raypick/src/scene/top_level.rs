@@ -6,7 +6,7 @@
 use super::box_index::{BoxIndex, Hints};
 use super::placement::{Anchor, Bounds, Placement};
 use super::sites::{Site, Sites};
-use crate::bvh::{Overlap, STOP, SpatialTest};
+use crate::bvh::{AnyNodeTest, Overlap, STOP, SpatialTest};
 use crate::math::{Affine, Vec3};
 
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl TopLevel {
 
     /// The point that its boxes are measured from.
     #[inline]
-    fn anchor(&self) -> Vec3 {
+    pub fn anchor(&self) -> Vec3 {
         self.anchor.unwrap_or_default().point
     }
 
@@ -74,15 +74,30 @@ impl TopLevel {
             }
         }
         test.in_space(&Affine::from_translation(self.anchor()), 0.0, &mut |boxes| {
-            if let Some(sites) = &self.sites {
-                limit = sites.boxes.traverse(boxes, limit, hints, &mut |site, _, limit| {
-                    let Site { top, members, .. } = sites.get(site);
-                    top.traverse(test, limit, hints, &mut |id, overlap| visit(members[id as usize], overlap))
-                });
-            }
+            limit = self.traverse_sites((test, boxes), limit, hints, visit);
             limit = self.objects.traverse(boxes, limit, hints, &mut |id, overlap, _| visit(id, overlap));
         });
         limit
+    }
+
+    pub fn has_sites(&self) -> bool {
+        self.sites.is_some()
+    }
+
+    /// The same in its sites alone, given the test also in its own space.
+    #[inline]
+    pub fn traverse_sites(
+        &self,
+        (test, boxes): (&dyn SpatialTest, &dyn AnyNodeTest),
+        limit: f64,
+        hints: Hints,
+        visit: &mut dyn FnMut(u32, Overlap) -> f64,
+    ) -> f64 {
+        let Some(sites) = &self.sites else { return limit };
+        sites.boxes.traverse(boxes, limit, hints, &mut |site, _, limit| {
+            let Site { top, members, .. } = sites.get(site);
+            top.traverse(test, limit, hints, &mut |id, overlap| visit(members[id as usize], overlap))
+        })
     }
 
     /// Visits its indexes of boxes, and those of its sites.

@@ -62,6 +62,12 @@ impl Scene {
         slots.into_iter().filter_map(|(slot, overlap)| Some((self.in_slot(slot)?, overlap)))
     }
 
+    #[inline]
+    pub(super) fn hints(&self, wants_all: bool) -> Hints {
+        let leaves = (Strided::of(&self.entries), Some(Strided::of(&self.placements)));
+        Hints { indexing: self.indexing, leaves, wants_all }
+    }
+
     fn traverse_slots(
         &self,
         passes: &[Pass],
@@ -70,8 +76,7 @@ impl Scene {
         wants_all: bool,
         visit: &mut dyn FnMut(u32, Overlap) -> f64,
     ) -> f64 {
-        let leaves = (Strided::of(&self.entries), Some(Strided::of(&self.placements)));
-        let hints = Hints { indexing: self.indexing, leaves, wants_all };
+        let hints = self.hints(wants_all);
         let levels = passes.iter().map(|&pass| &self.top_levels[pass as usize]).filter(|top| !top.objects.is_unused());
         levels.fold(limit, |limit, top| top.traverse(test, limit, hints, visit))
     }

@@ -4,6 +4,7 @@ mod character;
 mod support;
 
 mod allocations;
+mod batches;
 mod camera_cases;
 #[cfg(feature = "serde")]
 mod capture_limits;
@@ -12,6 +13,7 @@ mod captures;
 mod clouds;
 mod cutouts;
 mod digest;
+mod edits;
 mod explain_agrees;
 mod far_scenes;
 mod frozen_drawing;

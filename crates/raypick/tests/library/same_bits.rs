@@ -14,22 +14,13 @@ struct Truth {
 }
 
 impl Truth {
-    /// Every crossing by Möller and Trumbore's test, in world space: distance, object, triangle, normal.
+    /// Every crossing: distance, object, triangle, normal.
     fn brute_force(&self, ray: &Ray) -> Vec<(f64, Handle, u32, Vec3)> {
         let mut crossings = Vec::new();
         for &(handle, mesh, matrix) in &self.objects {
             let (positions, indices) = &self.meshes[mesh];
-            let world: Vec<Vec3> = positions.iter().map(|&position| matrix.transform_point(position)).collect();
-            let mirror = matrix.to::<glam::DMat4, _>().determinant().signum();
-            for (triangle, index) in indices.as_chunks::<3>().0.iter().zip(0..) {
-                let [a, b, c] = triangle.map(|vertex| world[vertex as usize]);
-                let (p, q) = (ray.direction().cross(c - a), (ray.origin() - a).cross(b - a));
-                let [u, v, t] =
-                    [p.dot(ray.origin() - a), q.dot(ray.direction()), q.dot(c - a)].map(|x| x / p.dot(b - a));
-                if u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t >= 0.0 {
-                    crossings.push((t, handle, index, (b - a).cross(c - a).normalized().unwrap() * mirror));
-                }
-            }
+            let found = crossings_by_brute_force(positions, indices, matrix, ray);
+            crossings.extend(found.into_iter().map(|(distance, index, normal)| (distance, handle, index, normal)));
         }
         crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
         crossings

@@ -114,12 +114,20 @@ pub fn assert_close(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "found {found:?}, expected {expected:?}");
 }
 
-/// Casts at a scene's mesh until it has earned its compact tree, which is built in slices.
-pub fn earn_tree(mesh: &Mesh) {
-    let mut scene = scene_of([mesh.clone()]);
+/// Casts at a mesh until its index changes, which is built in slices.
+pub fn earn_next_index(mesh: &Mesh) {
+    let (mut scene, before, random) = (scene_of([mesh.clone()]), mesh.index_memory(), &mut Rng::with_seed(0));
     scene.set_indexing(raypick::Indexing::Slices);
-    let from_inside = ray(mesh.bounds().center(), [0.3, 0.5, 0.8]);
-    assert!((0..100_000).any(|_| (scene.cast(&from_inside), mesh.is_indexed()).1), "no tree was built");
+    let has_changed = |_| {
+        scene.cast(&ray(mesh.bounds().center(), random_point(random, 1.0)));
+        mesh.index_memory() != before || before == 0 && mesh.is_indexed()
+    };
+    assert!((0..100_000).any(has_changed), "no index was built");
+}
+
+/// The same until it has its compact tree. A large mesh gets its cells first.
+pub fn earn_tree(mesh: &Mesh) {
+    (0..1 + usize::from(mesh.triangle_count() >= 4096)).for_each(|_| earn_next_index(mesh));
 }
 
 /// The same mesh three times: never indexed if its scene's indexing is manual, with the compact tree, and prepared.
@@ -136,4 +144,26 @@ pub fn manual_scene(object: impl Into<Object>, world_from_local: Matrix4) -> Sce
     scene.set_indexing(raypick::Indexing::Manual);
     scene.insert(object, world_from_local).unwrap();
     scene
+}
+
+/// Every crossing of a mesh by Möller and Trumbore's test in world space, nearest first: distance, triangle, normal.
+pub fn crossings_by_brute_force(
+    positions: &[[f32; 3]],
+    indices: &[u32],
+    matrix: Matrix4,
+    ray: &Ray,
+) -> Vec<(f64, u32, Vec3)> {
+    let mut crossings = Vec::new();
+    let world: Vec<Vec3> = positions.iter().map(|&position| matrix.transform_point(position)).collect();
+    let mirror = matrix.to::<glam::DMat4, _>().determinant().signum();
+    for (triangle, index) in indices.as_chunks::<3>().0.iter().zip(0..) {
+        let [a, b, c] = triangle.map(|vertex| world[vertex as usize]);
+        let (p, q) = (ray.direction().cross(c - a), (ray.origin() - a).cross(b - a));
+        let [u, v, t] = [p.dot(ray.origin() - a), q.dot(ray.direction()), q.dot(c - a)].map(|x| x / p.dot(b - a));
+        if u >= 0.0 && v >= 0.0 && u + v <= 1.0 && t >= 0.0 {
+            crossings.push((t, index, (b - a).cross(c - a).normalized().unwrap() * mirror));
+        }
+    }
+    crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+    crossings
 }

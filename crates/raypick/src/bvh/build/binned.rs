@@ -13,12 +13,12 @@ const MAX_BINS: usize = 16;
 
 /// The box around some items.
 #[inline(always)]
-pub(super) fn bounds_of<S: Simd>(simd: S, items: &[PrimRef]) -> Lanes {
+pub(super) fn bounds_of<S: Simd>(simd: S, items: &[PrimRef]) -> PrimRef {
     let mut bounds = f32x8::load_array(simd, NO_BOX);
     for item in items {
         bounds = bounds.min(item.lanes(simd));
     }
-    bounds.to_array()
+    PrimRef(bounds.to_array())
 }
 
 /// The cheapest split that leaves items on both sides; `None` if the centres that it looked at coincide.
@@ -140,11 +140,11 @@ impl<S: Simd> Side<S> {
 }
 
 impl Split {
-    /// Given that `items[..left]` go left and `items[left..from]` go right, sorts the rest likewise, and returns how
-    /// many go left. It swaps every item, so that it needs no branch.
+    /// Puts the items that go left first, and returns how many they are. It swaps every item, so that it needs no branch.
     #[inline(always)]
-    pub fn partition(&self, items: &mut [PrimRef], mut left: usize, from: usize) -> usize {
-        for index in from..items.len() {
+    pub fn partition(&self, items: &mut [PrimRef]) -> usize {
+        let mut left = 0;
+        for index in 0..items.len() {
             let goes_left = (items[index].center_on(self.axis) - self.low) * self.density < self.bins;
             items.swap(index, left);
             left += usize::from(goes_left);

@@ -1,7 +1,7 @@
 //! The boxes that a tree is built from.
 
 use fearless_simd::{Simd, f32x8, prelude::*};
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
 
 /// A box as `[min, _, -max, _]`, so that the union of two is one lane-wise minimum.
 pub(super) type Lanes = [f32; 8];
@@ -15,9 +15,11 @@ const ID_MASK: u32 = 1 << 30;
 /// A box with an id. Its coordinates are finite, and no larger than [`MAX_COORDINATE`](crate::bvh::MAX_COORDINATE).
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
-pub(crate) struct PrimRef(Lanes);
+pub(crate) struct PrimRef(pub(super) Lanes);
 
 impl PrimRef {
+    pub const EMPTY: Self = Self(NO_BOX);
+
     #[inline]
     pub fn new(min: [f32; 3], max: [f32; 3], id: u32) -> Self {
         Self([min[0], min[1], min[2], f32::from_bits(id ^ ID_MASK), -max[0], -max[1], -max[2], 1.0])
@@ -31,7 +33,54 @@ impl PrimRef {
             let point = Vec3A::from(point);
             (min, max, total) = (min.min(point), max.max(point), total + point);
         }
-        total.is_finite().then(|| Self::new(min.into(), max.into(), id))
+        let halves = [min.extend(f32::from_bits(id ^ ID_MASK)), (-max).extend(1.0)];
+        total.is_finite().then(|| Self::of_halves(halves))
+    }
+
+    #[inline(always)]
+    fn of_halves([low, high]: [Vec4; 2]) -> Self {
+        let mut lanes = NO_BOX;
+        low.write_to_slice(&mut lanes[..4]);
+        high.write_to_slice(&mut lanes[4..]);
+        Self(lanes)
+    }
+
+    #[inline(always)]
+    fn halves(&self) -> [Vec4; 2] {
+        [Vec4::from_slice(&self.0[..4]), Vec4::from_slice(&self.0[4..])]
+    }
+
+    /// Takes in another box. The id is lost.
+    #[inline(always)]
+    pub fn grow(&mut self, other: &Self) {
+        let ([low, high], [other_low, other_high]) = (self.halves(), other.halves());
+        *self = Self::of_halves([low.min(other_low), high.min(other_high)]);
+    }
+
+    pub fn with_id(&self, id: u32) -> Self {
+        let [min, max] = self.corners();
+        Self::new(min, max, id)
+    }
+
+    /// Its minimum and maximum.
+    #[inline]
+    pub fn corners(&self) -> [[f32; 3]; 2] {
+        let [a, b, c, _, x, y, z, _] = self.0;
+        [[a, b, c], [-x, -y, -z]]
+    }
+
+    /// Half of its surface area.
+    #[inline(always)]
+    pub fn half_area(&self) -> f32 {
+        let [low, high] = self.halves();
+        let [x, y, z, _] = (low + high).to_array();
+        x * y + (x + y) * z
+    }
+
+    #[inline(always)]
+    pub(super) fn doubled_center(&self) -> Vec3A {
+        let [low, high] = self.halves();
+        Vec3A::from_vec4(low - high)
     }
 
     #[inline]
@@ -56,17 +105,4 @@ impl PrimRef {
     pub(super) fn center_on(&self, axis: usize) -> f32 {
         self.0[axis % 4] - self.0[axis % 4 + 4]
     }
-}
-
-/// A box's minimum and maximum.
-#[inline]
-pub(super) fn corners(lanes: &Lanes) -> ([f32; 3], [f32; 3]) {
-    ([lanes[0], lanes[1], lanes[2]], [-lanes[4], -lanes[5], -lanes[6]])
-}
-
-/// Half of a box's surface area.
-#[inline(always)]
-pub(super) fn half_area(lanes: &Lanes) -> f32 {
-    let [x, y, z] = [lanes[0] + lanes[4], lanes[1] + lanes[5], lanes[2] + lanes[6]];
-    x * y + (x + y) * z
 }

@@ -1,24 +1,34 @@
-//! A list of triangles, segments or points in the caller's buffers, and the tree that it may earn.
+//! A list of triangles, segments or points in the caller's buffers, and the index that it may earn.
 
+mod cells;
+mod edit;
+mod flight;
+mod index;
 mod index_ranges;
 mod nearest;
 mod scan;
+mod tree;
 mod vertex_index;
+mod view;
 
 use std::sync::OnceLock;
 
 use arrayvec::ArrayVec;
 
+use self::cells::Cells;
+use self::edit::Chunk;
+pub(crate) use self::flight::TriangleFlight;
+use self::index::Index;
 pub(super) use self::index_ranges::IndexRanges;
 pub(super) use self::scan::scan;
-use super::indices::IndexView;
+use self::tree::Tree;
+use self::view::View;
 use super::interface::intersect_triangles;
 use super::triangle::TriangleIntersector;
-use super::{Block, Corners, Demand, HitSink, Indices, LocalCast, Positions, Primitives, Traversal, has_area};
-use crate::bvh::{ANYWHERE, Bvh8, INSIDE, Indexing, Lazy, MAX_COORDINATE, Nodes, PrimRef, Strided, WIDTH, prefetch};
+use super::{Corners, HitSink, Indices, IntoPositions, LocalCast, Positions, Primitives, Traversal, is_sound};
+use crate::bvh::{ANYWHERE, Indexing, WIDTH};
 use crate::error::{Result, require, require_length};
 use crate::math::{Aabb, Vec3};
-use crate::parallel;
 
 /// The most primitives in one list.
 pub(super) const MAX_PRIMITIVES: usize = 1 << 28;
@@ -26,7 +36,8 @@ pub(super) const MAX_PRIMITIVES: usize = 1 << 28;
 /// A list this short is quicker to test whole than through a tree.
 pub(super) const FEW_PRIMITIVES: usize = 32;
 
-/// Primitives of `N` corners, whose indices are in range.
+/// Primitives of `N` corners, whose indices are in range. A clone shares the buffers and the index.
+#[derive(Clone)]
 pub(crate) struct List<const N: usize> {
     pub positions: Positions,
     pub indices: Indices,
@@ -37,18 +48,14 @@ pub(crate) struct List<const N: usize> {
     reach: f64,
     sample_vertices: Option<[Vec3; 4]>,
     ellipsoid_scale: OnceLock<f32>,
-    /// Its leaves hold the numbers of the primitives that can be hit. The vertices stay in the caller's buffers.
-    tree: Lazy<Bvh8>,
-    /// A copy of each leaf's triangles, which makes queries faster and the index five times as large.
-    blocks: OnceLock<Vec<Block<N>>>,
-    /// Its vertices as points with a tree of their own, if queries keep asking for those.
-    vertex_index: OnceLock<Box<Lazy<List<1>>>>,
+    /// There are none until it is edited.
+    chunks: Vec<Chunk>,
+    index: Index<N>,
 }
 
-/// A copy starts with nothing built.
-impl<const N: usize> Clone for List<N> {
-    fn clone(&self) -> Self {
-        Self::assemble(self.positions.clone(), self.indices.clone(), self.ranges.clone(), self.bounds)
+impl<const N: usize> Default for List<N> {
+    fn default() -> Self {
+        Self::assemble(Vec::<[f32; 3]>::new().into_positions(), Indices::None, IndexRanges::default(), Aabb::EMPTY)
     }
 }
 
@@ -67,30 +74,40 @@ impl<const N: usize> List<N> {
 
     pub fn with_positions(&self, positions: Positions) -> Result<Self> {
         require_length(positions.len(), self.positions.len(), "positions")?;
+        Ok(self.with_same_indices(positions))
+    }
+
+    fn with_same_indices(&self, positions: Positions) -> Self {
         let bounds = positions.bounds_among(&self.indices);
-        Ok(Self::assemble(positions, self.indices.clone(), self.ranges.clone(), bounds))
+        Self::assemble(positions, self.indices.clone(), self.ranges.clone(), bounds)
     }
 
     fn assemble(positions: Positions, indices: Indices, ranges: IndexRanges, bounds: Aabb) -> Self {
-        let view = View::<N> { offsets: positions.offsets(), indices: indices.view() };
-        let count = indices.len(positions.len()) / N;
-        let quarters = [0, 1, 2, 3].map(|quarter| count * quarter / 4);
-        let sound = |&primitive: &usize| primitive < count && view.prim_ref(primitive).is_some();
-        let sample_vertices = quarters.into_iter().find(sound).map(|first| {
-            quarters.map(|primitive| Vec3::of(view.corners(if sound(&primitive) { primitive } else { first })[0]))
-        });
-        Self {
-            sample_vertices,
+        let (ellipsoid_scale, chunks, index) = (OnceLock::new(), Vec::new(), Index::default());
+        let mut list = Self {
             positions,
             indices,
             ranges,
             bounds,
-            reach: bounds.reach(),
-            ellipsoid_scale: OnceLock::new(),
-            tree: Lazy::default(),
-            blocks: OnceLock::new(),
-            vertex_index: OnceLock::new(),
-        }
+            reach: 0.0,
+            sample_vertices: None,
+            ellipsoid_scale,
+            chunks,
+            index,
+        };
+        list.measure();
+        list
+    }
+
+    /// Works out what follows from its vertices and its box.
+    fn measure(&mut self) {
+        let (view, count) = (self.view(), self.count());
+        let quarters = [0, 1, 2, 3].map(|quarter| count * quarter / 4);
+        let sound = |&primitive: &usize| primitive < count && is_sound(&view.corners(primitive).map(Vec3::of));
+        self.sample_vertices = quarters.into_iter().find(sound).map(|first| {
+            quarters.map(|primitive| Vec3::of(view.corners(if sound(&primitive) { primitive } else { first })[0]))
+        });
+        (self.reach, self.ellipsoid_scale) = (self.bounds.reach(), OnceLock::new());
     }
 
     /// A primitive's corners, in the geometry's own space.
@@ -112,26 +129,6 @@ impl<const N: usize> List<N> {
     #[inline(always)]
     fn view(&self) -> View<'_, N> {
         View { offsets: self.positions.offsets(), indices: self.indices.view() }
-    }
-
-    fn can_be_indexed(&self) -> bool {
-        self.count() > FEW_PRIMITIVES && self.reach <= MAX_COORDINATE
-    }
-
-    /// Records that every primitive was looked at, for want of a tree.
-    fn note_scan(&self, indexing: Indexing) {
-        if !self.can_be_indexed() {
-            return;
-        }
-        let count = self.count();
-        self.tree.note_scan(indexing, count, count, || {
-            // The build holds a copy and not the list itself, so that dropping the list cancels it.
-            let copy = self.clone();
-            async move {
-                let view = copy.view();
-                Bvh8::over_sliced(count, move |primitive| view.prim_ref(primitive)).await
-            }
-        });
     }
 }
 
@@ -160,6 +157,10 @@ impl<const N: usize> Primitives for List<N> {
         list.extend(primitives.iter().flat_map(|&primitive| indices.primitive::<N>(primitive as usize)));
     }
 
+    fn are_their_own_vertices(&self) -> bool {
+        N == 1 && matches!(self.indices, Indices::None)
+    }
+
     fn vertex_count(&self) -> usize {
         self.positions.len()
     }
@@ -179,56 +180,27 @@ impl<const N: usize> Primitives for List<N> {
     }
 
     fn traverse(&self, traversal: &mut Traversal) {
-        let (view, count, blocks) = (self.view(), self.count(), self.blocks.get());
-        let Some(tree) = self.tree.get() else {
-            for first in (0..count).step_by(WIDTH) {
-                // A test may come to rule out all of it, as its limit shrinks or it learns what is hidden.
-                if count > FEW_PRIMITIVES && first % (512 * WIDTH) == 0 && !traversal.may_reach(self.bounds) {
-                    return;
-                } else if first == 0 {
-                    self.note_scan(traversal.indexing);
-                }
-                let primitives = std::array::from_fn(|lane| (first + lane).min(count - 1) as u32);
-                traversal.block(&view.block(primitives), WIDTH.min(count - first), ANYWHERE);
-                if traversal.has_stopped() {
-                    break;
-                }
-            }
+        if self.traverse_index(traversal) {
             return;
-        };
-        traversal.are_all_sound = true;
-        let leaves = blocks.map_or(Strided::of(&tree.leaves), |blocks| Strided::of(blocks));
-        let wants_all = traversal.demand.is_for_all();
-        traversal.test.traverse(
-            Nodes { wants_all, ..Nodes::new(&tree.nodes, leaves) },
-            traversal.bound,
-            &mut |leaf, cost| {
-                match (&mut traversal.demand, blocks) {
-                    (Demand::Numbers(take), _) if cost == INSIDE => take(tree.ids(leaf)),
-                    (_, Some(blocks)) => traversal.block(&blocks[leaf.index()], leaf.len(), cost),
-                    (_, None) => traversal.block(&view.block(tree.leaves[leaf.index()]), leaf.len(), cost),
-                }
-                traversal.bound
-            },
-        );
+        }
+        let (view, count) = (self.view(), self.count());
+        for first in (0..count).step_by(WIDTH) {
+            // A test may come to rule out all of it, as its limit shrinks or it learns what is hidden.
+            if count > FEW_PRIMITIVES && first % (512 * WIDTH) == 0 && !traversal.may_reach(self.bounds) {
+                return;
+            } else if first == 0 {
+                self.note_scan(traversal.indexing);
+            }
+            let primitives = std::array::from_fn(|lane| (first + lane).min(count - 1) as u32);
+            traversal.block(&view.block(primitives), WIDTH.min(count - first), ANYWHERE);
+            if traversal.has_stopped() {
+                break;
+            }
+        }
     }
 
     fn offer(&self, primitives: &[u32], traversal: &mut Traversal) {
-        let (view, (whole, rest)) = (self.view(), primitives.as_chunks());
-        for (place, &primitives) in whole.iter().enumerate() {
-            // They are scattered, so their vertices are asked for ahead of time.
-            for &later in whole.get(place + 3).into_iter().flatten() {
-                prefetch(view.offsets, view.indices.primitive::<N>(later as usize)[0] as usize);
-            }
-            traversal.block(&view.block(primitives), WIDTH, ANYWHERE);
-        }
-        if let Some(last) = rest.last() {
-            traversal.block(
-                &view.block(std::array::from_fn(|lane| *rest.get(lane).unwrap_or(last))),
-                rest.len(),
-                ANYWHERE,
-            );
-        }
+        self.view().offer(primitives, ANYWHERE, traversal);
     }
 
     fn intersect(&self, cast: &LocalCast, sink: &mut HitSink) -> usize {
@@ -251,68 +223,28 @@ impl<const N: usize> Primitives for List<N> {
         count
     }
 
-    fn indexed_vertices(&self, indexing: Indexing) -> Option<&dyn Primitives> {
-        Some(self.ask_for_vertex_index(indexing)?)
+    fn with_indexed_vertices(&self, indexing: Indexing, run: &mut dyn FnMut(Option<&dyn Primitives>) -> usize) {
+        self.ask_for_vertices(indexing, run);
     }
 
     fn identity(&self) -> Option<usize> {
         Some(std::ptr::from_ref(self).addr())
     }
 
-    fn prepare(&self, _queries: Option<usize>) {
-        if !self.can_be_indexed() || self.blocks.get().is_some() {
-            return;
-        }
-        let view = self.view();
-        let tree = self.tree.get_or_build(|| Bvh8::over(self.count(), move |primitive| view.prim_ref(primitive)));
-        if N == 3 {
-            _ = self.blocks.set(parallel::map(&tree.leaves, 1024, move |&leaf| view.block(leaf)));
-        }
+    fn prepare(&self, queries: Option<usize>) {
+        self.build_index(queries);
     }
 
     fn is_indexed(&self) -> bool {
-        self.count() <= FEW_PRIMITIVES || self.tree.get().is_some()
+        self.has_tree() || self.with_cells(|_| ()).is_some()
+    }
+
+    fn has_tree(&self) -> bool {
+        self.count() <= FEW_PRIMITIVES || self.tree().is_some()
     }
 
     fn index_memory(&self) -> usize {
-        let of_vertices = self.vertex_index.get().and_then(|index| index.get()).map_or(0, List::index_memory);
-        of_vertices
-            + self.tree.get().map_or(0, Bvh8::memory)
-            + self.blocks.get().map_or(0, |blocks| size_of_val(&blocks[..]))
-    }
-}
-
-/// A list's buffers as plain slices, with no pointer left to follow.
-#[derive(Clone, Copy)]
-struct View<'a, const N: usize> {
-    offsets: &'a [[f32; 3]],
-    indices: IndexView<'a>,
-}
-
-impl<const N: usize> View<'_, N> {
-    #[inline(always)]
-    fn corners(&self, primitive: usize) -> [[f32; 3]; N] {
-        let (vertices, mut corners) = (self.indices.primitive::<N>(primitive), [[0.0; 3]; N]);
-        for corner in 0..N {
-            corners[corner] = self.offsets[vertices[corner] as usize];
-        }
-        corners
-    }
-
-    #[inline(always)]
-    fn block(&self, primitives: [u32; WIDTH]) -> Block<N> {
-        Block::gather(
-            primitives,
-            #[inline(always)]
-            |lane| self.corners(primitives[lane] as usize),
-        )
-    }
-
-    /// A primitive's box, unless it can never be hit.
-    #[inline(always)]
-    fn prim_ref(&self, primitive: usize) -> Option<PrimRef> {
-        let corners = self.corners(primitive);
-        let is_degenerate = matches!(corners[..], [a, b, c] if !has_area([Vec3::of(a), Vec3::of(b), Vec3::of(c)]));
-        PrimRef::around(corners, primitive as u32).filter(|_| !is_degenerate)
+        let trees = self.tree().map_or(0, Tree::memory) + self.index.vertices.get().map_or(0, Tree::memory);
+        trees + self.with_cells(Cells::memory).unwrap_or(0)
     }
 }

@@ -1,31 +1,36 @@
 //! The nearest hit on indexed triangles. Nearly every ray asks just this, so the kernel is compiled once more for it, with
 //! nothing to call out to.
 
-use std::borrow::Borrow;
+use std::cell::RefCell;
 
-use arrayvec::ArrayVec;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::List;
-use crate::bvh::{
-    ANYWHERE, Child, EdgeTest, LeafRef, NodeTest, Nodes, Order, PACKET, Packet, PacketVisitor, RayTest, Strided,
-};
-use crate::bvh::{TraversalRay, prefetch, set_bits, traverse};
+use crate::bvh::{ANYWHERE, Bvh8, Child, NodeTest, Nodes, Order, PACKET, Packet, RayLanes, RayTest, Strided};
+use crate::bvh::{TraversalRay, WIDTH, prefetch, set_bits, traverse};
 use crate::geometry::triangle::ExactTest;
 use crate::geometry::{Block, LocalCast, LocalHit};
-use crate::math::{Affine, Ray};
+use crate::math::lesser;
 
 impl List<3> {
+    /// The tree and the blocks of its leaves, if it has both and they hold anything.
+    #[inline(always)]
+    pub(super) fn prepared(&self) -> Option<(&Bvh8, &[Block<3>])> {
+        let tree = self.tree()?;
+        Some((&tree.bvh, tree.blocks.get().filter(|blocks| !blocks.is_empty())?))
+    }
+
     /// Puts the first of the hits that `intersect` would report into `nearest`, which starts empty. Returns `false`,
     /// having done nothing, if there is no tree.
     #[inline(always)]
     pub fn find_nearest(&self, cast: &LocalCast, nearest: &mut Option<LocalHit>) -> bool {
-        let (level, Some(tree)) = (Level::new(), self.tree.get().filter(|tree| !tree.nodes.is_empty())) else {
+        let (level, Some(tree)) = (Level::new(), self.tree().filter(|tree| !tree.bvh.nodes.is_empty())) else {
             return false;
         };
+        let (blocks, tree) = (tree.blocks.get(), &tree.bvh);
         // With cold caches, the root then arrives while the traversal's own code is being fetched.
         prefetch(&tree.nodes, 0);
-        if let Some(blocks) = self.blocks.get() {
+        if let Some(blocks) = blocks {
             let (nodes, blocks) = (Nodes::new(&tree.nodes, Strided::of(blocks)), &blocks[..]);
             dispatch!(level, simd => self.descend(simd, nodes, #[inline(always)] |leaf| &blocks[leaf], cast, nearest));
         } else {
@@ -37,7 +42,7 @@ impl List<3> {
     }
 
     #[inline(always)]
-    fn descend<S: Simd, B: Borrow<Block<3>>>(
+    fn descend<S: Simd, B: std::borrow::Borrow<Block<3>>>(
         &self,
         simd: S,
         nodes: Nodes,
@@ -68,33 +73,56 @@ impl List<3> {
         );
     }
 
-    /// [`find_nearest`](Self::find_nearest) for a packet of world rays, as `limit` cuts them. Returns `false`, having done
-    /// nothing, unless the list is prepared and the rays run close together.
-    pub fn find_nearest_together(
-        &self,
-        rays: &[Ray; PACKET],
-        limit: impl Fn(&Ray) -> Ray,
-        world_from_local: &Affine,
-        nearest: &mut [Option<LocalHit>; PACKET],
-    ) -> bool {
-        let (Some(tree), Some(blocks)) = (self.tree.get(), self.blocks.get()) else { return false };
-        let mut lines = ArrayVec::<(TraversalRay, [f64; 2]), PACKET>::new();
-        for ray in rays.iter().map(limit) {
-            let Some(local) = world_from_local.localize_solid(&ray) else { return false };
-            let Some(line) = TraversalRay::new(local.origin - self.positions.origin(), local.direction) else {
-                return false;
-            };
-            if lines.first().is_some_and(|(first, _)| !first.runs_beside(&line, &self.bounds)) {
-                return false;
-            }
-            lines.push((line, [ray.start, ray.end]));
-        }
-        let Some(lines) = lines.first_chunk() else { return false };
+    /// [`find_nearest`](Self::find_nearest) for a packet of rays in stored coordinates. Returns a bit for each ray whose place
+    /// in `nearest` it has written; or `None`, unless the list is prepared and the rays run close together.
+    pub fn find_nearest_together(&self, rays: &RayLanes, nearest: &mut [Option<LocalHit>; PACKET]) -> Option<u32> {
+        let (tree, blocks) = self.prepared()?;
         dispatch!(Level::new(), simd => {
-            let mut visitor = NearestOfEach { simd, lines, blocks, reach: self.reach, nearest };
-            tree.traverse_packet(simd, Packet::new(lines), &mut visitor);
-        });
-        true
+            let (packet, mut found) = (RefCell::new(Packet::new(simd, rays, &self.bounds, self.reach)?), 0);
+            let bound = packet.borrow().bound(simd);
+            traverse(
+                simd,
+                Nodes::new(&tree.nodes, Strided::of(blocks)),
+                (Child::Node(0), ANYWHERE),
+                (bound, Order::DepthFirst),
+                #[inline(always)]
+                |node, bound| packet.borrow().boxes(simd, node, bound),
+                #[inline(always)]
+                |leaf, _, bound| {
+                    let (block, packet) = (&blocks[leaf.index()], &mut *packet.borrow_mut());
+                    keep_nearest_of_each(simd, packet, (block, leaf.lanes(), bound), (rays, nearest, &mut found));
+                    packet.bound(simd)
+                },
+            );
+            Some(found)
+        })
+    }
+}
+
+/// Tests some of a block's triangles against a packet. `found` has a bit for each ray that has a nearest hit so far.
+#[inline(always)]
+fn keep_nearest_of_each<S: Simd>(
+    simd: S,
+    packet: &mut Packet,
+    (block, lanes, bound): (&Block<3>, u32, f32),
+    (rays, nearest, found): (&RayLanes, &mut [Option<LocalHit>; PACKET], &mut u32),
+) {
+    // All the pairs are listed first, so that one loop of one unknown length decides them.
+    let (boxes, mut pairs) = (packet.triangle_boxes(simd, &block.corners, bound), 0u128);
+    for lane in set_bits(lanes & boxes.mask) {
+        pairs |= u128::from(packet.candidates(simd, &block.corners, lane, boxes.costs[lane])) << (PACKET * lane);
+    }
+    while pairs != 0 {
+        let (lane, ray) = (pairs.trailing_zeros() as usize / PACKET, pairs.trailing_zeros() as usize % PACKET);
+        pairs &= pairs - 1;
+        let line = &packet.line(ray).0;
+        let exact = ExactTest::beside(line, [rays.range[0][ray], rays.range[1][ray]]);
+        if let Some(hit) = exact.intersect(block.primitives[lane % WIDTH], &(block, lane))
+            && (*found >> ray & 1 == 0 || nearest[ray].as_ref().is_none_or(|nearest| hit.precedes(nearest)))
+        {
+            packet.limits[ray] = line.depth_after(lesser(hit.biased_distance(), exact.end));
+            (nearest[ray], *found) = (Some(hit), *found | 1 << ray);
+        }
     }
 }
 
@@ -110,29 +138,4 @@ fn keep_nearest(block: &Block<3>, lanes: u32, exact: &mut ExactTest, nearest: &m
         }
     }
     is_new
-}
-
-struct NearestOfEach<'a, S> {
-    simd: S,
-    lines: &'a [(TraversalRay, [f64; 2]); PACKET],
-    blocks: &'a [Block<3>],
-    reach: f64,
-    nearest: &'a mut [Option<LocalHit>; PACKET],
-}
-
-impl<S: Simd> PacketVisitor for NearestOfEach<'_, S> {
-    #[inline(always)]
-    fn leaf(&mut self, leaf: LeafRef, ray: usize, limit: f32) -> f32 {
-        let ((line, [start, end]), nearest, block) =
-            (&self.lines[ray], &mut self.nearest[ray], &self.blocks[leaf.index()]);
-        let lanes = leaf.lanes() & EdgeTest::new(line, self.reach).candidates(self.simd, &block.corners);
-        let end = nearest.as_ref().map_or(*end, |nearest| end.min(nearest.biased_distance()));
-        let mut exact = ExactTest::beside(line, [*start, end]);
-        if keep_nearest(block, lanes, &mut exact, nearest) { line.depth_after(exact.end) } else { limit }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, leaf: LeafRef) {
-        prefetch(self.blocks, leaf.index());
-    }
 }

@@ -7,6 +7,9 @@ use crate::error::{Result, require_length};
 use crate::geometry::{Buffer, Detail, IntoVectors, LocalHit, TriangleHit};
 use crate::math::{Affine, Vec3};
 
+/// The normal of a vertex that has none. No hit on its triangles has a smooth normal.
+pub(super) const NO_NORMAL: [f32; 3] = [f32::NAN; 3];
+
 #[derive(Clone, Default)]
 pub(super) struct Attributes {
     normals: Option<Buffer<[f32; 3]>>,
@@ -46,7 +49,8 @@ impl Mesh {
         Ok(self)
     }
 
-    /// The vertex normals, if it has them.
+    /// The vertex normals, if it has them. That of a vertex which has been [moved](crate::Scene::set_positions_at) is NaN, until
+    /// it is given a new one.
     pub fn normals(&self) -> Option<&[[f32; 3]]> {
         self.0.attributes.normals.as_deref()
     }
@@ -64,6 +68,18 @@ impl Mesh {
     /// The face ids, if it has them.
     pub fn face_ids(&self) -> Option<&[u32]> {
         self.0.attributes.face_ids.as_deref()
+    }
+
+    /// Replaces all the normals. There is one for each vertex.
+    pub(crate) fn set_normals(&mut self, normals: Buffer<[f32; 3]>) {
+        self.attributes_mut().normals = Some(normals);
+    }
+
+    /// Replaces those of some vertices, which all exist.
+    pub(crate) fn set_normals_at(&mut self, changes: impl Iterator<Item = (u32, [f32; 3])>) {
+        let vertices = self.positions().len();
+        let normals = self.attributes_mut().normals.get_or_insert_with(|| vec![NO_NORMAL; vertices].into()).make_mut();
+        changes.for_each(|(vertex, normal)| normals[vertex as usize] = normal);
     }
 
     fn attributes_mut(&mut self) -> &mut Attributes {

@@ -5,7 +5,7 @@ mod attributes;
 use std::fmt;
 use std::sync::Arc;
 
-use self::attributes::Attributes;
+use self::attributes::{Attributes, NO_NORMAL};
 use super::list::{List, MAX_PRIMITIVES};
 use super::{Indices, IntoPositions, Positions, Primitives};
 use crate::error::{Result, require};
@@ -28,7 +28,7 @@ use crate::math::{Aabb, Vec3};
 #[derive(Clone)]
 pub struct Mesh(Arc<MeshData>);
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct MeshData {
     triangles: List<3>,
     attributes: Attributes,
@@ -105,7 +105,7 @@ impl Mesh {
         self.0.triangles.prepare(None);
     }
 
-    /// Whether picks have stopped scanning it: its index is ready, or it is too small to need one.
+    /// Whether picks have stopped scanning it: it has an index, or is too small to need one.
     pub fn is_indexed(&self) -> bool {
         self.0.triangles.is_indexed()
     }
@@ -113,6 +113,18 @@ impl Mesh {
     /// The bytes that its index holds now, beyond your own buffers.
     pub fn index_memory(&self) -> usize {
         self.0.triangles.index_memory()
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self(Arc::default())
+    }
+
+    /// Moves some vertices, which all exist and lose their normals.
+    pub(crate) fn move_vertices(&mut self, moves: &[(u32, Vec3)]) {
+        Arc::make_mut(&mut self.0).triangles.move_vertices(moves);
+        if self.normals().is_some() {
+            self.set_normals_at(moves.iter().map(|&(vertex, _)| (vertex, NO_NORMAL)));
+        }
     }
 
     #[inline(always)]

@@ -63,7 +63,7 @@ impl Clusters {
         builder.clusters.resize_with(members.len(), || None);
         let mut groups = Vec::with_capacity(members.len());
         for (root, (main, items)) in members.into_iter().enumerate() {
-            let tree = Bvh8::build_sliced(items, time).await;
+            let tree = Bvh8::build(items.len(), &|place| Some(items[place]), &|_| 0, time).await;
             builder.clusters[root] = Some(builder.cluster(&tree, Child::Node(0), main, time).await);
             builder.vertices.clear();
             let has_strays = std::mem::take(&mut builder.has_strays);

@@ -25,7 +25,7 @@ pub use self::posed::PosedMesh;
 pub use self::skin::{Influence, Skin};
 use super::list::FEW_PRIMITIVES;
 use super::{IntoPositions, IntoVectors, Mesh};
-use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, TimeSlice};
+use crate::bvh::{Indexing, Lazy, MAX_COORDINATE, SCANS_TO_EARN, TimeSlice};
 use crate::error::{Result, require_length};
 
 /// Skinning and scanning a mesh takes about this many times as long as scanning it.
@@ -94,6 +94,13 @@ impl Rig {
         Ok(Self::of(Binding { mesh: self.mesh().clone().with_normals(normals)?, ..self.0.binding.clone() }))
     }
 
+    /// The same rig with a change to its mesh, which keeps the number of its vertices.
+    pub(crate) fn edited(&self, edit: impl FnOnce(&mut Mesh)) -> Self {
+        let Binding { mut mesh, skin, targets, .. } = self.0.binding.clone();
+        edit(&mut mesh);
+        Self::of(Binding::new(mesh, skin, targets))
+    }
+
     /// The mesh at rest, with its indices, UVs and face ids.
     pub fn mesh(&self) -> &Mesh {
         &self.0.binding.mesh
@@ -140,11 +147,16 @@ impl Rig {
     fn note_scan(&self, indexing: Indexing) {
         if self.can_be_indexed() {
             let count = self.mesh().triangle_count();
-            self.0.clusters.note_scan(indexing, SCAN_COST * count, SCAN_COST * count, || {
-                // The build holds the buffers and not the rig, so that dropping the rig cancels it.
-                let binding = self.0.binding.clone();
-                async move { Clusters::build(&binding, &mut TimeSlice::default()).await }
-            });
+            self.0.clusters.note_scan(
+                indexing,
+                SCAN_COST * count,
+                (SCAN_COST * count).saturating_mul(SCANS_TO_EARN),
+                || {
+                    // The build holds the buffers and not the rig, so that dropping the rig cancels it.
+                    let binding = self.0.binding.clone();
+                    async move { Clusters::build(&binding, &mut TimeSlice::default()).await }
+                },
+            );
         }
     }
 }

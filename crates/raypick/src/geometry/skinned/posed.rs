@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use super::skinning::Skinning;
 use super::{Binding, Pose, Rig, Skin};
 use crate::error::{Result, require_length};
-use crate::geometry::{Detail, LocalHit, Mesh, Positions};
+use crate::geometry::{Detail, LocalHit, Mesh, Positions, Primitives};
 use crate::math::{Aabb, Affine, Vec3};
 
 /// A [`Rig`] in one [`Pose`]: the geometry of an animated object. Making one costs time by joints, not by vertices.
@@ -125,8 +125,8 @@ impl PosedMesh {
     }
 
     /// The skinned mesh, if it has been given a tree.
-    pub(super) fn prepared(&self) -> Option<&Mesh> {
-        self.0.skinned.get().filter(|mesh| mesh.is_indexed())
+    pub(crate) fn prepared(&self) -> Option<&Mesh> {
+        self.0.skinned.get().filter(|mesh| mesh.triangles().has_tree())
     }
 
     #[inline]

@@ -171,10 +171,8 @@ pub(super) struct Showing<'t> {
 
 impl SpatialTest for Showing<'_> {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
-        let mut space = Space::new(self.camera, &self.tile.view, world_from_space, reach);
-        if self.padding.world > 0.0 {
-            space.cuts.clear();
-        }
+        let space =
+            Space::new(self.camera, &self.tile.view, world_from_space, reach).cutting_if(self.padding.world == 0.0);
         run(&BoxTest::new(self.tile, &space, self.padding, self.around, self.hiders));
     }
 }

@@ -11,7 +11,7 @@ use crate::bvh::{
 };
 use crate::camera::{Camera, PickFrustum};
 use crate::geometry::ScreenPadding;
-use crate::math::Affine;
+use crate::math::{Affine, HalfSpace};
 use crate::query::region::convex;
 use crate::query::region::grid::Grid;
 
@@ -20,22 +20,23 @@ pub(crate) struct ScreenGap<'c> {
     /// One logical pixel, centred on the pointer.
     tile: Tile,
     padding: ScreenPadding,
+    /// All that matters lies in these half-spaces of the world.
+    pub cuts: Vec<HalfSpace>,
 }
 
 impl<'c> ScreenGap<'c> {
     /// For what is drawn this far beyond its vertices.
     pub fn new(frustum: &PickFrustum<'c>, padding: ScreenPadding) -> Self {
         let tile = Tile::blank(frustum.camera, Grid::even(convex::grown([frustum.pointer(); 2], 0.5), 1));
-        Self { camera: frustum.camera, tile, padding }
+        Self { camera: frustum.camera, tile, padding, cuts: Vec::new() }
     }
 }
 
 impl SpatialTest for ScreenGap<'_> {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
         let mut space = Space::new(self.camera, &self.tile.view, world_from_space, reach);
-        if self.padding.world > 0.0 {
-            space.cuts.clear();
-        }
+        space.cuts.extend(self.cuts.iter().map(|&cut| (world_from_space.pull_back(cut), 0.0)));
+        let space = space.cutting_if(self.padding.world == 0.0);
         run(&GapTest(BoxTest::new(&self.tile, &space, self.padding, 0.0, &[])));
     }
 }

@@ -121,7 +121,7 @@ impl<'a, 'c> Canvas<'a, 'c> {
     }
 
     fn note_index(&self, instance: InstanceRef) {
-        if !instance.primitives().is_indexed() {
+        if !instance.primitives().has_tree() {
             self.lacks_index.store(true, Relaxed);
         }
     }

@@ -27,8 +27,7 @@ pub(in crate::query) struct Unburied<'t> {
 
 impl<'t> Unburied<'t> {
     fn test_in(&self, world_from_space: &Affine, reach: f64) -> BoxTest<'t> {
-        let mut space = Space::new(self.camera, &self.tile.view, world_from_space, reach);
-        space.cuts.clear();
+        let space = Space::new(self.camera, &self.tile.view, world_from_space, reach).cutting_if(false);
         let padding = ScreenPadding { pixels: self.half_width, world: 0.0 };
         BoxTest::new(self.tile, &space, padding, 1.0, &[(&self.tile.surfaces, self.tile.view.pixels(BURIED))])
     }
@@ -125,8 +124,7 @@ pub(in crate::query) struct InFigure<'t> {
 
 impl SpatialTest for InFigure<'_> {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
-        let mut space = Space::new(self.camera, &self.tile.view, world_from_space, reach);
-        space.cuts.clear();
+        let space = Space::new(self.camera, &self.tile.view, world_from_space, reach).cutting_if(false);
         let test = BoxTest::new(self.tile, &space, self.padding, 1.0, &[]);
         self.region.in_space(world_from_space, reach, &mut |region| run(&FigureTest(region, &test, self)));
     }

@@ -168,6 +168,12 @@ impl Space {
         Self { rows, errors: [greater(error(x), error(y)), error(depth)], cuts }
     }
 
+    /// Drops the cuts unless they apply, as they do not to what is drawn beyond its vertices.
+    pub fn cutting_if(mut self, applies: bool) -> Self {
+        self.cuts.retain(|_| applies);
+        self
+    }
+
     /// Whether its rows can be narrowed to `f32`, and multiplied by coordinates.
     pub fn fits_f32(&self) -> bool {
         let fits = |row: &HalfSpace| {

@@ -236,7 +236,7 @@ impl<'a> Subject<'a, '_> {
             })
         };
         let open: Vec<_> = all.filter(may_win).collect();
-        if !instance.primitives().is_indexed() {
+        if !instance.primitives().has_tree() {
             canvas.query.prepare_object_for(instance, open.len());
         }
         open.into_iter().for_each(|pixel| self.insert_exactly(pixels, pixel, NONE, None));

@@ -10,7 +10,7 @@ use super::cuboid::Cuboid;
 use super::{Contact, Measure, Part};
 use crate::bvh::{GO_ON, Overlap, STOP, Wanted};
 use crate::error::{Result, require};
-use crate::geometry::Demand;
+use crate::geometry::{Demand, Primitives};
 use crate::math::{IntoMatrix, Scalar, Vec3};
 use crate::query::number_set::sorted;
 use crate::query::{Options, Query, Selected};
@@ -149,10 +149,27 @@ impl<'a> Query<'a> {
         by_vertex: bool,
     ) -> Option<Selected> {
         let subject = Subject::new(self, instance, measure.origin());
-        let takes_all = subject.counts_whole();
+        if !(by_vertex && subject.counts_whole()) {
+            return self.parts_among(&subject, instance.primitives(), (measure, limit), by_vertex);
+        }
         // Vertices that have an index of their own are found as points are.
-        let points = (by_vertex && takes_all).then(|| instance.primitives().indexed_vertices(self.scene.indexing()));
-        let (primitives, by_vertex) = points.flatten().map_or((instance.primitives(), by_vertex), |it| (it, false));
+        let mut found = None;
+        instance.primitives().with_indexed_vertices(self.scene.indexing(), &mut |points| {
+            found =
+                self.parts_among(&subject, points.unwrap_or(instance.primitives()), (measure, limit), points.is_none());
+            found.as_ref().map_or(0, |found| found.indices.len())
+        });
+        found
+    }
+
+    fn parts_among(
+        &self,
+        subject: &Subject<'a, '_>,
+        primitives: &dyn Primitives,
+        (measure, limit): (&dyn Measure, f64),
+        by_vertex: bool,
+    ) -> Option<Selected> {
+        let (instance, takes_all) = (subject.instance, subject.counts_whole());
         let found = RefCell::new(Vec::with_capacity(128));
         let take = &mut |indices: &[u32]| match by_vertex {
             true => found.borrow_mut().extend(indices.iter().flat_map(|&index| primitives.vertices(index))),

@@ -161,8 +161,16 @@ impl RadiusSearch<'_, '_> {
         }
         if inner < self.limits[GAP] {
             self.ring = [inner, GO_ON];
+            let mut by_gap = ScreenGap::new(frustum, padding);
+            // An observer also hears of what the sections have cut away, and a sprite reaches beyond its position.
+            if !self.listener.is_listening()
+                && self.query.has_sections(instance.object)
+                && instance.form().billboards().is_none()
+            {
+                by_gap.cuts.extend(self.cuts(instance.most_position_error(frustum.camera.position) * 2.0));
+            }
             instance.traverse(
-                &Culled { other: &ScreenGap::new(frustum, padding), window, half_width: padding.pixels },
+                &Culled { other: &by_gap, window, half_width: padding.pixels },
                 self.limits[GAP],
                 indexing,
                 &mut |index, corners, _| {

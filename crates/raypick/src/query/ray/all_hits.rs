@@ -7,7 +7,7 @@ use crate::bvh::{GO_ON, STOP};
 use crate::math::Ray;
 use crate::query::ranking::winner;
 use crate::query::{Hit, Listener, Query};
-use crate::scene::{Pass, Presence};
+use crate::scene::Pass;
 
 impl<'a> Query<'a> {
     /// Every hit of a ray, nearest first, up to the first blocker. Overlays come before all else, and the first hit is
@@ -25,8 +25,7 @@ impl<'a> Query<'a> {
         for pass in Pass::IN_ORDER {
             hits.extend(self.all_hits(pass, &ray, limit - hits.len())?);
         }
-        let open = hits.iter().take_while(|hit| hit.instance.object.presence != Presence::Blocker);
-        Some(open.map(|hit| hit.hit(&ray)).collect())
+        Some(up_to_a_blocker(&hits, &ray))
     }
 
     /// The hits on one pass's surfaces, in order, blockers included. `None` if there are more than `limit`.
@@ -42,15 +41,27 @@ impl<'a> Query<'a> {
         if is_past_limit {
             return None;
         }
-        let distance = |hit: &WorldHit| hit.local.biased_distance() + 0.0;
-        hits.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then_with(|| a.rank(ray).break_tie(&b.rank(ray)).0));
-        let (mut seams, mut objects) = (BTreeSet::new(), BTreeSet::new());
-        hits.retain(|hit| hit.local.seam().is_none_or(|seam| seams.insert((hit.instance.handle, seam))));
-        // The one that wins the nearest tie goes to the front.
-        let firsts: Vec<_> = (0..hits.len()).filter(|&place| objects.insert(hits[place].instance.handle)).collect();
-        let first =
-            winner(|_, enter| firsts.iter().for_each(|place| _ = enter(place, &hits[*place].rank(ray))), |_| true);
-        first.into_iter().for_each(|first| hits[..=first].rotate_right(1));
+        put_in_order(&mut hits, ray);
         Some(hits)
     }
+}
+
+/// Sorts the hits of one pass, and keeps one of those on each seam.
+pub(super) fn put_in_order(hits: &mut Vec<WorldHit>, ray: &Ray) {
+    if hits.len() < 2 {
+        return;
+    }
+    let distance = |hit: &WorldHit| hit.local.biased_distance() + 0.0;
+    hits.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then_with(|| a.rank(ray).break_tie(&b.rank(ray)).0));
+    let (mut seams, mut objects) = (BTreeSet::new(), BTreeSet::new());
+    hits.retain(|hit| hit.local.seam().is_none_or(|seam| seams.insert((hit.instance.handle, seam))));
+    // The one that wins the nearest tie goes to the front.
+    let firsts: Vec<_> = (0..hits.len()).filter(|&place| objects.insert(hits[place].instance.handle)).collect();
+    let first = winner(|_, enter| firsts.iter().for_each(|place| _ = enter(place, &hits[*place].rank(ray))), |_| true);
+    first.into_iter().for_each(|first| hits[..=first].rotate_right(1));
+}
+
+/// Those that come before the first blocker.
+pub(super) fn up_to_a_blocker(hits: &[WorldHit], ray: &Ray) -> Vec<Hit> {
+    hits.iter().map_while(|hit| hit.answer(ray)).collect()
 }

@@ -1,17 +1,20 @@
 //! Many rays at once.
 
-use std::array::from_fn;
 use std::collections::BTreeMap;
 
-use crate::bvh::{Indexing, PACKET, prefetch_ahead};
+use super::goals::{AllHits, AnyHit, NearestHit};
+use crate::bvh::{Indexing, PACKET, RayLanes, prefetch_ahead};
 use crate::geometry::LocalHit;
 use crate::math::Ray;
 use crate::parallel;
 use crate::query::{Hit, Query};
 use crate::scene::{InstanceRef, Pass};
 
-/// Building a mesh's index takes about as long as scanning the mesh this often.
-const SCANS_PER_BUILD: usize = 48;
+/// Building a mesh's first index takes about as long as scanning the mesh this often.
+const SCANS_PER_BUILD: usize = 8;
+
+/// The most rays that a core takes at a time.
+const LONGEST_RUN: usize = 4096;
 
 /// How many queries are sampled to see which geometry a batch will reach.
 const SAMPLES: usize = 1024;
@@ -25,41 +28,86 @@ impl<'a> Query<'a> {
 
     /// [`cast_batch`](Self::cast_batch), keeping only what `keep` takes from each hit, such as its distance.
     pub fn cast_batch_with<T: Send>(&self, rays: &[Ray], keep: impl Fn(Option<Hit>) -> T + Sync) -> Vec<T> {
-        self.prepare_for(rays, |&ray| Some(ray));
-        let (packets, rest) = rays.as_chunks();
-        let mut kept = parallel::map(packets, 1, |packet| self.cast_packet(packet, &keep)).into_flattened();
-        kept.reserve_exact(rest.len());
-        kept.extend(rest.iter().map(|ray| keep(self.cast(ray))));
-        kept
-    }
-
-    /// Rays that run close together through a scene's only mesh share one traversal.
-    fn cast_packet<T>(&self, rays: &[Ray; PACKET], keep: impl Fn(Option<Hit>) -> T) -> [T; PACKET] {
-        prefetch_ahead(rays);
-        let mut nearest = [None; PACKET];
-        let Some(instance) =
-            self.scene.only_object().filter(|&instance| self.traverse_together(instance, rays, &mut nearest))
-        else {
-            return from_fn(|place| keep(self.cast(&rays[place])));
-        };
-        from_fn(|place| {
-            let (ray, Some(local)) = (&rays[place], &nearest[place]) else { return keep(None) };
-            match self.unless_culled(instance, *local) {
-                Some(world_hit) => keep(world_hit.answer(ray)),
-                None => keep(self.cast(ray)),
+        self.in_runs(rays, |rays, kept| {
+            let (mut others, (packets, rest), mut nearest) = (Vec::new(), rays.as_chunks(), [None; PACKET]);
+            for ((packet, kept), first) in
+                packets.iter().zip(kept.as_chunks_mut::<PACKET>().0).zip((0..).step_by(PACKET))
+            {
+                let Some((instance, found)) = self.traverse_together(packet, &mut nearest) else {
+                    others.extend(first..first + PACKET);
+                    continue;
+                };
+                for (place, (ray, kept)) in packet.iter().zip(kept).enumerate() {
+                    *kept = Some(match nearest[place].as_ref().filter(|_| found >> place & 1 == 1) {
+                        None => keep(None),
+                        Some(local) => match self.unless_culled(instance, *local) {
+                            Some(world_hit) => keep(world_hit.answer(ray)),
+                            None => keep(self.cast(ray)),
+                        },
+                    });
+                }
             }
+            others.extend(rays.len() - rest.len()..rays.len());
+            self.fly(rays, &others, &mut |place, ray, found: &mut NearestHit| {
+                kept[place] = Some(keep(found.answer(ray)))
+            });
         })
     }
 
+    /// Whether anything is in the way of each ray: [`hits_anything`](Self::hits_anything), as a batch.
+    #[doc(alias = "occluded", alias = "shadow_rays", alias = "any_hit")]
+    pub fn hits_anything_batch(&self, rays: &[Ray]) -> Vec<bool> {
+        self.in_runs(rays, |rays, kept| {
+            self.fly(rays, &Vec::from_iter(0..rays.len()), &mut |place, _, found: &mut AnyHit| {
+                kept[place] = Some(found.0)
+            });
+        })
+    }
+
+    /// Every hit of each ray: [`cast_all`](Self::cast_all), as a batch.
+    pub fn cast_all_batch(&self, rays: &[Ray]) -> Vec<Vec<Hit>> {
+        self.in_runs(rays, |rays, kept| {
+            let land = &mut |place: usize, ray: &Ray, found: &mut AllHits| kept[place] = Some(found.answer(ray));
+            self.fly(rays, &Vec::from_iter(0..rays.len()), land);
+        })
+    }
+
+    /// Has `cast` fill in the answer to each ray, in runs on every core.
+    fn in_runs<T: Send>(&self, rays: &[Ray], cast: impl Fn(&[Ray], &mut [Option<T>]) + Sync) -> Vec<T> {
+        self.prepare_for(rays, |&ray| Some(ray));
+        // A flight is not full as it starts and ends, so runs are as long as keeps every core busy.
+        let len = (rays.len() / (4 * parallel::threads())).next_multiple_of(PACKET).clamp(PACKET, LONGEST_RUN);
+        let runs: Vec<_> = rays.chunks(len).collect();
+        parallel::concat(
+            &runs,
+            |run| run.len(),
+            |run| {
+                let mut kept: Vec<_> = run.iter().map(|_| None).collect();
+                cast(run, &mut kept);
+                kept.into_iter().flatten()
+            },
+        )
+    }
+
+    /// Rays that run close together through a scene's only mesh share one traversal. Returns that object, and a bit for each
+    /// ray that has a hit in `nearest`.
     fn traverse_together(
         &self,
-        instance: InstanceRef<'a>,
         rays: &[Ray; PACKET],
         nearest: &mut [Option<LocalHit>; PACKET],
-    ) -> bool {
-        let limit = |ray: &Ray| self.options.limit(ray);
-        self.plain_triangles(instance)
-            .is_some_and(|triangles| triangles.find_nearest_together(rays, limit, instance.world_from_local(), nearest))
+    ) -> Option<(InstanceRef<'a>, u32)> {
+        let instance = self.scene.only_object().filter(|instance| !instance.placement.is_flat())?;
+        let (triangles, world_from_local) = (self.plain_triangles(instance)?, *instance.world_from_local());
+        let (zero, stored_origin) = ([0.0; PACKET], triangles.positions.origin());
+        let mut lanes = RayLanes { origin: [zero; 3], direction: [zero; 3], range: [zero; 2] };
+        prefetch_ahead(rays);
+        for (lane, ray) in rays.iter().enumerate() {
+            let (local, Ray { start, end, .. }) = (world_from_local.localize_solid(ray)?, self.options.limit(ray));
+            let RayLanes { origin: [x, y, z], direction: [dx, dy, dz], range: [starts, ends] } = &mut lanes;
+            [x[lane], y[lane], z[lane]] = (local.origin - stored_origin).to_array();
+            ([dx[lane], dy[lane], dz[lane]], starts[lane], ends[lane]) = (local.direction.to_array(), start, end);
+        }
+        Some((instance, triangles.find_nearest_together(&lanes, nearest)?))
     }
 
     pub(in crate::query) fn may_build(&self) -> bool {

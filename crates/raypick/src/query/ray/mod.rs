@@ -2,6 +2,8 @@
 
 mod all_hits;
 mod batch;
+mod flight;
+mod goals;
 mod surface;
 mod world_hit;
 
@@ -51,8 +53,11 @@ impl<'a> Query<'a> {
 
     /// Whether anything is in a ray's way, blockers included. It stops at the first hit that it finds.
     pub fn hits_anything(&self, ray: &Ray) -> bool {
-        let ray = &self.options.limit(ray);
-        self.any_along(&Pass::IN_ORDER, ray, &mut |instance| self.any_hit_on(instance, ray, ray.end))
+        self.hits_anything_in(&Pass::IN_ORDER, &self.options.limit(ray))
+    }
+
+    fn hits_anything_in(&self, passes: &[Pass], ray: &Ray) -> bool {
+        self.any_along(passes, ray, &mut |instance| self.any_hit_on(instance, ray, ray.end))
     }
 
     /// Asks `test` about each object whose box a ray may meet, roughly nearest first, until it holds for one.

@@ -59,10 +59,7 @@ impl<'a> Query<'a> {
     ) -> Option<WorldHit<'a>> {
         let the_long_way = || {
             let mut nearest: Option<WorldHit> = None;
-            self.hits_on(instance, ray, end, listener, &mut |hit| match &nearest {
-                Some(nearest) if !hit.local.precedes(&nearest.local) => GO_ON,
-                _ => nearest.insert(*hit).local.biased_distance(),
-            });
+            self.hits_on(instance, ray, end, listener, &mut |hit| hit.keep_if_nearer(&mut nearest));
             nearest
         };
         if listener.is_listening() {

@@ -1,5 +1,6 @@
 //! A hit on a surface, in the world's terms.
 
+use crate::bvh::GO_ON;
 use crate::geometry::{Detail, LocalHit, OnTriangle};
 use crate::math::{Plane, Ray, Vec3};
 use crate::query::{Hit, Rank};
@@ -76,6 +77,15 @@ impl<'a> WorldHit<'a> {
     #[inline(always)]
     pub fn answer(&self, ray: &Ray) -> Option<Hit> {
         if self.instance.object.presence == Presence::Blocker { None } else { Some(self.hit(ray)) }
+    }
+
+    /// Takes the place of its object's nearest hit so far, if it comes first. Returns the distance beyond which none can.
+    #[inline(always)]
+    pub fn keep_if_nearer(&self, nearest: &mut Option<Self>) -> f64 {
+        match nearest {
+            Some(nearest) if !self.local.precedes(&nearest.local) => GO_ON,
+            _ => nearest.insert(*self).local.biased_distance(),
+        }
     }
 
     /// The number of its triangle, if it has one.

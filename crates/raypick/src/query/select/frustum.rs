@@ -129,6 +129,16 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
 
     #[inline]
     fn meets_as(&self, form: Form, primitive: &Primitive<'a>, polygon: &[Vec3]) -> bool {
+        // Most single points need no clipping.
+        if let &[point] = polygon
+            && self.query.options.filter.is_none()
+            && self.is_plain(primitive.instance)
+            && self.sides.iter().all(|side| side.at(point) > 0.0)
+            && primitive.corners.iter().all(|&corner| VANISHING * self.screen.w(corner).abs() < self.screen.w(point))
+            && self.figure.holds(self.screen.project(point))
+        {
+            return true;
+        }
         let touches = |part: &[Vec3]| self.on_screen(form, part, Figure::touches);
         self.any_part(&self.in_view(form, primitive, polygon), &touches, &|part| self.passes_filter(primitive, part))
     }

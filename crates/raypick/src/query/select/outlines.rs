@@ -21,7 +21,7 @@ impl<'a> RegionFrustum<'a, '_> {
         each: &mut Each<'a, '_>,
     ) -> ControlFlow<()> {
         let Some(surface) = instance.form().analytic() else {
-            return self.query.primitives_in(instance, test, Demand::Some, each);
+            return self.query.primitives_in((instance, instance.primitives()), test, Demand::Some, each);
         };
         let mut each = |corners: &[Vec3; 3]| {
             Primitive::new(instance, 0, corners).iter().try_for_each(|it| each(it, Overlap::Partial))

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::frustum::{Candidate, RegionFrustum};
 use crate::bvh::{ConvexRegion, GO_ON, Overlap};
 use crate::camera::{PickFrustum, Pixel};
-use crate::geometry::{Demand, ScreenPadding, Surface};
+use crate::geometry::{Demand, Primitives, ScreenPadding, Surface};
 use crate::math::{HalfSpace, Vec3, mean};
 use crate::query::number_set::NumberSet;
 use crate::query::primitive::{Facing, Primitive};
@@ -88,25 +88,46 @@ impl<'a> RegionFrustum<'a, '_> {
     /// The primitives of one object that the region selects.
     pub fn primitives_through(&self, &Candidate { instance, .. }: &Candidate<'a>) -> NumberSet {
         let mut partial = NumberSet::default();
-        let mut found = self.inside(instance, instance.form().padding().unwrap_or_default(), &mut |primitive| {
-            if self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive) {
-                partial.insert(primitive.index);
-            }
-        });
+        let mut found = self.inside(
+            (instance, instance.primitives()),
+            instance.form().padding().unwrap_or_default(),
+            &mut |primitive| {
+                if self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive) {
+                    partial.insert(primitive.index);
+                }
+            },
+        );
         found.add(&partial);
         found
     }
 
     /// The vertices of one object that lie in the region.
     pub fn vertices_through(&self, &Candidate { instance, .. }: &Candidate<'a>) -> NumberSet {
-        let (primitives, mut found) = (instance.primitives(), NumberSet::default());
-        let inside = self.inside(instance, ScreenPadding::default(), &mut |primitive| {
+        if !(self.is_plain(instance) && self.takes_every_face(instance)) {
+            return self.vertices_among(instance, instance.primitives());
+        }
+        // Where no face can keep a vertex out, those that have an index of their own are found as points are.
+        let mut found = NumberSet::default();
+        instance.primitives().with_indexed_vertices(self.query.scene.indexing(), &mut |points| {
+            found = self.vertices_among(instance, points.unwrap_or(instance.primitives()));
+            found.len()
+        });
+        found
+    }
+
+    fn vertices_among(&self, instance: InstanceRef<'a>, primitives: &dyn Primitives) -> NumberSet {
+        let mut found = NumberSet::default();
+        let inside = self.inside((instance, primitives), ScreenPadding::default(), &mut |primitive| {
             for (vertex, &corner) in primitives.vertices(primitive.index).into_iter().zip(&primitive.corners) {
                 if !found.contains(vertex) && self.holds_corner(primitive, corner) {
                     found.insert(vertex);
                 }
             }
         });
+        if primitives.are_their_own_vertices() {
+            found.add(&inside);
+            return found;
+        }
         let mut vertices = Vec::new();
         for run in inside.to_vec().chunks(1024) {
             vertices.clear();
@@ -120,7 +141,7 @@ impl<'a> RegionFrustum<'a, '_> {
     /// culled and may touch it.
     fn inside(
         &self,
-        instance: InstanceRef<'a>,
+        (instance, primitives): (InstanceRef<'a>, &dyn Primitives),
         padding: ScreenPadding,
         partial: &mut dyn FnMut(&Primitive<'a>),
     ) -> NumberSet {
@@ -130,7 +151,7 @@ impl<'a> RegionFrustum<'a, '_> {
         let takes_numbers = self.is_plain(instance) && self.takes_every_face(instance);
         let demand = if takes_numbers { Demand::Numbers(take) } else { Demand::All };
         _ = self.with_test(padding, |test| {
-            self.query.primitives_in(instance, test, demand, &mut |primitive, overlap| {
+            self.query.primitives_in((instance, primitives), test, demand, &mut |primitive, overlap| {
                 match takes_all_inside && overlap == Overlap::Inside {
                     _ if self.is_culled(primitive) => {}
                     true => found.borrow_mut().insert(primitive.index),

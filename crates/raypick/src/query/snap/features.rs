@@ -67,10 +67,15 @@ impl<'a> Query<'a> {
                         self.one_at_each_vertex(camera, instance, (&corners, is_in_ring), each)
                     }
                     None => {
-                        _ = self.primitives_in(instance, &region, Demand::All, &mut |primitive, _| {
-                            each(primitive);
-                            ControlFlow::Continue(())
-                        });
+                        _ = self.primitives_in(
+                            (instance, instance.primitives()),
+                            &region,
+                            Demand::All,
+                            &mut |primitive, _| {
+                                each(primitive);
+                                ControlFlow::Continue(())
+                            },
+                        );
                     }
                 }
                 sectioned.extend(self.has_sections(instance.object).then_some(instance));

@@ -22,6 +22,9 @@ use crate::tolerance::SAME_PIXEL;
 /// has something just outside it, and a sparse one should not need many.
 const FIRST_RING: f64 = 1.0;
 
+/// The quick tests that drop what passes a ring by allow it this many pixels, which covers their rounding and a rim's bulge.
+const SLACK: f64 = 1.0;
+
 pub(super) struct Search<'a, 'c> {
     pub query: Query<'a>,
     pub camera: &'c Camera,
@@ -48,19 +51,15 @@ impl<'a, 'c> Search<'a, 'c> {
     pub fn new(query: Query<'a>, camera: &'c Camera, pixel: Pixel, snapping: Snapping) -> Self {
         let ([width, height], pointer) = (camera.viewport().size(), camera.viewport().logical(pixel));
         let snapping = snapping.with_radius(snapping.radius.max(0.0).min((width + height) / camera.viewport().scale()));
+        let frustum = PickFrustum::new(camera, pixel);
         Self {
             query,
             camera,
-            frustum: PickFrustum::new(camera, pixel),
+            frustum,
             pointer,
             screen: Screen::new(camera),
             snapping,
-            visibility: Visibility::new(
-                &query,
-                &PickFrustum::new(camera, pixel),
-                FIRST_RING.min(snapping.radius),
-                Content::Drawn,
-            ),
+            visibility: Visibility::new(&query, &frustum, FIRST_RING.min(snapping.radius), Content::Drawn),
             is_wide: false,
             rings: Vec::new(),
         }
@@ -72,13 +71,12 @@ impl<'a, 'c> Search<'a, 'c> {
             if ring > 0 && !std::mem::replace(&mut self.is_wide, true) {
                 self.visibility = self.visibility.widened(&self.frustum, self.snapping.radius);
             }
-            let vertices;
+            let (vertices, with_ties) = (&mut None, [searched - 3.0 * SAME_PIXEL, reach + 2.0 * SAME_PIXEL]);
             let gathered = if kind == SnapKind::Vertex {
-                vertices = self.gather(kind, [searched - 3.0 * SAME_PIXEL, reach + 2.0 * SAME_PIXEL]);
-                &vertices
+                &*vertices.insert(self.gather(kind, with_ties))
             } else {
                 if ring == self.rings.len() {
-                    self.rings.push(self.gather(kind, [searched - 3.0 * SAME_PIXEL, reach + 2.0 * SAME_PIXEL]));
+                    self.rings.push(self.gather(kind, with_ties));
                 }
                 &self.rings[ring]
             };
@@ -123,7 +121,7 @@ impl<'a, 'c> Search<'a, 'c> {
         let (Some(a), Some(b), Some(c)) = (self.project(a), self.project(b), self.project(c)) else { return false };
         let is_beyond = |side: [Spot; 2], sign: f64| {
             let height = sign * turn(side, self.pointer);
-            height > 0.0 && height * height > (reach + 1.0) * (reach + 1.0) * distance_squared(side[0], side[1])
+            height > 0.0 && height * height > (reach + SLACK).powi(2) * distance_squared(side[0], side[1])
         };
         // Inside, it would be on the same side of all three.
         let is_in_doubt = |sign: f64| ![[a, b], [b, c], [c, a]].into_iter().any(|side| is_beyond(side, sign));
@@ -134,7 +132,7 @@ impl<'a, 'c> Search<'a, 'c> {
         let [from, to] = side.corners();
         let (Some(from), Some(to)) = (self.project(from), self.project(to)) else { return true };
         distance_squared(lerp([from, to], nearest_share([from, to], self.pointer)), self.pointer)
-            <= (reach + 1.0) * (reach + 1.0)
+            <= (reach + SLACK).powi(2)
     }
 
     /// The corners or the edges of the outlines in a ring.
