@@ -3,6 +3,7 @@
 mod brushes;
 mod caster;
 mod chart;
+mod heap;
 mod meshes;
 mod peers;
 mod places;

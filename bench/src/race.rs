@@ -45,9 +45,18 @@ pub fn time<T>(work: impl FnOnce() -> T) -> (f64, T) {
 }
 
 fn thread_seconds() -> f64 {
+    seconds_on(libc::CLOCK_THREAD_CPUTIME_ID)
+}
+
+/// The processor time of all threads.
+pub fn process_seconds() -> f64 {
+    seconds_on(libc::CLOCK_PROCESS_CPUTIME_ID)
+}
+
+fn seconds_on(clock: libc::clockid_t) -> f64 {
     let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the pointer is to a live `timespec`.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut now) };
+    unsafe { libc::clock_gettime(clock, &mut now) };
     now.tv_sec as f64 + now.tv_nsec as f64 * 1e-9
 }
 

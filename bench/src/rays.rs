@@ -95,6 +95,19 @@ pub fn pixels_on(mesh: &Arrays, camera: &Camera, count: usize) -> Vec<Pixel> {
     std::iter::repeat_with(&mut pixel).flatten().take(count).collect()
 }
 
+/// The path of a hand that sweeps about the picture by some pixels a frame, where that is over something.
+pub fn hand_over(scene: &raypick::Scene, camera: &Camera, count: usize) -> Vec<Pixel> {
+    let [width, height] = camera.viewport().resolution().map(f64::from);
+    let at = |frame: u32| {
+        let time = f64::from(frame) / 60.0;
+        Pixel::physical(
+            0.5 * width + 0.4 * height * (0.9 * time).sin(),
+            height * (0.5 + 0.3 * (0.7 * time + 1.0).sin()),
+        )
+    };
+    (0..).map(at).filter(|&pixel| scene.pick(camera, pixel).is_some()).take(count).collect()
+}
+
 /// A point in the unit cube.
 pub fn random_point(random: &mut fastrand::Rng) -> Vec3 {
     Vec3::new(random.f32(), random.f32(), random.f32())

@@ -1,15 +1,16 @@
 //! A pointer that hovers over a new mesh, with the defaults and no `prepare`.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use raypick::{Camera, Geometry, Pixel, Scene};
+use raypick::{Camera, Geometry, Indexing, Pixel, Scene};
 
 use super::first_pick::first_pick;
-use crate::caster::{Caster, scene_of};
+use crate::caster::{Caster, prepared_scene_of, scene_of};
+use crate::heap;
 use crate::meshes::{self, Arrays};
-use crate::peers::embree::{Device, Embree, PLAIN, Quality};
-use crate::race::{Lap, Race, median, time};
+use crate::peers::embree::{self, Device, Embree, PLAIN, Quality};
+use crate::race::{Lap, Race, median, process_seconds, time};
 use crate::rays::{self, Shot};
 use crate::report::Case;
 
@@ -32,18 +33,61 @@ impl Hover {
         seconds
     }
 
-    /// A scene that has been hovered over until its index came.
-    fn settled(&self, mesh: &Arrays) -> Scene {
-        let (scene, start) = (scene_of(mesh), Instant::now());
+    /// A scene that has been hovered over until its index changes no more. That takes thousands of picks, so they do not wait.
+    fn at_rest(&self, mesh: &Arrays) -> Scene {
+        let (scene, mut changes, mut bytes) = (scene_of(mesh), 0, 0);
         let Some(Geometry::Mesh(indexed)) = scene.iter().next().map(|(_, object)| object.geometry.clone()) else {
             unreachable!()
         };
-        for &pixel in self.pixels.iter().cycle().take_while(|_| !indexed.is_indexed()) {
-            self.step(&scene, pixel);
+        // First come the cells, and then the tree.
+        for &pixel in self.pixels.iter().cycle() {
+            assert!(scene.pick(&self.camera, pixel).is_some());
+            changes += usize::from(std::mem::replace(&mut bytes, indexed.index_memory()) != bytes);
+            if changes == 2 {
+                break;
+            }
         }
-        eprintln!("{} settled in {:.2} s", mesh.name, start.elapsed().as_secs_f64());
         scene
     }
+
+    /// The processor time from the arrays until nine picks in a row mostly take under a fiftieth of `scan`.
+    fn settle(&self, mesh: &Arrays, (indexing, path): (Indexing, &[Pixel]), scan: f64) -> f64 {
+        let (start, mut picks) = (process_seconds(), Vec::new());
+        let mut scene = scene_of(mesh);
+        scene.set_indexing(indexing);
+        let bare = scene.index_memory();
+        for &pixel in path.iter().cycle() {
+            picks.push(time(|| scene.pick(&self.camera, pixel)).0);
+            if picks.last_chunk::<9>().is_some_and(|last| median(last.into()) < scan / 50.0) {
+                break;
+            } else if scene.index_memory() == bare {
+                std::thread::sleep(FRAME);
+            }
+        }
+        process_seconds() - start
+    }
+}
+
+/// A pick that still scans is followed by the rest of a frame.
+const FRAME: Duration = Duration::from_millis(16);
+
+/// The pointer moves as a hand does. A scan is a pick of a mesh that builds nothing.
+pub fn settling() -> Vec<Case> {
+    meshes::for_each(|mesh| {
+        let (hover, device, mut manual) = (Hover::over(mesh), Device::new(), scene_of(mesh));
+        manual.set_indexing(Indexing::Manual);
+        let scan = median(hover.pixels[..15].iter().map(|&pixel| hover.step(&manual, pixel)).collect());
+        let path = rays::hand_over(&prepared_scene_of(mesh), &hover.camera, 1000);
+        let build = |_| {
+            std::thread::sleep(FRAME);
+            time(|| Embree::new(&device, mesh, Quality::Low, PLAIN)).0
+        };
+        let embree = vec![("Embree LOW".into(), median((0..mesh.slow_rounds()).map(build).collect()))];
+        [("worker", Indexing::Background), ("slices", Indexing::Slices)].map(|(name, indexing)| {
+            let ours = median((0..mesh.slow_rounds()).map(|_| hover.settle(mesh, (indexing, &path), scan)).collect());
+            Case::new(format!("{}, {name}", mesh.name), "s", ours, embree.clone())
+        })
+    })
 }
 
 /// The slowest of the first thousand picks; the first includes making the scene. A peer's slowest is its first.
@@ -71,33 +115,32 @@ pub fn settled_pick() -> Vec<Case> {
     };
     meshes::for_each(|mesh| {
         let (hover, device) = (Hover::over(mesh), Device::new());
-        let (scene, embree) = (hover.settled(mesh), Embree::new(&device, mesh, Quality::Medium, PLAIN));
-        let shots: Vec<_> = hover.pixels.iter().map(|&pixel| Shot::through(&hover.camera, pixel)).collect();
-        let race = Race::new(|round| cold(&|| Caster::cast(&scene, shots[round])))
-            .against("Embree", |round| cold(&|| embree.cast(shots[round])));
-        [race.run(&mesh.name, 101)]
+        let (scene, embree) = (hover.at_rest(mesh), Embree::new(&device, mesh, Quality::Medium, PLAIN));
+        [("jumping", &hover.pixels), ("by hand", &rays::hand_over(&scene, &hover.camera, 101))].map(|(name, pixels)| {
+            let shots: Vec<_> = pixels.iter().map(|&pixel| Shot::through(&hover.camera, pixel)).collect();
+            let race = Race::new(|round| cold(&|| Caster::cast(&scene, shots[round])))
+                .against("Embree", |round| cold(&|| embree.cast(shots[round])));
+            race.run(format!("{}, {name}", mesh.name), 101)
+        })
     })
 }
 
-pub fn settled_memory() -> Vec<Case> {
+pub fn kept_memory() -> Vec<Case> {
+    memory(|[kept, _]| kept, &[("Embree", Quality::Medium)])
+}
+
+pub fn peak_memory() -> Vec<Case> {
+    memory(|[_, peak]| peak, &[("Embree LOW", Quality::Low), ("Embree MEDIUM", Quality::Medium)])
+}
+
+fn memory(choose: fn([f64; 2]) -> f64, peers: &[(&str, Quality)]) -> Vec<Case> {
     meshes::for_each(|mesh| {
         let (hover, device) = (Hover::over(mesh), Device::new());
-        let before = heap_bytes();
-        let _scene = hover.settled(mesh);
         // The worker frees its scratch space just after it hands the index over.
-        std::thread::sleep(Duration::from_millis(200));
-        let ours = heap_bytes() - before;
-
-        let before = Device::bytes();
-        let _embree = Embree::new(&device, mesh, Quality::Medium, PLAIN);
-        let peer = (Device::bytes() - before) as f64;
-        [Case::new(&mesh.name, "B", ours, vec![("Embree".into(), peer)]).per(mesh.triangles().len())]
+        let ours = choose(heap::measure(|| (hover.at_rest(mesh), std::thread::sleep(Duration::from_millis(200)))));
+        let embree = |&(name, quality): &(&str, _)| {
+            (name.into(), choose(embree::BYTES.measure(|| Embree::new(&device, mesh, quality, PLAIN))))
+        };
+        [Case::new(&mesh.name, "B", ours, peers.iter().map(embree).collect()).per(mesh.triangles().len())]
     })
-}
-
-/// What the allocator has handed out, so that raypick's own account is not relied on.
-fn heap_bytes() -> f64 {
-    // SAFETY: it only reads the allocator's counters.
-    let heap = unsafe { libc::mallinfo2() };
-    (heap.uordblks + heap.hblkhd) as f64
 }

@@ -3,6 +3,7 @@
 mod bevy;
 mod closest;
 mod deform;
+mod edit;
 mod explain;
 mod first_pick;
 mod hard;
@@ -38,16 +39,20 @@ pub const ROWS: &[Row] = &[
     row("first_pick", 30.0, first_pick::against_trees),
     row("first_pick_brute", 3.0, first_pick::against_brute_force),
     row("cold_hover", 20.0, hover::slowest_pick),
+    row("settle", 5.0, hover::settling),
     row("hover", 0.7, hover::settled_pick),
-    row("memory", 4.0, hover::settled_memory),
-    row("prepare", 1.75, rays::prepare),
+    row("memory", 4.0, hover::kept_memory),
+    row("build_memory", 3.0, hover::peak_memory),
+    row("prepare", 2.5, rays::prepare),
     row("ray", 1.0, rays::against_embree),
     row("ray_rust", 2.5, rays::against_rust),
-    row("batch", 1.1, rays::batch),
+    row("batch", 1.0, rays::batch),
+    row("batch_incoherent", 1.8, rays::batch_incoherent),
     row("move_one", 1.0, moving::one),
     row("move_some", 1.5, moving::some),
     row("move_all", 1.5, moving::all),
     row("deform", 6.0, deform::against_refits),
+    row("edit", 50.0, edit::against_refits),
     row("skinned", 30.0, skinned::against_refits),
     row("points", 100.0, points::against_projecting),
     row("image", 4.0, image::indexed),

@@ -25,6 +25,8 @@ pub fn some() -> Vec<Case> {
     vec![
         race("the same objects each frame", count, 8, Movers::Same),
         race("others each frame", count, 8, Movers::Others),
+        race_with(Call::ForAll, "the same objects, in one call", count, 8, Movers::Same),
+        race_with(Call::ForAll, "others, in one call", count, 8, Movers::Others),
     ]
 }
 
@@ -111,14 +113,29 @@ fn player<C: Caster>(
     }
 }
 
+/// How raypick is told of a frame's moves.
+#[derive(PartialEq)]
+enum Call {
+    ForEach,
+    ForAll,
+}
+
 fn race(name: &str, moved: usize, frames_a_round: usize, movers: Movers) -> Case {
+    race_with(Call::ForEach, name, moved, frames_a_round, movers)
+}
+
+fn race_with(call: Call, name: &str, moved: usize, frames_a_round: usize, movers: Movers) -> Case {
     let (crowd, device) = (Crowd::new(OBJECTS, 500), Device::new());
     let frames = frames(&crowd, moved, 25 * frames_a_round, movers);
     let rounds: &[_] = &frames.chunks(frames_a_round).collect::<Vec<_>>();
     let (scene, handles) = crowd.scene();
     scene.prepare();
     let mut race = Race::new(player(scene, rounds, |scene, moves| {
-        moves.iter().for_each(|&(object, transform)| scene.set_transform(handles[object as usize], transform).unwrap());
+        let moves = moves.iter().map(|&(object, transform)| (handles[object as usize], transform));
+        match call {
+            Call::ForEach => moves.for_each(|(handle, transform)| scene.set_transform(handle, transform).unwrap()),
+            Call::ForAll => scene.set_transforms(&moves.collect::<Vec<_>>()).unwrap(),
+        }
     }));
     // Work on the whole tree takes thousands of times as long as moving one object needs.
     for method in [Method::Climb, Method::Refit].into_iter().take(if moved == 1 { 1 } else { 2 }) {

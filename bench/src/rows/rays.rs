@@ -1,10 +1,12 @@
 //! The prepared tree: building it, and casting many rays at it.
 
+use glam::Vec3;
 use obvhs::BvhBuildParams;
 use rayon::prelude::*;
-use raypick::Options;
+use raypick::{Options, Scene};
 
 use super::first_pick::shots_at;
+use super::moving::Crowd;
 use crate::ARGUMENTS;
 use crate::caster::{Caster, first_lap, prepared_scene_of};
 use crate::meshes::{self, Arrays};
@@ -55,23 +57,40 @@ fn single_rays(mesh: &Arrays, peers: &[(&str, &dyn Caster)], rounds: usize) -> [
     [race("camera", &rays::from_camera(bounds, 400)), race("incoherent", &rays::incoherent(bounds, 100_000))]
 }
 
-/// A million camera rays in pixel order, on several threads. Each side is given them in its own form, and returns distances.
+/// A million camera rays in pixel order.
 pub fn batch() -> Vec<Case> {
-    let races = |mesh: &Arrays| {
-        let (device, shots) = (Device::new(), rays::from_camera(mesh.bounds(), 1024));
-        let (scene, embree) = (prepared_scene_of(mesh), Embree::new(&device, mesh, Quality::Medium, ROBUST));
-        let rays: Vec<_> = shots.iter().map(|shot| shot.to_ray()).collect();
-        let ours =
-            |_| Lap::of(|| scene.query(Options::new()).cast_batch_with(&rays, |hit| hit.map(|hit| hit.distance)));
-        let (shots, embree) = (shots.as_chunks().0, &embree);
-        let race = PACKINGS.into_iter().fold(Race::new(ours), |race, packing| {
-            race.against(format!("Embree ROBUST {packing}"), move |_| {
-                Lap::of(|| {
-                    shots.par_iter().map(|run| embree.cast_run(run, packing)).collect::<Vec<_>>().into_flattened()
-                })
-            })
+    batches(|bounds| rays::from_camera(bounds, 1024))
+}
+
+pub fn batch_incoherent() -> Vec<Case> {
+    batches(|bounds| rays::incoherent(bounds, 1 << 20))
+}
+
+/// On several threads, at each mesh and at a crowd of instances.
+fn batches(shots_at: fn([Vec3; 2]) -> Vec<Shot>) -> Vec<Case> {
+    on_threads(ARGUMENTS.threads.get(), || {
+        let device = &Device::new();
+        let mut cases = meshes::for_each(|mesh| {
+            let embree = &Embree::new(device, mesh, Quality::Medium, ROBUST);
+            [race_batch(&mesh.name, &prepared_scene_of(mesh), embree, &shots_at(mesh.bounds()))]
         });
-        [race.run(&mesh.name, 7)]
-    };
-    on_threads(ARGUMENTS.threads.get(), || meshes::for_each(races))
+        let crowd = Crowd::new(100_000, 500);
+        let embree = &Embree::instances(device, &crowd.mesh, crowd.transforms.clone(), Quality::Medium, ROBUST);
+        let (scene, _) = crowd.scene();
+        scene.prepare();
+        cases.push(race_batch("100k objects", &scene, embree, &shots_at(crowd.bounds)));
+        cases
+    })
+}
+
+/// Each side is given the rays in its own form, and returns distances.
+fn race_batch<B: Sync>(name: &str, scene: &Scene, embree: &Embree<B>, shots: &[Shot]) -> Case {
+    let (rays, shots): (Vec<_>, _) = (shots.iter().map(|shot| shot.to_ray()).collect(), shots.as_chunks().0);
+    let ours = |_| Lap::of(|| scene.query(Options::new()).cast_batch_with(&rays, |hit| hit.map(|hit| hit.distance)));
+    let race = PACKINGS.into_iter().fold(Race::new(ours), |race, packing| {
+        race.against(format!("Embree ROBUST {packing}"), move |_| {
+            Lap::of(|| shots.par_iter().map(|run| embree.cast_run(run, packing)).collect::<Vec<_>>().into_flattened())
+        })
+    });
+    race.run(name, 5)
 }

@@ -7,13 +7,13 @@ mod point_query;
 use std::ffi::CString;
 use std::ptr::null_mut;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
 use glam::Mat4;
 
 use self::api::*;
 pub use self::packets::{PACKINGS, Sample, Window};
 use crate::caster::Caster;
+use crate::heap::Gauge;
 use crate::meshes::Arrays;
 use crate::rays::Shot;
 
@@ -34,12 +34,13 @@ pub enum Quality {
 /// An instance of the library, with as many threads as the current pool. Making one is never timed.
 pub struct Device(Handle);
 
-static BYTES: AtomicIsize = AtomicIsize::new(0);
+/// What all devices have allocated, by their own count.
+pub static BYTES: Gauge = Gauge::new();
 
 impl Device {
     pub fn new() -> Self {
         extern "C" fn count(_user: Handle, bytes: isize, _after: bool) -> bool {
-            BYTES.fetch_add(bytes, Relaxed);
+            BYTES.add(bytes);
             true
         }
         let settings = CString::new(format!("threads={},start_threads=1", rayon::current_num_threads())).unwrap();
@@ -50,11 +51,6 @@ impl Device {
             rtcSetDeviceMemoryMonitorFunction(device, count, null_mut());
             Self(device)
         }
-    }
-
-    /// What all devices have allocated, by their own count.
-    pub fn bytes() -> isize {
-        BYTES.load(Relaxed)
     }
 }
 
