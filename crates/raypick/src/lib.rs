@@ -50,7 +50,7 @@ pub use math::{Aabb, Angle, IntoMatrix, Matrix4, Plane, Ray, Scalar, Vec3};
 pub use query::{Coverage, Cycle, Depth, Region, Selected, Snap, SnapKind, Snapping};
 pub use query::{Faces, Hit, Observer, Options, Query, Rejection, TestedBox};
 pub use query::{HitImage, Piece, PixelHit, Volume};
-pub use scene::{Handle, Object, Presence, Scene, Sides, Winding};
+pub use scene::*;
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -2,11 +2,13 @@
 //!
 //! These types are the format, and a promise: they change only with a new version, never with the library's own types.
 
+mod geometry;
 mod numbers;
 mod object;
 
 use std::collections::BTreeMap;
 
+pub use geometry::*;
 pub use numbers::Real;
 use numbers::all_64_bits;
 pub use object::*;
