@@ -164,7 +164,7 @@ pub enum TieRule {
 pub enum Filter {
     /// It is on none of the query's [`layers`](crate::Options::layers).
     Layer,
-    /// It is among those that the query [excludes](crate::Options::exclude).
+    /// The query [excludes](crate::Options::exclude) it, or another of its group.
     Exclusion,
     /// The query's [`filter`](crate::Options::filter) said no.
     Callback,

@@ -11,6 +11,7 @@ const SAME_PLACE: f64 = 4.001;
 /// Makes repeated clicks in one place step through the objects under the pointer, front to back and round again.
 ///
 /// A click elsewhere, or once the view has changed, starts from the front. Objects may come, go and move between clicks.
+/// A [group](crate::Scene::leader) has one turn.
 ///
 /// ```
 /// use raypick::{Angle, Camera, Cycle, Lens, Matrix4, Scene, Shape, Vec3, Viewport};
@@ -30,7 +31,7 @@ const SAME_PLACE: f64 = 4.001;
 pub struct Cycle {
     /// Two points on the last click's ray: at its hit, and about a picture's height deeper.
     line: [Vec3; 2],
-    /// The objects that have had their turn in this round.
+    /// The leaders of the objects that have had their turn in this round.
     given: Vec<Handle>,
 }
 
@@ -42,19 +43,20 @@ impl Cycle {
 
     /// The nearest hit on the next object under the pointer. It takes a `&Scene` or a [`Query`].
     pub fn click<'a>(&mut self, query: impl Into<Query<'a>>, camera: &Camera, pixel: Pixel) -> Option<Hit> {
-        let (hits, [x, y]) = (query.into().pick_all(camera, pixel), camera.viewport().logical(pixel));
+        let query: Query = query.into();
+        let (hits, [x, y]) = (query.pick_all(camera, pixel), camera.viewport().logical(pixel));
         let stayed = self.line.iter().all(|&point| {
             let place = camera.project(point).map(|at| camera.viewport().logical(at.pixel()));
             place.is_some_and(|place| libm::hypot(x - place[0], y - place[1]) <= SAME_PLACE)
         });
-        let next = hits.iter().find(|hit| !self.given.contains(&hit.object)).filter(|_| stayed);
+        let next = hits.iter().find(|hit| !self.given.contains(&query.scene.leader(hit.object))).filter(|_| stayed);
         if next.is_none() {
             self.reset();
         }
         let (hit, ray) = (*next.or(hits.first())?, camera.ray(pixel).ok()?);
         let height = camera.pixel_size_at(hit.point) * camera.viewport().size()[1];
         self.line = [0.0, height].map(|deeper| ray.at(hit.distance + deeper));
-        self.given.push(hit.object);
+        self.given.push(query.scene.leader(hit.object));
         Some(hit)
     }
 

@@ -14,7 +14,7 @@ pub enum Rejection {
     Hidden,
     /// The object is on none of the query's layers.
     Layer,
-    /// The query excludes the object.
+    /// The query excludes the object, or another of its group.
     Excluded,
     /// The face is on a side of the object that is not drawn.
     CulledFace,
@@ -46,16 +46,26 @@ impl<'a> Query<'a> {
         }
     }
 
+    /// Whether the query excludes an object, or another of its group.
     #[inline]
-    fn excludes(&self, handle: Handle) -> bool {
-        let exclude = self.options.exclude;
-        !exclude.is_empty()
-            && if self.options.is_sorted { exclude.binary_search(&handle).is_ok() } else { exclude.contains(&handle) }
+    pub(crate) fn excludes(&self, handle: Handle) -> bool {
+        !self.options.exclude.is_empty() && self.is_in_excluded_group(handle)
+    }
+
+    fn is_in_excluded_group(&self, handle: Handle) -> bool {
+        let (exclude, leader) = (self.options.exclude, self.scene.leader(handle));
+        if self.options.is_sorted {
+            exclude.binary_search(&leader).is_ok()
+        } else if self.scene.has_followers(leader) {
+            exclude.iter().any(|&excluded| self.scene.leader(excluded) == leader)
+        } else {
+            exclude.contains(&handle)
+        }
     }
 
     /// Asks the same query, made ready for a look at many objects.
     pub(crate) fn with_sorted_exclusions<T>(&self, ask: impl FnOnce(Query) -> T) -> T {
-        let mut exclude = self.options.exclude.to_vec();
+        let mut exclude: Vec<_> = self.options.exclude.iter().map(|&handle| self.scene.leader(handle)).collect();
         exclude.sort_unstable();
         ask(Query { options: Options { exclude: &exclude, is_sorted: true, ..self.options }, ..*self })
     }

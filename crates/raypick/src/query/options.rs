@@ -30,7 +30,7 @@ pub enum Faces {
 pub struct Options<'a> {
     /// An object counts if it is on one of these layers. The default is all.
     pub layers: u64,
-    /// Objects that do not count, such as the one being dragged.
+    /// Objects that do not count, such as the one being dragged. Nor does the rest of their groups.
     pub exclude: &'a [Handle],
     /// Which faces count.
     pub faces: Faces,
@@ -44,7 +44,7 @@ pub struct Options<'a> {
     /// Rejects a hit by returning `false`, and the ray goes on. It is asked in no set order, also about hits that do not
     /// win, so its answer must depend on the hit alone.
     pub filter: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
-    /// Whether `exclude` is known to be in order.
+    /// Whether `exclude` is known to hold only leaders, in order.
     pub(crate) is_sorted: bool,
 }
 

@@ -6,21 +6,24 @@ mod box_index;
 mod deform;
 mod flight;
 mod generation;
+mod groups;
 mod handle;
 mod indexes;
 mod instance;
+mod moves;
 mod object;
 mod placement;
 mod pose;
 mod screen_padding;
+mod shelf;
 mod sites;
+mod slots;
 mod top_level;
 mod traverse;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use fearless_simd::{Level, dispatch};
 pub(crate) use flight::{ObjectFlight, Stop};
 use handle::FirstGeneration;
 pub use handle::Handle;
@@ -30,9 +33,9 @@ pub(crate) use placement::{Pass, Placement};
 use screen_padding::Paddings;
 use top_level::TopLevel;
 
-use crate::bvh::{Indexing, prefetch, prefetch_ahead, push_large};
+use crate::bvh::Indexing;
 use crate::error::{Error, Result};
-use crate::math::{Aabb, Affine, IntoMatrix, Matrix4, Plane};
+use crate::math::{Aabb, Matrix4, Plane};
 
 /// The objects that can be picked.
 ///
@@ -67,6 +70,10 @@ pub struct Scene {
     top_levels: [TopLevel; 2],
     /// Each object's slot, after the identity of its geometry.
     sharers: BTreeSet<(usize, u32)>,
+    /// Each object's slot, after the handle in its [`Object::group`].
+    followers: BTreeSet<(Handle, u32)>,
+    /// The objects that can be restored, by the slots that are kept for them.
+    shelf: BTreeMap<u32, Entry>,
     paddings: Paddings,
     sections: Vec<Plane>,
     indexing: Indexing,
@@ -96,97 +103,6 @@ impl Scene {
     /// this one's indexing, and no sections.
     pub fn empty_twin(&self) -> Self {
         Self { first_generation: self.first_generation, indexing: self.indexing, ..Self::new() }
-    }
-
-    /// Adds an object, or bare geometry, under the model matrix that you draw it with.
-    pub fn insert<M>(&mut self, object: impl Into<Object>, world_from_local: impl IntoMatrix<M>) -> Result<Handle> {
-        self.insert_object(object.into(), world_from_local.into_matrix())
-    }
-
-    fn insert_object(&mut self, object: Object, world_from_local: Matrix4) -> Result<Handle> {
-        object.check()?;
-        let world_from_local = Affine::new(world_from_local, "the object's transform")?;
-        let slot = self.vacant.pop().unwrap_or_else(|| {
-            push_large(&mut self.placements, Placement::new(&object, world_from_local, self.first_generation.0));
-            push_large(&mut self.entries, None);
-            self.entries.len() as u32 - 1
-        });
-        let placement = &mut self.placements[slot as usize];
-        (placement.world_from_local, placement.generation) = (world_from_local, placement.generation + 1);
-        let handle = Handle { slot, generation: placement.generation };
-        self.fill(slot, Entry { object, order: self.inserted }, Fit::Tight);
-        self.inserted += 1;
-        Ok(handle)
-    }
-
-    /// Takes an object out; `None` if it is already gone.
-    pub fn remove(&mut self, handle: Handle) -> Option<Object> {
-        let entry = self.vacate(self.slot(handle).ok()?)?;
-        let generation = &mut self.placements[handle.slot as usize].generation;
-        *generation = generation.wrapping_add(1);
-        // A slot that has used up its generations is retired, so that no old handle comes back to life.
-        self.vacant.extend((*generation != self.first_generation.0).then_some(handle.slot));
-        Some(entry.object)
-    }
-
-    /// Moves an object.
-    #[inline(always)]
-    pub fn set_transform<M>(&mut self, handle: Handle, world_from_local: impl IntoMatrix<M>) -> Result<()> {
-        let (slot, matrix) = (self.slot(handle)?, world_from_local.into_matrix());
-        if !Affine::is_exact(matrix) {
-            return self.place_inexact(slot, matrix.to_columns());
-        }
-        self.place(slot, Affine::from_upper_rows(matrix));
-        Ok(())
-    }
-
-    /// Moves several objects, in order. That is quicker where they are scattered through a large scene. At one that is
-    /// refused it stops, and those before it have moved.
-    pub fn set_transforms<M>(&mut self, moves: &[(Handle, impl IntoMatrix<M> + Clone)]) -> Result<()> {
-        const AHEAD: usize = 12;
-        dispatch!(Level::new(), _simd => { for (place, (handle, world_from_local)) in moves.iter().enumerate() {
-            if let Some((later, _)) = moves.get(place + AHEAD) {
-                prefetch(&self.placements, later.slot());
-                self.top_levels[Pass::World as usize].objects.prefetch(later.slot);
-            }
-            self.set_transform(*handle, world_from_local.clone())?;
-        }
-        Ok(()) })
-    }
-
-    /// Kept apart, so that the usual matrix stays in registers.
-    #[cold]
-    fn place_inexact(&mut self, slot: u32, columns: [[f64; 4]; 4]) -> Result<()> {
-        Affine::new(Matrix4::from_columns(columns), "the object's transform").map(|affine| self.place(slot, affine))
-    }
-
-    #[inline(always)]
-    fn place(&mut self, slot: u32, world_from_local: Affine) {
-        if std::mem::replace(&mut self.last_moved, slot).wrapping_add(1) == slot {
-            prefetch_ahead(&self.placements[slot as usize..=slot as usize]);
-        }
-        let placement = &mut self.placements[slot as usize];
-        (placement.world_from_local, placement.is_solid) = (world_from_local, false);
-        self.top_levels[placement.pass as usize].set(slot, &Placement { world_from_local, ..*placement }, None);
-    }
-
-    /// Changes an object's flags, id or geometry. If the result is refused, the object stays as it was.
-    ///
-    /// ```
-    /// # use raypick::{Matrix4, Presence, Scene, Shape};
-    /// # let mut scene = Scene::new();
-    /// # let ball = scene.insert(Shape::sphere([0.0; 3], 1.0), Matrix4::IDENTITY)?;
-    /// scene.modify(ball, |object| object.presence = Presence::Hidden)?;
-    /// # Ok::<(), raypick::Error>(())
-    /// ```
-    pub fn modify(&mut self, handle: Handle, change: impl FnOnce(&mut Object)) -> Result<()> {
-        let InstanceRef { object, order, .. } = self.instance(handle).ok_or(Error::DeadHandle)?;
-        let mut object = object.clone();
-        change(&mut object);
-        object.check()?;
-        self.vacate(handle.slot);
-        self.fill(handle.slot, Entry { object, order }, Fit::Tight);
-        Ok(())
     }
 
     /// An object; `None` if it has been removed.
@@ -263,47 +179,10 @@ impl Scene {
             _ => Err(Error::DeadHandle),
         }
     }
-
-    /// Puts an object into a vacant slot whose transform and generation are set.
-    fn fill(&mut self, slot: u32, entry: Entry, fit: Fit) {
-        let placement = &mut self.placements[slot as usize];
-        *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
-        (self.len, self.occupied) = (self.len + 1, self.occupied ^ slot);
-        // Most objects never move, so the box that they start with is worth tightening. One that is alone needs none.
-        let ellipsoid_scale =
-            (fit == Fit::Tight && self.len > 1).then(|| entry.object.geometry.primitives().ellipsoid_scale()).flatten();
-        self.top_levels[placement.pass as usize].set(slot, placement, ellipsoid_scale);
-        self.sharers.extend(entry.object.geometry.primitives().identity().map(|identity| (identity, slot)));
-        self.paddings.count(&entry.object.geometry, 1);
-        self.entries[slot as usize] = Some(entry);
-    }
-
-    fn vacate(&mut self, slot: u32) -> Option<Entry> {
-        let entry = self.entries[slot as usize].take()?;
-        self.top_levels[self.placements[slot as usize].pass as usize].remove(slot);
-        (self.len, self.occupied) = (self.len - 1, self.occupied ^ slot);
-        if let Some(identity) = entry.object.geometry.primitives().identity() {
-            self.sharers.remove(&(identity, slot));
-        }
-        self.paddings.count(&entry.object.geometry, -1);
-        Some(entry)
-    }
 }
 
 impl fmt::Debug for Scene {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Scene({} objects)", self.len())
     }
-}
-
-#[cfg(test)]
-#[test]
-fn a_slot_that_has_used_up_its_generations_is_neither_reused_nor_counted() {
-    let (mut scene, ball) = (Scene::new(), crate::Shape::sphere([0.0; 3], 1.0));
-    let first = scene.insert(ball.clone(), Matrix4::IDENTITY).unwrap();
-    let last = scene.first_generation.0.wrapping_sub(1);
-    scene.placements[0].generation = last;
-    scene.remove(Handle { generation: last, ..first }).unwrap();
-    assert!(scene.is_empty());
-    assert_eq!(scene.insert(ball, Matrix4::IDENTITY).unwrap().slot, 1);
 }

@@ -1,5 +1,6 @@
 //! Geometry, with the flags that say how it is drawn and picked.
 
+use super::Handle;
 use crate::error::Result;
 use crate::geometry::{Cutout, Geometry};
 use crate::math::Plane;
@@ -75,6 +76,9 @@ pub struct Object {
     pub geometry: Geometry,
     /// Its alpha test.
     pub cutout: Option<Cutout>,
+    /// The object that it acts as one with, for events, exclusion and selection: see
+    /// [`Scene::leader`](crate::Scene::leader). Hits still name this one.
+    pub group: Option<Handle>,
 }
 
 impl Object {
@@ -92,6 +96,7 @@ impl Object {
             sections: Vec::new(),
             capped: false,
             cutout: None,
+            group: None,
         }
     }
 
@@ -154,6 +159,12 @@ impl Object {
     #[must_use]
     pub fn with_cutout(self, cutout: Cutout) -> Self {
         Self { cutout: Some(cutout), ..self }
+    }
+
+    /// Puts it in the [`group`](Self::group) of `leader`.
+    #[must_use]
+    pub fn with_group(self, leader: Handle) -> Self {
+        Self { group: Some(leader), ..self }
     }
 
     pub(super) fn check(&self) -> Result<()> {

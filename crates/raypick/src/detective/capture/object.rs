@@ -48,6 +48,7 @@ pub(super) fn write<'a>(
         ref sections,
         capped,
         ref cutout,
+        group: _,
     } = object;
     let [x, y, z, _] = world_from_local.to_rows();
     Ok(schema::Object {
@@ -80,6 +81,7 @@ pub(super) fn read(object: &schema::Object, instances: &mut Instances) -> Result
         winding: if object.clockwise { Winding::Clockwise } else { Winding::CounterClockwise },
         sections: object.sections.iter().map(read_plane).collect::<Result<_>>()?,
         capped: object.capped,
+        group: None,
         cutout: object.cutout.as_ref().map(|cutout| read_cutout(cutout, &mut instances.unpacker)).transpose()?,
     };
     Ok((restored, Matrix4::from_rows([x, y, z, [0.0, 0.0, 0.0, 1.0]])))

@@ -29,7 +29,7 @@ pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Res
         let world_from_local = instance.world_from_local().to_matrix();
         object::write(instance.object, world_from_local, question.subject(instance).name, &mut packer)
     });
-    let Options { layers, exclude, faces, range, radius, surface_radius, filter, .. } = query.options;
+    let Options { layers, faces, range, radius, surface_radius, filter, .. } = query.options;
     let mut file = File {
         format: schema::FORMAT.to_owned(),
         version: schema::VERSION,
@@ -53,7 +53,7 @@ pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Res
         camera: camera::write(camera),
         options: schema::Options {
             layers,
-            exclude: exclude.iter().filter_map(|handle| numbers.get(handle).copied()).collect(),
+            exclude: (0..objects.len()).filter(|&number| query.excludes(objects[number].handle)).collect(),
             both_faces: faces == Faces::Both,
             range: range.map(Real),
             radius: Real(radius),

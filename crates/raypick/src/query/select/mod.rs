@@ -4,14 +4,13 @@
 
 mod by_rays;
 mod frustum;
+mod groups;
 mod outlines;
 mod samples;
 mod seen;
 mod shell;
 mod through;
 mod visible;
-
-use std::collections::BTreeSet;
 
 use self::frustum::{Candidate, RegionFrustum};
 use self::seen::Goal;
@@ -33,7 +32,8 @@ pub struct Selected {
 }
 
 impl Query<'_> {
-    /// The objects in a region, in the order of their insertion.
+    /// The objects in a region, in the order of their insertion. A group is given once, as its
+    /// [leader](crate::Scene::leader), and is contained only if none of its members sticks out.
     ///
     /// A surface is visible if it wins one of the region's pixels; a line or point, if nothing hides it there. Lines and
     /// points count by their drawn size, and cover what lies well behind them.
@@ -53,39 +53,14 @@ impl Query<'_> {
     /// # Ok::<(), raypick::Error>(())
     /// ```
     pub fn select(&self, camera: &Camera, region: &Region) -> Vec<Handle> {
-        let mut selected: Vec<_> = self.with_sorted_exclusions(|query| {
-            RegionFrustum::new(query, camera, region)
-                .objects()
-                .iter()
-                .map(|it| (it.instance.order, it.instance.handle))
-                .collect()
-        });
-        selected.sort_unstable_by_key(|&(order, _)| order);
-        selected.into_iter().map(|(_, handle)| handle).collect()
+        self.with_sorted_exclusions(|query| RegionFrustum::new(query, camera, region).leaders())
     }
 
     /// The [`id`](crate::Object::id)s of the objects in a region, from the lowest up. Objects that share an id count as
-    /// one thing, such as a model of several materials: it is contained only if none of them sticks out.
+    /// one thing, such as a model of several materials: it is contained only if none of them sticks out. A group has the
+    /// id of its leader.
     pub fn select_ids(&self, camera: &Camera, region: &Region) -> Vec<u64> {
-        self.with_sorted_exclusions(|query| query.ids_in(camera, region))
-    }
-
-    fn ids_in(&self, camera: &Camera, region: &Region) -> Vec<u64> {
-        let frustum = RegionFrustum::new(*self, camera, region);
-        let selected = frustum.objects();
-        let mut ids: BTreeSet<_> = selected.iter().map(|it| it.instance.object.id).collect();
-        if region.coverage == Coverage::Contained {
-            let inside: BTreeSet<_> = selected.iter().map(|it| it.instance.handle).collect();
-            for instance in self.scene.instances().filter(|&instance| self.takes_part(instance)) {
-                if ids.contains(&instance.object.id)
-                    && !inside.contains(&instance.handle)
-                    && frustum.sticks_out(instance)
-                {
-                    ids.remove(&instance.object.id);
-                }
-            }
-        }
-        ids.into_iter().collect()
+        self.with_sorted_exclusions(|query| RegionFrustum::new(query, camera, region).ids())
     }
 
     /// The triangles, segments, points and sprites in a region, by object. Shapes have none.

@@ -1,0 +1,8 @@
+//! What an editor does with objects: groups, parts, thin things and undoing, through the public API.
+
+#[expect(dead_code, reason = "it also serves the `library` tests")]
+#[path = "../library/support.rs"]
+mod support;
+
+mod groups;
+mod shelf;
