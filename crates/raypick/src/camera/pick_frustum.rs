@@ -2,6 +2,8 @@
 //!
 //! Nothing is divided by w until it has been clipped, so geometry may cross the near plane or pass behind the eye.
 
+use smallvec::SmallVec;
+
 use super::{Camera, Pixel};
 use crate::geometry::ScreenPadding;
 use crate::math::{HalfSpace, Vec3, clip, sides_of};
@@ -118,40 +120,54 @@ impl<'c> PickFrustum<'c> {
         // A linear function is known by its values at the corners, and a point by its weights.
         let world = [0, 1, 2].map(|corner| corners[corner.min(corners.len() - 1)]);
         let relative = world.map(|corner| corner - self.camera.position);
-        let values = |row: HalfSpace| Vec3::from(relative.map(|corner| row.at(corner)));
+        let values = |row: HalfSpace| Vec3::new(row.at(relative[0]), row.at(relative[1]), row.at(relative[2]));
         let ([x, y, w], depth) = (self.rows.map(values), Vec3::from(world.map(|corner| self.depth(corner))));
         let view = sides(self.camera, self.rows, self.window[0], self.window[1]).map(values);
         let ahead = w - Vec3::splat(VANISHING * w.abs().max_element());
-        let clips = view.into_iter().chain([ahead]).chain(cuts.map(|cut| Vec3::from(world.map(|at| cut.at(at)))));
-        if !(x + y + w).is_finite() || clips.clone().any(|clip| clip.max_element() < 0.0) {
-            return None;
+        // Only the clips that pass between its corners matter, and mostly there are none.
+        let mut clips = SmallVec::<[Vec3; 4]>::new();
+        for clip in view.into_iter().chain([ahead]).chain(cuts.map(|cut| Vec3::from(world.map(|at| cut.at(at))))) {
+            if clip.max_element() < 0.0 {
+                return None;
+            } else if !(clip.x >= 0.0 && clip.y >= 0.0 && clip.z >= 0.0) {
+                clips.push(clip);
+            }
         }
+        (x + y + w).is_finite().then_some(())?;
+        let length = |[right, down]: [f64; 2]| (right * right + down * down).sqrt();
         let spot = |weights: Vec3, [right, down]: [f64; 2]| NearestPoint {
             point: world[0] * weights.x + world[1] * weights.y + world[2] * weights.z,
             weights: weights.to_array(),
             pixel: Pixel::Logical([self.pointer[0] + right, self.pointer[1] + down]),
-            pixels: (right * right + down * down).sqrt(),
+            pixels: length([right, down]),
         };
         // The weights at which x and y both vanish.
         let areas = x.cross(y);
         let under = areas / (areas.x + areas.y + areas.z);
-        let is_inside = (0..3).all(|corner| under[corner] >= 0.0) && clips.clone().all(|clip| clip.dot(under) >= 0.0);
+        let is_inside = (0..3).all(|corner| under[corner] >= 0.0) && clips.iter().all(|clip| clip.dot(under) >= 0.0);
         if corners.len() == 3 && is_inside {
             return Some(spot(under.abs(), [0.0; 2]));
         }
         let whole = &[Vec3::X, Vec3::Y, Vec3::Z][..corners.len()];
-        let kept = clip(whole, clips.map(|gradient| HalfSpace { gradient, constant: 0.0 }));
-        let on_sides = sides_of(&kept).take(if kept.len() == 2 { 1 } else { usize::MAX }).map(|ends| {
+        let clipped = (!clips.is_empty())
+            .then(|| clip(whole, clips.iter().map(|&gradient| HalfSpace { gradient, constant: 0.0 })));
+        let (kept, mut nearest) = (clipped.as_deref().unwrap_or(whole), (f64::INFINITY, Vec3::ZERO, [0.0; 2]));
+        for ends in sides_of(kept).take(if kept.len() == 2 { 1 } else { usize::MAX }) {
             let weights = nearest_between(ends, [x, y, w], depth);
-            spot(weights, [x, y].map(|row| row.dot(weights) / w.dot(weights)))
-        });
-        on_sides.filter(|spot| spot.pixels.is_finite()).min_by(|a, b| a.pixels.total_cmp(&b.pixels))
+            let offset = [x.dot(weights) / w.dot(weights), y.dot(weights) / w.dot(weights)];
+            if length(offset) < nearest.0 {
+                nearest = (length(offset), weights, offset);
+            }
+        }
+        nearest.0.is_finite().then(|| spot(nearest.1, nearest.2))
     }
 }
 
 /// The point of a segment whose offset from the pointer is square to the segment on screen, or else its nearer end.
+#[inline(always)]
 fn nearest_between([from, to]: [Vec3; 2], rows: [Vec3; 3], depth: Vec3) -> Vec3 {
-    let [a, b] = [from, to].map(|end| Vec3::from(rows.map(|row| row.dot(end))));
+    let at = |end: Vec3| Vec3::new(rows[0].dot(end), rows[1].dot(end), rows[2].dot(end));
+    let (a, b) = (at(from), at(to));
     // The segment on screen, times both ws.
     let across = Vec3::new(b.x * a.z - a.x * b.z, b.y * a.z - a.y * b.z, 0.0);
     let (before, after) = (-a.dot(across), b.dot(across));
