@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::Collision;
 use crate::bvh::{ConvexRegion, GO_ON, Indexing, STOP};
-use crate::doctor::check_mesh;
+use crate::doctor::is_inside_out;
 use crate::geometry::{Geometry, Shape, is_sound};
 use crate::math::{HalfSpace, Vec3};
 use crate::query::Query;
@@ -83,6 +83,6 @@ impl Windings {
 /// How a closed mesh's triangles are wound, seen from outside.
 fn outward_winding(geometry: &Geometry) -> Option<Winding> {
     let rest = geometry.attributes().filter(|mesh| mesh.triangle_count() <= MOST_CHECKED)?;
-    let report = check_mesh(if let Geometry::Posed(posed) = geometry { posed.skinned() } else { rest });
-    report.closed.then_some(if report.inside_out { Winding::Clockwise } else { Winding::CounterClockwise })
+    let mesh = if let Geometry::Posed(posed) = geometry { posed.skinned() } else { rest };
+    Some(if is_inside_out(mesh)? { Winding::Clockwise } else { Winding::CounterClockwise })
 }

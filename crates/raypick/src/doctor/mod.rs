@@ -32,6 +32,7 @@ mod search;
 
 pub use diagnosis::{Cause, Diagnosis, Outcome};
 pub use evidence::{Landmark, Pointer, Sighting, TheirHit};
+pub(crate) use mesh::is_inside_out;
 pub use mesh::{MeshReport, check_mesh};
 pub use mistake::Mistake;
 

@@ -8,6 +8,7 @@ mod closest;
 mod half_space;
 mod into_matrix;
 mod matrix;
+mod place;
 mod plane;
 mod ray;
 mod scalar;
@@ -21,6 +22,7 @@ pub(crate) use closest::{closest_to_origin, closest_weights, face_normal, weight
 pub(crate) use half_space::HalfSpace;
 pub use into_matrix::IntoMatrix;
 pub use matrix::Matrix4;
+pub(crate) use place::{Place, edge_digest};
 pub use plane::Plane;
 pub(crate) use ray::Cone;
 pub use ray::Ray;

@@ -4,7 +4,7 @@
 //! all the adjacency that is needed, and nothing is worked out for a whole mesh.
 
 use crate::geometry::has_area;
-use crate::math::{Angle, Vec3};
+use crate::math::{Angle, Place, Vec3, edge_digest};
 use crate::query::primitive::Primitive;
 use crate::scene::Handle;
 use crate::tolerance::SAME_COSINE;
@@ -15,14 +15,6 @@ pub(super) struct Edge<'p, 'a> {
     pub primitive: &'p Primitive<'a>,
     /// Two of its corners.
     pub ends: [usize; 2],
-}
-
-/// A stored position. Vertices are told apart by these and not by number, since an STL file repeats each.
-type Place = [u64; 3];
-
-fn place(stored: Vec3) -> Place {
-    // Adding zero turns -0 into 0.
-    (stored + Vec3::ZERO).to_array().map(f64::to_bits)
 }
 
 impl Edge<'_, '_> {
@@ -50,6 +42,26 @@ impl Edge<'_, '_> {
         ])
     }
 
+    /// What is the same for all the users of one edge.
+    fn key(&self) -> (Handle, [Place; 2]) {
+        let Primitive { instance, stored, .. } = self.primitive;
+        (instance.handle, [Place::of(stored[self.ends[0]]), Place::of(stored[self.ends[1]])])
+    }
+
+    /// What tells them apart.
+    fn wing(&self) -> Place {
+        Place::of(self.primitive.stored[self.opposite()])
+    }
+
+    /// Whether it and another user of its edge are two wings of one face, whose bend has at least the cosine `flat`.
+    fn is_smooth_with(&self, other: &Self, flat: f64) -> bool {
+        // Both are taken along the edge in one direction, so their own winding does not matter.
+        let bend = self.normal().zip(other.normal()).map(|(one, other)| -one.dot(other));
+        bend.is_some_and(|cosine| cosine >= flat - SAME_COSINE)
+            && self.wing() != other.wing()
+            && self.face() == other.face()
+    }
+
     fn face(&self) -> Option<u32> {
         Some(self.primitive.instance.object.geometry.attributes()?.face_ids()?[self.primitive.index as usize])
     }
@@ -62,53 +74,42 @@ pub(super) fn real_edges<'p, 'a>(
     crease: Angle,
     is_near: impl Fn(&Edge) -> bool,
 ) -> Vec<Edge<'p, 'a>> {
-    let (mut real, mut sides) = (Vec::new(), Vec::<((Handle, [Place; 2]), Place, Edge)>::new());
+    let (mut real, mut sides) = (Vec::new(), Vec::new());
     for primitive in primitives {
         match primitive.stored[..] {
             [_, _] => real.extend(Some(Edge { primitive, ends: [0, 1] }).filter(&is_near)),
             [a, b, c] => {
-                let places = [a, b, c].map(place);
+                let places = [Place::of(a), Place::of(b), Place::of(c)];
+                let digests = [places[0].digest(), places[1].digest(), places[2].digest()];
                 for [from, to] in [[0, 1], [1, 2], [2, 0]] {
                     let side =
                         Edge { primitive, ends: if places[from] < places[to] { [from, to] } else { [to, from] } };
-                    if is_near(&side) && side.has_area() {
-                        sides.push((
-                            (primitive.instance.handle, side.ends.map(|end| places[end])),
-                            places[side.opposite()],
-                            side,
-                        ));
-                    }
+                    sides.extend(is_near(&side).then(|| (edge_digest(digests[from], digests[to]), side)));
                 }
             }
             _ => {}
         }
     }
-    // Sorting by a hash first spares nearly all the comparisons of whole places.
-    let hash = |places: &[Place; 2]| {
-        places
-            .as_flattened()
-            .iter()
-            .fold(0u64, |hash, &bits| (hash.rotate_left(23) ^ bits).wrapping_mul(0x9e37_79b9_7f4a_7c15))
-    };
-    let mut order: Vec<_> = sides.iter().enumerate().map(|(place, ((_, places), ..))| (hash(places), place)).collect();
-    order.sort_unstable_by_key(|&(hash, _)| hash);
-    for run in order.chunk_by_mut(|a, b| a.0 == b.0) {
-        run.sort_unstable_by_key(|&(_, place)| (sides[place].0, sides[place].1, sides[place].2.primitive.index));
-    }
-    let sides: Vec<_> = order.into_iter().map(|(_, place)| &sides[place]).collect();
+    // Sorting by digest brings the users of each edge together, and spares nearly all the comparisons of whole places.
+    sides.sort_unstable_by_key(|&(digest, _)| digest);
     let flat = libm::cos(crease.to_radians().clamp(0.0, std::f64::consts::PI));
-    for users in sides.chunk_by(|a, b| a.0 == b.0) {
-        // A triangle that is stored twice, once for each face, is still one wing of the edge.
-        let mut wings = users.chunk_by(|a, b| a.1 == b.1).map(|copies| copies[0].2);
-        let is_smooth = match (wings.next(), wings.next(), wings.next()) {
-            (Some(one), Some(other), None) => {
-                // Both are taken along the edge in one direction, so their own winding does not matter.
-                let bend = one.normal().zip(other.normal()).map(|(one, other)| -one.dot(other));
-                bend.is_some_and(|cosine| cosine >= flat - SAME_COSINE) && one.face() == other.face()
+    let mut users = Vec::new();
+    for alike in sides.chunk_by(|a, b| a.0 == b.0) {
+        // On a dense mesh nearly every edge is a smooth one between two triangles.
+        if matches!(alike, [(_, one), (_, other)] if one.key() == other.key() && one.is_smooth_with(other, flat)) {
+            continue;
+        }
+        users.clear();
+        users.extend(alike.iter().map(|&(_, side)| side).filter(Edge::has_area));
+        users.sort_unstable_by_key(|side| (side.key(), side.wing(), side.primitive.index));
+        for users in users.chunk_by(|a, b| a.key() == b.key()) {
+            // A triangle that is stored twice, once for each face, is still one wing of the edge.
+            let mut wings = users.chunk_by(|a, b| a.wing() == b.wing()).map(|copies| copies[0]);
+            if !matches!([wings.next(), wings.next(), wings.next()], [Some(one), Some(other), None] if one.is_smooth_with(&other, flat))
+            {
+                real.extend(users);
             }
-            _ => false,
-        };
-        real.extend(users.iter().filter(|_| !is_smooth).map(|it| it.2));
+        }
     }
     real
 }
