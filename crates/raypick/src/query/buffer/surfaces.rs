@@ -1,6 +1,7 @@
 //! Drawing each object's surface or sprites into a tile, in the way that suits it.
 
 use fearless_simd::{Level, dispatch};
+use smallvec::SmallVec;
 
 use super::cull::{BoxTest, Showing};
 use super::large::Stands;
@@ -12,7 +13,7 @@ use super::{Canvas, Content};
 use crate::bvh::{GO_ON, MAX_COORDINATE, set_bits};
 use crate::camera::PickFrustum;
 use crate::geometry::{Analytic, Billboards, Demand, Form, ScreenPadding, Surface, is_sound};
-use crate::math::{Affine, Vec3};
+use crate::math::{Affine, Plane, Vec3};
 use crate::query::region::grid::Cells;
 use crate::scene::{InstanceRef, Pass, Presence};
 use crate::tolerance::MOST_ROUNDING;
@@ -204,16 +205,21 @@ impl<'a> Subject<'a, '_> {
     /// Casts a ray at each pixel where a cap would win.
     fn caps(&self) {
         let (Self { canvas, tile, instance, .. }, eye) = (*self, self.canvas.camera.position);
-        let planes = || canvas.query.sections_of(instance.object);
+        let bounds = instance.bounds().grown(instance.placement.tie_limit());
+        let bounds = bounds.grown(1e-6 * (bounds.reach() + eye.length()));
+        let crosses = |plane: &&Plane| {
+            !bounds.is_finite()
+                || plane.signed_distance(bounds.center()).abs() <= 0.5 * plane.normal().abs().dot(bounds.size())
+        };
+        let planes: SmallVec<[_; 4]> = canvas.query.sections_of(instance.object).filter(crosses).collect();
+        if planes.is_empty() {
+            return;
+        }
         self.cast_where(|pixel| {
             let ray = canvas.ray(tile.pixel(pixel))?;
-            let is_in_box = |&distance: &f64| {
-                let (point, margin) = (ray.at(distance), 1e-6 * (distance.abs() + eye.length()));
-                let bounds = instance.bounds().grown(margin + instance.placement.tie_limit());
-                point.max(bounds.min).min(bounds.max) == point
-            };
+            let is_in_box = |&distance: &f64| ray.at(distance).max(bounds.min).min(bounds.max) == ray.at(distance);
             let distance =
-                planes().filter_map(|plane| plane.distance_along(&ray)).filter(is_in_box).reduce(f64::min)?;
+                planes.iter().filter_map(|plane| plane.distance_along(&ray)).filter(is_in_box).reduce(f64::min)?;
             Some(tile.view.depth_along(&ray, distance))
         });
     }

@@ -8,7 +8,7 @@ use super::seen::{Goal, Numbers, Seen};
 use crate::bvh::{ConvexRegion, GO_ON, STOP, SpatialTest};
 use crate::camera::{PickFrustum, Pixel};
 use crate::geometry::{Demand, ScreenPadding};
-use crate::math::{Vec3, clip, mean};
+use crate::math::{Vec3, clip, closest_to_origin, mean};
 use crate::query::buffer::{Canvas, Tile, Unburied};
 use crate::query::primitive::{Facing, Primitive};
 use crate::query::region::convex::{self, Bounds, Spot, distance_squared};
@@ -158,11 +158,20 @@ impl<'a, 's> Samples<'a, 's> {
         let is_near = |corner: usize| {
             convex::overlap(convex::grown([spot; 2], self.pixel), [self.canvas.screen.project(own.corners[corner]); 2])
         };
+        // The corners of a sliver are far off, but its neighbours' sides pass close by.
+        let passes_near = |corner: usize, others: &[Vec3]| {
+            let reach = self.pixel * self.frustum.camera.pixel_size_at(point);
+            others.iter().any(|&end| {
+                let side = [own.corners[corner], subject.instance.world_from_stored().point(end)];
+                closest_to_origin(&side.map(|end| end - point)).length() <= reach
+            })
+        };
         // A neighbour that faces the other way is beyond a fold.
         let is_neighbor = |corners: &[Vec3]| match (stored, corners) {
             (&[a, b, c], &[d, e, f]) => {
-                (0..3).any(|corner| corners.contains(&stored[corner]) && is_near(corner))
-                    && self.turn(subject, [a, b, c], point) == self.turn(subject, [d, e, f], point)
+                (0..3).any(|corner| {
+                    corners.contains(&stored[corner]) && (is_near(corner) || passes_near(corner, corners))
+                }) && self.turn(subject, [a, b, c], point) == self.turn(subject, [d, e, f], point)
             }
             _ => false,
         };
