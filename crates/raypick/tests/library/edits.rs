@@ -230,3 +230,39 @@ fn the_cells_are_given_back_once_there_is_a_tree() {
     let held = allocation_counter::measure(|| earn_tree(&mesh)).bytes_current as usize;
     assert!(held.abs_diff(mesh.index_memory()) < mesh.triangle_count(), "{held} against {}", mesh.index_memory());
 }
+
+#[test]
+fn several_objects_move_in_one_call_up_to_one_that_is_refused() {
+    let mut scene = scene_of((0..40).map(|_| quad(0.4, 0.0)));
+    let handles: Vec<_> = scene.iter().map(|(handle, _)| handle).collect();
+    let to = |x: usize, z: f64| Matrix4::from_translation([x as f64, 0.0, z]);
+    let distances = |scene: &Scene| {
+        let down = |x| scene.cast(&ray(Vec3::new(f64::from(x), 0.1, 0.0), -Vec3::Z)).unwrap();
+        (0..40).map(down).map(|hit| (hit.object, hit.distance)).collect::<Vec<_>>()
+    };
+    let moves = |z| handles.iter().enumerate().map(|(x, &handle)| (handle, to(x, z))).collect::<Vec<_>>();
+    scene.set_transforms(&moves(-2.0)).unwrap();
+    assert_eq!(distances(&scene), handles.iter().map(|&handle| (handle, 2.0)).collect::<Vec<_>>());
+
+    let mut second = moves(-5.0);
+    second[25].1 = to(25, f64::NAN);
+    assert!(scene.set_transforms(&second).is_err());
+    let expected = handles.iter().enumerate().map(|(x, &handle)| (handle, if x < 25 { 5.0 } else { 2.0 }));
+    assert_eq!(distances(&scene), expected.collect::<Vec<_>>());
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_capture_keeps_which_normals_an_edit_has_dropped() {
+    let mut scene = scene_of([quad(4.0, -4.0).with_normals(vec![[0.6, 0.0, 0.8]; 4]).unwrap()]);
+    let handle = scene.iter().next().unwrap().0;
+    // Only the first triangle, at the lower right, uses this vertex.
+    scene.set_positions_at(handle, [1], [[5.0, -4.0, -4.0]]).unwrap();
+    let smooth_normals = [[1.0, -1.0, -4.0], [-1.0, 1.0, -4.0]].map(|point| {
+        let capture = scene.capture(&camera(), camera().project(point).unwrap().pixel()).unwrap();
+        let replay = crate::captures::reopened(&capture).replay();
+        replay.explanation.hit.unwrap().triangle().unwrap().smooth_normal
+    });
+    assert_eq!(smooth_normals[0], None);
+    assert!(smooth_normals[1].unwrap().distance(Vec3::new(0.6, 0.0, 0.8)) < 1e-6);
+}
