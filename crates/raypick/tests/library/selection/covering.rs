@@ -98,3 +98,18 @@ fn the_far_corner_of_a_room_is_not_buried_by_its_walls() {
     assert_eq!(parts(scene.select_vertices(&camera(), &rectangle([390, 190, 410, 210]))), [(0, 0)]);
     assert_eq!(scene.snap(&camera(), pixel(402, 203), Snapping::new()).unwrap().point, Vec3::new(0.0, 0.0, -9.0));
 }
+
+#[test]
+fn every_sliver_of_a_fan_is_seen_and_none_of_the_fan_behind_it() {
+    const SLIVERS: u32 = 3000;
+    let rim = |z: f32| {
+        let turns = (0..=SLIVERS).map(|step| std::f32::consts::TAU * step as f32 / SLIVERS as f32);
+        turns.map(move |angle| [0.25 * -z * angle.cos(), 0.25 * -z * angle.sin(), z])
+    };
+    // Both fans start from one vertex and face the same way. The second is a funnel, whose rim is right behind the first's.
+    let positions: Vec<_> = [[0.0, 0.0, -4.0]].into_iter().chain(rim(-4.0)).chain(rim(-4.4)).collect();
+    let corners = [1, SLIVERS + 2].into_iter().flat_map(|first| first..first + SLIVERS).flat_map(|at| [0, at, at + 1]);
+    let scene = scene_of([Mesh::new(positions, corners.collect::<Vec<_>>()).unwrap()]);
+    let seen = parts(scene.select_primitives(&camera(), &rectangle([300, 100, 500, 300])));
+    assert_eq!(seen, [(0, Vec::from_iter(0..SLIVERS))]);
+}
