@@ -21,6 +21,7 @@ mod select_visible;
 mod skinned;
 mod snap;
 mod sweep;
+mod terrain;
 
 use crate::report::Case;
 
@@ -65,8 +66,10 @@ pub const ROWS: &[Row] = &[
     row("closest", 2.0, closest::against_peers),
     row("overlap", 2.0, overlap::against_peers),
     row("sweep", 2.0, sweep::against_parry),
+    row("terrain", 2.0, terrain::against_parry),
     row("load", 1.0, load::against_readers),
     row("bevy", 100.0, bevy::frame),
     Row { workload: "scaling", floor: None, run: scaling::tenfold },
     Row { workload: "hard", floor: None, run: hard::against_embree },
+    Row { workload: "terrain_views", floor: None, run: terrain::other_views },
 ];

@@ -44,6 +44,7 @@ pub use error::{Error, Result};
 pub use geometry::{AlphaMask, Cutout, TextureFilter, Wrap};
 pub use geometry::{BorrowedMesh, Buffer, Geometry, Indices, IntoPositions, Mesh, Positions, Shape, VertexIndex};
 pub use geometry::{CustomShape, Detail, IntoVectors, SurfaceHit, TriangleHit};
+pub use geometry::{Diagonal, Heightfield};
 pub use geometry::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use geometry::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
 pub use math::{Aabb, Angle, IntoMatrix, Matrix4, Plane, Ray, Scalar, Vec3};

@@ -2,6 +2,7 @@
 
 mod closest;
 mod copies;
+mod heightfield;
 mod overlap;
 mod sweep;
 
@@ -10,6 +11,7 @@ use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 
 pub use self::copies::Copies;
+pub use self::heightfield::Terrain;
 pub use self::overlap::VertexTree;
 use crate::caster::Caster;
 use crate::meshes::Arrays;

@@ -1,9 +1,9 @@
 //! Eight boxes side by side, and what each one holds.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*};
 use glam::Vec3A;
 
-use super::vectors::{Vectors, load};
+use super::vectors::{Vectors, load, padded};
 use crate::math::{Aabb, F32_ROUNDING, Vec3, power_of_two};
 
 /// Children per node, and items per leaf.
@@ -36,6 +36,16 @@ impl Node {
         let (min, max) = ([f32::MAX; WIDTH], [f32::MIN; WIDTH]);
         Self { planes: [min, min, min, max, max, max], children: [Self::NO_CHILD; WIDTH] }
     };
+
+    /// Pads eight boxes, and stores those that are used.
+    #[inline(always)]
+    pub fn of_lanes<S: Simd>(corners: [Vectors<S>; 2], is_used: mask32x8<S>, children: [u32; WIDTH]) -> Self {
+        let (simd, [min, max], mut planes) = (corners[0][0].simd, padded(corners, PADDING as f32), Self::EMPTY.planes);
+        for (plane, lanes) in planes.iter_mut().zip([min[0], min[1], min[2], max[0], max[1], max[2]]) {
+            *plane = is_used.select(lanes, f32x8::load_array_ref(simd, plane)).to_array();
+        }
+        Self { planes, children }
+    }
 
     /// Pads a box, and stores it.
     #[inline]

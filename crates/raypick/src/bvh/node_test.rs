@@ -30,6 +30,7 @@ pub(crate) trait AnyNodeTest {
     fn test_boxes(&self, node: &Node, bound: f32) -> Lanes;
     fn test_primitives(&self, corners: &[CornerLanes], bound: f32) -> Lanes;
     fn bound_for(&self, limit: f64) -> f32;
+    fn search_order(&self) -> Order;
 }
 
 impl<T: NodeTest> AnyNodeTest for T {
@@ -70,6 +71,10 @@ impl<T: NodeTest> AnyNodeTest for T {
 
     fn bound_for(&self, limit: f64) -> f32 {
         if limit == STOP { f32::NEG_INFINITY } else { self.bound(limit) }
+    }
+
+    fn search_order(&self) -> Order {
+        self.order()
     }
 }
 

@@ -17,9 +17,18 @@ pub(crate) fn three_corners<S: Simd>(simd: S, corners: &[CornerLanes]) -> [Vecto
 #[inline(always)]
 pub(crate) fn bounds_of_corners<S: Simd>(simd: S, corners: &[CornerLanes], padding: f32) -> [Vectors<S>; 2] {
     let [a, b, c] = three_corners(simd, corners);
-    let (mut min, mut max, mut size) = (a, a, f32x8::splat(simd, 0.0));
+    let (mut min, mut max) = (a, a);
     for axis in 0..3 {
         (min[axis], max[axis]) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
+    }
+    padded([min, max], padding)
+}
+
+/// Eight boxes, each moved out by a share of its largest coordinate.
+#[inline(always)]
+pub(super) fn padded<S: Simd>([min, max]: [Vectors<S>; 2], padding: f32) -> [Vectors<S>; 2] {
+    let mut size = f32x8::splat(min[0].simd, 0.0);
+    for axis in 0..3 {
         size = size.max(max[axis]).max(-min[axis]);
     }
     let pad = size.mul_add(padding, f32::MIN_POSITIVE);

@@ -99,7 +99,10 @@ fn write_place(f: &mut Formatter<'_>, hit: &Hit) -> fmt::Result {
     write!(f, ", {} away", Rounded(hit.distance))?;
     let side = if hit.front_face { "" } else { "the back of " };
     match hit.detail {
-        Detail::Triangle(triangle) => write!(f, ", on {side}triangle {}", triangle.index),
+        Detail::Triangle(triangle) => {
+            write!(f, ", on {side}triangle {}", triangle.index)?;
+            triangle.cell.map_or(Ok(()), |[column, row]| write!(f, " of cell ({column}, {row})"))
+        }
         Detail::Cap(_) => write!(f, ", on {side}a section's cap"),
         _ if !hit.front_face => f.write_str(", from behind"),
         _ => Ok(()),

@@ -101,7 +101,7 @@ pub struct Cutout {
     pub cutoff: f64,
     /// The material's own alpha.
     pub factor: f64,
-    /// The texture's alpha. It needs a mesh with UVs, or sprites.
+    /// The texture's alpha. It needs a mesh with UVs, a heightfield or sprites.
     pub mask: Option<AlphaMask>,
     /// What lies beyond 0..1, along u and along v.
     pub wrap: [Wrap; 2],
@@ -164,16 +164,17 @@ impl Cutout {
         require(self.factor.is_finite(), "the cut-out's factor", "is not finite", self.factor)?;
         let finite = self.uv_transform.as_flattened().iter().all(|entry| entry.is_finite());
         require(finite, "the cut-out's UV transform", "is not finite", self.uv_transform)?;
-        let has_uvs = matches!(geometry, Geometry::Sprites(_)) || geometry.attributes().and_then(Mesh::uvs).is_some();
-        require(self.mask.is_none() || has_uvs, "the cut-out's mask", "needs a mesh with UVs, or sprites", geometry)
+        let problem = "needs a mesh with UVs, a heightfield or sprites";
+        require(self.mask.is_none() || geometry.has_uvs(), "the cut-out's mask", problem, geometry)
     }
 
-    /// The alpha at a crossing of `mesh`, or of a shape.
-    pub(crate) fn alpha(&self, mesh: Option<&Mesh>, local: &LocalHit) -> f64 {
-        let Some((mesh, on)) = mesh.zip(local.triangle) else { return self.factor };
-        let vertex_alpha = |alphas: &[f32]| mesh.interpolate::<1>(alphas.as_chunks().0, local.primitive, on.weights)[0];
-        let mask_alpha = |uvs| self.mask_alpha(mesh.interpolate(uvs, local.primitive, on.weights));
-        self.factor * mesh.alphas().map_or(1.0, vertex_alpha) * mesh.uvs().map_or(1.0, mask_alpha)
+    /// The alpha at a crossing of a surface.
+    pub(crate) fn alpha(&self, geometry: &Geometry, local: &LocalHit) -> f64 {
+        let Some(on) = local.triangle else { return self.factor };
+        let vertex_alpha =
+            |mesh: &Mesh| Some(mesh.interpolate::<1>(mesh.alphas()?.as_chunks().0, local.primitive, on.weights)[0]);
+        let mask_alpha = geometry.uv(local.primitive, on.weights).map_or(1.0, |uv| self.mask_alpha(uv));
+        self.factor * geometry.attributes().and_then(vertex_alpha).unwrap_or(1.0) * mask_alpha
     }
 
     /// The mask's alpha at some texture coordinates; 1 with no mask.

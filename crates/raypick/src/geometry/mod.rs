@@ -6,6 +6,7 @@
 mod borrowed;
 mod buffer;
 mod cutout;
+mod heightfield;
 mod indices;
 mod interface;
 mod list;
@@ -24,6 +25,7 @@ mod triangle;
 pub use borrowed::BorrowedMesh;
 pub use buffer::{Buffer, IntoVectors};
 pub use cutout::{AlphaMask, Cutout, TextureFilter, Wrap};
+pub use heightfield::{Diagonal, Heightfield};
 pub(crate) use indices::check_range;
 pub use indices::{Indices, VertexIndex};
 pub(crate) use interface::{Analytic, Billboards, Corners, Form, Primitives, Rim, ScreenPadding, Surface};
@@ -60,6 +62,8 @@ pub enum Geometry {
     Points(Points),
     /// Rectangles that face the camera.
     Sprites(Sprites),
+    /// Terrain, from a grid of heights.
+    Heightfield(Heightfield),
     /// A kind that exists only to show how little a new one needs.
     #[cfg(test)]
     Toy(toy::Staircase),
@@ -79,6 +83,7 @@ impl Geometry {
             Self::Shape(shape) => shape,
             Self::Lines(lines) => &*lines.list,
             Self::Points(points) | Self::Sprites(Sprites { points, .. }) => &*points.list,
+            Self::Heightfield(field) => field.primitives(),
             #[cfg(test)]
             Self::Toy(toy) => toy,
         }
@@ -114,12 +119,26 @@ impl Geometry {
         }
     }
 
+    /// Whether its hits have texture coordinates that a cut-out's mask can be read at.
+    pub(crate) fn has_uvs(&self) -> bool {
+        matches!(self, Self::Sprites(_) | Self::Heightfield(_)) || self.attributes().and_then(Mesh::uvs).is_some()
+    }
+
+    /// Those at a point of one of its triangles.
+    pub(crate) fn uv(&self, triangle: u32, weights: [f64; 3]) -> Option<[f64; 2]> {
+        match self {
+            Self::Heightfield(field) => Some(field.uv(triangle, weights)),
+            _ => self.attributes().and_then(|mesh| Some(mesh.interpolate(mesh.uvs()?, triangle, weights))),
+        }
+    }
+
     /// The details of one of its hits.
     #[inline(always)]
     pub(crate) fn describe(&self, local: &LocalHit, world_from_local: &Affine) -> Detail {
         match self {
             Self::Mesh(mesh) => mesh.describe(local, world_from_local),
             Self::Posed(posed) => posed.describe(local, world_from_local),
+            Self::Heightfield(field) => field.describe(local),
             _ => local.plain_detail(),
         }
     }
@@ -127,7 +146,7 @@ impl Geometry {
     /// How many vertices it has, if they can be moved.
     pub(crate) fn movable_vertices(&self) -> Option<usize> {
         match self {
-            Self::Shape(_) => None,
+            Self::Shape(_) | Self::Heightfield(_) => None,
             _ => Some(self.attributes().map_or(self.primitives(), |mesh| mesh.triangles()).vertex_count()),
         }
     }
@@ -152,6 +171,13 @@ impl Geometry {
         }
     }
 
+    /// Changes it, if it is a heightfield.
+    pub(crate) fn edit_heightfield(&mut self, edit: impl FnOnce(&mut Heightfield)) {
+        if let Self::Heightfield(field) = self {
+            edit(field);
+        }
+    }
+
     /// Takes the vertices and the index of another of its kind, or with `None` lets go of those that it has. It keeps what is
     /// its own: its pose, its drawn size or its anchor.
     pub(crate) fn share(&mut self, other: Option<&Self>) {
@@ -165,6 +191,8 @@ impl Geometry {
                 Self::Points(points) | Self::Sprites(Sprites { points, .. }),
                 Some(Self::Points(other) | Self::Sprites(Sprites { points: other, .. })),
             ) => points.list = other.list.clone(),
+            (Self::Heightfield(field), Some(Self::Heightfield(other))) => *field = other.clone(),
+            (Self::Heightfield(field), _) => *field = Heightfield::empty(),
             (Self::Mesh(mesh), _) => *mesh = Mesh::empty(),
             (Self::Lines(lines), _) => lines.list = Arc::default(),
             (Self::Points(points) | Self::Sprites(Sprites { points, .. }), _) => points.list = Arc::default(),

@@ -46,14 +46,16 @@ pub struct TriangleHit {
     pub face: Option<u32>,
     /// The interpolated vertex normal, if the mesh has them: of unit length, in world space.
     pub smooth_normal: Option<Vec3>,
-    /// The interpolated texture coordinates, if the mesh has them.
+    /// The interpolated texture coordinates, if the mesh has them. A heightfield always does.
     pub uv: Option<[f64; 2]>,
+    /// The column and the row of its cell, on a [`Heightfield`](crate::Heightfield).
+    pub cell: Option<[u32; 2]>,
 }
 
 impl TriangleHit {
     #[inline]
     pub(crate) fn new(index: u32, barycentric: [f64; 3]) -> Self {
-        Self { index, barycentric, face: None, smooth_normal: None, uv: None }
+        Self { index, barycentric, face: None, smooth_normal: None, uv: None, cell: None }
     }
 }
 

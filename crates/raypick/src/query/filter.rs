@@ -133,7 +133,7 @@ impl<'a> Query<'a> {
             return Err(Rejection::CulledFace);
         }
         let cutout = object.cutout.as_ref().filter(|_| world_hit.cap.is_none());
-        cutout.map_or(Ok(()), |cutout| opaque(cutout, cutout.alpha(object.geometry.attributes(), &world_hit.local)))
+        cutout.map_or(Ok(()), |cutout| opaque(cutout, cutout.alpha(&object.geometry, &world_hit.local)))
     }
 
     /// Whether a line, a point or a sprite is drawn at some texture coordinates.

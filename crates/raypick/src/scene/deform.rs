@@ -1,8 +1,8 @@
-//! New vertex positions and normals, for every object that shares the geometry.
+//! New vertex positions, normals and heights, for every object that shares the geometry.
 
 use super::{Fit, Handle, Scene};
 use crate::error::{Error, Result, require, require_length};
-use crate::geometry::{Geometry, IntoPositions, IntoVectors, check_range};
+use crate::geometry::{Geometry, Heightfield, IntoPositions, IntoVectors, check_range};
 use crate::math::{Scalar, Vec3};
 
 impl Scene {
@@ -97,6 +97,59 @@ impl Scene {
         let changes = vertices.iter().copied().zip(normals.iter().copied());
         self.edit_shared(handle, |geometry| geometry.edit_mesh(|mesh| mesh.set_normals_at(changes)));
         Ok(())
+    }
+
+    /// Replaces a rectangle of a [`Heightfield`]'s heights, for the objects that [`set_positions`](Self::set_positions) would
+    /// move. `corner` is the column and the row of the first, `size` is how many columns and rows there are, and they come
+    /// row by row. If they are refused, nothing changes.
+    ///
+    /// This takes time only for what it touches. But the first edit after you have kept a clone or a shared buffer copies the
+    /// heights, so that yours stay as they were.
+    ///
+    /// ```
+    /// use raypick::{Heightfield, Matrix4, Ray, Scene};
+    ///
+    /// let mut scene = Scene::new();
+    /// let ground = scene.insert(Heightfield::new([9, 9], vec![0.0; 81])?, Matrix4::IDENTITY)?;
+    /// scene.set_heights(ground, [3, 4], [2, 2], [5.0; 4])?;
+    ///
+    /// let hit = scene.cast(&Ray::new([3.5, 9.0, 4.25], [0.0, -1.0, 0.0])?).unwrap();
+    /// assert_eq!(hit.point.y, 5.0);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn set_heights(
+        &mut self,
+        handle: Handle,
+        corner: [u32; 2],
+        size: [u32; 2],
+        heights: impl AsRef<[f32]>,
+    ) -> Result<()> {
+        let heights = heights.as_ref();
+        let vertices = self.heightfield(handle)?.check_heights(corner, size, heights)?;
+        self.edit_shared(handle, |geometry| geometry.edit_heightfield(|field| field.set_heights(&vertices, heights)));
+        Ok(())
+    }
+
+    /// As [`set_heights`](Self::set_heights), for a rectangle of cells: each becomes a hole, or stops being one.
+    pub fn set_holes(
+        &mut self,
+        handle: Handle,
+        corner: [u32; 2],
+        size: [u32; 2],
+        holes: impl AsRef<[bool]>,
+    ) -> Result<()> {
+        let holes = holes.as_ref();
+        let cells = self.heightfield(handle)?.check_holes(corner, size, holes)?;
+        self.edit_shared(handle, |geometry| geometry.edit_heightfield(|field| field.set_holes(&cells, holes)));
+        Ok(())
+    }
+
+    /// An object's heightfield, as the edits so far have left it. An object of another kind is an error.
+    pub fn heightfield(&self, handle: Handle) -> Result<&Heightfield> {
+        match self.geometry(handle)? {
+            Geometry::Heightfield(field) => Ok(field),
+            other => Err(Error::invalid("the object's geometry", "is not a heightfield", other)),
+        }
     }
 
     fn geometry(&self, handle: Handle) -> Result<&Geometry> {

@@ -3,10 +3,14 @@
 use super::answers::RecordedShape;
 use super::buffers::{Packer, Unpacker};
 use super::error::Result;
-use super::object::{read_plane, write_plane};
+use super::object::{mirrored, read_plane, write_plane};
 use super::schema::{self, Geometry as Saved, Real, Vertices};
-use crate::geometry::{Geometry, Indices, Lines, Mesh, Points, Positions, Shape, SpriteSize, Sprites};
+use crate::geometry::{
+    Diagonal, Geometry, Heightfield, Indices, Lines, Mesh, Points, Positions, Shape, SpriteSize, Sprites,
+};
 use crate::math::{Aabb, Vec3};
+
+mirrored!(Diagonal: Main, Anti, AlternatingMain, AlternatingAnti);
 
 pub(super) fn write<'a>(geometry: &'a Geometry, packer: &mut Packer<'a>) -> Result<Saved> {
     Ok(match geometry {
@@ -34,6 +38,13 @@ pub(super) fn write<'a>(geometry: &'a Geometry, packer: &mut Packer<'a>) -> Resu
                 SpriteSize::World(sides) => schema::SpriteSize::World(sides),
             },
             anchor: sprites.anchor(),
+        },
+        Geometry::Heightfield(field) => Saved::Heightfield {
+            size: field.size(),
+            heights: packer.shared(field.heights())?,
+            spacing: field.spacing(),
+            diagonal: field.diagonal().into(),
+            holes: field.hole_bits().map(|bits| packer.shared(bits)).transpose()?,
         },
         Geometry::Shape(shape) => write_shape(shape),
         #[cfg(test)]
@@ -117,6 +128,13 @@ pub(super) fn read(geometry: &Saved, unpacker: &mut Unpacker) -> Result<Geometry
                 schema::SpriteSize::World(sides) => SpriteSize::World(sides),
             };
             Sprites::new(Positions::around(origin, unpacker.get(offsets)?)?, size)?.with_anchor(anchor).into()
+        }
+        Saved::Heightfield { size, heights, spacing, diagonal, holes } => {
+            let mut field = Heightfield::new(size, unpacker.get(heights)?)?.with_spacing(spacing)?;
+            if let Some(holes) = holes {
+                field = field.with_hole_bits(unpacker.get(holes)?)?;
+            }
+            field.with_diagonal(diagonal.into()).into()
         }
         Saved::Plane(ref plane) => Shape::Plane(read_plane(plane)?).into(),
         Saved::Triangle(corners) => Shape::triangle(corners).into(),

@@ -54,6 +54,7 @@ impl<'a> Instances<'a> {
                 sizes.try_fold(0, |most, triangles| triangles.map(|triangles| triangles.len().max(most)))?
             }
             (_, Geometry::Mesh(mesh)) => mesh.triangle_count(),
+            (_, Geometry::Heightfield(field)) => field.triangle_count(),
             (_, Geometry::Lines(lines)) => lines.segment_count(),
             (_, Geometry::Points(points)) => points.point_count(),
             (_, Geometry::Sprites(sprites)) => sprites.points.point_count(),

@@ -25,6 +25,8 @@ macro_rules! mirrored {
     };
 }
 
+pub(super) use mirrored;
+
 mirrored!(Presence: Visible, Hidden, PickOnly, Blocker);
 mirrored!(Sides: Both, Front, Back);
 mirrored!(Wrap: Repeat, MirroredRepeat, ClampToEdge);

@@ -111,11 +111,10 @@ impl Mesh {
     fn with_attributes(&self, index: u32, barycentric: [f64; 3], world_from_local: &Affine) -> Detail {
         let normal = self.normals().map(|normals| Vec3::of(self.interpolate(normals, index, barycentric)));
         Detail::Triangle(TriangleHit {
-            index,
-            barycentric,
             face: self.face_ids().map(|ids| ids[index as usize]),
             smooth_normal: normal.and_then(|normal| world_from_local.normal(normal).normalized()),
             uv: self.uvs().map(|uvs| self.interpolate(uvs, index, barycentric)),
+            ..TriangleHit::new(index, barycentric)
         })
     }
 }

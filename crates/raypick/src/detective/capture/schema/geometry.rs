@@ -19,6 +19,7 @@ pub enum Geometry {
     Lines { vertices: Vertices, width: f64 },
     Points { vertices: Vertices, size: f64 },
     Sprites { origin: Point, offsets: usize, size: SpriteSize, anchor: [f64; 2] },
+    Heightfield { size: [u32; 2], heights: usize, spacing: [f32; 2], diagonal: Diagonal, holes: Option<usize> },
     Plane(Plane),
     Triangle([Point; 3]),
     Box { min: Point, max: Point },
@@ -36,6 +37,15 @@ pub enum Geometry {
 pub enum SpriteSize {
     Pixels([f64; 2]),
     World([f64; 2]),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Diagonal {
+    Main,
+    Anti,
+    AlternatingMain,
+    AlternatingAnti,
 }
 
 /// All that a caller's shape answered.
