@@ -41,7 +41,7 @@ mod tolerance;
 pub use bvh::Indexing;
 pub use camera::{Camera, ClipSpace, DepthRange, Lens, Pixel, ScreenPoint, Viewport};
 pub use error::{Error, Result};
-pub use geometry::{AlphaMask, Cutout, TextureFilter, Wrap};
+pub use geometry::{AlphaMask, Cutout, TextureFilter, VertexLayout, Wrap};
 pub use geometry::{BorrowedMesh, Buffer, Geometry, Indices, IntoPositions, Mesh, Positions, Shape, VertexIndex};
 pub use geometry::{CustomShape, Detail, IntoVectors, SurfaceHit, TriangleHit};
 pub use geometry::{Diagonal, Heightfield};

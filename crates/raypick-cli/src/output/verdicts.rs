@@ -105,6 +105,7 @@ fn rule_name(rule: TieRule) -> &'static str {
         TieRule::Priority => "priority",
         TieRule::NearerOnScreen => "nearer_on_screen",
         TieRule::LineOrPoint => "line_or_point",
+        TieRule::Thin => "thin",
         TieRule::FrontFace => "front_face",
         _ => "order",
     }

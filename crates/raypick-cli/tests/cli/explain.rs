@@ -95,12 +95,12 @@ fn a_replay_fails_on_another_answer_and_on_a_file_that_it_cannot_use() {
     let text = fs::read_to_string(folder.path("it.raypick")).unwrap();
     let folder = folder
         .with("moved", text.replace("[450.0,200.0]", "[550.0,200.0]"))
-        .with("newer", text.replace("\"version\":1", "\"version\":2"))
+        .with("newer", text.replace("\"version\":2", "\"version\":3"))
         .with("cut", &text[..text.len() / 2]);
     let moved = folder.run("replay moved");
     moved.assert_fails(1, "moved: the answer differs from the recorded one, which was Near");
     assert!(moved.out.contains("Wall"));
-    folder.run("replay newer").assert_fails(1, "newer: this capture has version 2");
+    folder.run("replay newer").assert_fails(1, "newer: this capture has version 3");
     folder.run("replay cut").assert_fails(1, "cut: this capture is damaged: it is cut short");
     folder.run("replay windmill.gltf").assert_fails(1, "windmill.gltf: this is not a raypick capture");
     folder.run("replay absent").assert_fails(1, "absent: ");

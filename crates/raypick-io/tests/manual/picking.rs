@@ -1,4 +1,4 @@
-//! The pages on animation, engines, files, lines and points, and selection.
+//! The pages on animation, engines, files, lines and points, objects, and selection.
 
 use glam::Mat4;
 use glam::camera::rh::proj::vulkan::perspective;
@@ -98,5 +98,85 @@ fn a_region_selects_and_a_dragged_object_snaps_to_another() -> Outcome {
 
     assert_eq!((seen, x_ray), (vec![dragged], vec![dragged, behind]));
     assert_eq!(moves, [(dragged, Vec3::new(1.0, 1.0, -8.0))]);
+    Ok(())
+}
+
+#[test]
+fn interleaved_vertices_make_a_tree_of_two_materials() -> Outcome {
+    let (mut scene, camera, pointer) = (Scene::new(), camera(), Pixel::physical(375, 160));
+    let vertex = |[x, y, z]: [f32; 3]| [x, y, z, 0.0, 0.0, 1.0, 0.5 + 0.5 * x, 0.5 + 0.5 * y];
+    let (vertices, indices) = (CORNERS.map(vertex).concat(), TRIANGLES);
+    let (leaf_mask, world_from_tree) = (AlphaMask::new(2, 1, [255, 0])?, at(0.0, 0.0, -4.0));
+
+    let layout = VertexLayout::new(32).with_normal(12).with_uv(24); // a position, a normal and a UV
+    let mesh = Mesh::interleaved(&vertices, layout, indices)?;
+
+    let bark = ObjectPart::new(0..1).with_sides(Sides::Front);
+    let leaves = ObjectPart::new(1..2).with_cutout(Cutout::below(0.5).with_mask(leaf_mask));
+    let tree = scene.insert(Object::new(mesh).with_parts([bark, leaves]), world_from_tree)?;
+
+    let material = scene.pick(&camera, pointer).and_then(|hit| hit.part); // Some(1), on the leaves
+
+    let part_at = |scene: &Scene, y| scene.pick(&camera, Pixel::physical(425, y)).map(|hit| hit.part);
+    assert_eq!((material, part_at(&scene, 160), part_at(&scene, 240)), (Some(1), None, Some(Some(0))));
+    let new_parts = [ObjectPart::new(0..2)];
+    scene.modify(tree, |object| object.parts = new_parts.into_iter().collect())?;
+    assert_eq!(part_at(&scene, 160), Some(Some(0)));
+    Ok(())
+}
+
+#[test]
+fn a_lamp_of_two_objects_is_clicked_and_moved_as_one() -> Outcome {
+    let (mut scene, camera, pointer) = (Scene::new(), camera(), Pixel::physical(400, 100));
+    let post_shape = Shape::cuboid([-0.1, 0.0, -0.1], [0.1, 1.5, 0.1]);
+    let shade_shape = Shape::sphere([0.0, 2.0, 0.0], 0.5);
+    let (world_from_lamp, moved) = (at(0.0, 0.0, -4.0), at(3.0, 0.0, -4.0));
+
+    let post = scene.insert(post_shape, world_from_lamp)?;
+    let shade = scene.insert(Object::new(shade_shape).with_group(post), world_from_lamp)?;
+
+    let clicked = scene.pick(&camera, pointer).map(|hit| scene.leader(hit.object)); // the post, even on the shade
+    for member in scene.members(shade) {
+        scene.set_transform(member, moved)?;
+    }
+
+    assert_eq!((clicked, [post, shade].map(|it| scene.transform(it))), (Some(post), [Some(moved); 2]));
+    Ok(())
+}
+
+#[test]
+fn a_finger_picks_a_pole_and_the_ground_gives_a_pivot() -> Outcome {
+    let (mut scene, camera, pointer) = (Scene::new(), camera(), Pixel::physical(392, 250));
+    let ground = Object::new(Shape::Plane(Plane::new([0.0, -2.0, 0.0], Vec3::Y)?)).with_presence(Presence::Blocker);
+    scene.insert(ground, Matrix4::IDENTITY)?;
+    let (pole_shape, mut pivot) = (Shape::cuboid([0.0, -2.0, -4.1], [0.1, 0.0, -4.0]), Vec3::ZERO);
+
+    let pole = scene.insert(Object::new(pole_shape).with_thin(true), Matrix4::IDENTITY)?;
+
+    let finger = Options::new().with_surface_radius(12);
+    let hit = scene.query(finger).pick(&camera, pointer); // the pole, from 8 pixels beside it
+
+    if let Some(hit) = scene.pick_drawn(&camera, pointer) {
+        pivot = hit.point;
+    }
+
+    assert_eq!(hit.map(|hit| (hit.object, hit.pixels.round())), Some((pole, 8.0)));
+    assert_near(pivot, [-0.32, -2.0, -8.0]);
+    Ok(())
+}
+
+#[test]
+fn a_deletion_is_undone_until_it_is_forgotten() -> Outcome {
+    let (mut scene, barrel) = one_square();
+
+    scene.shelve(barrel)?;  // delete, and redo
+    scene.restore(barrel)?; // undo
+
+    assert_eq!(scene.pick(&camera(), Pixel::physical(400, 200)).unwrap().object, barrel);
+
+    scene.shelve(barrel)?;
+    scene.remove(barrel);   // the deletion has dropped out of the history
+
+    assert!(scene.is_empty() && scene.restore(barrel).is_err());
     Ok(())
 }

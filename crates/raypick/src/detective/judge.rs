@@ -86,7 +86,9 @@ impl<'a> Judge<'a> {
             return (self.within_reach(instance, &hit), Some(hit));
         }
         // That the far side of a solid is culled says less than what became of its near side.
-        let is_drawn = |at: &&Collision| !self.query.culls(instance.object, at.hit.front_face);
+        let is_drawn = |Collision { hit, .. }: &&Collision| {
+            !self.query.culls_side(instance.object.sides_at(hit.primitive()), hit.front_face)
+        };
         if let Some(Collision { hit, verdict }) = ahead.clone().find(is_drawn).or(ahead.clone().next()) {
             return (verdict.clone(), Some(*hit));
         }
@@ -138,9 +140,10 @@ impl<'a> Judge<'a> {
             Rejection::Filter => Verdict::Filtered { by: Filter::Callback },
             Rejection::CulledFace => Verdict::BackFace,
             Rejection::Section(plane) => Verdict::SectionClipped { plane, gap: -plane.signed_distance(hit.point) },
-            Rejection::CutOut { alpha } => {
-                Verdict::CutOut { alpha, cutoff: instance.object.cutout.as_ref().map_or(0.0, |cutout| cutout.cutoff) }
-            }
+            Rejection::CutOut { alpha } => Verdict::CutOut {
+                alpha,
+                cutoff: instance.object.cutout_at(hit.primitive()).map_or(0.0, |cutout| cutout.cutoff),
+            },
             Rejection::Behind(occluder) => self.behind(occluder, hit),
         }
     }

@@ -26,6 +26,7 @@ impl Judge<'_> {
         else {
             return (if has_substance(instance) { Verdict::BehindCamera } else { Verdict::NoGeometry }, None);
         };
+        let nearest = Hit { part: instance.object.part_at(nearest.primitive()), ..nearest };
         let cut = drawn.sections.iter().find(|plane| plane.signed_distance(nearest.point) < 0.0);
         let excuse = self.clipping(&nearest);
         let excuse = excuse.or_else(|| Some(self.rejection(instance, &nearest, Rejection::Section(*cut?))));
@@ -75,9 +76,9 @@ impl Judge<'_> {
     }
 }
 
-/// An object with no part cut, culled or cut out; and whether a box had to stand in for it.
+/// An object with nothing cut, culled or cut out; and whether a box had to stand in for it.
 pub(super) fn measurable(object: &Object) -> (Object, bool) {
-    let mut whole = Object { sections: Vec::new(), cutout: None, sides: Sides::Both, ..object.clone() };
+    let mut whole = Object { sections: Vec::new(), ..object.bare() };
     let to_box = object.geometry.form().analytic().is_some_and(|it| it.surface() == Surface::RaysOnly);
     if to_box {
         // An endless box has no faces to measure to.

@@ -18,16 +18,25 @@ impl<'a> Judge<'a> {
         if won == *hit {
             return Verdict::Picked;
         }
-        let winner_rank = self.winner_rank.get_or_init(|| self.rank(winner, &won, true));
+        // A thin object that wins from beside the pointer is not what hides another.
+        if won.pixels > 0.0
+            && self.query.is_thin(instance.object)
+            && let Some((front, at)) = self.query.before_thin(&(instance, *hit), &self.ray, &self.frustum)
+        {
+            return Verdict::Occluded { by: self.question.subject(front), gap: hit.distance - at.distance };
+        }
+        let rank = |on: InstanceRef, hit, exact| self.rank(on, hit, exact).with_thin(self.query.is_thin(on.object));
+        let winner_rank = self.winner_rank.get_or_init(|| rank(winner, &won, true));
         // The exact rank takes a search of the object, which is spared where it would lose even with the most rounding.
-        let outcome = Some(winner_rank.compare(&self.rank(instance, hit, false)))
+        let outcome = Some(winner_rank.compare(&rank(instance, hit, false)))
             .filter(|&outcome| outcome == (Ordering::Less, Rule::Nearer))
-            .unwrap_or_else(|| winner_rank.compare(&self.rank(instance, hit, true)));
+            .unwrap_or_else(|| winner_rank.compare(&rank(instance, hit, true)));
         let (rival, gap) = (self.question.subject(winner), hit.distance - won.distance);
         let rule = match outcome {
             // One that would win against the winner alone is plainly behind a third, which ties with the winner.
             (Ordering::Greater, _) | (_, Rule::Overlay | Rule::Nearer) => return Verdict::Occluded { by: rival, gap },
             (_, Rule::LineOrPoint) => TieRule::LineOrPoint,
+            (_, Rule::Thin) => TieRule::Thin,
             (_, Rule::NearerOnScreen) => TieRule::NearerOnScreen,
             (_, Rule::Priority) => TieRule::Priority,
             (_, Rule::InsertedFirst) => TieRule::InsertedFirst,

@@ -56,6 +56,7 @@ impl Finding {
                 TieRule::InsertedFirst => write!(f, "{it} is as near as {to}, which was inserted first"),
                 TieRule::NearerOnScreen => write!(f, "{it} is within reach, but {to} is nearer to the pointer"),
                 TieRule::LineOrPoint => write!(f, "{it} is within reach, but a line or point of {to} comes first"),
+                TieRule::Thin => write!(f, "{it} is within reach, but {to} is thin and comes first"),
                 TieRule::FrontFace => write!(f, "{it} has a front face at the same distance, which comes first"),
                 TieRule::LowerPrimitive => {
                     write!(f, "{it} has a lower primitive at the same distance, which comes first")

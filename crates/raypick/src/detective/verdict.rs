@@ -156,6 +156,8 @@ pub enum TieRule {
     FrontFace,
     /// At one distance on one object, the lower primitive wins.
     LowerPrimitive,
+    /// A [`thin`](crate::Object::thin) object within the surface radius wins over what lies behind it.
+    Thin,
 }
 
 /// What leaves an object out of a query.

@@ -31,7 +31,7 @@ pub use indices::{Indices, VertexIndex};
 pub(crate) use interface::{Analytic, Billboards, Corners, Form, Primitives, Rim, ScreenPadding, Surface};
 pub(crate) use list::{List, TriangleFlight};
 pub(crate) use local_hit::{HitSink, LocalCast, LocalHit, OnTriangle};
-pub use mesh::Mesh;
+pub use mesh::{Mesh, VertexLayout};
 pub use positions::{IntoPositions, Positions};
 pub use screen::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
 pub use shape::{CustomShape, Shape};

@@ -76,22 +76,34 @@ impl<'a> Query<'a> {
         self.admit(instance).is_ok() && instance.object.presence != Presence::Blocker && !instance.has_collapsed()
     }
 
-    /// Whether one side of an object's surface is culled.
+    /// Whether one side of a face is culled, given which are drawn.
     #[inline]
-    pub(crate) fn culls(&self, object: &Object, front_face: bool) -> bool {
-        self.options.faces == Faces::Drawn && object.sides == if front_face { Sides::Back } else { Sides::Front }
+    pub(crate) fn culls_side(&self, drawn: Sides, front_face: bool) -> bool {
+        self.options.faces == Faces::Drawn && drawn == if front_face { Sides::Back } else { Sides::Front }
     }
 
-    /// Whether either side is.
+    /// The same for a shape or a cap. A triangle may be in a part, so it takes [`Object::sides_at`].
+    #[inline]
+    pub(super) fn culls(&self, object: &Object, front_face: bool) -> bool {
+        self.culls_side(object.sides, front_face)
+    }
+
+    /// Whether the face that a hit is on is culled.
+    #[inline(always)]
+    pub(super) fn culls_hit(&self, hit: &WorldHit) -> bool {
+        self.culls_side(hit.instance.object.sides_at(hit.number()), hit.local.front_face)
+    }
+
+    /// Whether any face of an object may be culled.
     #[inline]
     pub(super) fn culls_any(&self, object: &Object) -> bool {
-        self.culls(object, true) || self.culls(object, false)
+        self.options.faces == Faces::Drawn && object.has_culled_side()
     }
 
     /// Whether culling is the only rule that can turn down a hit on an admitted object.
     #[inline]
     pub(super) fn only_culls(&self, object: &'a Object) -> bool {
-        !self.has_sections(object) && object.cutout.is_none() && self.options.filter.is_none()
+        !self.has_sections(object) && !object.has_cutout() && self.options.filter.is_none()
     }
 
     /// Whether a hit on an admitted object counts.
@@ -129,10 +141,10 @@ impl<'a> Query<'a> {
     #[inline]
     pub(super) fn accept_face(&self, world_hit: &WorldHit) -> Result<(), Rejection> {
         let object = world_hit.instance.object;
-        if self.culls(object, world_hit.local.front_face) {
+        if self.culls_hit(world_hit) {
             return Err(Rejection::CulledFace);
         }
-        let cutout = object.cutout.as_ref().filter(|_| world_hit.cap.is_none());
+        let cutout = object.cutout_at(world_hit.number()).filter(|_| world_hit.cap.is_none());
         cutout.map_or(Ok(()), |cutout| opaque(cutout, cutout.alpha(&object.geometry, &world_hit.local)))
     }
 

@@ -35,6 +35,8 @@ pub struct Hit {
     pub pixels: f64,
     /// Whether the ray met the front face.
     pub front_face: bool,
+    /// The number of the [part](crate::Object::parts) that holds its triangle, if one does.
+    pub part: Option<u16>,
     /// What kind of thing was hit, and where on it.
     pub detail: Detail,
 }
@@ -44,7 +46,7 @@ impl Hit {
     pub(super) fn faceless(instance: InstanceRef, point: Vec3, normal: Vec3, distance: f64, detail: Detail) -> Self {
         // Adding zero turns -0 into 0.
         let (object, id, normal) = (instance.handle, instance.object.id, normal + Vec3::ZERO);
-        Self { object, id, point, normal, distance, pixels: 0.0, front_face: true, detail }
+        Self { object, id, point, normal, distance, pixels: 0.0, front_face: true, part: None, detail }
     }
 
     /// The stored corners of its primitive, if it is on one.

@@ -75,7 +75,8 @@ impl<'a> Query<'a> {
     /// What the user sees at a pixel. A pixel outside the viewport has nothing.
     ///
     /// A visible line or point within the [`radius`](Options::radius) comes before the surface under the pixel, and that
-    /// before one within the [`surface_radius`](Options::surface_radius).
+    /// before one within the [`surface_radius`](Options::surface_radius). A [`thin`](crate::Object::thin) object within
+    /// that radius comes before a surface under the pixel that lies behind it.
     pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<Hit> {
         self.pick_heard(camera, pixel, Listener::NOBODY)
     }

@@ -36,8 +36,8 @@ pub struct Options<'a> {
     pub faces: Faces,
     /// How many logical pixels from the pointer a line or a point may be drawn. The default is 5.
     pub radius: f64,
-    /// The same for surfaces and sprites, for fingers and thin parts. It applies only where nothing else is found. The
-    /// default is 0.
+    /// The same for surfaces and sprites, for fingers and thin parts. It applies only where nothing else is found,
+    /// unless the object is marked as [`thin`](crate::Object::thin). The default is 0.
     pub surface_radius: f64,
     /// The least and greatest distance that count, within the ray's own range.
     pub range: [f64; 2],

@@ -8,7 +8,7 @@ use crate::bvh::{ConvexRegion, GO_ON, Overlap, STOP, SpatialTest};
 use crate::camera::Camera;
 use crate::geometry::{Corners, Demand, Primitives, has_area};
 use crate::math::{HalfSpace, Vec3, mean};
-use crate::scene::InstanceRef;
+use crate::scene::{InstanceRef, Sides};
 use crate::tolerance::{TOUCH, VANISHING};
 
 #[derive(Clone)]
@@ -109,22 +109,28 @@ impl<'a> Query<'a> {
     pub(super) fn facing(&self, primitive: &Primitive, camera: &Camera) -> Facing {
         let [a, b, c] = primitive.stored[..] else { return Facing::Drawn };
         let turned = if primitive.instance.is_clockwise() { -1.0 } else { 1.0 };
-        self.facing_of(primitive.instance, (b - a).cross(c - a) * turned, primitive.corners[0], camera)
+        let normal = primitive.instance.world_from_local().normal((b - a).cross(c - a) * turned);
+        self.facing_in_world(
+            primitive.instance.object.sides_at(Some(primitive.index)),
+            normal,
+            primitive.corners[0],
+            camera,
+        )
     }
 
     /// How a flat face through a world point is drawn, given its normal in the object's own space.
     pub(super) fn facing_of(&self, instance: InstanceRef, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
-        self.facing_in_world(instance, instance.world_from_local().normal(normal), point, camera)
+        self.facing_in_world(instance.object.sides, instance.world_from_local().normal(normal), point, camera)
     }
 
-    /// The same, given its normal in the world.
+    /// The same, given which sides are drawn and its normal in the world.
     #[inline]
-    pub(super) fn facing_in_world(&self, instance: InstanceRef, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
+    pub(super) fn facing_in_world(&self, sides: Sides, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
         let sight = if camera.is_orthographic() { camera.forward() } else { point - camera.position };
         let slant = normal.dot(sight);
         if slant.abs() <= VANISHING * normal.abs().max_element() * sight.abs().max_element() {
             Facing::EdgeOn
-        } else if self.culls(instance.object, slant < 0.0) {
+        } else if self.culls_side(sides, slant < 0.0) {
             Facing::Culled
         } else {
             Facing::Drawn

@@ -18,6 +18,7 @@ use crate::tolerance::{MOST_ROUNDING, SAME_PIXEL};
 pub(crate) enum Rule {
     Overlay,
     LineOrPoint,
+    Thin,
     NearerOnScreen,
     Nearer,
     Priority,
@@ -38,6 +39,8 @@ pub(super) type Limits = [f64; 2];
 pub(crate) struct Rank {
     pass: Pass,
     is_stroke: bool,
+    /// Whether it is reached over what lies behind it.
+    is_thin: bool,
     /// The least and the most that its gap and its depth may be.
     intervals: [[f64; 2]; 2],
     priority: i32,
@@ -53,7 +56,7 @@ impl Rank {
         let (pass, is_stroke, priority) =
             (instance.placement.pass, instance.form().is_strokes(), instance.object.priority);
         let intervals = [[0.0; 2], [depth - error, depth + error]];
-        Self { pass, is_stroke, intervals, priority, order: instance.order, front_face, primitive }
+        Self { pass, is_stroke, is_thin: false, intervals, priority, order: instance.order, front_face, primitive }
     }
 
     /// For a point that is drawn `gap` pixels from the pointer, and that rounding may have moved by `error` on each axis.
@@ -71,10 +74,17 @@ impl Rank {
         rank
     }
 
+    /// The same, on an object that the pick may treat as thin.
+    pub fn with_thin(self, is_thin: bool) -> Self {
+        Self { is_thin, ..self }
+    }
+
     /// How it fares against another in a pick. `Less` wins.
     pub fn compare(&self, other: &Self) -> (Ordering, Rule) {
-        // Each pass asks for strokes and then for what is under the pointer. Surfaces beside it come after both passes.
-        let stage = |it: &Self| (!it.is_stroke && it.intervals[GAP][1] > 0.0, it.pass as u8, !it.is_stroke);
+        // Each pass asks for strokes, thin objects and what is under the pointer. Other surfaces come after both passes.
+        let stage = |it: &Self| {
+            (!it.is_stroke && !it.is_thin && it.intervals[GAP][1] > 0.0, it.pass as u8, !it.is_stroke, !it.is_thin)
+        };
         let (order, winner, loser) = match stage(self).cmp(&stage(other)) {
             Ordering::Equal => return self.compare_places(other),
             Ordering::Less => (Ordering::Less, self, other),
@@ -84,6 +94,8 @@ impl Rank {
             _ if (winner.pass, loser.pass) == (Pass::Overlay, Pass::World) => Rule::Overlay,
             (Ordering::Less, Rule::Nearer) => Rule::Nearer,
             _ if winner.is_stroke => Rule::LineOrPoint,
+            (Ordering::Less, Rule::NearerOnScreen) => Rule::NearerOnScreen,
+            _ if winner.is_thin => Rule::Thin,
             _ => Rule::NearerOnScreen,
         };
         (order, rule)

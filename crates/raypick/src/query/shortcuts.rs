@@ -23,6 +23,16 @@ impl Scene {
         self.query(Options::new()).pick_all(camera, pixel)
     }
 
+    /// What is drawn at a pixel, blockers included: [`Query::pick_drawn`].
+    pub fn pick_drawn(&self, camera: &Camera, pixel: Pixel) -> Option<Hit> {
+        self.query(Options::new()).pick_drawn(camera, pixel)
+    }
+
+    /// The nearest hit of a ray on what is drawn, blockers included: [`Query::cast_drawn`].
+    pub fn cast_drawn(&self, ray: &Ray) -> Option<Hit> {
+        self.query(Options::new()).cast_drawn(ray)
+    }
+
     /// The nearest hit of a ray: [`Query::cast`].
     #[inline]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {

@@ -12,6 +12,7 @@ mod indexes;
 mod instance;
 mod moves;
 mod object;
+mod parts;
 mod placement;
 mod pose;
 mod screen_padding;
@@ -29,6 +30,8 @@ use handle::FirstGeneration;
 pub use handle::Handle;
 pub(crate) use instance::InstanceRef;
 pub use object::{Object, Presence, Sides, Winding};
+pub(crate) use parts::Finish;
+pub use parts::{ObjectPart, ObjectParts};
 pub(crate) use placement::{Pass, Placement};
 use screen_padding::Paddings;
 use top_level::TopLevel;
@@ -75,6 +78,8 @@ pub struct Scene {
     /// The objects that can be restored, by the slots that are kept for them.
     shelf: BTreeMap<u32, Entry>,
     paddings: Paddings,
+    /// How many objects are [thin](Object::thin).
+    thin: usize,
     sections: Vec<Plane>,
     indexing: Indexing,
 }
@@ -154,6 +159,11 @@ impl Scene {
     #[inline]
     pub(crate) fn paddings(&self) -> &Paddings {
         &self.paddings
+    }
+
+    #[inline]
+    pub(crate) fn has_thin_objects(&self) -> bool {
+        self.thin > 0
     }
 
     pub(crate) fn instances(&self) -> impl Iterator<Item = InstanceRef<'_>> {

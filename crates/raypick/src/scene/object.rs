@@ -1,6 +1,6 @@
 //! Geometry, with the flags that say how it is drawn and picked.
 
-use super::Handle;
+use super::{Handle, ObjectPart, ObjectParts};
 use crate::error::Result;
 use crate::geometry::{Cutout, Geometry};
 use crate::math::Plane;
@@ -70,6 +70,12 @@ pub struct Object {
     /// Whether sections show it as solid, with a face on each plane that cuts it. It must be closed, and all
     /// wound one way.
     pub capped: bool,
+    /// Whether a pick reaches it within the [`surface_radius`](crate::Options::surface_radius) even where the pointer is
+    /// over something else that lies behind it, as the ground does behind a pole.
+    pub thin: bool,
+    /// Ranges of its triangles that have sides and cut-outs of their own. Its other triangles, and its caps, have the
+    /// object's.
+    pub parts: ObjectParts,
     /// Its own section planes, in world space. Each keeps the side that its normal points to.
     pub sections: Vec<Plane>,
     /// What it is made of.
@@ -95,6 +101,8 @@ impl Object {
             winding: Winding::CounterClockwise,
             sections: Vec::new(),
             capped: false,
+            thin: false,
+            parts: ObjectParts::default(),
             cutout: None,
             group: None,
         }
@@ -161,6 +169,18 @@ impl Object {
         Self { cutout: Some(cutout), ..self }
     }
 
+    /// Sets [`parts`](Self::parts). They come in the order of their triangles and do not overlap; there may be 65,536.
+    #[must_use]
+    pub fn with_parts(self, parts: impl IntoIterator<Item = ObjectPart>) -> Self {
+        Self { parts: parts.into_iter().collect(), ..self }
+    }
+
+    /// Sets [`thin`](Self::thin).
+    #[must_use]
+    pub fn with_thin(self, thin: bool) -> Self {
+        Self { thin, ..self }
+    }
+
     /// Puts it in the [`group`](Self::group) of `leader`.
     #[must_use]
     pub fn with_group(self, leader: Handle) -> Self {
@@ -169,6 +189,7 @@ impl Object {
 
     pub(super) fn check(&self) -> Result<()> {
         self.geometry.check()?;
+        self.parts.check(&self.geometry)?;
         self.cutout.as_ref().map_or(Ok(()), |cutout| cutout.check(&self.geometry))
     }
 }

@@ -82,6 +82,7 @@ impl Scene {
         self.top_levels[placement.pass as usize].set(slot, placement, ellipsoid_scale);
         self.followers.extend(entry.object.group.map(|leader| (leader, slot)));
         self.paddings.count(&entry.object.geometry, 1);
+        self.thin += usize::from(entry.object.thin);
         self.entries[slot as usize] = Some(entry);
     }
 
@@ -103,6 +104,7 @@ impl Scene {
             self.followers.remove(&(leader, slot));
         }
         self.paddings.count(&entry.object.geometry, -1);
+        self.thin -= usize::from(entry.object.thin);
         Some(entry)
     }
 }

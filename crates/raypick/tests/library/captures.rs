@@ -69,6 +69,7 @@ fn a_question_about_one_object_keeps_all_that_the_answer_depends_on() {
 #[test]
 fn the_version_1_sample_opens_and_replays() {
     let capture = Capture::from_bytes(VERSION_1.as_bytes()).unwrap();
+    assert_eq!(String::from_utf8(capture.to_bytes().unwrap()).unwrap(), VERSION_1, "nothing is lost or added");
     let replay = capture.replay();
     assert!(replay.agrees());
     assert_near(replay.recorded.unwrap().point, [0.5, 0.0, -4.0], 1e-12);
@@ -163,8 +164,8 @@ fn names_stay_text() {
 
 #[test]
 fn newer_foreign_and_damaged_files_are_named_as_such() {
-    let newer = Capture::from_bytes(br#"{"version": 2, "format": "raypick capture", "camera": 7}"#).unwrap_err();
-    assert!(matches!(newer, CaptureError::Newer { version: 2 }) && newer.to_string().contains("use a newer raypick"));
+    let newer = Capture::from_bytes(br#"{"version": 3, "format": "raypick capture", "camera": 7}"#).unwrap_err();
+    assert!(matches!(newer, CaptureError::Newer { version: 3 }) && newer.to_string().contains("use a newer raypick"));
     for foreign in [&b""[..], b"solid cube", b"\xff\xfe{", br#"{"asset": {"version": "2.0"}}"#, br#"{"version": "x"}"#]
     {
         assert!(matches!(Capture::from_bytes(foreign), Err(CaptureError::NotACapture)));

@@ -4,5 +4,12 @@
 #[path = "../library/support.rs"]
 mod support;
 
+#[cfg(feature = "serde")]
+mod captures;
+mod drawn;
 mod groups;
+mod interleaved;
+mod parts;
 mod shelf;
+mod split;
+mod thin;

@@ -6,7 +6,7 @@ use super::instances::Instances;
 use super::{geometry, schema};
 use crate::geometry::{AlphaMask, Cutout, TextureFilter, Wrap};
 use crate::math::{Matrix4, Plane, Vec3};
-use crate::scene::{Object, Presence, Sides, Winding};
+use crate::scene::{Object, ObjectPart, Presence, Sides, Winding};
 
 /// Conversions both ways between an enum and the file's, whose variants have the same names.
 macro_rules! mirrored {
@@ -31,10 +31,12 @@ mirrored!(Presence: Visible, Hidden, PickOnly, Blocker);
 mirrored!(Sides: Both, Front, Back);
 mirrored!(Wrap: Repeat, MirroredRepeat, ClampToEdge);
 
+/// `group` is the number of its leader in the file.
 pub(super) fn write<'a>(
     object: &'a Object,
     world_from_local: Matrix4,
     name: Option<String>,
+    group: Option<usize>,
     packer: &mut Packer<'a>,
 ) -> Result<schema::Object> {
     // Every field is named, so that a new one cannot be left out of the format unnoticed.
@@ -50,6 +52,8 @@ pub(super) fn write<'a>(
         ref sections,
         capped,
         ref cutout,
+        thin,
+        ref parts,
         group: _,
     } = object;
     let [x, y, z, _] = world_from_local.to_rows();
@@ -65,11 +69,15 @@ pub(super) fn write<'a>(
         clockwise: winding == Winding::Clockwise,
         sections: sections.iter().map(write_plane).collect(),
         capped,
+        thin,
+        group,
+        parts: parts.iter().map(|part| write_part(part, packer)).collect::<Result<_>>()?,
         geometry: geometry::write(geometry, packer)?,
         cutout: cutout.as_ref().map(|cutout| write_cutout(cutout, packer)).transpose()?,
     })
 }
 
+/// It is in no group yet, since its leader may come later in the file.
 pub(super) fn read(object: &schema::Object, instances: &mut Instances) -> Result<(Object, Matrix4)> {
     let [x, y, z] = object.world_from_local;
     let restored = Object {
@@ -83,6 +91,8 @@ pub(super) fn read(object: &schema::Object, instances: &mut Instances) -> Result
         winding: if object.clockwise { Winding::Clockwise } else { Winding::CounterClockwise },
         sections: object.sections.iter().map(read_plane).collect::<Result<_>>()?,
         capped: object.capped,
+        thin: object.thin,
+        parts: object.parts.iter().map(|part| read_part(part, &mut instances.unpacker)).collect::<Result<_>>()?,
         group: None,
         cutout: object.cutout.as_ref().map(|cutout| read_cutout(cutout, &mut instances.unpacker)).transpose()?,
     };
@@ -100,6 +110,17 @@ pub(super) fn read_plane(&schema::Plane { point, normal }: &schema::Plane) -> Re
     is_unit
         .then_some(Plane { point, normal })
         .ok_or_else(|| CaptureError::damaged("a plane's normal is not of unit length"))
+}
+
+fn write_part<'a>(part: &'a ObjectPart, packer: &mut Packer<'a>) -> Result<schema::Part> {
+    let &ObjectPart { ref triangles, sides, ref cutout } = part;
+    let cutout = cutout.as_ref().map(|cutout| write_cutout(cutout, packer)).transpose()?;
+    Ok(schema::Part { triangles: [triangles.start, triangles.end], sides: sides.into(), cutout })
+}
+
+fn read_part(part: &schema::Part, unpacker: &mut Unpacker) -> Result<ObjectPart> {
+    let cutout = part.cutout.as_ref().map(|cutout| read_cutout(cutout, unpacker)).transpose()?;
+    Ok(ObjectPart { triangles: part.triangles[0]..part.triangles[1], sides: part.sides.into(), cutout })
 }
 
 fn write_cutout<'a>(cutout: &'a Cutout, packer: &mut Packer<'a>) -> Result<schema::Cutout> {

@@ -24,10 +24,13 @@ pub(super) fn record(query: &Query, camera: &Camera, question: &Question) -> Res
     objects.sort_by_key(|instance| instance.order);
     let numbers: BTreeMap<_, _> = objects.iter().map(|instance| instance.handle).zip(0..).collect();
 
-    let mut packer = Packer::default();
-    let saved = objects.iter().map(|&instance| {
+    // A leader that had no bearing on the pick stays out of the file, and the first of its members stands in.
+    let (mut packer, mut leaders) = (Packer::default(), numbers.clone());
+    let saved = objects.iter().zip(0..).map(|(&instance, number)| {
+        let group =
+            Some(*leaders.entry(query.scene.leader(instance.handle)).or_insert(number)).filter(|&it| it != number);
         let world_from_local = instance.world_from_local().to_matrix();
-        object::write(instance.object, world_from_local, question.subject(instance).name, &mut packer)
+        object::write(instance.object, world_from_local, question.subject(instance).name, group, &mut packer)
     });
     let Options { layers, faces, range, radius, surface_radius, filter, .. } = query.options;
     let mut file = File {

@@ -53,9 +53,18 @@ impl Stage {
             file.about.iter().filter_map(|topic| if let Topic::Object(number) = topic { Some(number) } else { None });
         let filtered = file.options.filter.iter().flatten().map(|answer| &answer.object);
         let picked = file.answer.as_ref().map(|answer| &answer.object);
-        let mut mentioned = asked.chain(&file.options.exclude).chain(filtered).chain(picked);
+        let leaders = file.objects.iter().filter_map(|object| object.group.as_ref());
+        let mut mentioned = asked.chain(&file.options.exclude).chain(filtered).chain(picked).chain(leaders);
         if let Some(number) = mentioned.find(|&&number| number >= handles.len()) {
             return Err(CaptureError::damaged(format!("it refers to objects[{number}], which it does not have")));
+        }
+        for (number, saved) in file.objects.iter().enumerate() {
+            let Some(leader) = saved.group else { continue };
+            // With no chains, a leader is found in one step, whatever the file holds.
+            if file.objects[leader].group.is_some() {
+                return Err(CaptureError::damaged(format!("objects[{number}]: its leader is in a group itself")));
+            }
+            scene.modify(handles[number], |object| object.group = Some(handles[leader]))?;
         }
         let camera = camera::read(&file.camera).map_err(|error| error.within("camera"))?;
         Ok(Self { scene, camera, numbers: handles.iter().copied().zip(0..).collect(), handles, removed })

@@ -19,7 +19,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<File> {
     })?;
     match header.version {
         _ if header.format.as_deref() != Some(FORMAT) => Err(CaptureError::NotACapture),
-        Some(VERSION) => serde_json::from_slice(json).map_err(CaptureError::damaged),
+        Some(1..=VERSION) => serde_json::from_slice(json).map_err(CaptureError::damaged),
         Some(version) if version > VERSION => Err(CaptureError::Newer { version }),
         _ => Err(CaptureError::damaged("it has no version, or version 0")),
     }

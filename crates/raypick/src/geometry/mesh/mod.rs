@@ -1,11 +1,13 @@
 //! Triangle meshes.
 
 mod attributes;
+mod interleaved;
 
 use std::fmt;
 use std::sync::Arc;
 
 use self::attributes::{Attributes, NO_NORMAL};
+pub use self::interleaved::VertexLayout;
 use super::list::{List, MAX_PRIMITIVES};
 use super::{Indices, IntoPositions, Positions, Primitives};
 use crate::error::{Result, require};

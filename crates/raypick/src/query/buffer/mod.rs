@@ -8,6 +8,7 @@
 //! [ranking](super::ranking) has the last word.
 
 mod bins;
+mod by_rays;
 mod cull;
 mod gap;
 mod large;

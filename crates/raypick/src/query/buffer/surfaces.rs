@@ -1,7 +1,6 @@
 //! Drawing each object's surface or sprites into a tile, in the way that suits it.
 
 use fearless_simd::{Level, dispatch};
-use smallvec::SmallVec;
 
 use super::cull::{BoxTest, Showing};
 use super::large::Stands;
@@ -10,23 +9,26 @@ use super::small::{Fragments, SmallTriangles, triangle_in};
 use super::space::{Allowance, Space};
 use super::tile::Tile;
 use super::{Canvas, Content};
-use crate::bvh::{GO_ON, MAX_COORDINATE, set_bits};
+use crate::bvh::{GO_ON, MAX_COORDINATE, WIDTH, set_bits};
 use crate::camera::PickFrustum;
 use crate::geometry::{Analytic, Billboards, Demand, Form, ScreenPadding, Surface, is_sound};
-use crate::math::{Affine, Plane, Vec3};
-use crate::query::region::grid::Cells;
-use crate::scene::{InstanceRef, Pass, Presence};
+use crate::math::{Affine, Vec3};
+use crate::scene::{Finish, InstanceRef, Object, Pass, Presence};
 use crate::tolerance::MOST_ROUNDING;
 
 /// One object, as one tile draws it.
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a, 's> {
-    canvas: &'s Canvas<'a, 's>,
+    pub canvas: &'s Canvas<'a, 's>,
     pub tile: &'s Tile,
-    instance: InstanceRef<'a>,
+    pub instance: InstanceRef<'a>,
     pub slot: u32,
     ties: Allowance,
     pub ties_f32: [f32; 3],
+    /// The sign of a back face's area on screen.
+    back_sign: f32,
+    /// Whether the query's filter or range may turn a fragment down.
+    is_filtered: bool,
     /// The sign of a culled triangle's area on screen, or zero if none is culled.
     pub culled_sign: f32,
     /// Whether a rule must be asked about each fragment that would win.
@@ -66,9 +68,8 @@ impl<'a> Canvas<'a, '_> {
         self.note_index(instance);
         // Triangles face the eye where their area on screen has the opposite sign to the volume of the three rows.
         let [x, y, depth] = space.rows.map(|row| row.gradient);
-        let front_sign = if (x.cross(y).dot(depth) < 0.0) != instance.is_clockwise() { 1.0 } else { -1.0 };
-        let culled_sign = front_sign * (f32::from(query.culls(object, true)) - f32::from(query.culls(object, false)));
-        let has_rules = object.cutout.is_some() || query.options.filter.is_some() || !self.is_in_range(instance);
+        let back_sign = if (x.cross(y).dot(depth) < 0.0) != instance.is_clockwise() { -1.0 } else { 1.0 };
+        let is_filtered = query.options.filter.is_some() || !self.is_in_range(instance);
         // An only object has no rival to tie with.
         let ties = if query.scene.len() == 1 && instance.form().is_surface() {
             Allowance::NONE
@@ -76,8 +77,20 @@ impl<'a> Canvas<'a, '_> {
             tile.view.ties(instance, &space)
         };
         let slot = instance.handle.slot() as u32;
-        let subject =
-            Subject { canvas: self, tile, instance, slot, ties, ties_f32: ties.narrowed(), culled_sign, has_rules };
+        let (ties_f32, culled_sign, has_rules) = (ties.narrowed(), 0.0, true);
+        let subject = Subject {
+            canvas: self,
+            tile,
+            instance,
+            slot,
+            ties,
+            ties_f32,
+            back_sign,
+            is_filtered,
+            culled_sign,
+            has_rules,
+        };
+        let subject = subject.with_finish(object.common_finish().unwrap_or(object.finish_at(None)));
         let is_ordinary = !instance.placement.is_flat() && space.fits_f32() && reach <= MAX_COORDINATE;
         match instance.form() {
             Form::Billboards(billboards) => return subject.sprites(billboards, space),
@@ -130,6 +143,13 @@ impl<'a> Subject<'a, '_> {
         }
     }
 
+    /// The same object, for those of its triangles that have a finish.
+    fn with_finish(&self, Finish { sides, has_cutout }: Finish) -> Self {
+        let culls = |front_face| f32::from(self.canvas.query.culls_side(sides, front_face));
+        let culled_sign = self.back_sign * (culls(false) - culls(true));
+        Self { culled_sign, has_rules: has_cutout || self.is_filtered, ..*self }
+    }
+
     pub fn is_mesh(&self) -> bool {
         matches!(self.instance.form(), Form::Triangles)
     }
@@ -141,19 +161,36 @@ impl<'a> Subject<'a, '_> {
         let test = BoxTest::new(tile, &space, ScreenPadding::default(), 0.0, &[(&tile.surfaces, self.ties)]);
         let (small, fragments) =
             (SmallTriangles::new(&tile.view, &space, bounds), fragments.get_or_insert_with(Fragments::new));
-        let large = |primitive, corners: [Vec3; 3]| self.draw_large(&space, corners, primitive, Stands::ForItself);
-        let demand = Demand::Blocks(&mut |corners, primitives, mut mask| {
+        let (object, is_mixed) = (self.instance.object, self.instance.object.common_finish().is_none());
+        let mut draw = |subject: &Self, corners: &_, primitives: &[u32; WIDTH], mut mask| {
             if let Some(small) = &small {
-                mask = dispatch!(Level::new(), simd => small.draw(simd, self, (corners, primitives, mask), fragments));
+                mask =
+                    dispatch!(Level::new(), simd => small.draw(simd, subject, (corners, primitives, mask), fragments));
             }
             for lane in set_bits(mask) {
                 let corners = triangle_in(corners, lane);
-                is_sound(&corners).then(|| large(primitives[lane], corners));
+                is_sound(&corners).then(|| subject.draw_large(&space, corners, primitives[lane], Stands::ForItself));
+            }
+        };
+        let demand = Demand::Blocks(&mut |corners, primitives, mask| {
+            if is_mixed {
+                by_finish(object, primitives, mask, |finish, mask| {
+                    draw(&self.with_finish(finish), corners, primitives, mask)
+                });
+            } else {
+                draw(self, corners, primitives, mask);
             }
             tile.limit_rivals(&mut tile.surfaces.borrow_mut());
         });
         self.canvas.each_in_tile(tile, self.instance, &test, demand, &mut |primitive, corners, _| {
-            corners.try_into().into_iter().for_each(|corners| large(primitive, corners));
+            if let Ok(corners) = corners.try_into() {
+                self.with_finish(object.finish_at(Some(primitive))).draw_large(
+                    &space,
+                    corners,
+                    primitive,
+                    Stands::ForItself,
+                );
+            }
             GO_ON
         });
     }
@@ -201,50 +238,14 @@ impl<'a> Subject<'a, '_> {
             GO_ON
         });
     }
+}
 
-    /// Casts a ray at each pixel where a cap would win.
-    fn caps(&self) {
-        let (Self { canvas, tile, instance, .. }, eye) = (*self, self.canvas.camera.position);
-        let bounds = instance.bounds().grown(instance.placement.tie_limit());
-        let bounds = bounds.grown(1e-6 * (bounds.reach() + eye.length()));
-        let crosses = |plane: &&Plane| {
-            !bounds.is_finite()
-                || plane.signed_distance(bounds.center()).abs() <= 0.5 * plane.normal().abs().dot(bounds.size())
-        };
-        let planes: SmallVec<[_; 4]> = canvas.query.sections_of(instance.object).filter(crosses).collect();
-        if planes.is_empty() {
-            return;
-        }
-        self.cast_where(|pixel| {
-            let ray = canvas.ray(tile.pixel(pixel))?;
-            let is_in_box = |&distance: &f64| ray.at(distance).max(bounds.min).min(bounds.max) == ray.at(distance);
-            let distance =
-                planes.iter().filter_map(|plane| plane.distance_along(&ray)).filter(is_in_box).reduce(f64::min)?;
-            Some(tile.view.depth_along(&ray, distance))
-        });
-    }
-
-    /// Casts a ray at each pixel where its box would win.
-    fn by_rays(&self) {
-        let nearest = self.tile.least_depth(self.instance).into();
-        self.cast_where(|_| Some(nearest));
-    }
-
-    /// `nearest` gives the least depth that a hit at a pixel can have.
-    fn cast_where(&self, nearest: impl Fn(usize) -> Option<f64>) {
-        let (Self { canvas, tile, instance, .. }, pixels) = (*self, &mut *self.tile.surfaces.borrow_mut());
-        let [columns, rows]: Cells = tile.grid.within(canvas.screen.footprint(instance));
-        let all = rows.flat_map(|row| columns.clone().map(move |column| tile.index([column, row])));
-        let may_win = |&pixel: &usize| {
-            nearest(pixel).is_some_and(|depth| {
-                let is_behind = tile.view.pixels(1.0).around(depth)[0] > pixels.far[pixel];
-                pixels.far[pixel] > f32::NEG_INFINITY && !is_behind
-            })
-        };
-        let open: Vec<_> = all.filter(may_win).collect();
-        if !instance.primitives().has_tree() {
-            canvas.query.prepare_object_for(instance, open.len());
-        }
-        open.into_iter().for_each(|pixel| self.insert_exactly(pixels, pixel, NONE, None));
+/// Splits the lanes of a block into those whose triangles are drawn alike.
+fn by_finish(object: &Object, triangles: &[u32; WIDTH], mut mask: u32, mut each: impl FnMut(Finish, u32)) {
+    let finishes = triangles.map(|triangle| object.finish_at(Some(triangle)));
+    while let Some(first) = set_bits(mask).next() {
+        let alike = set_bits(mask).filter(|&lane| finishes[lane] == finishes[first]).map(|lane| 1 << lane).sum();
+        each(finishes[first], alike);
+        mask &= !alike;
     }
 }

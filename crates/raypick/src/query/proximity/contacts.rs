@@ -112,7 +112,8 @@ impl<'a, 's> Subject<'a, 's> {
             return false;
         };
         let slant = self.placement().normal(normal).dot(self.sight(path, stored));
-        slant != 0.0 && self.query.culls(self.instance.object, (slant < 0.0) != self.instance.is_clockwise())
+        let sides = self.instance.object.sides_at(Some(part.index()));
+        slant != 0.0 && self.query.culls_side(sides, (slant < 0.0) != self.instance.is_clockwise())
     }
 
     /// The direction in which a stored point lies from the start of a path.

@@ -1,25 +1,27 @@
 //! Picks that are measured on screen: lines and points within a radius, sprites, and surfaces that were just missed.
 //!
-//! In each pass, a line or point within the radius comes first, and then the nearest surface or sprite under the
-//! pointer. Only if no pass has either do surfaces get their own radius.
+//! In each pass, a line or point within the radius comes first, then a [thin] object within the surface radius, and then
+//! the nearest surface or sprite under the pointer. Only if no pass has any do other surfaces get that radius.
 
+mod all;
 mod facets;
 mod pixels;
 mod primitives;
 mod search;
-
-use std::collections::BTreeSet;
+mod thin;
 
 use super::buffer::Content;
 use super::ranking::{Rank, winner};
 use super::ray::WorldHit;
 use super::visibility::Visibility;
 use super::{Hit, Listener, Query, pointer_ray};
-use crate::bvh::{GO_ON, STOP};
 use crate::camera::{Camera, PickFrustum, Pixel, Sightline};
-use crate::geometry::{Detail, Form};
+use crate::geometry::Form;
 use crate::math::{Ray, Vec3};
 use crate::scene::{InstanceRef, Object, Pass, Presence};
+
+/// A hit, with the object that it is on.
+pub(super) type ObjectHit<'a> = (InstanceRef<'a>, Hit);
 
 /// The point of a primitive that appears nearest to the pointer.
 #[derive(Clone, Copy)]
@@ -34,7 +36,7 @@ pub(super) struct ScreenHit<'a> {
 }
 
 impl<'a> ScreenHit<'a> {
-    fn found(self) -> (InstanceRef<'a>, Hit) {
+    fn found(self) -> ObjectHit<'a> {
         (self.instance, self.hit)
     }
 
@@ -59,12 +61,15 @@ pub(super) enum Sought {
     Billboards,
     /// Surfaces and sprites, within the surface radius.
     Surfaces,
+    /// Those of them that are [thin](Object::thin).
+    Thin,
 }
 
 impl Sought {
-    fn includes(self, form: Form) -> bool {
-        match form {
+    fn includes(self, object: &Object) -> bool {
+        match object.geometry.form() {
             Form::Strokes { .. } => self == Self::Strokes,
+            _ if self == Self::Thin => object.thin,
             Form::Billboards(_) => self != Self::Strokes,
             Form::Triangles | Form::Analytic(_) => self == Self::Surfaces,
         }
@@ -90,32 +95,39 @@ impl<'a> Query<'a> {
             Sought::Strokes => (!self.scene.paddings().is_empty()).then_some(self.options.radius.max(0.0)),
             Sought::Billboards => self.scene.paddings().has_billboards().then_some(0.0),
             Sought::Surfaces => Some(self.options.surface_radius).filter(|&radius| radius > 0.0),
+            Sought::Thin => self.reach(Sought::Surfaces).filter(|_| self.scene.has_thin_objects()),
         }
     }
 
     /// How many pixels from the pointer an object of the scene can be picked; `None` if only the ray counts.
     pub(crate) fn reach_of(&self, object: &Object) -> Option<f64> {
         let stages = [Sought::Strokes, Sought::Surfaces, Sought::Billboards].into_iter();
-        let reach =
-            stages.filter(|sought| sought.includes(object.geometry.form())).find_map(|sought| self.reach(sought))?;
+        let reach = stages.filter(|sought| sought.includes(object)).find_map(|sought| self.reach(sought))?;
         Some(own_reach(object, reach))
     }
 
     /// [`pick`](Self::pick), where the ray is not enough.
     #[inline(never)]
     pub(super) fn pick_within_radius(&self, camera: &Camera, pixel: Pixel, listener: Listener) -> Option<Hit> {
-        let (ray, frustum) = (self.options.limit(&pointer_ray(camera, pixel)?), &PickFrustum::new(camera, pixel));
-        let in_pass = |pass| {
-            let stroke = self.screen_winner(pass, Sought::Strokes, frustum, listener);
-            stroke.map(ScreenHit::found).or_else(|| self.surface_under(pass, &ray, frustum, listener))
-        };
-        let (instance, hit) =
-            Pass::IN_ORDER.into_iter().find_map(in_pass).or_else(|| self.surface_near(frustum, listener))?;
+        let (instance, hit) = self.pick_or_blocker(camera, pixel, listener)?;
         (instance.object.presence != Presence::Blocker).then_some(hit)
     }
 
+    /// What wins a pick, even if that is a blocker.
+    pub(super) fn pick_or_blocker(&self, camera: &Camera, pixel: Pixel, listener: Listener) -> Option<ObjectHit<'a>> {
+        let (ray, frustum) = (self.options.limit(&pointer_ray(camera, pixel)?), &PickFrustum::new(camera, pixel));
+        let in_pass = |pass| {
+            let stroke = self.screen_winner(pass, Sought::Strokes, frustum, listener);
+            stroke.map(ScreenHit::found).or_else(|| {
+                let under = self.surface_under(pass, &ray, frustum, listener);
+                self.thin_over(under.as_ref(), pass, &ray, frustum, listener).or(under)
+            })
+        };
+        Pass::IN_ORDER.into_iter().find_map(in_pass).or_else(|| self.surface_near(frustum, listener))
+    }
+
     /// A pick with this surface radius that ignores lines and points, and may give a blocker.
-    pub(super) fn pick_surface(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<(InstanceRef<'a>, Hit)> {
+    pub(super) fn pick_surface(&self, camera: &Camera, pixel: Pixel, radius: f64) -> Option<ObjectHit<'a>> {
         let (ray, frustum) = (self.options.limit(&pointer_ray(camera, pixel)?), &PickFrustum::new(camera, pixel));
         let under =
             Pass::IN_ORDER.into_iter().find_map(|pass| self.surface_under(pass, &ray, frustum, Listener::NOBODY));
@@ -131,7 +143,7 @@ impl<'a> Query<'a> {
         ray: &Ray,
         frustum: &PickFrustum,
         listener: Listener,
-    ) -> Option<(InstanceRef<'a>, Hit)> {
+    ) -> Option<ObjectHit<'a>> {
         let (surface, sprite) = self.surface_and_sprite(pass, ray, frustum, listener);
         sprite.map(ScreenHit::found).or_else(|| surface.map(|world_hit| (world_hit.instance, world_hit.hit(ray))))
     }
@@ -151,68 +163,11 @@ impl<'a> Query<'a> {
     }
 
     /// The visible surface or sprite that appears nearest, within the surface radius.
-    fn surface_near(&self, frustum: &PickFrustum, listener: Listener) -> Option<(InstanceRef<'a>, Hit)> {
+    fn surface_near(&self, frustum: &PickFrustum, listener: Listener) -> Option<ObjectHit<'a>> {
         Pass::IN_ORDER
             .into_iter()
             .find_map(|pass| self.screen_winner(pass, Sought::Surfaces, frustum, listener))
             .map(ScreenHit::found)
-    }
-
-    /// [`pick_all`](Self::pick_all), where the ray is not enough.
-    pub(super) fn pick_all_within_radius(&self, camera: &Camera, pixel: Pixel, limit: usize) -> Option<Vec<Hit>> {
-        let Some(ray) = pointer_ray(camera, pixel) else { return Some(Vec::new()) };
-        let (ray, frustum, mut found) = (self.options.limit(&ray), &PickFrustum::new(camera, pixel), Vec::new());
-        for pass in Pass::IN_ORDER {
-            // Segments that meet are often both nearest at the joint.
-            let mut joints = BTreeSet::new();
-            found.extend(self.ranked(pass, Sought::Strokes, frustum, limit - found.len())?.into_iter().filter(
-                |(_, hit)| {
-                    !matches!(hit.detail, Detail::Segment(_))
-                        || joints.insert((hit.object, (hit.point + Vec3::ZERO).to_array().map(f64::to_bits)))
-                },
-            ));
-            let mut under = self.ranked(pass, Sought::Billboards, frustum, limit - found.len())?;
-            let world_hits = self.all_hits(pass, &ray, limit - found.len() - under.len())?;
-            under.extend(world_hits.iter().map(|world_hit| (world_hit.instance, world_hit.hit(&ray))));
-            under.sort_by(|(_, a), (_, b)| a.distance.total_cmp(&b.distance));
-            found.extend(under);
-        }
-        let Some(first) = self.pick_within_radius(camera, pixel, Listener::NOBODY) else { return Some(Vec::new()) };
-        if found.is_empty() {
-            let mut objects = BTreeSet::from([first.object]);
-            for pass in Pass::IN_ORDER {
-                let all = self.ranked(pass, Sought::Surfaces, frustum, limit - found.len())?;
-                found.extend(all.into_iter().filter(|(_, hit)| objects.insert(hit.object)));
-            }
-        }
-        // A tie may have gone to one that the sorting did not put first.
-        let place = |hit: &Hit| (hit.object, hit.primitive(), hit.point, hit.normal, hit.front_face);
-        let rest = found.into_iter().filter(|(_, hit)| place(hit) != place(&first));
-        let open = rest.take_while(|(instance, _)| instance.object.presence != Presence::Blocker);
-        Some([first].into_iter().chain(open.map(|(_, hit)| hit)).collect())
-    }
-
-    /// All that a search finds, nearest on screen first; `None` if that is more than `limit`. Sprites are listed even if
-    /// hidden, as surfaces are.
-    fn ranked(
-        &self,
-        pass: Pass,
-        sought: Sought,
-        frustum: &PickFrustum,
-        limit: usize,
-    ) -> Option<Vec<(InstanceRef<'a>, Hit)>> {
-        let (mut found, visibility) = (Vec::new(), self.visibility(sought, frustum));
-        let window = visibility.culler(pass).filter(|_| sought == Sought::Strokes);
-        self.search_screen(pass, sought, frustum, [GO_ON; 2], (Listener::NOBODY, window), &mut |hit| {
-            found.extend(
-                (sought == Sought::Billboards || visibility.sees(hit, frustum, Listener::NOBODY)).then_some(*hit),
-            );
-            [if found.len() > limit { STOP } else { GO_ON }; 2]
-        });
-        (found.len() <= limit).then(|| {
-            found.sort_by(|a, b| a.order(b, frustum));
-            found.into_iter().map(ScreenHit::found).collect()
-        })
     }
 
     /// The best that a search finds and the user can see.
@@ -223,6 +178,18 @@ impl<'a> Query<'a> {
         frustum: &PickFrustum,
         listener: Listener,
     ) -> Option<ScreenHit<'a>> {
+        self.screen_winner_that(pass, sought, frustum, listener, &|_| true)
+    }
+
+    /// The same, among those that also pass a test.
+    fn screen_winner_that(
+        &self,
+        pass: Pass,
+        sought: Sought,
+        frustum: &PickFrustum,
+        listener: Listener,
+        counts: &dyn Fn(&ScreenHit<'a>) -> bool,
+    ) -> Option<ScreenHit<'a>> {
         self.reach(sought)?;
         let visibility = self.visibility(sought, frustum);
         let aids = (listener, visibility.culler(pass).filter(|_| sought == Sought::Strokes));
@@ -230,7 +197,7 @@ impl<'a> Query<'a> {
             |horizons, enter| {
                 self.search_screen(pass, sought, frustum, horizons, aids, &mut |hit| enter(hit, &hit.rank(frustum)))
             },
-            |hit| visibility.sees(hit, frustum, listener),
+            |hit| counts(hit) && visibility.sees(hit, frustum, listener),
         )
     }
 

@@ -23,7 +23,7 @@ impl<'a> RadiusSearch<'a, '_> {
     #[cold]
     pub(super) fn beyond_hole(&mut self, index: u32, stored: &[Vec3]) {
         let (instance, camera) = (self.instance, self.frustum.camera);
-        let has_mask = instance.object.cutout.as_ref().is_some_and(|cutout| cutout.mask.is_some());
+        let has_mask = instance.object.cutout_at(Some(index)).is_some_and(|cutout| cutout.mask.is_some());
         if self.limits[GAP] <= 0.0
             || !has_mask && instance.object.geometry.attributes().and_then(|mesh| mesh.alphas()).is_none()
         {

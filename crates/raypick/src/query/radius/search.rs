@@ -43,10 +43,12 @@ impl<'a> Query<'a> {
         let test = Culled { other: region, window, half_width: self.scene.paddings().widest().pixels };
         self.scene.traverse(&[pass], &test, limits[DEPTH], &mut |instance, _| {
             match self.admit(instance) {
-                _ if !sought.includes(instance.form()) => {}
+                _ if !sought.includes(instance.object) => {}
                 Err(reason) => listener.tell(Step::Skipped(instance.handle, reason)),
                 // The pointer's own ray has missed it.
-                Ok(()) if instance.object.presence == Presence::Blocker && sought == Sought::Surfaces => {}
+                Ok(())
+                    if instance.object.presence == Presence::Blocker
+                        && matches!(sought, Sought::Surfaces | Sought::Thin) => {}
                 Ok(()) => {
                     let own = [limits[GAP].min(own_reach(instance.object, reach)), limits[DEPTH]];
                     self.search_object(instance, frustum, own, (listener, window), &mut |hit| {

@@ -119,9 +119,7 @@ impl<'a> Query<'a> {
     fn judge<G: Goal<'a>>(&self, seat: &mut Seat<'a, G>, hit: &LocalHit) -> f64 {
         let Seat { ray: Some(ray), instance: Some(instance), goal, .. } = seat else { return GO_ON };
         match &WorldHit::new(*instance, *hit) {
-            Some(hit) if self.only_culls(instance.object) && !self.culls(instance.object, hit.local.front_face) => {
-                goal.add(hit)
-            }
+            Some(hit) if self.only_culls(instance.object) && !self.culls_hit(hit) => goal.add(hit),
             Some(hit) if self.accept(hit, ray).is_ok() => goal.add(hit),
             _ => GO_ON,
         }

@@ -45,7 +45,7 @@ impl<'a> Query<'a> {
     #[inline(always)]
     pub(super) fn unless_culled(&self, instance: InstanceRef<'a>, local: LocalHit) -> Option<WorldHit<'a>> {
         let hit = WorldHit::new(instance, local)?;
-        if self.culls(instance.object, hit.local.front_face) { None } else { Some(hit) }
+        if self.culls_hit(&hit) { None } else { Some(hit) }
     }
 
     /// An object's nearest hit that counts, up to distance `end`.

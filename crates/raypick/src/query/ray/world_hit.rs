@@ -70,7 +70,8 @@ impl<'a> WorldHit<'a> {
             Some(&plane) => Detail::Cap(plane),
             None => object.geometry.describe(&self.local, &placement.world_from_local),
         };
-        Hit { object: handle, id: object.id, point, normal: self.normal, distance, pixels: 0.0, front_face, detail }
+        let (id, normal, part) = (object.id, self.normal, object.part_at(self.number()));
+        Hit { object: handle, id, point, normal, distance, pixels: 0.0, front_face, part, detail }
     }
 
     /// What a pick gives when this is the nearest: nothing, on a blocker.

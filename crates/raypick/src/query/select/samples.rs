@@ -225,7 +225,7 @@ impl<'a, 's> Samples<'a, 's> {
         let (query, Primitive { instance, index, stored, .. }) = (&self.frustum.query, primitive);
         let frustum = || PickFrustum::new(self.frustum.camera, Pixel::Logical(self.canvas.screen.project(point)));
         self.frustum.meets(primitive, part)
-            && (instance.object.cutout.is_none()
+            && (instance.object.cutout_at(Some(*index)).is_none()
                 || query.examine(*instance, &frustum(), f64::INFINITY, (*index, stored)).is_some())
     }
 

@@ -11,8 +11,8 @@ use crate::math::{HalfSpace, Vec3, mean};
 use crate::query::number_set::NumberSet;
 use crate::query::primitive::{Facing, Primitive};
 use crate::query::region::{Figure, convex};
-use crate::query::{Coverage, Listener, pointer_ray};
-use crate::scene::{InstanceRef, Object, Sides};
+use crate::query::{Coverage, Hit, Listener, pointer_ray};
+use crate::scene::InstanceRef;
 use crate::tolerance::SAME_PIXEL;
 
 impl<'a> RegionFrustum<'a, '_> {
@@ -174,12 +174,15 @@ impl<'a> RegionFrustum<'a, '_> {
             return true;
         }
         // Faces and cut-outs have had their say, where they have one.
-        let bare = Object { cutout: None, sides: Sides::Both, ..primitive.instance.object.clone() };
+        let object = primitive.instance.object;
+        let filter =
+            |hit: &Hit| self.query.accept_hit(|| Hit { part: object.part_at(hit.primitive()), ..*hit }).is_ok();
+        let (query, bare) = (self.query.scene.query(self.query.options.with_filter(&filter)), object.bare());
         let (instance, frustum) = (
             InstanceRef { object: &bare, ..primitive.instance },
             PickFrustum::new(self.camera, Pixel::Logical(self.screen.project(mean(part)))),
         );
-        self.query.examine(instance, &frustum, f64::INFINITY, (primitive.index, &primitive.stored)).is_some()
+        query.examine(instance, &frustum, f64::INFINITY, (primitive.index, &primitive.stored)).is_some()
     }
 
     pub fn is_culled(&self, primitive: &Primitive) -> bool {

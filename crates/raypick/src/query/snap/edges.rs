@@ -34,6 +34,10 @@ impl Edge<'_, '_> {
         (to - from).cross(self.primitive.corners[self.opposite()] - from).normalized()
     }
 
+    fn part(&self) -> Option<u16> {
+        self.primitive.instance.object.parts.find(self.primitive.index)
+    }
+
     fn has_area(&self) -> bool {
         has_area([
             self.primitive.corners[self.ends[0]],
@@ -60,6 +64,7 @@ impl Edge<'_, '_> {
         bend.is_some_and(|cosine| cosine >= flat - SAME_COSINE)
             && self.wing() != other.wing()
             && self.face() == other.face()
+            && self.part() == other.part()
     }
 
     fn face(&self) -> Option<u32> {

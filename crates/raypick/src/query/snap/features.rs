@@ -60,7 +60,7 @@ impl<'a> Query<'a> {
                 if self.admit(instance).is_err() || instance.object.presence != Presence::Visible {
                     return GO_ON;
                 }
-                let differ = instance.object.cutout.is_some() || self.options.filter.is_some();
+                let differ = instance.object.has_cutout() || self.options.filter.is_some();
                 match instance.form().analytic() {
                     Some(surface) => self.analytic_features(camera, instance, surface, each),
                     None if kind == SnapKind::Vertex && !differ => {

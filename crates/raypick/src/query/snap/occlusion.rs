@@ -88,7 +88,7 @@ impl<'a> Search<'a, '_> {
         self.frustum.region(f64::INFINITY).into_iter().all(keeps)
             && self.cuts(primitive).all(keeps)
             && options.is_in_range(distance)
-            && (instance.object.cutout.is_none() && options.filter.is_none() || is_accepted())
+            && (instance.object.cutout_at(Some(primitive.index)).is_none() && options.filter.is_none() || is_accepted())
     }
 
     pub fn is_clear(&self, candidate: &SnapCandidate<'_, 'a>) -> bool {

@@ -168,7 +168,8 @@ impl<'a> Cutter<'a, '_> {
 
     fn is_cap_drawn(&self, plane: &Plane, point: Vec3) -> bool {
         self.instance.object.capped
-            && self.query.facing_in_world(self.instance, -plane.normal(), point, self.camera) == Facing::Drawn
+            && self.query.facing_in_world(self.instance.object.sides, -plane.normal(), point, self.camera)
+                == Facing::Drawn
     }
 }
 

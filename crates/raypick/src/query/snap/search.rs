@@ -200,7 +200,7 @@ impl<'a, 'c> Search<'a, 'c> {
                 break;
             }
             let (place, primitive) = (Some(candidate.place()), candidate.source.primitive());
-            if place == hidden && primitive.instance.object.cutout.is_none() && self.query.options.filter.is_none()
+            if place == hidden && !primitive.instance.object.has_cutout() && self.query.options.filter.is_none()
                 || candidate.source.cap().is_none() && self.query.facing(primitive, self.camera) != Facing::Drawn
                 || best.is_some_and(|best| !self.beats(&candidate, &best))
             {

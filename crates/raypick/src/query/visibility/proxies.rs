@@ -9,6 +9,35 @@ use crate::query::{Hit, Listener, Query};
 use crate::scene::{Handle, Pass, Presence};
 
 impl<'a> Query<'a> {
+    /// What is drawn at a pixel, such as a point to orbit around. It is a [`pick`](Self::pick) that may give a
+    /// [blocker](Presence::Blocker), and that passes through [proxies](Presence::PickOnly).
+    ///
+    /// ```
+    /// use raypick::{Angle, Camera, Lens, Matrix4, Object, Presence, Scene, Shape, Vec3, Viewport};
+    ///
+    /// let mut scene = Scene::new();
+    /// let rock = Object::new(Shape::sphere([0.0, 0.0, -3.0], 1.0)).with_presence(Presence::Blocker);
+    /// scene.insert(rock, Matrix4::IDENTITY)?;
+    /// let lens = Lens::perspective(Angle::degrees(60.0));
+    /// let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 600))?;
+    ///
+    /// assert_eq!(scene.pick(&camera, camera.viewport().center()), None);
+    /// assert_eq!(scene.pick_drawn(&camera, camera.viewport().center()).unwrap().distance, 2.0);
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    #[doc(alias = "pivot", alias = "orbit", alias = "under_pointer")]
+    pub fn pick_drawn(&self, camera: &Camera, pixel: Pixel) -> Option<Hit> {
+        self.without_proxies(|drawn| drawn.pick_or_blocker(camera, pixel, Listener::NOBODY).map(|(_, hit)| hit))
+    }
+
+    /// The same for a ray: a [`cast`](Self::cast) that may give a blocker, and that passes through proxies.
+    pub fn cast_drawn(&self, ray: &Ray) -> Option<Hit> {
+        let ray = &self.options.limit(ray);
+        self.without_proxies(|drawn| {
+            Pass::IN_ORDER.into_iter().find_map(|pass| Some(drawn.nearest(pass, ray, Listener::NOBODY)?.hit(ray)))
+        })
+    }
+
     /// Asks the same query, with a filter that also passes over proxies.
     pub(in crate::query) fn without_proxies<T>(&self, ask: impl FnOnce(Query) -> T) -> T {
         let is_drawn = |hit: &Hit| {

@@ -1,4 +1,4 @@
-//! Version 1 of the capture file, as `docs/capture.md` describes it.
+//! Version 2 of the capture file, as `docs/capture.md` describes it. It only adds to version 1, so it reads that too.
 //!
 //! These types are the format, and a promise: they change only with a new version, never with the library's own types.
 
@@ -15,7 +15,7 @@ pub use object::*;
 use serde::{Deserialize, Serialize};
 
 pub const FORMAT: &str = "raypick capture";
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 pub type Point = [f64; 3];
 

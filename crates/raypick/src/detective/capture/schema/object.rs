@@ -1,4 +1,4 @@
-//! An object in a capture file. A `usize` here is an index into the file's buffers.
+//! An object in a capture file. Unless it says otherwise, a `usize` here is an index into the file's buffers.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,23 @@ pub struct Object {
     pub sections: Vec<Plane>,
     pub capped: bool,
     pub cutout: Option<Cutout>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub thin: bool,
+    /// The index of the object that leads it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
     pub geometry: Geometry,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Part {
+    /// The first, and one past the last.
+    pub triangles: [u32; 2],
+    pub sides: Sides,
+    pub cutout: Option<Cutout>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
