@@ -1,5 +1,6 @@
 //! A small editor with no window, in glam's `f32` types. A script plays the user: it hovers, clicks, drags with the
-//! gizmo and on the floor, selects with a box and a lasso, snaps, asks why a click missed, edits a vertex and poses a skin.
+//! gizmo and on the floor, selects with a box and a lasso, snaps, asks why a click missed, edits a vertex, poses a skin
+//! and takes the gizmo with a VR controller.
 //!
 //! `cargo run -p raypick --example editor`
 
@@ -9,8 +10,8 @@ use std::time::Instant;
 use glam::{Mat4, Vec3, vec3};
 use raypick::detective::Question;
 use raypick::interact::{Button, Event, EventKind, Input, PointerId, PointerId::Mouse, Pointers, Target};
-use raypick::interact::{Constraint, Drag, Gizmo, Phase, Steps};
-use raypick::{Camera, ClipSpace, Depth, Handle, Indices, Mesh, Object, Pixel, Region, Result, Scene, Shape};
+use raypick::interact::{Carried, Constraint, Drag, Gizmo, Motion, Phase, Steps};
+use raypick::{Camera, ClipSpace, Depth, Handle, Indices, Mesh, Object, Pixel, Ray, Region, Result, Scene, Shape};
 use raypick::{Pose, Rig, Skin, SnapKind, Snapping, Viewport};
 
 /// By id.
@@ -27,9 +28,9 @@ struct Editor {
     selection: Vec<Handle>,
     box_depth: Depth,
     /// The selection's transforms when the gizmo was taken.
-    before_drag: Vec<(Handle, Mat4)>,
-    /// The object that each pointer drags along the floor, and its transform at the start.
-    sliding: HashMap<PointerId, (Handle, Mat4, Drag)>,
+    before_drag: Carried,
+    /// The object that each pointer drags along the floor, as it stood at the start.
+    sliding: HashMap<PointerId, (Carried, Drag)>,
 }
 
 impl Editor {
@@ -42,7 +43,7 @@ impl Editor {
             started: Instant::now(),
             selection: Vec::new(),
             box_depth: Depth::Visible,
-            before_drag: Vec::new(),
+            before_drag: Carried::default(),
             sliding: HashMap::new(),
         }
     }
@@ -68,11 +69,9 @@ impl Editor {
     fn move_selection(&mut self, event: &Event) -> Result<()> {
         let Some(edit) = self.gizmo.respond(event, &self.camera) else { return Ok(()) };
         if edit.phase == Phase::Start {
-            self.before_drag = self.selection.iter().map(|&object| (object, self.transform(object))).collect();
+            self.before_drag = Carried::new(&self.scene, &self.selection);
         }
-        for &(object, start) in &self.before_drag {
-            self.scene.set_transform(object, edit.motion.apply(start))?;
-        }
+        self.scene.set_transforms(&self.before_drag.moved_by(edit.motion, &self.scene))?;
         if matches!(edit.phase, Phase::Finish | Phase::Cancel) {
             println!("{:?}: moved by {:.2}", edit.phase, edit.motion.translation());
         }
@@ -83,18 +82,15 @@ impl Editor {
         match (event.kind, self.sliding.get_mut(&event.pointer)) {
             (EventKind::DragStart(grab), _) if grab.button == Button::Primary => {
                 let Some(hit) = grab.hit else { return Ok(()) };
-                let drag = Drag::new(Constraint::plane(Vec3::Y), &self.camera, grab.pixel, hit.point)?
+                let drag = Drag::new(Constraint::plane(Vec3::Y), &self.camera, grab.aim, hit.point)?
                     .with_steps(Steps::NONE.with_distance(TILE));
-                self.sliding.insert(event.pointer, (hit.object, self.transform(hit.object), drag));
+                self.sliding.insert(event.pointer, (Carried::new(&self.scene, &[hit.object]), drag));
             }
-            (EventKind::Drag(_), Some((object, start, drag))) => {
-                self.scene.set_transform(*object, drag.follow(&self.camera, event.pixel).apply(*start))?;
+            (EventKind::Drag(_), Some((carried, drag))) => {
+                self.scene.set_transforms(&carried.moved_by(drag.follow(&self.camera, event.aim), &self.scene))?;
             }
-            (EventKind::Cancel(_), Some((object, start, _))) => {
-                // Removing an object also cancels its drag.
-                if self.scene.get(*object).is_some() {
-                    self.scene.set_transform(*object, *start)?;
-                }
+            (EventKind::Cancel(_), Some((carried, _))) => {
+                self.scene.set_transforms(&carried.moved_by(Motion::NONE, &self.scene))?;
                 self.sliding.remove(&event.pointer);
             }
             (EventKind::DragEnd(_), _) => _ = self.sliding.remove(&event.pointer),
@@ -127,12 +123,8 @@ impl Editor {
         self.selection = objects;
     }
 
-    fn transform(&self, object: Handle) -> Mat4 {
-        self.scene.transform(object).expect("this editor removes nothing").to()
-    }
-
     fn position(&self, object: Handle) -> Vec3 {
-        self.transform(object).transform_point3(Vec3::ZERO)
+        self.scene.transform(object).expect("this editor removes nothing").translation().to()
     }
 }
 
@@ -239,6 +231,14 @@ fn main() -> Result<()> {
     editor.scene.set_pose(sail, Pose::new([Mat4::IDENTITY, at(0.0, 2.0, 0.0)])?)?;
     editor.frame([])?;
     assert_eq!(editor.pointers.hovered(Mouse).and_then(Target::object), Some(sail));
+
+    // The same code serves a controller. It clicks the sail, and pulls the red arrow from x = 2 to x = 3.
+    let hand = PointerId::Pen(0);
+    let point_at = |x, y: f32| Ray::new(vec3(0.0, -1.0, 4.0), vec3(x, y + 1.0, -4.0)).map(|ray| Input::Aim(hand, ray));
+    let [squeeze, let_go] = [Input::Press, Input::Release].map(|input| input(hand, Button::Primary));
+    editor.frame([point_at(0.0, 2.0)?, squeeze, let_go])?;
+    editor.frame([point_at(2.0, 0.0)?, squeeze, point_at(3.0, 0.0)?, let_go])?;
+    assert_near(editor.position(sail), Vec3::X);
     Ok(())
 }
 

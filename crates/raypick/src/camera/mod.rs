@@ -4,6 +4,7 @@
 //! combinations of those planes meet. So an infinite or reversed far plane costs no precision, and a matrix that is
 //! odd but drew the frame is followed as it is.
 
+mod along;
 mod clip_space;
 mod frame;
 mod lens;

@@ -1,7 +1,8 @@
 //! Hover, click and drag: state machines that take plain input, and need no window, clock or thread.
 //!
-//! - [`Pointers`] turns [`Input`] into [`Event`]s on the objects of a scene.
-//! - [`Drag`] and [`SurfaceDrag`] turn a pointer's travel into a [`Motion`].
+//! - [`Pointers`] turns [`Input`] into [`Event`]s on the objects of a scene. A pointer has a pixel or a ray: its [`Aim`].
+//! - [`Drag`] and [`SurfaceDrag`] turn a pointer's travel into a [`Motion`], for a matrix, a [`Trs`] or all that is
+//!   [`Carried`].
 //! - [`Gizmo`] moves, turns and scales a transform by its handles.
 //!
 //! None of them changes the scene: that is left to you.
@@ -31,13 +32,13 @@
 //! // Once a frame:
 //! for event in pointers.update(&scene, &camera) {
 //!     match event.kind {
-//!         EventKind::DragStart(Grab { button: Button::Primary, hit: Some(hit), pixel, .. }) => {
-//!             let drag = Drag::new(Constraint::ViewPlane, &camera, pixel, hit.point)?;
+//!         EventKind::DragStart(Grab { button: Button::Primary, hit: Some(hit), aim, .. }) => {
+//!             let drag = Drag::new(Constraint::ViewPlane, &camera, aim, hit.point)?;
 //!             held.extend(scene.transform(hit.object).map(|start| (event.pointer, (hit.object, start, drag))));
 //!         }
 //!         EventKind::Drag(_) => {
 //!             if let Some((object, start, drag)) = held.get_mut(&event.pointer) {
-//!                 scene.set_transform(*object, drag.follow(&camera, event.pixel).apply(*start))?;
+//!                 scene.set_transform(*object, drag.follow(&camera, event.aim).apply(*start))?;
 //!             }
 //!         }
 //!         EventKind::DragEnd(_) => _ = held.remove(&event.pointer),
@@ -56,12 +57,19 @@
 //! # Ok::<(), raypick::Error>(())
 //! ```
 
+mod aim;
+mod carried;
 mod drag;
 mod gizmo;
 mod pointers;
 #[cfg(feature = "winit")]
 mod window;
 
+pub use aim::Aim;
+pub use carried::Carried;
 pub use drag::{Constraint, Drag, Motion, Steps, SurfaceDrag};
 pub use gizmo::{Axis, Edit, Gizmo, GizmoMode, GizmoPart, GizmoSpace, Phase};
 pub use pointers::{Button, Event, EventKind, Grab, Input, PointerId, Pointers, Target, Thresholds};
+pub use pointers::{FingerMotion, Gesture};
+
+pub use crate::math::Trs;

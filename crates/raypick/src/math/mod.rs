@@ -12,6 +12,7 @@ mod place;
 mod plane;
 mod ray;
 mod scalar;
+mod trs;
 mod vec3;
 
 pub use aabb::Aabb;
@@ -29,4 +30,5 @@ pub use ray::Ray;
 pub use scalar::Scalar;
 pub(crate) use scalar::{F32_ROUNDING, power_of_two};
 pub(crate) use scalar::{greater, lesser, within};
+pub use trs::Trs;
 pub use vec3::Vec3;

@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 use super::flat::EDGE_ON;
 use super::grip::{Grip, line_of_sight};
 use super::steps::snap;
-use crate::camera::{Camera, Pixel};
+use crate::camera::Camera;
+use crate::interact::Aim;
 use crate::math::{Ray, Vec3};
 
 /// If the sine of its angle to the line of sight is less than this, a circle is too thin on screen to steer around.
@@ -45,14 +46,14 @@ impl Circle {
     }
 
     /// The angle from the start in radians, with as many whole turns as bring it nearest to `previous`.
-    pub fn angle(&self, grip: &Grip, camera: &Camera, pixel: Pixel, previous: f64) -> Option<f64> {
+    pub fn angle(&self, grip: &Grip, camera: &Camera, aim: Aim, previous: f64) -> Option<f64> {
         let angle = match self.steering {
             Steering::Rolling(rate) => {
-                let [right, down] = grip.travel(camera, pixel);
+                let [right, down] = grip.travel(camera, aim)?;
                 right * rate[0] + down * rate[1]
             }
             Steering::Round(start) => {
-                let spoke = self.spoke(camera, &grip.ray(camera, pixel)?)?;
+                let spoke = self.spoke(&grip.ray(camera, aim)?, camera.is_orthographic() && !aim.is_ray())?;
                 let angle = libm::atan2(start.cross(spoke).dot(self.axis), start.dot(spoke));
                 angle + snap(previous - angle, TAU)
             }
@@ -62,10 +63,10 @@ impl Circle {
 
     /// The direction from the centre to where a ray meets the circle's plane. The division that would give that point is
     /// left out, so the direction goes on smoothly across the horizon. `None` once the camera has turned it edge-on.
-    fn spoke(&self, camera: &Camera, ray: &Ray) -> Option<Vec3> {
+    fn spoke(&self, ray: &Ray, is_orthographic: bool) -> Option<Vec3> {
         let to_center = self.center - ray.origin();
         let (height, rate) = (self.axis.dot(to_center), self.axis.dot(ray.direction()));
-        let facing = if camera.is_orthographic() { rate } else { height / to_center.length() };
+        let facing = if is_orthographic { rate } else { height / to_center.length() };
         (facing.abs() >= EDGE_ON / 2.0).then(|| (ray.direction() * height - to_center * rate) * facing.signum())
     }
 }

@@ -10,14 +10,15 @@ use crate::math::{Scalar, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Constraint {
-    /// Anywhere at the same depth.
+    /// Anywhere at the same depth. A ray pointer holds the anchor at the same distance, wherever it turns.
     ViewPlane,
     /// On the plane with this normal. Near the horizon the anchor stays where it last was; a plane seen edge-on lets it
     /// slide sideways only.
     Plane(Vec3),
     /// On the plane of these two directions, which its steps are counted along.
     Grid([Vec3; 2]),
-    /// Along this direction. If it is seen end-on, moving the pointer up pushes the anchor away.
+    /// Along this direction. If it is seen end-on, moving the pointer up pushes the anchor away, and so does
+    /// pushing a ray pointer along it.
     Axis(Vec3),
     /// Around a line. If the circle is seen edge-on, the pointer rolls it like a wheel.
     Around {

@@ -1,8 +1,9 @@
 //! Sliding on a plane.
 
 use super::grip::Grip;
-use super::steps::snap;
-use crate::camera::{Camera, Pixel};
+use super::steps::{onto_grid, snap};
+use crate::camera::Camera;
+use crate::interact::Aim;
 use crate::math::Vec3;
 
 /// A plane is seen edge-on if the sine of its angle to the line of sight is less than this.
@@ -30,8 +31,8 @@ impl Flat {
 
     /// Where the anchor belongs, as an offset from its start. `None` near or above the horizon, and beyond the clip
     /// planes.
-    pub fn offset(&self, grip: &Grip, camera: &Camera, pixel: Pixel) -> Option<Vec3> {
-        let ray = grip.ray(camera, pixel)?;
+    pub fn offset(&self, grip: &Grip, camera: &Camera, aim: Aim) -> Option<Vec3> {
+        let ray = grip.ray(camera, aim)?;
         let (to_anchor, rate) = (grip.anchor - ray.origin(), self.normal.dot(ray.direction()));
         let distance = self.normal.dot(to_anchor) / rate;
         let offset = ray.direction() * distance - to_anchor;
@@ -39,7 +40,15 @@ impl Flat {
         reachable.then(|| offset - self.normal * self.normal.dot(offset))
     }
 
-    pub fn snap(&self, offset: Vec3, step: f64) -> Vec3 {
+    /// The nearest step. If a point is to go on the world's grid, it does so on the two world axes that lie most nearly in
+    /// the plane.
+    pub fn snap(&self, offset: Vec3, step: f64, on_grid: Option<Vec3>) -> Vec3 {
+        if let Some(start) = on_grid {
+            let (free, mut stepped) = (self.normal.dominant_axis(), onto_grid(start, offset, step));
+            stepped[free] = 0.0;
+            stepped[free] -= self.normal.dot(stepped) / self.normal[free];
+            return stepped;
+        }
         let [first, second] = self.axes;
         let area = first.cross(second).dot(self.normal);
         let count = |spanned: Vec3| snap(spanned.dot(self.normal) / area, step);

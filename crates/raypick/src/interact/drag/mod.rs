@@ -1,6 +1,7 @@
 //! From a pointer's travel to a motion in the world.
 
 mod circle;
+mod clearance;
 mod constraint;
 mod flat;
 mod grip;
@@ -8,6 +9,7 @@ mod line;
 mod motion;
 mod steps;
 mod surface;
+mod sweep;
 
 use circle::Circle;
 pub use constraint::Constraint;
@@ -16,11 +18,14 @@ use grip::Grip;
 pub(super) use grip::line_of_sight;
 use line::Line;
 pub use motion::Motion;
+pub(super) use motion::invert_parent;
 pub use steps::Steps;
+use steps::onto_grid;
 pub(super) use steps::snap;
 pub use surface::SurfaceDrag;
 
-use crate::camera::{Camera, Pixel};
+use super::Aim;
+use crate::camera::Camera;
 use crate::error::{Error, Result};
 use crate::math::{Angle, Scalar, Vec3};
 
@@ -42,10 +47,13 @@ use crate::math::{Angle, Scalar, Vec3};
 pub struct Drag {
     /// The steps that it goes in. They may change on the way, as when a key is held.
     pub steps: Steps,
+    /// Whether steps of distance put the anchor on the world's grid, as far as the constraint allows, and are not counted
+    /// from the start. For an object's origin to land there, make that the anchor. It may change on the way.
+    pub on_grid: bool,
+    /// The point that goes on the grid. Only the gizmo has one that is not the anchor.
+    pub(super) grid_point: Vec3,
     grip: Grip,
     track: Track,
-    /// The view at the start: back there, the motion is none, without a trace of rounding.
-    start: (Camera, Pixel),
 }
 
 /// A constraint, and how far the anchor has come on it, before snapping.
@@ -55,18 +63,22 @@ enum Track {
     /// A plane that is seen edge-on still counts the steps.
     Line(Line, f64, Option<Flat>),
     Circle(Circle, f64),
+    /// On a ray pointer, at a fixed distance.
+    Free(Vec3),
 }
 
 impl Drag {
-    /// Starts at a pixel. `anchor` is the world point to carry, usually the point that was pressed; planes and axes go
-    /// through it. If it is not under the pointer, it keeps its place on screen beside it.
+    /// Starts at a pixel or a ray. `anchor` is the world point to carry, usually the point that was pressed; planes and axes go
+    /// through it. If it is not under the pointer, it keeps its place beside it.
     pub fn new<S: Scalar>(
         constraint: Constraint,
         camera: &Camera,
-        pixel: Pixel,
+        aim: impl Into<Aim>,
         anchor: impl Into<[S; 3]>,
     ) -> Result<Self> {
-        let grip = Grip::new(camera, pixel, Vec3::of(anchor))?;
+        let aim = aim.into();
+        let grip = Grip::new(camera, aim, Vec3::of(anchor))?;
+        let camera = &grip.first_view();
         let along = |direction, flat| Track::Line(Line::new(camera, grip.anchor, direction), 0.0, flat);
         let on = |flat: Flat| {
             let sight = line_of_sight(camera, grip.anchor);
@@ -78,6 +90,7 @@ impl Drag {
             Flat::spanned_by(axes).ok_or_else(|| Error::invalid("the drag's two axes", "are parallel", axes))
         };
         let track = match constraint {
+            Constraint::ViewPlane if aim.is_ray() => Track::Free(Vec3::ZERO),
             Constraint::ViewPlane => on(grid([camera.right(), camera.up()])?),
             Constraint::Plane(normal) => on(Flat::facing(normal.direction("the drag's normal")?)),
             Constraint::Grid(axes) => on(grid(axes)?),
@@ -87,7 +100,7 @@ impl Drag {
                 Track::Circle(Circle::new(camera, grip.anchor, pivot, axis), 0.0)
             }
         };
-        Ok(Self { steps: Steps::NONE, grip, track, start: (*camera, pixel) })
+        Ok(Self { steps: Steps::NONE, on_grid: false, grid_point: grip.anchor, grip, track })
     }
 
     /// Sets [`steps`](Self::steps).
@@ -96,25 +109,39 @@ impl Drag {
         Self { steps, ..self }
     }
 
-    /// The motion from the start to where the pointer is now. The camera may have moved too.
-    pub fn follow(&mut self, camera: &Camera, pixel: Pixel) -> Motion {
-        let (grip, steps, at_start) = (&self.grip, self.steps, self.start == (*camera, pixel));
+    /// Sets [`on_grid`](Self::on_grid).
+    #[must_use]
+    pub fn with_grid(self) -> Self {
+        Self { on_grid: true, ..self }
+    }
+
+    /// The motion from the start to where the pointer is now. The camera may have moved too. A drag that started at a pixel
+    /// stays where it is if given a ray, and the other way round.
+    pub fn follow(&mut self, camera: &Camera, aim: impl Into<Aim>) -> Motion {
+        let (aim, grip, step) = (aim.into(), &self.grip, self.steps.distance);
+        // Back at the start the motion is none, without a trace of rounding.
+        let (at_start, on_grid) = (grip.is_at_start(camera, aim), self.on_grid.then_some(self.grid_point));
         match &mut self.track {
             Track::Flat(flat, offset) => {
-                *offset = if at_start { Vec3::ZERO } else { flat.offset(grip, camera, pixel).unwrap_or(*offset) };
-                Motion::moving(flat.snap(*offset, steps.distance))
+                *offset = if at_start { Vec3::ZERO } else { flat.offset(grip, camera, aim).unwrap_or(*offset) };
+                Motion::moving(flat.snap(*offset, step, on_grid))
             }
             Track::Line(line, distance, flat) => {
-                *distance = if at_start { 0.0 } else { line.distance(grip, camera, pixel).unwrap_or(*distance) };
+                *distance = if at_start { 0.0 } else { line.distance(grip, camera, aim).unwrap_or(*distance) };
                 Motion::moving(match flat {
-                    Some(flat) => flat.snap(line.direction * *distance, steps.distance),
-                    None => line.direction * snap(*distance, steps.distance),
+                    Some(flat) => flat.snap(line.direction * *distance, step, on_grid),
+                    None => line.snap(*distance, step, on_grid),
                 })
             }
             Track::Circle(circle, radians) => {
-                *radians = circle.angle(grip, camera, pixel, *radians).unwrap_or(*radians);
-                let step = if at_start { std::f64::consts::TAU } else { steps.angle.to_radians() };
+                *radians = circle.angle(grip, camera, aim, *radians).unwrap_or(*radians);
+                let step = if at_start { std::f64::consts::TAU } else { self.steps.angle.to_radians() };
                 Motion::turning(circle.center, circle.axis, Angle::radians(snap(*radians, step)))
+            }
+            Track::Free(offset) => {
+                let held = grip.at_arms_length(camera, aim).map(|point| point - grip.anchor);
+                *offset = if at_start { Vec3::ZERO } else { held.filter(|held| held.is_finite()).unwrap_or(*offset) };
+                Motion::moving(onto_grid(on_grid.unwrap_or(Vec3::ZERO), *offset, step))
             }
         }
     }

@@ -1,7 +1,7 @@
 //! What a drag has done so far.
 
 use crate::error::{Error, Result};
-use crate::math::{Affine, Angle, IntoMatrix, Matrix4, Scalar, Vec3};
+use crate::math::{Affine, Angle, IntoMatrix, Matrix4, Scalar, Trs, Vec3};
 
 /// A move, turn or stretch in world space, from the start of a drag until now.
 ///
@@ -101,6 +101,11 @@ impl Motion {
         point + self.displacement(point)
     }
 
+    /// What becomes of a world direction or offset.
+    pub(crate) fn apply_to_vector(&self, vector: Vec3) -> Vec3 {
+        self.linear.transform_vector(vector)
+    }
+
     /// The new `world_from_local` of an object that started with this one.
     pub fn apply<M>(&self, world_from_local: impl IntoMatrix<M>) -> Matrix4 {
         self.conjugated(Matrix4::IDENTITY, Matrix4::IDENTITY, world_from_local.into_matrix())
@@ -108,18 +113,52 @@ impl Motion {
 
     /// The new `parent_from_local` of a child that started with this one. A parent that is scaled to nothing is an error.
     ///
-    /// A turn under an unevenly scaled parent shears the result, since the child keeps its shape in the world.
+    /// A turn under an unevenly scaled parent shears the result, since the child keeps its shape in the world. If
+    /// your nodes cannot hold a shear, use [`apply_to_trs`](Self::apply_to_trs).
     pub fn apply_in_parent<P, M>(
         &self,
         world_from_parent: impl IntoMatrix<P>,
         parent_from_local: impl IntoMatrix<M>,
     ) -> Result<Matrix4> {
         let world_from_parent = world_from_parent.into_matrix();
-        let parent_from_world = world_from_parent
-            .inverse()
-            .filter(|_| !Affine::from_upper_rows(world_from_parent).is_flat())
-            .ok_or_else(|| Error::invalid("the parent's transform", "has no inverse", world_from_parent))?;
-        Ok(self.conjugated(world_from_parent, parent_from_world, parent_from_local.into_matrix()))
+        Ok(self.conjugated(world_from_parent, invert_parent(world_from_parent)?, parent_from_local.into_matrix()))
+    }
+
+    /// The new translation, rotation and scale of a child that started with these. A turn leaves the scale as it is, a
+    /// scaling leaves the rotation, and neither shears. A parent that is scaled to nothing is an error.
+    ///
+    /// The child's origin goes exactly where the motion takes it. It turns by the motion's angle in its parent's space,
+    /// about the line that the world sees as the motion's axis. Each of its axes is scaled by as much as the motion
+    /// lengthens it. So it agrees with [`apply_in_parent`](Self::apply_in_parent) for every move, for a turn under an
+    /// evenly scaled parent, and for a scaling that is even or along one of the child's own axes.
+    ///
+    /// ```
+    /// use raypick::interact::{Motion, Trs};
+    /// use raypick::{Angle, Matrix4, Vec3};
+    ///
+    /// let turn = Motion::turning(Vec3::ZERO, Vec3::Z, Angle::degrees(60.0));
+    /// let local = turn.apply_to_trs(Matrix4::from_scale([3.0, 1.0, 0.5]), Trs::IDENTITY)?;
+    /// assert!((local.rotation[2] - 0.5).abs() < 1e-12 && local.scale == Vec3::splat(1.0));
+    /// # Ok::<(), raypick::Error>(())
+    /// ```
+    pub fn apply_to_trs<P>(&self, world_from_parent: impl IntoMatrix<P>, start: Trs) -> Result<Trs> {
+        start.check()?;
+        let world_from_parent = Affine::new(world_from_parent.into_matrix(), "the parent's transform")?.to_matrix();
+        let parent_from_world = invert_parent(world_from_parent)?;
+        let translation = self.conjugated(world_from_parent, parent_from_world, start.to_matrix()).translation();
+        let mut moved = Trs { translation, ..start };
+        if self.angle != Angle::ZERO {
+            // A mirror makes a right-handed turn look left-handed.
+            let handedness = if world_from_parent.is_mirrored() { -1.0 } else { 1.0 };
+            moved = moved.turned(parent_from_world.transform_vector(self.axis) * handedness, self.angle);
+        }
+        if self.factor != 1.0 {
+            let axes = Affine::from_upper_rows(world_from_parent * start.rotation_matrix()).axes;
+            for (index, axis) in axes.into_iter().enumerate() {
+                moved.scale[index] *= (self.apply_to_vector(axis).length() / axis.length()).copysign(self.factor);
+            }
+        }
+        Ok(moved)
     }
 
     /// Only the change goes through the parent and back, so what the motion leaves alone is not rounded.
@@ -137,7 +176,7 @@ impl Motion {
     }
 
     fn change(&self, offset: Vec3) -> Vec3 {
-        self.linear.transform_vector(offset) - offset
+        self.apply_to_vector(offset) - offset
     }
 
     fn displacement(&self, point: Vec3) -> Vec3 {
@@ -149,6 +188,14 @@ impl Default for Motion {
     fn default() -> Self {
         Self::NONE
     }
+}
+
+/// The `parent_from_world` of a parent, or an error if it is scaled to nothing.
+pub(crate) fn invert_parent(world_from_parent: Matrix4) -> Result<Matrix4> {
+    world_from_parent
+        .inverse()
+        .filter(|_| !Affine::from_upper_rows(world_from_parent).is_flat())
+        .ok_or_else(|| Error::invalid("the parent's transform", "has no inverse", world_from_parent))
 }
 
 fn extended(Vec3 { x, y, z }: Vec3, w: f64) -> [f64; 4] {

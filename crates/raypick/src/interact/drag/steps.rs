@@ -1,8 +1,10 @@
 //! Step snapping.
 
-use crate::math::Angle;
+use crate::math::{Angle, Vec3};
 
 /// The steps that a drag goes in, counted from where it started. Zero, the default, means smoothly.
+///
+/// With `on_grid` set on a drag or the gizmo, distances are counted from the world's origin instead.
 ///
 /// ```
 /// use raypick::{Angle, interact::Steps};
@@ -47,4 +49,9 @@ pub(crate) fn snap(value: f64, step: f64) -> f64 {
     // Adding zero turns -0 into 0.
     let snapped = (value / step).round() * step + 0.0;
     if snapped.is_finite() { snapped } else { value }
+}
+
+/// The offset nearest to `offset` that takes `start` to a point of the world's grid.
+pub(super) fn onto_grid(start: Vec3, offset: Vec3, step: f64) -> Vec3 {
+    (start + offset).map(|coordinate| snap(coordinate, step)) - start
 }

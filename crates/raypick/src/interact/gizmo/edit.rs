@@ -1,27 +1,28 @@
 //! A drag of one handle.
 
+use super::attachment::Attachment;
 use super::layout::Layout;
 use super::{GizmoMode, GizmoPart};
-use crate::camera::{Camera, Pixel};
+use crate::camera::Camera;
 use crate::interact::drag::snap;
-use crate::interact::{Constraint, Drag, Motion, PointerId, Steps};
-use crate::math::{Affine, Matrix4, Vec3};
+use crate::interact::{Aim, Constraint, Drag, Motion, PointerId, Steps};
+use crate::math::{Matrix4, Trs, Vec3};
 
 /// Scaling stops here, short of flattening the object for good or turning it inside out.
 const LEAST_FACTOR: f64 = 0.01;
 /// Even scaling doubles for each arrow's length that the pointer goes, this many times at most.
 const MOST_DOUBLINGS: f64 = 20.0;
 
-/// How far an [`Edit`] has come. Each `Start` gets one `Finish` or `Cancel`.
+/// How far an [`Edit`] or a [`Gesture`](crate::interact::Gesture) has come. Each `Start` gets one `Finish` or `Cancel`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Phase {
-    /// A handle was taken, and nothing has moved yet: remember the transforms.
+    /// It has begun, and nothing has moved yet: remember the transforms.
     Start,
     /// It moved.
     Change,
     /// It was let go: this is the step for an undo history.
     Finish,
-    /// The drag was abandoned, and the transform is back at its start.
+    /// It was abandoned, and the transform is back at its start.
     Cancel,
 }
 
@@ -37,13 +38,18 @@ pub struct Edit {
     pub motion: Motion,
     /// The attached transform, with that change made.
     pub world_from_local: Matrix4,
+    /// The new translation, rotation and scale of a node that was attached [in its parent](super::Gizmo::attach_in_parent).
+    /// `world_from_local` is then the parent's transform times this.
+    pub local: Option<Trs>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Held {
     pub pointer: PointerId,
     pub part: GizmoPart,
-    pub start: Affine,
+    /// Where the handle was pressed, which tells the viewport.
+    pub pressed: Aim,
+    pub start: Attachment,
     /// The gizmo as it stood at the start.
     pub layout: Layout,
     /// From the pivot to where the handle was taken.
@@ -55,12 +61,12 @@ pub(super) struct Held {
 }
 
 impl Held {
-    /// Takes a handle at `pixel`, which shows `point` on it.
+    /// Takes a handle where a pointer touches it at `point`.
     pub fn new(
         (pointer, part): (PointerId, GizmoPart),
-        (start, layout): (Affine, Layout),
+        (start, layout): (Attachment, Layout),
         camera: &Camera,
-        (pixel, point): (Pixel, Vec3),
+        (pressed, point): (Aim, Vec3),
     ) -> Option<Self> {
         // Handles have width; the anchor is the nearest point of the axis or ring's plane itself.
         let offset = point - layout.pivot;
@@ -76,13 +82,15 @@ impl Held {
                 (Constraint::Around { pivot: layout.pivot, axis }, offset - axis * axis.dot(offset))
             }
         };
-        let drag = Drag::new(constraint, camera, pixel, layout.pivot + lever).ok()?;
-        Some(Self { pointer, part, start, layout, lever, motion: Motion::NONE, is_abandoned: false, drag })
+        let mut drag = Drag::new(constraint, camera, pressed, layout.pivot + lever).ok()?;
+        drag.grid_point = layout.pivot;
+        Some(Self { pointer, part, pressed, start, layout, lever, motion: Motion::NONE, is_abandoned: false, drag })
     }
 
-    pub fn follow(&mut self, camera: &Camera, pixel: Pixel, steps: Steps) {
-        self.drag.steps = if self.part.mode() == GizmoMode::Scale { Steps::NONE } else { steps };
-        let (motion, layout) = (self.drag.follow(camera, pixel), &self.layout);
+    pub fn follow(&mut self, camera: &Camera, aim: Aim, steps: Steps, on_grid: bool) {
+        let is_scaling = self.part.mode() == GizmoMode::Scale;
+        (self.drag.steps, self.drag.on_grid) = if is_scaling { (Steps::NONE, false) } else { (steps, on_grid) };
+        let (motion, layout) = (self.drag.follow(camera, aim), &self.layout);
         self.motion = match self.part {
             GizmoPart::Scale(axis) => {
                 let (direction, [first, second]) = (layout.direction(axis), layout.others(axis));
@@ -99,7 +107,8 @@ impl Held {
 
     pub fn edit(&self, phase: Phase) -> Edit {
         let motion = if phase == Phase::Cancel { Motion::NONE } else { self.motion };
-        Edit { phase, part: self.part, motion, world_from_local: motion.apply(self.start.to_matrix()) }
+        let (world_from_local, local) = self.start.after(motion);
+        Edit { phase, part: self.part, motion, world_from_local, local }
     }
 }
 

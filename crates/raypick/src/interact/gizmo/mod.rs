@@ -1,20 +1,22 @@
 //! Handles that move, turn and scale a transform.
 
+mod attachment;
 mod edit;
 mod layout;
 mod outline;
 mod part;
 mod view;
 
+use attachment::Attachment;
 use edit::Held;
 pub use edit::{Edit, Phase};
 use layout::Layout;
 pub use part::{Axis, GizmoMode, GizmoPart, GizmoSpace};
 
-use super::{Button, Event, EventKind, PointerId, Steps, Target};
+use super::{Aim, Button, Event, EventKind, PointerId, Steps, Target};
 use crate::camera::Camera;
 use crate::error::Result;
-use crate::math::{Affine, IntoMatrix};
+use crate::math::{IntoMatrix, Ray, Trs};
 
 /// Handles that move, turn and scale a transform. It keeps its size on screen, and puts nothing into your scene.
 ///
@@ -55,16 +57,27 @@ pub struct Gizmo {
     pub size: f64,
     /// The steps that it goes in. They may change during a drag.
     pub steps: Steps,
-    world_from_local: Option<Affine>,
-    hovered: Vec<(PointerId, GizmoPart)>,
+    /// Whether steps of distance put its origin on the world's grid, as far as the handle allows, and are not counted from
+    /// the start. It may change during a drag.
+    pub on_grid: bool,
+    attachment: Option<Attachment>,
+    /// Oldest first. A pointer that goes from one viewport to another may enter a handle there before it leaves this one.
+    hovers: Vec<Hover>,
     held: Option<Held>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Hover {
+    pointer: PointerId,
+    part: GizmoPart,
+    aim: Aim,
 }
 
 impl Gizmo {
     /// A gizmo that moves along the world's axes, and is attached to nothing.
     pub fn new() -> Self {
         let (mode, space, steps) = (GizmoMode::Move, GizmoSpace::World, Steps::NONE);
-        Self { mode, space, size: 100.0, steps, world_from_local: None, hovered: Vec::new(), held: None }
+        Self { mode, space, size: 100.0, steps, on_grid: false, attachment: None, hovers: Vec::new(), held: None }
     }
 
     /// Puts it at a transform's origin. For several objects, or to turn one about its middle, attach a transform that
@@ -72,19 +85,27 @@ impl Gizmo {
     ///
     /// You may call this every frame: a drag goes on from the transform that it started with.
     pub fn attach<M>(&mut self, world_from_local: impl IntoMatrix<M>) -> Result<()> {
-        self.world_from_local = Some(Affine::new(world_from_local.into_matrix(), "the gizmo's transform")?);
+        self.attachment = Some(Attachment::in_world(world_from_local.into_matrix())?);
+        Ok(())
+    }
+
+    /// [`attach`](Self::attach), for a node of a scene graph. Each edit then has the node's new [`local`](Edit::local)
+    /// transform, which is never sheared: see [`Motion::apply_to_trs`](super::Motion::apply_to_trs). A parent that is scaled
+    /// to nothing is an error.
+    pub fn attach_in_parent<P>(&mut self, world_from_parent: impl IntoMatrix<P>, local: Trs) -> Result<()> {
+        self.attachment = Some(Attachment::in_parent(world_from_parent.into_matrix(), local)?);
         Ok(())
     }
 
     /// Hides it. The next update cancels its drag, even if it has been attached to something else by then.
     pub fn detach(&mut self) {
-        self.world_from_local = None;
+        self.attachment = None;
         self.held.iter_mut().for_each(|held| held.is_abandoned = true);
     }
 
     /// Whether it has a transform to stand at.
     pub fn is_attached(&self) -> bool {
-        self.world_from_local.is_some()
+        self.attachment.is_some()
     }
 
     /// Whether a press on it may go on.
@@ -102,35 +123,61 @@ impl Gizmo {
     pub fn respond(&mut self, event: &Event, camera: &Camera) -> Option<Edit> {
         let Target::Gizmo(part) = event.target else { return None };
         let (mine, follows) = (|held: &mut Held| held.pointer == event.pointer, self.takes_input());
-        let edit = match event.kind {
-            EventKind::Enter | EventKind::Leave => {
-                self.hovered.retain(|&(pointer, _)| pointer != event.pointer);
-                self.hovered.extend((event.kind == EventKind::Enter).then_some((event.pointer, part)));
-                return None;
-            }
+        let (held, phase) = match event.kind {
             EventKind::DragStart(grab) if grab.button == Button::Primary && self.held.is_none() => {
-                let stand = (self.world_from_local?, self.layout(part.mode(), camera)?);
-                let held = Held::new((event.pointer, part), stand, camera, (grab.pixel, grab.point?))?;
-                self.held.insert(held).edit(Phase::Start)
+                let stand = (self.attachment?, self.layout(part.mode(), &self.camera_for(grab.aim, camera))?);
+                let held = Held::new((event.pointer, part), stand, camera, (grab.aim, grab.point?))?;
+                (&*self.held.insert(held), Phase::Start)
             }
             EventKind::Drag(_) => {
                 let held = self.held.as_mut().filter(|held| held.pointer == event.pointer)?;
-                held.follow(camera, event.pixel, self.steps);
-                held.edit(Phase::Change)
+                held.follow(camera, event.aim, self.steps, self.on_grid);
+                (&*held, Phase::Change)
             }
-            EventKind::DragEnd(_) => self.held.take_if(mine)?.edit(Phase::Finish),
-            EventKind::Cancel(_) => self.held.take_if(mine)?.edit(Phase::Cancel),
-            _ => return None,
+            EventKind::DragEnd(_) => (&self.held.take_if(mine)?, Phase::Finish),
+            EventKind::Cancel(_) => (&self.held.take_if(mine)?, Phase::Cancel),
+            _ => {
+                self.note_hover(event, part, camera);
+                return None;
+            }
         };
-        if follows {
-            self.attach(edit.world_from_local).ok();
+        let edit = held.edit(phase);
+        if follows && let Ok(moved) = held.start.moved(edit.motion) {
+            self.attachment = Some(moved);
         }
         Some(edit)
     }
 
+    fn note_hover(&mut self, event: &Event, part: GizmoPart, camera: &Camera) {
+        let is_same = |hover: &Hover| (hover.pointer, hover.part) == (event.pointer, part);
+        match (event.kind, self.hovers.iter().position(is_same)) {
+            (EventKind::Enter, _) => {
+                self.hovers.retain(|hover| hover.pointer != event.pointer || !hover.aim.is_in(camera));
+                self.hovers.push(Hover { pointer: event.pointer, part, aim: event.aim });
+            }
+            (EventKind::Leave, Some(oldest)) => _ = self.hovers.remove(oldest),
+            (EventKind::Move, _) => {
+                self.hovers
+                    .iter_mut()
+                    .rfind(|hover| is_same(hover))
+                    .into_iter()
+                    .for_each(|hover| hover.aim = event.aim);
+            }
+            _ => {}
+        }
+    }
+
+    /// The camera that it is laid out for. Behind the eye it has no size, so for a ray the camera turns to face it.
+    fn camera_for(&self, aim: Aim, camera: &Camera) -> Camera {
+        let pivot = self.attachment.map(|attachment| attachment.world_from_local.translation);
+        let behind = pivot.filter(|&pivot| aim.is_ray() && camera.project(pivot).is_none());
+        let toward = behind.and_then(|pivot| Ray::new(camera.position, pivot - camera.position).ok());
+        toward.map_or(*camera, |ray| camera.along(&ray))
+    }
+
     fn layout(&self, mode: GizmoMode, camera: &Camera) -> Option<Layout> {
         let space = if mode == GizmoMode::Scale { GizmoSpace::Local } else { self.space };
-        Layout::new(self.world_from_local.as_ref()?, space, self.size, camera)
+        Layout::new(&self.attachment.as_ref()?.world_from_local, space, self.size, camera)
     }
 }
 

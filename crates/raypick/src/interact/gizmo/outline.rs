@@ -15,6 +15,9 @@ const DOT_SIDES: u32 = 16;
 /// Draws handles as flat shapes that face the eye.
 pub(super) struct Pen<'a> {
     pub layout: &'a Layout,
+    /// The direction in which the eye looks, then its right and up. For a ray pointer the eye is the ray's origin, so that
+    /// no handle is edge-on to it.
+    pub eye: [Vec3; 3],
     pub color: Color,
     /// How much fatter than usual to make them, in logical pixels on each side.
     pub margin: f64,
@@ -37,7 +40,7 @@ impl Pen<'_> {
             }
             GizmoPart::MoveAcross(axis) => self.square(layout.others(axis)),
             GizmoPart::MoveInView => {
-                let rim = self.circle(layout.screen, self.fattened(0.075 * reach), DOT_SIDES);
+                let rim = self.circle([self.eye[1], self.eye[2]], self.fattened(0.075 * reach), DOT_SIDES);
                 self.fill(&rim, self.color);
             }
             GizmoPart::ScaleEvenly => self.knob(pivot, 0.08 * reach),
@@ -91,7 +94,7 @@ impl Pen<'_> {
     }
 
     fn knob(&mut self, center: Vec3, half_size: f64) {
-        let [right, up] = self.layout.screen.map(|direction| direction * self.fattened(half_size));
+        let [right, up] = [self.eye[1], self.eye[2]].map(|direction| direction * self.fattened(half_size));
         self.fill(&[center - right - up, center + right - up, center + right + up, center - right + up], self.color);
     }
 
@@ -114,7 +117,7 @@ impl Pen<'_> {
     }
 
     fn sideways(&self, direction: Vec3) -> Vec3 {
-        direction.cross(self.layout.sight).normalized().unwrap_or(self.layout.screen[0])
+        direction.cross(self.eye[0]).normalized().unwrap_or(self.eye[1])
     }
 
     fn fattened(&self, length: f64) -> f64 {

@@ -1,8 +1,8 @@
 //! What pointers do to a scene.
 
-use super::{Button, PointerId};
+use super::{Button, Gesture, PointerId};
 use crate::camera::Pixel;
-use crate::interact::GizmoPart;
+use crate::interact::{Aim, GizmoPart};
 use crate::math::Vec3;
 use crate::query::Hit;
 use crate::scene::Handle;
@@ -12,7 +12,7 @@ use crate::scene::Handle;
 pub enum Target {
     /// No object: a click here usually clears the selection, and a drag turns the camera.
     Background,
-    /// An object. In a `Leave` or a `Cancel` it may have been removed.
+    /// An object, or the leader of its group. In a `Leave` or a `Cancel` it may have been removed.
     Object {
         /// Its handle.
         handle: Handle,
@@ -47,7 +47,9 @@ pub struct Grab {
     pub button: Button,
     /// What was pressed.
     pub target: Target,
-    /// Where the pointer was.
+    /// Where the pointer pointed. Start drags from this.
+    pub aim: Aim,
+    /// Where that was in the window: see [`Event::pixel`].
     pub pixel: Pixel,
     /// The hit, if an object was pressed.
     pub hit: Option<Hit>,
@@ -72,8 +74,8 @@ pub enum EventKind {
     Press(Button),
     /// The button came up.
     Release(Button),
-    /// The button came up and there was no drag. If the pointer has slipped off the target, the pixel and the hit are
-    /// those of the press.
+    /// The button came up and there was no drag. If the pointer has slipped off the target, the aim, the pixel and
+    /// the hit are those of the press.
     Click(Button),
     /// The `Click` just before this was the second of two.
     DoubleClick(Button),
@@ -89,6 +91,8 @@ pub enum EventKind {
     Cancel(Grab),
     /// A button went down on the UI or outside the viewport. Nothing more comes of it.
     Blocked(Button),
+    /// Two fingers pinch, twist and pan. It comes only if [`Pointers::gestures`](super::Pointers::gestures) is on.
+    Gesture(Gesture),
 }
 
 /// Something that a pointer did.
@@ -101,11 +105,15 @@ pub struct Event {
     pub pointer: PointerId,
     /// What it happened to.
     pub target: Target,
-    /// Where the pointer is.
+    /// Where the pointer points. Drags follow this.
+    pub aim: Aim,
+    /// Where the pointer is in the window. For a ray, that is where the camera shows its tip: at what it touches, or else
+    /// at its end. A tip that is behind the eye gets a position outside the viewport.
     pub pixel: Pixel,
-    /// The object under the pointer now. In a `Leave` or during a press, that need not be the target; over the gizmo
-    /// there is none.
+    /// The object under the pointer now. In a `Leave` or during a press, that need not be the target; in a group it is
+    /// the member; over the gizmo there is none.
     pub hit: Option<Hit>,
-    /// While an object is dragged, what it would be dropped on: the hit under the pointer, looking through that object.
+    /// While an object is dragged, what it would be dropped on: the hit under the pointer, looking through that object
+    /// and its group.
     pub drop_hit: Option<Hit>,
 }

@@ -2,9 +2,11 @@
 
 mod clicks;
 mod event;
+mod gesture;
 mod input;
 mod pointer;
 mod stage;
+mod touches;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -12,12 +14,15 @@ use std::time::Duration;
 pub use clicks::Thresholds;
 use clicks::{Click, Stamp};
 pub use event::{Event, EventKind, Grab, Target};
+use gesture::TwoFingers;
+pub use gesture::{FingerMotion, Gesture};
 pub use input::{Button, Input, PointerId};
 use pointer::{Pointer, Round};
 use stage::Stage;
 
 use super::{Gizmo, Steps};
 use crate::camera::Camera;
+use crate::math::Angle;
 use crate::query::{Hit, Query};
 
 /// The pointers over one view of a scene: [`push`](Self::push) input as it comes, and [`update`](Self::update) once a
@@ -42,19 +47,47 @@ use crate::query::{Hit, Query};
 /// assert_eq!(pointers.update(&scene, &camera)[0].kind, EventKind::Leave);
 /// # Ok::<(), raypick::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Pointers {
     /// What tells a click from a drag, and a double click from two clicks.
     pub thresholds: Thresholds,
+    /// How far from a ray pointer a line or a point may be, in place of [`Options::radius`](crate::Options::radius). The
+    /// default is 1°, and up to 10° works with any camera.
+    pub cone: Angle,
+    /// Whether a second finger starts a [`Gesture`], which cancels the first one's press or drag. By default it does not,
+    /// and each finger is a pointer of its own. A gesture that has started goes on to its end.
+    #[doc(alias = "pinch", alias = "multitouch")]
+    pub gestures: bool,
     pub(super) queue: Vec<(Input, Duration)>,
     inputs_taken: u64,
     /// Where winit last moved the cursor to, if no touch has come since.
     #[cfg(feature = "winit")]
     pub(super) winit_cursor: Option<winit::dpi::PhysicalPosition<f64>>,
     pointers: BTreeMap<PointerId, Pointer>,
+    gesture: Option<TwoFingers>,
     last_click: Option<Click>,
     last_camera: Option<Camera>,
-    last_steps: Steps,
+    /// The gizmo's steps, and whether they were on the grid.
+    last_steps: (Steps, bool),
+}
+
+impl Default for Pointers {
+    fn default() -> Self {
+        Self {
+            thresholds: Thresholds::default(),
+            cone: Angle::degrees(1.0),
+            gestures: false,
+            queue: Vec::new(),
+            inputs_taken: 0,
+            #[cfg(feature = "winit")]
+            winit_cursor: None,
+            pointers: BTreeMap::new(),
+            gesture: None,
+            last_click: None,
+            last_camera: None,
+            last_steps: (Steps::NONE, false),
+        }
+    }
 }
 
 impl Pointers {
@@ -73,12 +106,12 @@ impl Pointers {
     ///
     /// Call it even when there is no input: hover then follows a scene or camera that moves under a still pointer.
     pub fn update<'a>(&mut self, scene: impl Into<Query<'a>>, camera: &Camera) -> Vec<Event> {
-        self.run(Stage { query: scene.into(), camera, gizmo: None })
+        self.run(Stage { query: scene.into(), camera, gizmo: None, cone: self.cone })
     }
 
     /// [`update`](Self::update), with a gizmo on top of the scene. Pass each event on to [`Gizmo::respond`].
     pub fn update_with<'a>(&mut self, gizmo: &Gizmo, scene: impl Into<Query<'a>>, camera: &Camera) -> Vec<Event> {
-        self.run(Stage { query: scene.into(), camera, gizmo: Some(gizmo) })
+        self.run(Stage { query: scene.into(), camera, gizmo: Some(gizmo), cone: self.cone })
     }
 
     /// The object or gizmo handle that a pointer hovers. During a press, that is the one it pressed.
@@ -97,7 +130,7 @@ impl Pointers {
     }
 
     fn run(&mut self, stage: Stage) -> Vec<Event> {
-        let steps = stage.gizmo.map_or(Steps::NONE, |gizmo| gizmo.steps);
+        let steps = stage.gizmo.map_or((Steps::NONE, false), |gizmo| (gizmo.steps, gizmo.on_grid));
         let new_camera = self.last_camera.replace(*stage.camera) != Some(*stage.camera);
         let new_steps = std::mem::replace(&mut self.last_steps, steps) != steps;
         self.pointers.values_mut().for_each(|pointer| pointer.see_changes(new_camera, new_steps));
@@ -110,26 +143,37 @@ impl Pointers {
             pointer.settle(&mut round);
             !pointer.is_gone()
         });
+        self.gesture.iter_mut().for_each(|gesture| gesture.settle(&mut round));
         round.events
     }
 
     fn take(&mut self, input: Input, stamp: Stamp, round: &mut Round) {
+        self.end_gesture(input, round);
         let Some(id) = input.pointer() else {
             return self.pointers.values_mut().for_each(|pointer| pointer.cancel(round));
         };
         let pointer = self.pointers.entry(id).or_insert_with(|| Pointer::new(id));
         match input {
-            Input::Move(_, pixel) => pointer.move_to(pixel, &round.stage, &self.thresholds),
+            Input::Move(_, pixel) => {
+                pointer.move_to(pixel.into(), &self.thresholds, round);
+                self.move_gesture(round);
+            }
+            Input::Aim(_, ray) => pointer.move_to(ray.into(), &self.thresholds, round),
             Input::OverUi(_, over_ui) => pointer.over_ui = over_ui,
             Input::Leave(_) => pointer.leave(),
             Input::Cancel(_) | Input::CancelAll => pointer.cancel(round),
-            Input::Press(_, button) => pointer.press(button, stamp, round),
+            Input::Press(_, button) => {
+                let has_joined = button == Button::Primary && self.join_gesture(id, round);
+                if !has_joined && let Some(pointer) = self.pointers.get_mut(&id) {
+                    pointer.press(button, stamp, round);
+                }
+            }
             Input::Release(_, button) => {
                 // Whatever else a release ends, such as a drag, comes between two clicks and parts them.
                 let first = self.last_click.take();
                 let Some((event, grab)) = pointer.release(button, round) else { return };
                 let click = Click { pointer: id, grab, pressed: pointer.pressed, released: stamp };
-                if first.is_some_and(|first| click.doubles(&first, &round.stage, &self.thresholds)) {
+                if first.is_some_and(|first| click.doubles(&first, round.stage.camera.viewport(), &self.thresholds)) {
                     round.events.push(Event { kind: EventKind::DoubleClick(button), ..event });
                 } else {
                     self.last_click = Some(click);

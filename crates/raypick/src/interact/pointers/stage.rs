@@ -1,10 +1,10 @@
-//! What lies under a pixel, in one update.
+//! What lies under a pointer, in one update.
 
 use super::Target;
-use crate::camera::{Camera, Pixel};
-use crate::interact::Gizmo;
-use crate::math::Vec3;
-use crate::query::{Hit, Query};
+use crate::camera::Camera;
+use crate::interact::{Aim, Gizmo};
+use crate::math::{Angle, Vec3};
+use crate::query::{Hit, Options, Query};
 use crate::scene::Handle;
 
 /// All that pointers can point at.
@@ -12,9 +12,11 @@ pub(super) struct Stage<'a> {
     pub query: Query<'a>,
     pub camera: &'a Camera,
     pub gizmo: Option<&'a Gizmo>,
+    /// How far from a ray a line or a point may be.
+    pub cone: Angle,
 }
 
-/// What one pixel shows.
+/// What one pointer is over.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sight {
     pub target: Target,
@@ -24,21 +26,42 @@ pub(super) struct Sight {
 
 impl Stage<'_> {
     /// `None` outside the viewport.
-    pub fn look(&self, pixel: Pixel) -> Option<Sight> {
-        if !self.camera.viewport().contains(pixel) {
+    pub fn look(&self, aim: Aim) -> Option<Sight> {
+        if !aim.is_in(self.camera) {
             return None;
         }
-        if let Some((part, point)) = self.gizmo.and_then(|gizmo| gizmo.pick(self.camera, pixel)) {
+        if let Some((part, point)) = self.gizmo.and_then(|gizmo| gizmo.pick(self.camera, aim)) {
             return Some(Sight { target: Target::Gizmo(part), hit: None, point: Some(point) });
         }
-        let hit = self.query.pick(self.camera, pixel);
-        Some(Sight { target: hit.map_or(Target::Background, Target::from), hit, point: hit.map(|hit| hit.point) })
+        let hit = self.pick(aim, self.query.options);
+        let target = hit.map_or(Target::Background, |hit| self.target_of(hit));
+        Some(Sight { target, hit, point: hit.map(|hit| hit.point) })
     }
 
-    /// The hit at a pixel if `dragged` and the gizmo were not there.
-    pub fn look_through(&self, dragged: Handle, pixel: Pixel) -> Option<Hit> {
+    /// The hit under a pointer if `dragged`, its group and the gizmo were not there.
+    pub fn look_through(&self, dragged: Handle, aim: Aim) -> Option<Hit> {
         let exclude = [self.query.options.exclude, &[dragged]].concat();
-        self.query.scene.query(self.query.options.excluding(&exclude)).pick(self.camera, pixel)
+        self.pick(aim, self.query.options.excluding(&exclude))
+    }
+
+    /// The hit under a pointer, gizmo aside. For a ray, the cone takes the place of the options' radius.
+    pub fn pick(&self, aim: Aim, mut options: Options) -> Option<Hit> {
+        let (camera, pixel) = aim.view(self.camera);
+        if aim.is_ray() {
+            options.radius = libm::tan(self.cone.to_radians().clamp(0.0, 1.5)) / camera.pixel_angle();
+        }
+        self.query.scene.query(options).pick(&camera, pixel)
+    }
+
+    /// The object that gets the events for a hit: the leader of its group.
+    pub fn target_of(&self, hit: Hit) -> Target {
+        let handle = self.query.scene.leader(hit.object);
+        self.query.scene.get(handle).map_or(hit.into(), |leader| Target::Object { handle, id: leader.id })
+    }
+
+    /// Whether a hit is on an object, or on another member of its group.
+    pub fn is_on(&self, hit: &Hit, object: Handle) -> bool {
+        self.query.scene.leader(hit.object) == self.query.scene.leader(object)
     }
 
     /// Whether a target still exists.
@@ -48,11 +71,5 @@ impl Stage<'_> {
             Target::Object { handle, .. } => self.query.scene.get(handle).is_some(),
             Target::Gizmo(_) => self.gizmo.is_some_and(Gizmo::takes_input),
         }
-    }
-
-    /// The distance between two positions, in logical pixels.
-    pub fn gap(&self, from: Pixel, to: Pixel) -> f64 {
-        let [from, to] = [from, to].map(|pixel| self.camera.viewport().logical(pixel));
-        libm::hypot(to[0] - from[0], to[1] - from[1])
     }
 }

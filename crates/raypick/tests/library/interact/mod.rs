@@ -1,5 +1,7 @@
 //! Pointer events, drags and the gizmo.
 
+mod app;
+mod balance;
 mod drags;
 mod events;
 mod gizmo;
@@ -8,61 +10,4 @@ mod surface_drags;
 #[cfg(feature = "winit")]
 mod window;
 
-use std::time::Duration;
-
-use raypick::interact::{Button, Edit, Event, EventKind, Gizmo, Input, PointerId, Pointers, Target};
-use raypick::{Camera, Scene};
-
-use crate::support::{camera, pixel};
-
-const MOUSE: PointerId = PointerId::Mouse;
-const DOWN: Input = Input::Press(MOUSE, Button::Primary);
-const UP: Input = Input::Release(MOUSE, Button::Primary);
-
-fn to(x: impl Into<f64>, y: impl Into<f64>) -> Input {
-    Input::Move(MOUSE, pixel(x, y))
-}
-
-/// A program that uses the module as the docs say.
-struct App {
-    scene: Scene,
-    camera: Camera,
-    pointers: Pointers,
-    gizmo: Gizmo,
-    time: Duration,
-    edits: Vec<Edit>,
-}
-
-impl App {
-    fn new(scene: Scene) -> Self {
-        let (pointers, gizmo) = (Pointers::new(), Gizmo::new());
-        Self { scene, camera: camera(), pointers, gizmo, time: Duration::ZERO, edits: Vec::new() }
-    }
-
-    /// One frame, with all of this input.
-    fn frame(&mut self, inputs: &[Input]) -> Vec<Event> {
-        inputs.iter().for_each(|&input| self.pointers.push(input, self.time));
-        let events = self.pointers.update_with(&self.gizmo, &self.scene, &self.camera);
-        self.edits.extend(events.iter().filter_map(|event| self.gizmo.respond(event, &self.camera)));
-        events
-    }
-
-    /// A frame for each input.
-    fn play(&mut self, inputs: &[Input]) -> Vec<Event> {
-        inputs.iter().flat_map(|&input| self.frame(&[input])).collect()
-    }
-}
-
-/// The events as words, each with its object's id, leaving out plain moves.
-fn story(events: &[Event]) -> String {
-    let words = events.iter().filter(|event| event.kind != EventKind::Move).map(|event| {
-        let kind = format!("{:?}", event.kind);
-        let kind = kind.split('(').next().unwrap();
-        match event.target {
-            Target::Background => kind.to_owned(),
-            Target::Object { id, .. } => format!("{kind} {id}"),
-            Target::Gizmo(part) => format!("{kind} {part:?}"),
-        }
-    });
-    words.collect::<Vec<_>>().join(", ")
-}
+use app::{App, DOWN, MOUSE, UP, story, to};

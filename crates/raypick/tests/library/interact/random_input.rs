@@ -4,45 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use fastrand::Rng;
-use raypick::interact::{Button, Event, EventKind, GizmoMode, Input, Phase, PointerId, Target};
+use raypick::interact::{Button, GizmoMode, Input, Phase, PointerId};
 use raypick::{Camera, Scene, Vec3, Viewport};
 
+use super::balance::Open;
 use super::{App, story};
 use crate::support::*;
 
 const POINTERS: [PointerId; 3] = [PointerId::Mouse, PointerId::Pen(0), PointerId::Touch(0)];
-
-/// What one pointer has begun and not ended.
-#[derive(Debug, Default, PartialEq)]
-struct Open {
-    entered: Option<Target>,
-    pressed: Option<Target>,
-    dragged: Option<Target>,
-}
-
-impl Open {
-    fn check(&mut self, event: &Event) {
-        let target = Some(event.target);
-        match event.kind {
-            EventKind::Enter => assert_eq!((self.entered.replace(event.target), self.pressed), (None, None)),
-            EventKind::Leave => assert_eq!((self.entered.take(), self.pressed), (target, None)),
-            EventKind::Press(_) => {
-                assert_eq!((self.pressed.replace(event.target), self.dragged), (None, None));
-                assert_eq!(self.entered.unwrap_or(Target::Background), event.target);
-            }
-            EventKind::Release(_) => assert_eq!(self.pressed.take(), target),
-            EventKind::DragStart(_) => assert_eq!((self.dragged.replace(event.target), self.pressed), (None, target)),
-            EventKind::Drag(_) => assert_eq!(self.dragged, target),
-            EventKind::Drop(grab) => assert!(self.dragged == Some(grab.target) && self.dragged != target),
-            EventKind::DragEnd(_) => assert_eq!(self.dragged.take(), target),
-            EventKind::Cancel(_) => {
-                assert_eq!(self.pressed.take(), target);
-                self.dragged = None;
-            }
-            _ => assert_eq!((self.pressed, self.dragged), (None, None)),
-        }
-    }
-}
 
 fn random_input(random: &mut Rng) -> Input {
     let pointer = POINTERS[random.usize(..3)];
