@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use raypick::interact::{Carried, Motion, Steps, SurfaceDrag};
-use raypick::{Angle, Handle, Lines, Matrix4, Mesh, Object, Options, Plane, Presence, Scene, Shape, Sides, Vec3};
+use raypick::{
+    Angle, Handle, Heightfield, Lines, Matrix4, Mesh, Object, Options, Plane, Presence, Scene, Shape, Sides, Vec3,
+};
 
 use crate::support::*;
 
@@ -219,12 +221,18 @@ fn over_hills_it_keeps_above_the_ground_and_near_the_pointer() {
     let vertices: Vec<_> = (0..81 * 81).map(vertex).collect();
     let cells = (0..80 * 81u32).filter(|index| index % 81 < 80);
     let indices: Vec<_> = cells.flat_map(|at| [at, at + 81, at + 1, at + 1, at + 81, at + 82]).collect();
-    let mut scene =
-        scene_of([Mesh::new(vertices.iter().map(|at| at.to_array()).collect::<Vec<_>>(), indices).unwrap()]);
-    let the_crate = scene.insert(cube(1.0), at(0.0, 0.5, 0.0)).unwrap();
+    let mesh = Mesh::new(vertices.iter().map(|at| at.to_array()).collect::<Vec<_>>(), indices).unwrap();
+    let field = Heightfield::new([81; 2], vertices.iter().map(|at| at.y as f32).collect::<Vec<_>>()).unwrap();
+    let grounds = [
+        (Object::new(mesh), Matrix4::IDENTITY),
+        (field.with_spacing([0.25; 2]).unwrap().into(), at(-10.0, 0.0, -10.0)),
+    ];
 
     let (random, hand) = (&mut Rng::with_seed(3), Vec3::new(0.0, 9.0, 9.0));
-    for tilts in [false, true] {
+    for ((ground, place), tilts) in grounds.iter().flat_map(|ground| [(ground, false), (ground, true)]) {
+        let mut scene = Scene::new();
+        scene.insert(ground.clone(), place).unwrap();
+        let the_crate = scene.insert(cube(1.0), at(0.0, 0.5, 0.0)).unwrap();
         let drag = SurfaceDrag::new(&[the_crate], &camera(), ray(hand, -hand), Vec3::ZERO).unwrap();
         let mut drag = if tilts { drag.with_up(Vec3::Y).unwrap() } else { drag }.keeping_clear(&scene).unwrap();
         for _ in 0..100 {

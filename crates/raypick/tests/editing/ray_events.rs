@@ -1,7 +1,7 @@
 //! The events of pointers that have a ray and no pixel.
 
 use raypick::interact::{Aim, Button, EventKind, Input, PointerId};
-use raypick::{Angle, Camera, Lens, Lines, Points, Ray, Scene, Vec3, Viewport};
+use raypick::{Angle, Camera, Lens, Lines, Object, Points, Ray, Scene, Vec3, Viewport};
 
 use crate::app::{App, DOWN, MOUSE, UP, story, to};
 use crate::support::*;
@@ -118,6 +118,15 @@ fn lines_and_points_are_reached_within_the_cone_whatever_the_head_sees() {
         let found = [reaches(None, 0.99), reaches(None, 1.1), reaches(Some(10.0), 9.9), reaches(Some(10.0), 10.1)];
         assert_eq!(found, [[true; 2], [false; 2], [true; 2], [false; 2]], "{lens:?} {forward}");
     }
+}
+
+#[test]
+fn a_point_in_the_cone_is_hidden_from_the_ray_and_not_from_the_head() {
+    let mut scene = scene_of([Points::new([[0.05, 0.0, -8.0]]).unwrap()]);
+    scene.insert(Object::new(wall()).with_id(1), at(0.0, 0.0, 0.0)).unwrap();
+    let mut app = App::new(scene);
+    let events = app.play(&[point(Vec3::ZERO, -Vec3::Z), point(Vec3::Z * -16.0, Vec3::ZERO)]);
+    assert_eq!(story(&events), "Enter 1, Leave 1, Enter 0");
 }
 
 #[test]
