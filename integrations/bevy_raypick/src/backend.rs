@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_picking::backend::{HitData, PointerHits};
-use raypick::{Hit, Options};
+use raypick::Hit;
 
 use crate::mirror::entity_of;
 use crate::ray_cast::hits_until;
@@ -13,8 +13,10 @@ use crate::{RayHit, RaypickScene};
 pub fn write_hits(mirror: Res<RaypickScene>, views: Views, rules: Rules, mut writer: MessageWriter<PointerHits>) {
     for view in views.iter().filter(|view| rules.check_camera(view.camera).is_ok()) {
         let admitted = |hit: &Hit| rules.check(entity_of(hit.id), view.camera).is_ok();
-        let query = mirror.scene().query(Options::new().with_filter(&admitted));
-        let hits = hits_until(query, &view.ray, &|_| true, &|entity| rules.pickable(entity).should_block_lower);
+        let blocks = |entity| rules.pickable(entity).should_block_lower;
+        let hits = view.eye.ask(mirror.scene(), &[], Some(&admitted), |query| {
+            hits_until((&mirror, query), (&view.ray, view.source.as_ref()), &|_| true, &blocks)
+        });
         let data =
             |hit: RayHit| HitData::new_with_extra(view.camera, hit.distance, Some(hit.point), Some(hit.normal), hit);
         if !hits.is_empty() {

@@ -1,9 +1,12 @@
 //! Between Bevy's maths types and raypick's.
 
 use bevy_camera::Camera;
-use bevy_math::{Affine3A, Mat4, Ray3d, Vec3};
+use bevy_ecs::entity::Entity;
+use bevy_math::{Affine3A, Mat4, Ray3d, Vec2, Vec3};
 use bevy_transform::components::GlobalTransform;
-use raypick::{ClipSpace, Matrix4, Pixel, Ray, Viewport};
+use raypick::{ClipSpace, Matrix4, Pixel, Ray, Selected, Viewport};
+
+use crate::mirror::entity_of;
 
 pub fn matrix(matrix: Mat4) -> Matrix4 {
     Matrix4::from_columns(matrix.to_cols_array_2d())
@@ -19,6 +22,14 @@ pub fn vector(vector: raypick::Vec3) -> Vec3 {
 
 pub fn ray(ray: Ray3d) -> Option<Ray> {
     Ray::new(ray.origin.to_array(), ray.direction.to_array()).ok()
+}
+
+pub fn pixel(position: Vec2) -> Pixel {
+    Pixel::logical(position.x, position.y)
+}
+
+pub fn parts(selected: Selected) -> (Entity, Vec<u32>) {
+    (entity_of(selected.id), selected.indices)
 }
 
 /// `None` until the camera has been rendered once, and while its window is minimised.

@@ -9,7 +9,7 @@ use bevy_picking::hover::HoverMap;
 use bevy_picking::pointer::PointerId;
 use raypick::detective::plumbing::printable;
 use raypick::detective::{Explanation, Question};
-use raypick::{Handle, Hit, Options};
+use raypick::{Handle, Hit};
 
 use crate::mirror::entity_of;
 use crate::rules::Rules;
@@ -113,7 +113,7 @@ impl Detective<'_, '_> {
         };
         let names = |_, id| Some(self.name(entity_of(id)));
         let question = subject.into_iter().fold(Question::at(*pixel).with_names(&names), Question::about);
-        Some(self.mirror.scene().query(Options::new().with_filter(&counts)).explain(camera, question))
+        Some(view.eye.ask(self.mirror.scene(), &[], Some(&counts), |query| query.explain(camera, question)))
     }
 
     /// Whether an entity that the backend reported came through Bevy's own sorting of all backends' hits.

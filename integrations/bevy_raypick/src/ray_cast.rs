@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Ray3d;
 use bevy_picking::mesh_picking::ray_cast::MeshRayCastSettings;
-use raypick::{Hit, Options, Ray};
+use raypick::{Camera, Hit, Options, Pixel, Ray};
 
 use crate::mirror::entity_of;
 use crate::rules::Visibilities;
@@ -41,25 +41,29 @@ impl RayCast<'_, '_> {
         let (visibilities, needed) = (&self.visibilities, settings.visibility);
         let visible = |hit: &Hit| visibilities.check(entity_of(hit.id), needed).is_ok();
         let query = self.mirror.scene().query(Options::new().with_filter(&visible));
-        let hits = hits_until(query, &ray, settings.filter, settings.early_exit_test);
+        let hits = hits_until((&self.mirror, query), (&ray, None), settings.filter, settings.early_exit_test);
         hits.into_iter().map(|hit| (hit.entity, hit)).collect()
     }
 }
 
-/// The nearest hit on each entity that `counts`, up to the first that `stops` the ray.
+/// The nearest hit on each entity that `counts`, up to the first that `stops` the ray. If that comes from a pixel,
+/// lines and points near the pixel count too.
 pub(crate) fn hits_until(
-    query: raypick::Query,
-    ray: &Ray,
+    (mirror, query): (&RaypickScene, raypick::Query),
+    (ray, source): (&Ray, Option<&(Camera, Pixel)>),
     counts: &dyn Fn(Entity) -> bool,
     stops: &dyn Fn(Entity) -> bool,
 ) -> Vec<RayHit> {
+    let convert = |hit: &Hit| RayHit::new(hit, *ray.range().start(), mirror);
     // The nearest hit is the cheapest to find, and usually the last that matters.
-    let Some(nearest) = query.cast(ray).and_then(|hit| RayHit::new(&hit, ray)) else { return Vec::new() };
+    let nearest = source.map_or_else(|| query.cast(ray), |(camera, pixel)| query.pick(camera, *pixel));
+    let Some(nearest) = nearest.as_ref().and_then(convert) else { return Vec::new() };
     if counts(nearest.entity) && stops(nearest.entity) {
         return vec![nearest];
     }
     let (mut seen, mut hits) = (EntityHashSet::new(), Vec::new());
-    for hit in query.cast_all(ray).iter().filter_map(|hit| RayHit::new(hit, ray)) {
+    let all = source.map_or_else(|| query.cast_all(ray), |(camera, pixel)| query.pick_all(camera, *pixel));
+    for hit in all.iter().filter_map(convert) {
         if seen.insert(hit.entity) && counts(hit.entity) {
             hits.push(hit);
             if stops(hit.entity) {

@@ -2,16 +2,17 @@
 
 use std::fmt;
 
-use bevy_camera::visibility::{
-    InheritedVisibility, NoCpuCulling, RenderLayers, ViewVisibility, VisibilityRange, VisibleEntityRanges,
-};
+use bevy_camera::primitives::Aabb;
+use bevy_camera::visibility::{InheritedVisibility, RenderLayers, ViewVisibility, VisibilityRange};
 use bevy_camera::{Camera2d, Camera3d};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use bevy_math::Vec3;
 use bevy_mesh::{Mesh2d, Mesh3d};
 use bevy_picking::Pickable;
 use bevy_picking::mesh_picking::ray_cast::RayCastVisibility;
 use bevy_picking::mesh_picking::{MeshPickingCamera, MeshPickingSettings};
+use bevy_transform::components::GlobalTransform;
 
 use crate::MeshProblem;
 
@@ -101,8 +102,8 @@ pub struct Rules<'w, 's> {
     layers: Query<'w, 's, &'static RenderLayers>,
     meshes: Query<'w, 's, (Has<Mesh2d>, Has<Mesh3d>)>,
     cameras: Query<'w, 's, (Has<Camera2d>, Has<Camera3d>, Has<MeshPickingCamera>)>,
-    ranged: Query<'w, 's, (), (With<VisibilityRange>, Without<NoCpuCulling>)>,
-    ranges: Option<Res<'w, VisibleEntityRanges>>,
+    ranges: Query<'w, 's, (&'static VisibilityRange, Option<&'static Aabb>)>,
+    transforms: Query<'w, 's, &'static GlobalTransform>,
 }
 
 impl Rules<'_, '_> {
@@ -135,10 +136,17 @@ impl Rules<'_, '_> {
 
         // `ViewVisibility` says that some view draws it, which need not be this one.
         let needed = self.settings.ray_cast_visibility;
-        let out_of_range = matches!(needed, RayCastVisibility::VisibleInView)
-            && self.ranged.contains(entity)
-            && self.ranges.as_ref().is_some_and(|ranges| !ranges.entity_is_in_range_of_view(entity, camera));
+        let out_of_range = matches!(needed, RayCastVisibility::VisibleInView) && self.is_out_of_range(entity, camera);
         require(!out_of_range, Reason::OutOfRange)?;
         self.visibilities.check(entity, needed)
+    }
+
+    /// Bevy keeps no verdict for an entity with `NoCpuCulling`, whose range is tested on the GPU by the same rule.
+    fn is_out_of_range(&self, entity: Entity, camera: Entity) -> bool {
+        let Ok((range, bounds)) = self.ranges.get(entity) else { return false };
+        let middle = bounds.filter(|_| range.use_aabb).map_or(Vec3::ZERO, |bounds| bounds.center.into());
+        self.transforms.get_many([entity, camera]).is_ok_and(|[entity, camera]| {
+            range.is_culled(entity.transform_point(middle).distance(camera.translation()))
+        })
     }
 }

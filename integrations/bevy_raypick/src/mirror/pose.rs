@@ -9,6 +9,7 @@ use bevy_transform::components::GlobalTransform;
 use raypick::{Matrix4, Pose, Rig, Winding};
 
 use super::MeshProblem;
+use super::weights::Unnormalized;
 use crate::convert;
 
 #[derive(SystemParam)]
@@ -30,9 +31,16 @@ impl Poses<'_, '_> {
     }
 
     /// If the pose has joints, they lead all the way to world space, and the entity's own transform does not count.
-    pub fn pose(&self, entity: Entity, rig: &Rig) -> Result<Pose, MeshProblem> {
+    pub fn pose(
+        &self,
+        entity: Entity,
+        rig: &Rig,
+        unnormalized: Option<Unnormalized>,
+    ) -> Result<(Pose, Winding), MeshProblem> {
         let skin = self.skins.get(entity).ok().filter(|_| rig.skin().is_some());
-        let joints = skin.map_or(Ok(Vec::new()), |skin| self.joints(skin))?;
+        let mut joints = skin.map_or(Ok(Vec::new()), |skin| self.joints(skin))?;
+        let winding = winding(&joints);
+        unnormalized.filter(|_| skin.is_some()).into_iter().for_each(|weights| weights.adapt(&mut joints));
         let mut weights = match self.own_weights.get(entity) {
             Ok(MeshMorphWeights::Value { weights }) => weights.clone(),
             Ok(&MeshMorphWeights::Reference(owner)) => {
@@ -41,7 +49,7 @@ impl Poses<'_, '_> {
             Err(_) => Vec::new(),
         };
         weights.resize(rig.morph_targets().len(), 0.0);
-        Ok(Pose::new(joints)?.with_morph_weights(weights)?)
+        Ok((Pose::new(joints)?.with_morph_weights(weights)?, winding))
     }
 
     fn joints(&self, skin: &SkinnedMesh) -> Result<Vec<Matrix4>, MeshProblem> {
@@ -55,10 +63,10 @@ impl Poses<'_, '_> {
     }
 }
 
-/// A character under a mirroring transform keeps its outside, as any mirrored mesh does; but here the mirror is in the
-/// joints, where it turns the triangles over. Most joints must agree, since a lone mirrored one is part of the pose.
-pub fn winding(pose: &Pose) -> Winding {
-    if 2 * pose.joints().filter(|joint| joint.is_mirrored()).count() > pose.joints().len() {
+/// Joints that mirror turn the triangles over. Naming the other winding keeps a hit's normal on the character's outside, and has
+/// no say in which faces are picked. Most joints must agree, since a lone mirrored one is part of the pose.
+fn winding(joints: &[Matrix4]) -> Winding {
+    if 2 * joints.iter().filter(|joint| joint.is_mirrored()).count() > joints.len() {
         Winding::Clockwise
     } else {
         Winding::CounterClockwise

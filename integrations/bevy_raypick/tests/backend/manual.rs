@@ -51,3 +51,22 @@ fn a_system_explains_a_miss_and_freezes_it() {
     stage.world().run_system_once(on_f1).unwrap();
     assert_eq!(stage.world().query::<&FrozenDrawing>().iter(stage.app.world()).count(), 1);
 }
+
+#[test]
+#[allow(unused_variables, reason = "the snippet leaves the use of its answers to the reader")]
+fn a_system_selects_and_snaps() {
+    use bevy_camera::Camera;
+    use bevy_math::{Rect, Vec2};
+    use bevy_raypick::{ScreenQuery, SpaceQuery, raypick::Snapping};
+
+    fn marquee(screen: ScreenQuery, space: SpaceQuery, camera: Single<Entity, With<Camera>>) {
+        let selected = screen.select_box(*camera, Rect::new(300.0, 100.0, 500.0, 300.0));
+        let snap = screen.snap(*camera, Vec2::new(498.0, 102.0), Snapping::new(), &[]);
+        let nearest = space.closest_point(Vec3::ZERO, &selected);
+    }
+
+    let mut stage = ours();
+    stage.square(-2.0, ());
+    stage.app.update();
+    stage.world().run_system_once(marquee).unwrap();
+}

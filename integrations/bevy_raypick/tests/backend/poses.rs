@@ -7,7 +7,7 @@ use bevy_math::{Mat4, Quat, Vec3};
 use bevy_mesh::morph::{MeshMorphWeights, MorphAttributes, MorphWeights};
 use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy_mesh::{Mesh, VertexAttributeValues};
-use bevy_raypick::{MeshProblem, RaypickScene, Reason};
+use bevy_raypick::{Face, MeshProblem, PickMaterial, RaypickScene, Reason};
 use bevy_transform::components::Transform;
 
 use crate::stage::*;
@@ -62,11 +62,14 @@ fn morphs_come_before_the_skin_and_normals_turn_with_it() {
 }
 
 #[test]
-fn a_mirrored_character_keeps_its_outside() {
+fn mirrored_joints_turn_a_character_inside_out_unless_its_front_faces_are_culled() {
     let mut stage = ours();
-    for joint in character(&mut stage).1 {
+    let (entity, joints) = character(&mut stage);
+    for joint in joints {
         stage.insert(joint, Transform::from_xyz(1.0, 0.0, -4.0).with_scale(Vec3::new(-1.0, 1.0, 1.0)));
     }
+    assert_eq!(stage.hover(510, 200), []);
+    stage.insert(entity, PickMaterial { cull_mode: Some(Face::Front), ..Default::default() });
     let hit = stage.hit(510, 200);
     assert_near(hit.normal, Vec3::Z);
     assert_near(hit.extra_as::<bevy_raypick::RayHit>().map(|hit| hit.face_normal), Vec3::Z);

@@ -12,6 +12,7 @@ use crate::picture::{Picture, Spot};
 /// Long enough for a software GPU on a busy machine. Nothing waits this long unless it fails.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// A program in a window, with a mouse to move.
 pub struct Desktop {
     _program: Process,
     _server: Process,

@@ -3,8 +3,8 @@
 mod desktop;
 mod picture;
 
-use desktop::Desktop;
-use picture::{Picture, Spot};
+pub use desktop::Desktop;
+pub use picture::{Picture, Spot};
 
 const CUBES: [&str; 3] = ["red", "green", "blue"];
 const RAY_COLOR: [u8; 3] = [255, 215, 60];

@@ -3,6 +3,7 @@
 /// A pixel's column and row.
 pub type Spot = [usize; 2];
 
+/// A screenshot.
 pub struct Picture {
     width: usize,
     height: usize,
@@ -19,10 +20,12 @@ impl Picture {
         Self { width, height, pixels: pixels.iter().map(|&[blue, green, red, _]| [red, green, blue]).collect() }
     }
 
+    /// The red, green and blue of a pixel.
     pub fn color(&self, [x, y]: Spot) -> [u8; 3] {
         self.pixels[y * self.width + x]
     }
 
+    /// How many pixels have a colour.
     pub fn count(&self, color: [u8; 3]) -> usize {
         self.pixels.iter().filter(|&&pixel| pixel == color).count()
     }
@@ -64,6 +67,7 @@ impl Picture {
         spots
     }
 
+    /// Every pixel that shows a cube.
     fn spots_of(&self, cube: &str) -> impl Iterator<Item = Spot> {
         let spots = (0..self.height).flat_map(|y| (0..self.width).map(move |x| [x, y]));
         spots.filter(move |&spot| self.cube(spot) == cube)
