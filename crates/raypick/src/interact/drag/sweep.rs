@@ -15,8 +15,6 @@ use crate::scene::{Pass, Presence};
 const SKIN: f64 = power_of_two(-10);
 /// A slide or a push ends where it is after this many hits.
 const MOST_HITS: usize = 8;
-/// The least angle in radians between a path and an axis of the box.
-const LEAST_SLANT: f64 = power_of_two(-34);
 
 /// A box that keeps its size and orientation, and may be put anywhere.
 pub(super) struct Sweeper<'a> {
@@ -106,20 +104,8 @@ impl<'a> Sweeper<'a> {
             counts
         };
         let orientation = Affine { axes: self.core.axes, translation: Vec3::ZERO }.to_matrix();
-        let hit = scene.query(options.with_filter(&is_in_the_way)).cast_box(
-            &self.off_axis(path),
-            self.core.half_size,
-            orientation,
-        );
+        let hit = scene.query(options.with_filter(&is_in_the_way)).cast_box(path, self.core.half_size, orientation);
         hit.ok()?.or(on_blocker.into_inner().ok()?)
-    }
-
-    /// `cast_box` culls by the cross products of the path and the box's axes, and can miss where one of those is only
-    /// rounding. Such a path is turned aside, by far too little to show.
-    fn off_axis(&self, path: &Ray) -> Ray {
-        let is_along = |axis: &Vec3| axis.cross(path.direction).length() < LEAST_SLANT;
-        let aside = if self.core.axes.iter().any(is_along) { 2.0 * LEAST_SLANT } else { 0.0 };
-        Ray { direction: path.direction + path.direction.any_perpendicular() * aside, ..*path }
     }
 }
 

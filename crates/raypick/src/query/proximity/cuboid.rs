@@ -137,7 +137,11 @@ impl SpatialTest for Cuboid {
         // Seen along the path, both it and a box of the index are hexagons. The sides of the larger one rule out more, and
         // at the top level, which has no primitives to reach, that is nearly always the index's.
         let [x, y, z] = if reach == 0.0 { world_from_space.axes } else { axes };
-        let across = |axis: Vec3| self.slab(axis.cross(ray.direction));
+        // Where the path runs along an axis, their cross product is only rounding, and must be made square to the path again.
+        let across = |axis: Vec3| {
+            let side = axis.cross(ray.direction);
+            self.slab(side - ray.direction * side.dot(ray.direction))
+        };
         let (behind, depth) = self.slab(ray.direction);
         // The distance at which its foremost corner is level with a point.
         let order = Some(HalfSpace { constant: behind.constant - depth, ..behind });

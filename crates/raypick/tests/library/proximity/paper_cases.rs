@@ -123,3 +123,15 @@ fn a_search_gives_each_piece_once_and_stops_when_told() {
     scene.search(|_| None, |piece| panic!("{piece:?} was not wanted"));
     assert_eq!(visits, 1);
 }
+
+#[test]
+fn a_turned_box_that_moves_along_its_own_axis_meets_what_is_in_its_way() {
+    let (scene, random) = (scene_of([quad(0.01, 0.0)]), &mut fastrand::Rng::with_seed(1));
+    for _ in 0..200 {
+        let turn = Matrix4::from_rotation(random_point(random, 1.0), Angle::degrees(360.0 * random.f64()));
+        let up = turn.transform_vector(Vec3::Y);
+        let hit = scene.cast_box(&ray(up * 5.0, -up), [0.5; 3], turn).unwrap().unwrap();
+        // Its underside meets the square's highest corner.
+        assert_close(hit.distance, 4.5 - f64::from(0.01f32) * (up.x.abs() + up.y.abs()), 1e-9);
+    }
+}
