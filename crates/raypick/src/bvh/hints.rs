@@ -51,6 +51,13 @@ pub(crate) fn large_vec<T>(capacity: usize) -> Vec<T> {
     items
 }
 
+/// A copy in a [`large_vec`].
+pub(crate) fn copy_large<T: Clone>(items: &[T]) -> Vec<T> {
+    let mut copy = large_vec(items.len());
+    copy.extend_from_slice(items);
+    copy
+}
+
 /// Adds an item to a vector that stays on huge pages as it grows.
 #[inline]
 pub(crate) fn push_large<T>(items: &mut Vec<T>, item: T) {

@@ -30,7 +30,9 @@ pub(crate) use self::edge_test::EdgeTest;
 pub(crate) use self::editable::Editable;
 pub(crate) use self::flight::{FLIGHT, Flight, Queue};
 pub(crate) use self::frontier::Order;
-pub(crate) use self::hints::{filled_in_parts, large_vec, prefetch, prefetch_ahead, prefetch_bytes, push_large};
+pub(crate) use self::hints::{
+    copy_large, filled_in_parts, large_vec, prefetch, prefetch_ahead, prefetch_bytes, push_large,
+};
 pub use self::lazy::Indexing;
 pub(crate) use self::lazy::{Lazy, SCANS_TO_EARN};
 pub(crate) use self::node::{Child, CornerLanes, LeafRef, MAX_COORDINATE, Node, PADDING, WIDTH, set_bits};

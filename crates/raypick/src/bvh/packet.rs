@@ -81,6 +81,7 @@ impl<'r> Packet<'r> {
             [lesser(greater(lesser(one, other), start.into()), last), last].map(|depth| (depth * forward) as f32);
         let size = bounds.size().dot(Vec3::splat(1.0)) as f32;
         let (mut lines, mut width) = ([TraversalRay { axes: self.axes, direction, ..TraversalRay::default() }; 2], 0.0);
+        #[expect(clippy::needless_range_loop, reason = "it indexes four arrays")]
         for axis in 0..2 {
             let (offset, slope) =
                 (f32x16::load_array(simd, self.offset[axis]), f32x16::load_array(simd, self.slope[axis]));

@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use crate::bvh::copy_large;
+
 /// An array that clones share. A `Vec` moves in, an `Arc` is shared, and a slice is copied.
 #[derive(Clone)]
 pub struct Buffer<T>(Storage<T>);
@@ -56,7 +58,7 @@ impl<T> From<Arc<[T]>> for Buffer<T> {
 
 impl<T: Clone> From<&[T]> for Buffer<T> {
     fn from(items: &[T]) -> Self {
-        items.to_vec().into()
+        copy_large(items).into()
     }
 }
 
@@ -87,13 +89,13 @@ impl<const N: usize, T: Into<[f32; N]>> IntoVectors<N> for Vec<T> {
 
 impl<const N: usize, T: Into<[f32; N]> + Clone> IntoVectors<N> for &[T] {
     fn into_vectors(self) -> Buffer<[f32; N]> {
-        self.to_vec().into_vectors()
+        copy_large(self).into_vectors()
     }
 }
 
 impl<const N: usize, T: Into<[f32; N]> + Clone> IntoVectors<N> for &Vec<T> {
     fn into_vectors(self) -> Buffer<[f32; N]> {
-        self.clone().into_vectors()
+        self[..].into_vectors()
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
 use super::{Buffer, Indices};
+use crate::bvh::copy_large;
 use crate::bvh::prefetch_ahead;
 use crate::error::Result;
 use crate::math::{Aabb, Scalar, Vec3, greater};
@@ -112,13 +113,13 @@ impl<S: Scalar, T: Into<[S; 3]>> IntoPositions<S> for Vec<T> {
 
 impl<S: Scalar, T: Into<[S; 3]> + Clone> IntoPositions<S> for &[T] {
     fn into_positions(self) -> Positions {
-        self.to_vec().into_positions()
+        copy_large(self).into_positions()
     }
 }
 
 impl<S: Scalar, T: Into<[S; 3]> + Clone> IntoPositions<S> for &Vec<T> {
     fn into_positions(self) -> Positions {
-        self.clone().into_positions()
+        self[..].into_positions()
     }
 }
 

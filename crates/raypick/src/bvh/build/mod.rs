@@ -14,7 +14,7 @@ pub(crate) use self::prim_ref::PrimRef;
 use self::subtree::Builder;
 pub(crate) use self::time_slice::TimeSlice;
 pub(super) use self::time_slice::{SLICE, poll};
-use super::{Bvh8, Child, Node, WIDTH, large_vec, set_bits};
+use super::{Bvh8, Child, Node, WIDTH, copy_large, large_vec, set_bits};
 use crate::parallel;
 
 /// No tree is deeper: it has one subtree over the cells and one in each.
@@ -146,9 +146,7 @@ impl Bvh8 {
     fn trim(&mut self) {
         fn trim<T: Copy>(list: &mut Vec<T>) {
             if list.capacity() - list.len() > list.len() / 4 {
-                let mut trimmed = large_vec(list.len());
-                trimmed.extend_from_slice(list);
-                *list = trimmed;
+                *list = copy_large(list);
             }
         }
         if self.flags.iter().all(|&flags| flags == 0) {
