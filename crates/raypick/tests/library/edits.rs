@@ -204,8 +204,8 @@ fn a_refused_edit_changes_nothing() {
 fn indexed_points_and_lines_follow_their_edits() {
     let random = &mut Rng::with_seed(7);
     let mut positions: Vec<[f32; 3]> = (0..10_000).map(|_| (random_point(random, 1.0) - Vec3::Z * 3.0).to()).collect();
-    let kinds: [fn(&[[f32; 3]]) -> Geometry; 2] =
-        [|at| Points::new(at).unwrap().into(), |at| Lines::new(at, Indices::None).unwrap().into()];
+    type Make = fn(&[[f32; 3]]) -> Geometry;
+    let kinds: [Make; 2] = [|at| Points::new(at).unwrap().into(), |at| Lines::new(at, Indices::None).unwrap().into()];
     for (make, is_prepared) in kinds.into_iter().flat_map(|make| [(make, false), (make, true)]) {
         let mut scene = scene_of([make(&positions)]);
         scene.set_indexing(Indexing::Slices);

@@ -111,5 +111,5 @@ fn every_sliver_of_a_fan_is_seen_and_none_of_the_fan_behind_it() {
     let corners = [1, SLIVERS + 2].into_iter().flat_map(|first| first..first + SLIVERS).flat_map(|at| [0, at, at + 1]);
     let scene = scene_of([Mesh::new(positions, corners.collect::<Vec<_>>()).unwrap()]);
     let seen = parts(scene.select_primitives(&camera(), &rectangle([300, 100, 500, 300])));
-    assert_eq!(seen, [(0, Vec::from_iter(0..SLIVERS))]);
+    assert_eq!(seen, Vec::from_iter((0..SLIVERS).map(|sliver| (0, sliver))));
 }
