@@ -43,7 +43,7 @@ pub use camera::{Camera, ClipSpace, DepthRange, Lens, Pixel, ScreenPoint, Viewpo
 pub use error::{Error, Result};
 pub use geometry::{AlphaMask, Cutout, TextureFilter, VertexLayout, Wrap};
 pub use geometry::{BorrowedMesh, Buffer, Geometry, Indices, IntoPositions, Mesh, Positions, Shape, VertexIndex};
-pub use geometry::{CustomShape, Detail, IntoVectors, SurfaceHit, TriangleHit};
+pub use geometry::{BoxContents, CustomHit, CustomShape, Detail, IntoVectors, SurfaceHit, TriangleHit};
 pub use geometry::{Diagonal, Heightfield};
 pub use geometry::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use geometry::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};

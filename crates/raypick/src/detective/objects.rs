@@ -23,17 +23,21 @@ pub(super) fn triangle_of(instance: InstanceRef, index: u32) -> Option<[Vec3; 3]
     instance.world_corners(&instance.primitives().corners(index)).into_inner().ok()
 }
 
+/// Its shape, unless that gives its triangles by box, as a mesh would.
+pub(super) fn analytic_shape<'a>(instance: InstanceRef<'a>) -> Option<&'a Shape> {
+    let Geometry::Shape(shape) = &instance.object.geometry else { return None };
+    instance.form().analytic().and(Some(shape))
+}
+
 /// Visits the corners of each triangle, segment or point that may touch a region. A shape gives all its triangles.
 pub(super) fn each_primitive(
     instance: InstanceRef,
     region: &[HalfSpace],
     visit: &mut dyn FnMut(&[Vec3]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    match &instance.object.geometry {
-        Geometry::Shape(shape) => {
-            shape.triangles(SEGMENTS).iter().try_for_each(|corners| visit(&instance.world_corners(corners)))
-        }
-        _ => {
+    match analytic_shape(instance) {
+        Some(shape) => shape.triangles(SEGMENTS).iter().try_for_each(|corners| visit(&instance.world_corners(corners))),
+        None => {
             let limit =
                 instance.traverse(&ConvexRegion::within(region), GO_ON, Indexing::Manual, &mut |_, stored, _| {
                     if visit(&instance.world_corners(stored)).is_break() { STOP } else { GO_ON }

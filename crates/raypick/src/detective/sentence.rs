@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use super::{Explanation, Filter, Finding, NearMiss, Subject, TieRule, Verdict};
 use crate::detective::plumbing::printable;
-use crate::geometry::Detail;
+use crate::geometry::{CustomHit, Detail};
 use crate::query::Hit;
 
 /// A number with three significant digits, however large or small the scene is.
@@ -104,6 +104,7 @@ fn write_place(f: &mut Formatter<'_>, hit: &Hit) -> fmt::Result {
             write!(f, ", on {side}triangle {}", triangle.index)?;
             triangle.cell.map_or(Ok(()), |[column, row]| write!(f, " of cell ({column}, {row})"))
         }
+        Detail::Custom(CustomHit { primitive: Some(number), .. }) => write!(f, ", on {side}primitive {number}"),
         Detail::Cap(_) => write!(f, ", on {side}a section's cap"),
         _ if !hit.front_face => f.write_str(", from behind"),
         _ => Ok(()),

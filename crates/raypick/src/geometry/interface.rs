@@ -134,6 +134,8 @@ pub(crate) enum Form<'a> {
     Strokes { half_width: f64, is_square: bool },
     /// They are points, and at each a rectangle faces the camera.
     Billboards(&'a dyn Billboards),
+    /// Each is several triangles, which a traversal offers under its number. Rays meet it exactly, as they do a shape.
+    Compound,
     /// It has no primitives. Rays meet it exactly, and other queries cut it into facets.
     Analytic(&'a dyn Analytic),
 }
@@ -151,13 +153,13 @@ impl<'a> Form<'a> {
         match self {
             Self::Strokes { half_width, .. } => Some(ScreenPadding { pixels: half_width, world: 0.0 }),
             Self::Billboards(billboards) => Some(billboards.padding()),
-            Self::Triangles | Self::Analytic(_) => None,
+            Self::Triangles | Self::Compound | Self::Analytic(_) => None,
         }
     }
 
     /// Whether a ray can hit it.
     pub fn is_surface(self) -> bool {
-        matches!(self, Self::Triangles | Self::Analytic(_))
+        matches!(self, Self::Triangles | Self::Compound | Self::Analytic(_))
     }
 
     pub fn is_strokes(self) -> bool {
@@ -190,7 +192,10 @@ impl<'a> Form<'a> {
 
     /// Whether the triangles that it gives are the caller's own, to which a winding applies.
     pub fn has_own_triangles(self) -> bool {
-        self.analytic().is_none_or(|analytic| analytic.surface() == Surface::OneTriangle)
+        match self {
+            Self::Analytic(analytic) => analytic.surface() == Surface::OneTriangle,
+            _ => !matches!(self, Self::Compound),
+        }
     }
 }
 

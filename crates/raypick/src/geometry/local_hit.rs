@@ -50,6 +50,8 @@ pub(crate) struct LocalHit {
     /// Whether the ray arrives on the side that the normal points to.
     pub front_face: bool,
     pub primitive: u32,
+    /// Whether that is a number of the caller's. A shape's facets have none.
+    pub is_numbered: bool,
     /// `None` on a shape that is not a triangle.
     pub triangle: Option<OnTriangle>,
 }
@@ -69,7 +71,13 @@ pub(crate) type Seam = (bool, [[u64; 3]; 2]);
 impl LocalHit {
     /// A crossing of a shape's surface, where its outward normal is `normal`.
     pub const fn on_shape(distance: f64, normal: Vec3, front_face: bool) -> Self {
-        Self { distance, normal, front_face, primitive: 0, triangle: None }
+        Self { distance, normal, front_face, primitive: 0, is_numbered: false, triangle: None }
+    }
+
+    /// The number of its primitive, if it has one.
+    #[inline(always)]
+    pub fn number(&self) -> Option<u32> {
+        self.is_numbered.then_some(self.primitive)
     }
 
     /// The distance by which it is ordered within its object. A crossing beyond that cannot come before it.

@@ -34,7 +34,9 @@ pub(crate) use local_hit::{HitSink, LocalCast, LocalHit, OnTriangle};
 pub use mesh::{Mesh, VertexLayout};
 pub use positions::{IntoPositions, Positions};
 pub use screen::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
-pub use shape::{CustomShape, Shape};
+#[cfg(feature = "serde")]
+pub(crate) use shape::each_crossing;
+pub use shape::{BoxContents, CustomHit, CustomShape, Shape};
 pub(crate) use shape::{Patch, halves, quad_corners};
 pub use skinned::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
@@ -92,7 +94,7 @@ impl Geometry {
     #[inline]
     pub(crate) fn form(&self) -> Form<'_> {
         match self {
-            Self::Shape(shape) => Form::Analytic(shape),
+            Self::Shape(shape) => shape.form(),
             Self::Lines(lines) => Form::Strokes { half_width: 0.5 * lines.width(), is_square: false },
             Self::Points(points) => Form::Strokes { half_width: 0.5 * points.size(), is_square: true },
             Self::Sprites(sprites) => Form::Billboards(sprites),
@@ -132,13 +134,14 @@ impl Geometry {
         }
     }
 
-    /// The details of one of its hits.
+    /// The details of one of its hits, which is at a world point.
     #[inline(always)]
-    pub(crate) fn describe(&self, local: &LocalHit, world_from_local: &Affine) -> Detail {
+    pub(crate) fn describe(&self, local: &LocalHit, world_from_local: &Affine, point: Vec3) -> Detail {
         match self {
             Self::Mesh(mesh) => mesh.describe(local, world_from_local),
             Self::Posed(posed) => posed.describe(local, world_from_local),
             Self::Heightfield(field) => field.describe(local),
+            Self::Shape(shape) => shape.describe(local, world_from_local, point),
             _ => local.plain_detail(),
         }
     }

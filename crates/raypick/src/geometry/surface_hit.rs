@@ -1,6 +1,6 @@
 //! What a hit tells of the surface, with or without a scene.
 
-use super::{HitSink, LocalCast, LocalHit, PointHit, SegmentHit, SpriteHit};
+use super::{CustomHit, HitSink, LocalCast, LocalHit, PointHit, SegmentHit, SpriteHit};
 use crate::bvh::Indexing;
 use crate::error::Result;
 use crate::math::{Affine, Matrix4, Plane, Ray, Vec3};
@@ -21,6 +21,8 @@ pub enum Detail {
     Point(PointHit),
     /// One of some [`Sprites`](crate::Sprites).
     Sprite(SpriteHit),
+    /// A [`CustomShape`](crate::CustomShape) that gave a primitive or a UV. One that gave neither is a [`Shape`](Self::Shape).
+    Custom(CustomHit),
 }
 
 impl Detail {
@@ -82,6 +84,16 @@ impl SurfaceHit {
         world_from_local: Matrix4,
         intersect: impl FnOnce(&LocalCast, &mut HitSink),
     ) -> Result<Option<Self>> {
+        Self::nearest_described(ray, world_from_local, intersect, |hit, _, _| hit.plain_detail())
+    }
+
+    /// The same, with the details that `describe` gives for a hit, its transform and its world point.
+    pub(super) fn nearest_described(
+        ray: &Ray,
+        world_from_local: Matrix4,
+        intersect: impl FnOnce(&LocalCast, &mut HitSink),
+        describe: impl FnOnce(&LocalHit, &Affine, Vec3) -> Detail,
+    ) -> Result<Option<Self>> {
         let world_from_local = Affine::new(world_from_local, "the model matrix")?;
         let Some(local) = world_from_local.localize(ray) else { return Ok(None) };
         let Some(cast) = LocalCast::new(&local, [ray.start, ray.end], Indexing::Manual) else { return Ok(None) };
@@ -100,7 +112,7 @@ impl SurfaceHit {
             normal,
             distance,
             front_face,
-            detail: hit.plain_detail(),
+            detail: describe(&hit, &world_from_local, ray.at(distance)),
         }))
     }
 }

@@ -114,11 +114,19 @@ impl<'t> Traversal<'t> {
 
     /// Whether anything in a box may matter now.
     pub fn may_reach(&self, bounds: Aabb) -> bool {
+        self.cost_of(bounds).is_some()
+    }
+
+    /// The cost of a box, if anything in it may matter now.
+    pub fn cost_of(&self, bounds: Aabb) -> Option<f32> {
         let mut node = Node::EMPTY;
-        if self.is_testable && !bounds.is_empty() {
+        if !self.is_testable {
+            return Some(ANYWHERE);
+        } else if !bounds.is_empty() {
             node.set(0, bounds.min.to(), bounds.max.to(), 0);
         }
-        !self.is_testable || self.test.test_boxes(&node, self.bound).mask & 1 == 1
+        let lanes = self.test.test_boxes(&node, self.bound);
+        (lanes.mask & 1 == 1).then_some(lanes.costs[0])
     }
 
     /// Offers every primitive, with no test.

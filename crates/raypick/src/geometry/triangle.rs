@@ -112,7 +112,14 @@ impl ExactTest {
         // The shear's rounding can lend an area to a triangle that has none.
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
         let (front_face, triangle) = ((total < 0.0) != (self.rate < 0.0), Some(OnTriangle { corners, weights }));
-        (normal != Vec3::ZERO).then_some(LocalHit { distance, normal, front_face, primitive, triangle })
+        (normal != Vec3::ZERO).then_some(LocalHit {
+            distance,
+            normal,
+            front_face,
+            primitive,
+            is_numbered: true,
+            triangle,
+        })
     }
 
     #[inline(always)]

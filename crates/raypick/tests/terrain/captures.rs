@@ -3,12 +3,13 @@
 use raypick::detective::{Capture, Explanation};
 use raypick::*;
 
+use crate::custom_shapes::{Tiles, in_view};
 use crate::like_a_mesh::Trial;
 use crate::support::*;
 
 /// Saves a pick and opens it again. Its replay must have the same hit and the same verdicts.
 #[track_caller]
-pub fn assert_replays(scene: &Scene, camera: &Camera, pixel: Pixel) -> Option<Hit> {
+fn assert_replays(scene: &Scene, camera: &Camera, pixel: Pixel) -> Option<Hit> {
     let bytes = scene.capture(camera, pixel).unwrap().to_bytes().unwrap();
     let (live, replay) = (scene.explain(camera, pixel), Capture::from_bytes(&bytes).unwrap().replay());
     let told = |explanation: &Explanation| {
@@ -29,6 +30,15 @@ fn a_heightfield_replays_with_the_same_bits() {
     };
     let hits = (0..140).filter_map(replay).count();
     assert!(hits > 20, "{hits}");
+}
+
+#[test]
+fn a_custom_shape_replays_with_its_numbers_its_uvs_and_its_triangles() {
+    for (tiles, number) in [(Tiles::plain(5), None), (Tiles::numbered(5), Some(2)), (Tiles::boxed(5), Some(2))] {
+        let scene = tiles.scene(in_view());
+        assert_eq!(assert_replays(&scene, &camera(), pixel(360, 180)).unwrap().primitive(), number);
+        assert_eq!(assert_replays(&scene, &camera(), pixel(310, 175)), None);
+    }
 }
 
 #[test]

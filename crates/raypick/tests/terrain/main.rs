@@ -6,6 +6,7 @@ mod support;
 
 #[cfg(feature = "serde")]
 mod captures;
+mod custom_shapes;
 mod edits;
 mod land;
 mod like_a_mesh;

@@ -1,14 +1,14 @@
 //! Geometry, to and from the file.
 
-use super::answers::RecordedShape;
 use super::buffers::{Packer, Unpacker};
+use super::custom::{self, RecordedShape};
 use super::error::Result;
 use super::object::{mirrored, read_plane, write_plane};
-use super::schema::{self, Geometry as Saved, Real, Vertices};
+use super::schema::{self, Geometry as Saved, Vertices};
 use crate::geometry::{
     Diagonal, Geometry, Heightfield, Indices, Lines, Mesh, Points, Positions, Shape, SpriteSize, Sprites,
 };
-use crate::math::{Aabb, Vec3};
+use crate::math::Aabb;
 
 mirrored!(Diagonal: Main, Anti, AlternatingMain, AlternatingAnti);
 
@@ -88,10 +88,7 @@ fn write_shape(shape: &Shape) -> Saved {
         Shape::Cylinder { start, end, radius } => Saved::Cylinder { start: start.into(), end: end.into(), radius },
         Shape::Cone { base, apex, radius } => Saved::Cone { base: base.into(), apex: apex.into(), radius },
         Shape::Capsule { start, end, radius } => Saved::Capsule { start: start.into(), end: end.into(), radius },
-        Shape::Custom(_) => {
-            let [min, max] = [shape.bounds().min, shape.bounds().max].map(|corner| corner.to_array().map(Real));
-            Saved::Custom(schema::Custom { min, max, rays: Vec::new(), approximations: Vec::new() })
-        }
+        Shape::Custom(ref shape) => Saved::Custom(custom::unasked(&**shape)),
     }
 }
 
@@ -145,7 +142,7 @@ pub(super) fn read(geometry: &Saved, unpacker: &mut Unpacker) -> Result<Geometry
         Saved::Cylinder { start, end, radius } => Shape::cylinder(start, end, radius).into(),
         Saved::Cone { base, apex, radius } => Shape::cone(base, apex, radius).into(),
         Saved::Capsule { start, end, radius } => Shape::capsule(start, end, radius).into(),
-        Saved::Custom(ref custom) => read_custom(custom, unpacker)?.into(),
+        Saved::Custom(ref custom) => Shape::custom(RecordedShape::read(custom, unpacker)?).into(),
     })
 }
 
@@ -153,10 +150,4 @@ fn read_vertices(vertices: &Vertices, unpacker: &mut Unpacker) -> Result<(Positi
     let positions = Positions::around(vertices.origin, unpacker.get(vertices.offsets)?)?;
     let indices = vertices.indices.map(|indices| unpacker.get(indices)).transpose()?;
     Ok((positions, indices.map_or(Indices::None, Indices::U32)))
-}
-
-fn read_custom(custom: &schema::Custom, unpacker: &mut Unpacker) -> Result<Shape> {
-    let [min, max] = [custom.min, custom.max].map(|corner| Vec3::from(corner.map(|Real(at)| at)));
-    let approximations = custom.approximations.iter().map(|known| Ok((known.segments, unpacker.get(known.triangles)?)));
-    Ok(Shape::custom(RecordedShape::new(Aabb { min, max }, &custom.rays, approximations.collect::<Result<_>>()?)))
 }

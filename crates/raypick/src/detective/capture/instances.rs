@@ -50,7 +50,9 @@ impl<'a> Instances<'a> {
     fn count(&mut self, saved: &Saved, geometry: &Geometry) -> Result<usize> {
         Ok(match (saved, geometry) {
             (Saved::Custom(custom), _) => {
-                let mut sizes = custom.approximations.iter().map(|it| self.unpacker.get::<[[f64; 3]; 3]>(it.triangles));
+                let buffers = custom.approximations.iter().map(|it| it.triangles);
+                let buffers = buffers.chain(custom.by_box.iter().map(|it| it.triangles));
+                let mut sizes = buffers.map(|buffer| self.unpacker.get::<[[f64; 3]; 3]>(buffer));
                 sizes.try_fold(0, |most, triangles| triangles.map(|triangles| triangles.len().max(most)))?
             }
             (_, Geometry::Mesh(mesh)) => mesh.triangle_count(),

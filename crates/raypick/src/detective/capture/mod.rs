@@ -4,6 +4,7 @@ mod answers;
 mod buffers;
 mod camera;
 mod closest;
+mod custom;
 mod error;
 mod geometry;
 mod instances;

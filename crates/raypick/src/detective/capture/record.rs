@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::answers::ShapeRecorder;
 use super::buffers::Packer;
+use super::custom::ShapeRecorder;
 use super::error::{Result, at_most};
-use super::schema::{self, Answer, Approximation, File, FilterAnswer, Real};
+use super::schema::{self, Answer, File, FilterAnswer, Real};
 use super::stage::Stage;
 use super::{Capture, camera, object};
 use crate::camera::Camera;
@@ -111,12 +111,8 @@ fn record_answers(file: &mut File, query: &Query, objects: &[InstanceRef]) -> Re
     let mut packer = Packer::default();
     packer.buffers = std::mem::take(&mut file.buffers);
     for (number, recorder) in recorders {
-        let (schema::Geometry::Custom(custom), answers) = (&mut file.objects[number].geometry, recorder.take()) else {
-            continue;
-        };
-        custom.rays = answers.rays.into_values().collect();
-        for (segments, triangles) in answers.approximations.into_iter().filter(|(_, triangles)| !triangles.is_empty()) {
-            custom.approximations.push(Approximation { segments, triangles: packer.add(triangles.iter().copied())? });
+        if let schema::Geometry::Custom(custom) = &mut file.objects[number].geometry {
+            recorder.write(custom, &mut packer)?;
         }
     }
     file.buffers = packer.buffers;

@@ -6,11 +6,10 @@ use arrayvec::ArrayVec;
 
 use super::Pen;
 use crate::detective::Verdict;
-use crate::detective::objects::{each_primitive, shape_outline};
+use crate::detective::objects::{analytic_shape, each_primitive, shape_outline};
 use crate::draw::Color;
-use crate::geometry::Geometry;
 use crate::math::{HalfSpace, Matrix4, Vec3};
-use crate::scene::{InstanceRef, Winding};
+use crate::scene::InstanceRef;
 
 /// The most primitives that are drawn of one object.
 pub(super) const MOST_PRIMITIVES: usize = 20_000;
@@ -31,7 +30,7 @@ impl Pen<'_> {
     }
 
     pub fn wireframe(&mut self, instance: InstanceRef, color: Color) {
-        if let Geometry::Shape(shape) = &instance.object.geometry {
+        if let Some(shape) = analytic_shape(instance) {
             let outline = shape_outline(instance, shape).take(3 * self.share);
             return outline.for_each(|[from, to]| self.drawing.segment(from, to, color));
         }
@@ -46,7 +45,7 @@ impl Pen<'_> {
 
     pub fn face_normals(&mut self, instance: InstanceRef) {
         let (camera, mirrored) = (self.explanation.camera, instance.world_from_local().is_mirrored());
-        let sign = if mirrored == (instance.object.winding == Winding::Clockwise) { 1.0 } else { -1.0 };
+        let sign = if mirrored == instance.is_clockwise() { 1.0 } else { -1.0 };
         for corners in self.primitives(instance) {
             let [a, b, c] = corners[..] else { return };
             let (middle, area) = ((a + b + c) / 3.0, (b - a).cross(c - a) * sign);

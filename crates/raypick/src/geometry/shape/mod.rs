@@ -2,6 +2,7 @@
 
 mod analytic;
 mod approximation;
+mod boxes;
 mod custom;
 mod flat;
 mod patch;
@@ -11,13 +12,16 @@ mod solids;
 use std::sync::Arc;
 
 pub(crate) use self::approximation::{halves, quad_corners};
-pub use self::custom::CustomShape;
+pub use self::boxes::BoxContents;
+#[cfg(feature = "serde")]
+pub(crate) use self::custom::each_crossing;
+pub use self::custom::{CustomHit, CustomShape};
 pub(crate) use self::patch::Patch;
 use self::round::Axis;
 use super::triangle::TriangleIntersector;
-use super::{Corners, HitSink, LocalCast, LocalHit, Primitives, SurfaceHit};
+use super::{Corners, Detail, Form, HitSink, LocalCast, LocalHit, Primitives, SurfaceHit, Traversal};
 use crate::error::{Result, require, require_positive};
-use crate::math::{Aabb, IntoMatrix, Plane, Ray, Scalar, Vec3};
+use crate::math::{Aabb, Affine, IntoMatrix, Plane, Ray, Scalar, Vec3};
 
 /// A shape that is picked by its equation, not by triangles. Its values are checked when it is inserted or cast at.
 ///
@@ -182,7 +186,32 @@ impl Shape {
     /// The nearest hit of a world ray, with no scene. A bad shape or matrix is an error.
     pub fn cast<M>(&self, ray: &Ray, world_from_local: impl IntoMatrix<M>) -> Result<Option<SurfaceHit>> {
         self.check()?;
-        SurfaceHit::nearest(ray, world_from_local.into_matrix(), |cast, sink| self.cross(cast, sink))
+        let describe =
+            |local: &LocalHit, world_from_local: &Affine, point| self.describe(local, world_from_local, point);
+        SurfaceHit::nearest_described(
+            ray,
+            world_from_local.into_matrix(),
+            |cast, sink| self.cross(cast, sink),
+            describe,
+        )
+    }
+
+    #[inline]
+    pub(super) fn form(&self) -> Form<'_> {
+        if matches!(self, Self::Custom(shape) if shape.answers_by_box()) {
+            Form::Compound
+        } else {
+            Form::Analytic(self)
+        }
+    }
+
+    /// The details of a hit at a world point.
+    #[inline]
+    pub(super) fn describe(&self, local: &LocalHit, world_from_local: &Affine, point: Vec3) -> Detail {
+        match self {
+            Self::Custom(shape) => custom::describe(&**shape, local, world_from_local, point),
+            _ => local.plain_detail(),
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -210,22 +239,29 @@ impl Shape {
             Self::Capsule { start, end, radius } => {
                 (end - start).finite("the capsule's axis").and(require_positive(radius, "the capsule's radius"))
             }
-            Self::Custom(ref shape) => {
-                let bounds = shape.bounds();
-                require(!bounds.is_empty(), "the custom shape's box", "is empty or not a number", bounds)
-            }
+            Self::Custom(ref shape) => custom::check(&**shape),
         }
     }
 }
 
-/// A shape has none: it is [`Analytic`](super::Analytic).
+/// Only a shape of the caller's own may have any. They have no vertices, and only a traversal gives their corners.
 impl Primitives for Shape {
     fn stored_bounds(&self) -> Aabb {
         self.bounds()
     }
 
     fn count(&self) -> usize {
+        if let Self::Custom(shape) = self { shape.primitive_count() as usize } else { 0 }
+    }
+
+    fn vertex_count(&self) -> usize {
         0
+    }
+
+    fn traverse(&self, traversal: &mut Traversal) {
+        if let (Self::Custom(shape), Form::Compound) = (self, self.form()) {
+            boxes::traverse(&**shape, traversal);
+        }
     }
 
     fn corners(&self, _primitive: u32) -> Corners {

@@ -47,7 +47,12 @@ impl<'a> WorldHit<'a> {
         let normal = (b - a).cross(c - a);
         let in_world = instance.world_from_local().normal(normal);
         let (front_face, triangle) = (in_world.dot(sight) <= 0.0, instance.form().has_own_triangles().then_some(on));
-        Self::with_normal(instance, LocalHit { distance, normal, front_face, primitive, triangle }, in_world)
+        let is_numbered = triangle.is_some() || instance.form().analytic().is_none();
+        Self::with_normal(
+            instance,
+            LocalHit { distance, normal, front_face, primitive, is_numbered, triangle },
+            in_world,
+        )
     }
 
     /// Where a ray crosses the cap that a section plane leaves. A cap faces the part that was cut away.
@@ -68,7 +73,7 @@ impl<'a> WorldHit<'a> {
             (self.instance, self.local);
         let detail = match self.cap {
             Some(&plane) => Detail::Cap(plane),
-            None => object.geometry.describe(&self.local, &placement.world_from_local),
+            None => object.geometry.describe(&self.local, &placement.world_from_local, point),
         };
         let (id, normal, part) = (object.id, self.normal, object.part_at(self.number()));
         Hit { object: handle, id, point, normal, distance, pixels: 0.0, front_face, part, detail }
@@ -89,10 +94,10 @@ impl<'a> WorldHit<'a> {
         }
     }
 
-    /// The number of its triangle, if it has one.
+    /// The number of its primitive, if it has one.
     #[inline]
     pub fn number(&self) -> Option<u32> {
-        self.local.triangle.is_some().then_some(self.local.primitive)
+        self.local.number()
     }
 
     /// The stored corners of its triangle, if it has one.

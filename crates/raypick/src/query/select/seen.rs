@@ -34,7 +34,6 @@ impl Seen {
         candidates.iter().zip(0..).for_each(|(it, place)| places[it.instance.handle.slot()] = Some(place));
         let count = |instance: InstanceRef| match goal {
             Goal::Objects => 1,
-            _ if instance.form().analytic().is_some() => 0,
             Goal::Primitives => instance.primitives().count(),
             Goal::Vertices => instance.primitives().vertex_count(),
         };

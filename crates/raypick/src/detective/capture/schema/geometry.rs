@@ -56,6 +56,28 @@ pub struct Custom {
     pub max: [Real; 3],
     pub rays: Vec<CustomRay>,
     pub approximations: Vec<Approximation>,
+    #[serde(default)]
+    pub primitives: u32,
+    #[serde(default)]
+    pub uvs: Vec<CustomUv>,
+    pub by_box: Option<ByBox>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CustomUv {
+    pub point: Point,
+    pub normal: Point,
+    pub primitive: Option<u32>,
+    pub uv: [f64; 2],
+}
+
+/// The triangles of the boxes that were opened, and the primitive of each.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ByBox {
+    pub triangles: usize,
+    pub primitives: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -71,6 +93,8 @@ pub struct CustomRay {
 pub struct CustomCrossing {
     pub distance: f64,
     pub normal: Point,
+    #[serde(default)]
+    pub primitive: u32,
 }
 
 #[derive(Serialize, Deserialize)]
