@@ -3,6 +3,7 @@
 mod diagonal;
 mod grid;
 mod holes;
+mod layout;
 mod pyramid;
 mod traverse;
 
@@ -12,7 +13,8 @@ use std::sync::Arc;
 pub use self::diagonal::Diagonal;
 use self::grid::{Grid, Rectangle};
 use self::holes::Holes;
-use self::pyramid::{MAX_CELLS, Pyramid};
+use self::layout::MAX_CELLS;
+use self::pyramid::Pyramid;
 use super::{Buffer, Detail, Geometry, LocalHit, Mesh, Primitives, TriangleHit};
 use crate::bvh::MAX_COORDINATE;
 use crate::error::{Error, Result, require, require_length};

@@ -1,91 +1,15 @@
 //! A heightfield's index: the lowest and the highest height over ever larger rectangles of cells.
 //!
-//! It is a tree with eight children to a node, like a mesh's. Only heights are stored, since the rest of a box follows from
-//! where it is. A node's children lie four by two on even levels and two by four on odd ones:
-//!
-//! | Level | A node's cells | Its children |
-//! | --- | --- | --- |
-//! | 0 | 8 by 4 | Leaves of 2 by 2, whose ranges are worked out from the heights when a query comes to them |
-//! | 1 | 16 by 16 | Nodes of level 0. This level takes a quarter of a byte a cell |
-//! | 2 | 64 by 32 | Nodes of level 1, and so on |
+//! It is a tree with eight children to a node, like a mesh's. Only heights are stored, since the rest of a box follows from the
+//! [layout](super::layout). Level 0 is not stored at all, but worked out from the heights when a query comes to it. So the
+//! whole takes under a third of a byte a cell.
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*, u32x8};
 
 use super::grid::{Grid, Rectangle};
-use crate::bvh::{Child, LeafRef, Node, WIDTH, large_vec, prefetch, prefetch_bytes};
+use super::layout::{LAYOUTS, Layout, NodeId, lanes_per_row, node_shifts};
+use crate::bvh::{Child, Node, WIDTH, large_vec, prefetch};
 use crate::math::Aabb;
-
-/// The most cells each way. A [`NodeId`] has no room for more.
-pub(super) const MAX_CELLS: u32 = 1 << 15;
-
-/// The top one of these holds [`MAX_CELLS`] each way.
-const LEVELS: usize = 10;
-
-/// A node's level and its first cell, packed as the traversal wants a child. The column is a multiple of 8, which leaves
-/// room for the level. A leaf's first cell is packed in the same way.
-#[derive(Clone, Copy)]
-pub(super) struct NodeId(pub u32);
-
-impl NodeId {
-    #[inline(always)]
-    const fn new(level: usize, [column, row]: [u32; 2]) -> Self {
-        Self(row << 16 | column << 2 | level as u32)
-    }
-
-    #[inline(always)]
-    fn level(self) -> usize {
-        self.0 as usize % 16
-    }
-
-    #[inline(always)]
-    fn first_cell(self) -> [u32; 2] {
-        [(self.0 & 0x1_fff0) >> 2, self.0 >> 16 & !1]
-    }
-}
-
-/// The first cell of a leaf.
-#[inline(always)]
-pub(super) fn first_cell_of(leaf: LeafRef) -> [u32; 2] {
-    [(leaf.index() as u32 & 0x3fff) << 1, (leaf.index() as u32 >> 14) << 1]
-}
-
-/// A node of some level is 2 to these powers in columns and in rows.
-#[inline(always)]
-const fn node_shifts(level: usize) -> [u32; 2] {
-    let (pairs, odd) = (level as u32 / 2, level as u32 % 2);
-    [3 + 3 * pairs + odd, 2 + 3 * pairs + 2 * odd]
-}
-
-/// Where the children of a node of one level lie in it.
-#[derive(Clone, Copy)]
-struct Layout {
-    /// The first column and row of each, and the columns and rows that each has.
-    firsts: [[f32; WIDTH]; 2],
-    size: [f32; 2],
-    /// What each adds to a [`NodeId`].
-    steps: [u32; WIDTH],
-}
-
-static LAYOUTS: [Layout; LEVELS] = {
-    let (mut layouts, mut entry) =
-        ([Layout { firsts: [[0.0; WIDTH]; 2], size: [0.0; 2], steps: [0; WIDTH] }; LEVELS], 0);
-    while entry < LEVELS * WIDTH {
-        let (level, lane) = (entry / WIDTH, entry % WIDTH);
-        let ([across, down], per_row) =
-            (if level == 0 { [1, 1] } else { node_shifts(level - 1) }, lanes_per_row(level));
-        let first = [(lane as u32 % per_row) << across, (lane as u32 / per_row) << down];
-        let layout = &mut layouts[level];
-        (layout.firsts[0][lane], layout.firsts[1][lane]) = (first[0] as f32, first[1] as f32);
-        (layout.size, layout.steps[lane]) = ([(1 << across) as f32, (1 << down) as f32], NodeId::new(0, first).0);
-        entry += 1;
-    }
-    layouts
-};
-
-#[inline(always)]
-const fn lanes_per_row(level: usize) -> u32 {
-    if level.is_multiple_of(2) { 4 } else { 2 }
-}
 
 /// The lowest heights of a node's children, and the highest. For a child that has none they are ∞ and -∞.
 #[derive(Clone, Copy)]
@@ -145,9 +69,14 @@ impl Pyramid {
             let (below, [layer, ..]) = self.layers.split_at_mut(level - 1) else { unreachable!() };
             let ([across, down], per_row) = (node_shifts(level - 1), lanes_per_row(level));
             // These count the nodes of the level below.
-            for row in cells.rows.start >> down..=(cells.rows.end - 1) >> down {
+            let last_row = (cells.rows.end - 1) >> down;
+            for row in cells.rows.start >> down..=last_row {
                 for column in cells.columns.start >> across..=(cells.columns.end - 1) >> across {
                     let first = [column << across, row << down];
+                    if level == 1 && row < last_row && column % 2 == 0 {
+                        // The next band of rows arrives meanwhile. Two nodes' heights fill a cache line.
+                        (5..9).for_each(|down| prefetch(&grid.heights, grid.place([first[0], first[1] + down])));
+                    }
                     let [lowest, highest] = whole_range(match below.last() {
                         Some(below) => load(simd, &below.nodes[below.place(first)]),
                         None if is_all_holes(grid, first) => NO_RANGE.map(|end| f32x8::splat(simd, end)),
@@ -184,6 +113,17 @@ impl Pyramid {
         NodeId::new(self.layers.len(), [0, 0])
     }
 
+    /// The lowest node that holds two cells, and so all those between them.
+    #[inline(always)]
+    pub fn node_over(&self, first: [u32; 2], last: [u32; 2]) -> NodeId {
+        let corner = |cell: [u32; 2], level| {
+            let [across, down] = node_shifts(level);
+            [cell[0] >> across << across, cell[1] >> down << down]
+        };
+        let level = (0..self.layers.len()).find(|&level| corner(first, level) == corner(last, level));
+        level.map_or(self.root(), |level| NodeId::new(level, corner(first, level)))
+    }
+
     /// The boxes of a node's children.
     #[inline(always)]
     pub fn node<S: Simd>(&self, simd: S, grid: &Grid, id: NodeId) -> Node {
@@ -211,9 +151,9 @@ impl Pyramid {
         match self.layers.get(id.level().wrapping_sub(1)) {
             Some(layer) => prefetch(&layer.nodes, layer.place(id.first_cell())),
             None => (0..5).for_each(|down| {
-                let first = grid.heights.as_ptr().wrapping_add(grid.place(id.first_cell()) + down * grid.row_len());
-                prefetch_bytes(first.cast(), 1);
-                prefetch_bytes(first.wrapping_add(8).cast(), 1);
+                let first = grid.place(id.first_cell()) + down * grid.row_len();
+                prefetch(&grid.heights, first);
+                prefetch(&grid.heights, first + 8);
             }),
         }
     }

@@ -4,11 +4,11 @@ use arrayvec::ArrayVec;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::Field;
-use super::pyramid::{NodeId, first_cell_of};
-use crate::bvh::{ANYWHERE, Child, Hierarchy, Node, NodeTest, Order, RayTest, TraversalRay, WIDTH};
+use super::layout::{NodeId, first_cell_of};
+use crate::bvh::{ANYWHERE, Child, Hierarchy, Node, NodeTest, Order, PADDING, RayTest, TraversalRay, WIDTH};
 use crate::bvh::{set_bits, traverse};
 use crate::geometry::{Block, Corners, ExactTest, HitSink, LocalCast, Primitives, Traversal};
-use crate::math::{Aabb, Vec3};
+use crate::math::{Aabb, Vec3, greater, lesser};
 
 impl Primitives for Field {
     #[inline]
@@ -74,12 +74,13 @@ impl Field {
     #[inline(always)]
     fn intersect_with<S: Simd>(&self, simd: S, cast: &LocalCast, sink: &mut HitSink) -> usize {
         let Some(ray) = &TraversalRay::new(cast.origin, cast.direction) else { return 0 };
-        let test = RayTest::new(ray, cast.start, self.stored_bounds().reach(), cast.listener);
+        let reach = self.stored_bounds().reach();
+        let test = RayTest::new(ray, cast.start, reach, cast.listener);
         let (mut exact, mut tested) = (ExactTest::beside(ray, [cast.start, cast.end]), 0);
         traverse(
             simd,
             Descent::new(simd, self),
-            (Child::Node(self.pyramid.root().0 as usize), ANYWHERE),
+            (Child::Node(self.first_node(ray, reach).0 as usize), ANYWHERE),
             (ray.depth_after(cast.end), Order::DepthFirst),
             #[inline(always)]
             |node, bound| test.boxes(simd, node, bound),
@@ -97,6 +98,26 @@ impl Field {
             },
         );
         tested
+    }
+
+    /// The lowest node that holds all that a ray may hit. A steep ray passes over few cells between the highest height and the
+    /// lowest, and so skips most levels.
+    #[inline(always)]
+    fn first_node(&self, ray: &TraversalRay, reach: f64) -> NodeId {
+        if ray.axes[2] != 1 {
+            return self.pyramid.root();
+        }
+        // The margins are those of the slab test: the ray's own, and a box's padding for the rounding of the vertices.
+        let (margin, mut first, mut last) = (ray.widest_margin() + PADDING * reach, [0; 2], [0; 2]);
+        let [lowest, highest] = self.pyramid.range().map(f64::from);
+        for i in 0..2 {
+            // The ray's lesser axes are x and z, in either order.
+            let axis = usize::from(ray.axes[i] != 0);
+            let (from, to) = (ray.offset[i] + ray.slope[i] * lowest, ray.offset[i] + ray.slope[i] * highest);
+            let cell = |at: f64| ((at / f64::from(self.grid.spacing[axis])) as u32).min(self.grid.cells[axis] - 1);
+            (first[axis], last[axis]) = (cell(lesser(from, to) - margin), cell(greater(from, to) + margin));
+        }
+        self.pyramid.node_over(first, last)
     }
 }
 
