@@ -13,6 +13,8 @@ mod interaction;
 mod picking;
 #[rustfmt::skip]
 mod space;
+#[rustfmt::skip]
+mod terrain;
 
 use std::path::{Path, PathBuf};
 use std::sync::Once;
