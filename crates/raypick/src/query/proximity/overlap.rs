@@ -68,8 +68,8 @@ impl<'a> Query<'a> {
         }
     }
 
-    /// The triangles, segments, points and sprites that reach into a volume, by object. Shapes have none, and triangles
-    /// with no area are left out.
+    /// The triangles, segments, points and sprites that reach into a volume, by object. Triangles with no area are left
+    /// out. Of shapes, only one that [answers by box](crate::CustomShape::open_box) has any.
     pub fn overlapping_primitives(&self, volume: &Volume) -> Vec<Selected> {
         self.parts_overlapping(volume, Wanted::Touches)
     }

@@ -63,7 +63,7 @@ impl Query<'_> {
         self.with_sorted_exclusions(|query| RegionFrustum::new(query, camera, region).ids())
     }
 
-    /// The triangles, segments, points and sprites in a region, by object. Shapes have none.
+    /// The triangles, segments, points and sprites in a region, by object. Of shapes, only a custom one may have any.
     ///
     /// A triangle is visible if it wins one of the region's pixels, or if its centroid is in the region and not hidden.
     /// So those smaller than a pixel are not left out.

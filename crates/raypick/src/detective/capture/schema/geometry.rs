@@ -56,10 +56,11 @@ pub struct Custom {
     pub max: [Real; 3],
     pub rays: Vec<CustomRay>,
     pub approximations: Vec<Approximation>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub primitives: u32,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub uvs: Vec<CustomUv>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by_box: Option<ByBox>,
 }
 
@@ -93,8 +94,12 @@ pub struct CustomRay {
 pub struct CustomCrossing {
     pub distance: f64,
     pub normal: Point,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub primitive: u32,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
 }
 
 #[derive(Serialize, Deserialize)]
