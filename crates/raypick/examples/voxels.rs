@@ -123,3 +123,21 @@ fn main() -> Result<()> {
 fn the_voxels_give_the_answers_worked_out_on_paper() -> Result<()> {
     main()
 }
+
+#[test]
+fn rays_and_boxes_describe_the_same_surface() -> Result<()> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let (mut scene, voxels) = (Scene::new(), Voxels((0..SIDE.pow(3)).map(|_| random.u8(..8) == 0).collect()));
+    scene.insert(Shape::custom(voxels), Matrix4::IDENTITY)?;
+    let (mut point, mut hits) = (|| Vec3::new(random.f64(), random.f64(), random.f64()) * 20.0 - Vec3::splat(2.0), 0);
+    for _ in 0..100 {
+        for hit in scene.cast_all(&Ray::between(point(), point())?) {
+            let closest = scene.closest_point(hit.point).expect("there are voxels");
+            assert!(closest.distance < 1e-9, "{hit:?}");
+            assert_eq!((closest.primitive(), closest.normal), (hit.primitive(), hit.normal));
+            hits += 1;
+        }
+    }
+    assert!(hits > 100, "{hits}");
+    Ok(())
+}

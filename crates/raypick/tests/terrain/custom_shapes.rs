@@ -180,6 +180,23 @@ fn a_shape_that_answers_by_box_is_found_as_a_mesh_of_its_triangles_is() {
 }
 
 #[test]
+fn what_hides_a_primitive_keeps_it_from_selections_and_snaps() {
+    // The square covers the pixels from (340, 140) to (410, 210), and so all of tile 2.
+    let (mut scene, camera) = (Tiles::boxed(5).scene(in_view()), camera());
+    let cover =
+        scene.insert(Object::new(quad(0.35, 0.0)).with_presence(Presence::Blocker), at(-0.25, 0.25, -2.0)).unwrap();
+    let (all, corners) =
+        (Region::rectangle(pixel(0, 0), pixel(800, 400)).unwrap(), Snapping::new().with_kinds(&[SnapKind::Vertex]));
+    let found = |scene: &Scene| {
+        let snap = scene.snap(&camera, pixel(352, 152), corners).map(|it| (it.point, it.primitive));
+        (scene.select_primitives(&camera, &all).remove(0).indices, snap)
+    };
+    assert_eq!(found(&scene), (vec![0, 1, 3, 4], None));
+    scene.remove(cover);
+    assert_eq!(found(&scene), (vec![0, 1, 2, 3, 4], Some((Vec3::new(-1.0, 1.0, -4.0), Some(2)))));
+}
+
+#[test]
 fn only_the_boxes_near_a_query_are_opened() {
     let tiles = Tiles::boxed(1 << 16);
     let (opened, scene) = (tiles.opened.clone(), tiles.scene(Matrix4::IDENTITY));

@@ -23,8 +23,9 @@ impl Trial {
     pub fn new(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
         let size = [[2, 2], [3, 70], [17, 17], [33, 18], [41, 38], [70, 36], [9, 5]][seed as usize % 7];
-        let land = if seed % 3 == 0 { Land::whole(size, &mut random) } else { Land::holed(size, &mut random) };
-        let world_from_local = if seed % 4 == 0 { Matrix4::IDENTITY } else { random_transform(&mut random, 50.0) };
+        let land = if seed.is_multiple_of(3) { Land::whole(size, &mut random) } else { Land::holed(size, &mut random) };
+        let world_from_local =
+            if seed.is_multiple_of(4) { Matrix4::IDENTITY } else { random_transform(&mut random, 50.0) };
         let target = world_from_local.transform_point(land.point_near(&mut random));
         let eye = target + random_point(&mut random, 1.0).normalized().unwrap() * 9.0;
         let camera = Camera::look_at(eye, target, Vec3::Y, lens(), Viewport::new(SIZE[0], SIZE[1])).unwrap();
