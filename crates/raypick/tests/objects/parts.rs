@@ -91,3 +91,16 @@ fn the_number_of_a_part_takes_no_room_in_a_hit() {
     // A handle, an id, two vectors, two distances, and one word that the side and the part share.
     assert_eq!(size_of::<Hit>(), 8 + 8 + 2 * 24 + 2 * 8 + 8 + size_of::<Detail>());
 }
+
+#[test]
+fn a_heightfield_has_parts() {
+    // Three cells of two triangles in a row along x, seen from above.
+    let field = Heightfield::new([4, 2], [0.0; 8]).unwrap();
+    let parts = [ObjectPart::new(0..2).with_sides(Sides::Back), ObjectPart::new(2..4).with_sides(Sides::Front)];
+    let scene = scene_of([Object::new(field).with_parts(parts)]);
+    let (eye, target, lens) = ([1.5, 5.0, 0.4], [1.5, 0.0, 0.4], Lens::orthographic(1.0));
+    let above = Camera::look_at(eye, target, -Vec3::Z, lens, Viewport::new(3, 1)).unwrap();
+    let expected = [None, Some(Some(1)), Some(None)];
+    assert_eq!([0.5, 1.5, 2.5].map(|x| scene.pick(&above, pixel(x, 0.5)).map(|hit| hit.part)), expected);
+    assert_eq!(scene.image(&above).unwrap().map_hits(|hit| hit.map(|hit| hit.part)), expected);
+}

@@ -64,7 +64,7 @@ impl Pair {
         let (count, has_cutouts) = (indices.len() as u32 / 3, seed % 2 == 1);
         let ends = BTreeSet::from_iter((0..5).map(|_| random.u32(..count)).chain([0, count]));
         let [own, usual] = [(); 2].map(|()| random_material(random, has_cutouts));
-        let (mut parts, mut leader, all_agree) = (Vec::new(), None, seed % 7 == 0);
+        let (mut parts, mut leader, all_agree) = (Vec::new(), None, seed.is_multiple_of(7));
         // One range may be left to the object's own material.
         let gap = random.choice(ends.iter().copied()).unwrap();
         for (&start, &end) in ends.iter().zip(ends.iter().skip(1)) {
