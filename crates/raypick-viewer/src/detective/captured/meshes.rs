@@ -1,91 +1,110 @@
-//! A capture's geometry and cut-outs as meshes and materials. What its objects share, these share too.
+//! A capture's geometry as meshes. What its objects share, these share too.
 
-use std::any::Any;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
-use image::ImageEncoder as _;
-use image::codecs::png::PngEncoder;
 use raypick::detective::CaptureError;
-use raypick::{AlphaMask, Cutout, Geometry, Indices, IntoPositions, Object, Positions, Sides, Winding};
+use raypick::{Diagonal, Geometry, Heightfield, Indices, IntoPositions, Object, Positions};
 use raypick_io::limits::expansion;
-use raypick_io::{AlphaMode, Image, ImageSource, Material, Mesh, Model, Part, Texture, Topology};
+use raypick_io::{Mesh, Model, Part, Topology};
 
-/// A capture holds no colours. These tell its objects apart, and leave the bright ones to the drawing.
-const COLORS: [[f32; 3]; 4] = [[0.32, 0.37, 0.48], [0.45, 0.38, 0.3], [0.28, 0.42, 0.38], [0.42, 0.32, 0.42]];
+use super::arrays::Arrays;
+use super::finishes::Finishes;
 
 /// About what a primitive takes, here and on the GPU.
 const PRIMITIVE_BYTES: u64 = 64;
 
 /// Everything is known by its address in the capture, which outlives this.
+#[derive(Default)]
 pub struct Meshes {
     /// How many straight pieces stand for a circle.
     segments: usize,
     /// For sprites, and for points of no size.
     point_size: Option<f64>,
-    arrays: HashMap<(usize, &'static str), Box<dyn Any>>,
-    images: HashMap<(usize, [u32; 2]), Option<usize>>,
+    arrays: Arrays,
+    finishes: Finishes,
+    /// The triangles of heightfields, which the capture does not hold.
+    terrains: HashMap<TerrainKey, Part>,
     /// By all that went into each.
     meshes: HashMap<String, usize>,
     primitives: usize,
     most_primitives: usize,
 }
 
+/// All that a heightfield's triangles depend on. Two that share their heights may differ in the rest.
+#[derive(PartialEq, Eq, Hash)]
+struct TerrainKey {
+    heights_address: usize,
+    size: [u32; 2],
+    spacing_bits: [u32; 2],
+    diagonal: Diagonal,
+    holes: Vec<bool>,
+}
+
 impl Meshes {
     pub fn new(objects: usize, file_bytes: u64, point_size: Option<f64>) -> Self {
         let most_primitives = (expansion(file_bytes) / PRIMITIVE_BYTES) as usize;
-        let (arrays, images, meshes) = Default::default();
-        Self {
-            segments: if objects > 1000 { 8 } else { 48 },
-            point_size,
-            arrays,
-            images,
-            meshes,
-            primitives: 0,
-            most_primitives,
-        }
+        Self { segments: if objects > 1000 { 8 } else { 48 }, point_size, most_primitives, ..Self::default() }
     }
 
     /// The mesh of the object with this number, which is added to the model unless it is there.
     pub fn add(&mut self, object: &Object, number: usize, model: &mut Model) -> Result<usize, CaptureError> {
-        let ([red, green, blue], double_sided) = (COLORS[number % COLORS.len()], object.sides == Sides::Both);
-        let mut material = Material { base_color: [red, green, blue, 1.0], double_sided, ..Material::default() };
-        object.cutout.iter().for_each(|cutout| self.cut_out(&mut material, cutout, &mut model.images));
-        let part = self.part(object);
+        let whole = self.whole(object)?;
+        let finishes = self.finishes.of(object, number, whole.primitive_count() as u32, &mut model.images);
         let arrays = [
-            address(Some(&part.positions)),
-            address(part.indices.as_ref()),
-            address(part.normals.as_ref()),
-            address(part.uv_sets.first()),
-            address(part.colors.as_ref()),
+            address(Some(&whole.positions)),
+            address(whole.indices.as_ref()),
+            address(whole.normals.as_ref()),
+            address(whole.uv_sets.first()),
+            address(whole.colors.as_ref()),
         ];
-        let key = format!("{:?}", (arrays, part.topology, part.origin, part.size, &material));
+        let key = format!("{:?}", (arrays, whole.topology, whole.origin, whole.size, &finishes));
         if let Some(&mesh) = self.meshes.get(&key) {
             return Ok(mesh);
         }
-        self.primitives += part.primitive_count();
-        if self.primitives > self.most_primitives {
-            let what = "primitives that are not instances, for a file of this size to be drawn";
-            return Err(CaptureError::TooLarge { what, limit: self.most_primitives });
+        self.require_room(whole.primitive_count())?;
+        self.primitives += whole.primitive_count();
+        let (is_split, mut parts) = (finishes.len() > 1, Vec::new());
+        for finish in finishes {
+            let mut part = if is_split { excerpt(&whole, &finish.ranges) } else { whole.clone() };
+            if finish.is_reversed && part.topology == Topology::Triangles {
+                let make = || reversed(&part);
+                part.indices = Some(match &part.indices {
+                    // An excerpt's own indices are dropped here, so their address must not be remembered.
+                    _ if is_split => Arc::new(make()),
+                    Some(indices) => self.arrays.once(indices, "reversed", make),
+                    None => self.arrays.once(&part.positions, "reversed", make),
+                });
+            }
+            parts.push(Part { material: Some(model.materials.len()), ..part });
+            model.materials.push(finish.material);
         }
-        let part = Part { material: Some(model.materials.len()), ..part };
-        model.materials.push(material);
-        model.meshes.push(Mesh { name: String::new(), parts: vec![part] });
+        model.meshes.push(Mesh { name: String::new(), parts });
         self.meshes.insert(key, model.meshes.len() - 1);
         Ok(model.meshes.len() - 1)
     }
 
-    /// Sprites are shown as points, and an endless plane not at all.
-    fn part(&mut self, object: &Object) -> Part {
+    fn require_room(&self, primitives: usize) -> Result<(), CaptureError> {
+        if self.primitives.saturating_add(primitives) > self.most_primitives {
+            let what = "primitives that are not instances, for a file of this size to be drawn";
+            return Err(CaptureError::TooLarge { what, limit: self.most_primitives });
+        }
+        Ok(())
+    }
+
+    /// All of an object's primitives. Sprites are shown as points, and an endless plane not at all.
+    fn whole(&mut self, object: &Object) -> Result<Part, CaptureError> {
         let mut part = match &object.geometry {
             Geometry::Mesh(mesh) => Part {
-                normals: mesh.normals().map(|normals| self.copy(normals)),
-                uv_sets: mesh.uvs().map(|uvs| self.copy(uvs)).into_iter().collect(),
+                normals: mesh.normals().map(|normals| self.arrays.copy(normals)),
+                uv_sets: mesh.uvs().map(|uvs| self.arrays.copy(uvs)).into_iter().collect(),
                 colors: mesh.alphas().map(|alphas| {
-                    self.once(alphas, "colours", || alphas.iter().map(|&alpha| [1.0, 1.0, 1.0, alpha]).collect())
+                    self.arrays.once(alphas, "colours", || alphas.iter().map(|&alpha| [1.0, 1.0, 1.0, alpha]).collect())
                 }),
                 ..self.plain(Topology::Triangles, mesh.positions(), mesh.indices())
             },
+            Geometry::Heightfield(field) => self.terrain(field)?,
             Geometry::Lines(lines) => self.plain(Topology::Lines, lines.positions(), lines.indices()),
             Geometry::Points(points) => self.plain(Topology::Points, points.positions(), points.indices()),
             Geometry::Sprites(sprites) => self.plain(Topology::Points, sprites.positions(), &Indices::None),
@@ -105,57 +124,38 @@ impl Meshes {
             Geometry::Points(points) if points.size() > 0.0 => Some(points.size()),
             _ => self.point_size.filter(|_| part.topology == Topology::Points),
         };
-        // The renderer draws counter-clockwise faces. Only triangles of the caller's own have a winding.
-        let has_winding = matches!(object.geometry, Geometry::Mesh(_) | Geometry::Shape(raypick::Shape::Triangle(_)));
-        let is_clockwise = has_winding && object.winding == Winding::Clockwise;
-        if part.topology == Topology::Triangles && is_clockwise != (object.sides == Sides::Back) {
-            let reversed = |mut indices: Vec<u32>| {
-                indices.chunks_exact_mut(3).for_each(<[u32]>::reverse);
-                indices
-            };
-            part.indices = Some(match &part.indices {
-                Some(indices) => self.once(indices, "reversed", || reversed(indices.to_vec())),
-                None => self.once(&part.positions, "reversed", || reversed((0..part.positions.len() as u32).collect())),
-            });
-        }
-        part
+        Ok(part)
     }
 
     fn plain(&mut self, topology: Topology, positions: &Positions, indices: &Indices) -> Part {
-        let indices = if let Indices::U32(indices) = indices { Some(self.copy(indices)) } else { None };
-        let (origin, positions) = (positions.origin().into(), self.copy(positions.offsets()));
+        let indices = if let Indices::U32(indices) = indices { Some(self.arrays.copy(indices)) } else { None };
+        let (origin, positions) = (positions.origin().into(), self.arrays.copy(positions.offsets()));
         Part { topology, origin, positions, indices, ..Part::default() }
     }
 
-    fn copy<T: Clone + 'static>(&mut self, array: &[T]) -> Arc<Vec<T>> {
-        self.once(array, "copy", || array.to_vec())
-    }
-
-    /// An array that is made from another, for some purpose. Empty arrays may have one address whatever their type.
-    fn once<S, T: 'static>(
-        &mut self,
-        source: &[S],
-        purpose: &'static str,
-        make: impl FnOnce() -> Vec<T>,
-    ) -> Arc<Vec<T>> {
-        let key = (source.as_ptr().addr(), purpose);
-        self.arrays.get(&key).and_then(|known| known.downcast_ref().cloned()).unwrap_or_else(|| {
-            let array = Arc::new(make());
-            self.arrays.insert(key, Box::new(array.clone()));
-            array
-        })
-    }
-
-    fn cut_out(&mut self, material: &mut Material, cutout: &Cutout, images: &mut Vec<Image>) {
-        let &Cutout { cutoff, factor, ref mask, wrap, filter, uv_transform, .. } = cutout;
-        material.alpha_mode = AlphaMode::Mask { cutoff: (cutoff as f32).max(f32::MIN_POSITIVE) };
-        material.base_color[3] = factor as f32;
-        let Some(mask) = mask else { return };
-        let image = self.images.entry((mask.alphas().as_ptr().addr(), mask.size())).or_insert_with(|| {
-            images.push(image_of(mask)?);
-            Some(images.len() - 1)
-        });
-        material.texture = image.map(|image| Texture { wrap, filter, uv_transform, ..Texture::new(image) });
+    fn terrain(&mut self, field: &Heightfield) -> Result<Part, CaptureError> {
+        let [columns, rows] = field.cells();
+        let key = TerrainKey {
+            heights_address: field.heights().as_ptr().addr(),
+            size: field.size(),
+            spacing_bits: field.spacing().map(f32::to_bits),
+            diagonal: field.diagonal(),
+            holes: (0..rows).flat_map(|row| (0..columns).map(move |column| field.is_hole([column, row]))).collect(),
+        };
+        if let Some(part) = self.terrains.get(&key) {
+            return Ok(part.clone());
+        }
+        self.require_room(field.triangle_count())?;
+        // This mesh is dropped below, so its arrays cannot be known by their addresses.
+        let mesh = field.to_mesh()?;
+        let part = Part {
+            origin: mesh.positions().origin().into(),
+            positions: mesh.positions().offsets().to_vec().into(),
+            indices: if let Indices::U32(indices) = mesh.indices() { Some(indices.to_vec().into()) } else { None },
+            uv_sets: mesh.uvs().map(|uvs| uvs.to_vec().into()).into_iter().collect(),
+            ..Part::default()
+        };
+        Ok(self.terrains.entry(key).or_insert(part).clone())
     }
 }
 
@@ -163,9 +163,50 @@ fn address<T>(array: Option<&Arc<T>>) -> usize {
     array.map_or(0, |array| Arc::as_ptr(array).addr())
 }
 
-fn image_of(mask: &AlphaMask) -> Option<Image> {
-    let (texels, mut png) = (mask.alphas().iter().flat_map(|&alpha| [255, alpha]).collect::<Vec<_>>(), Vec::new());
-    let [width, height] = mask.size();
-    PngEncoder::new(&mut png).write_image(&texels, width, height, image::ExtendedColorType::La8).ok()?;
-    Some(Image { name: "a captured mask".to_owned(), source: ImageSource::Bytes(png.into()) })
+fn vertices_of(part: &Part, triangle: u32) -> [u32; 3] {
+    let corners = [0, 1, 2].map(|corner| 3 * triangle + corner);
+    part.indices.as_ref().map_or(corners, |indices| corners.map(|corner| indices[corner as usize]))
+}
+
+/// The indices of a part's triangles, each turned over.
+fn reversed(part: &Part) -> Vec<u32> {
+    (0..part.primitive_count() as u32).flat_map(|triangle| vertices_of(part, triangle).into_iter().rev()).collect()
+}
+
+/// Some of a part's triangles, which keep their numbers. It has only their vertices, so that many excerpts of a large mesh
+/// cost about as much as the mesh does.
+fn excerpt(whole: &Part, ranges: &[Range<u32>]) -> Part {
+    fn gather<T: Copy>(values: &[T], vertices: &[u32]) -> Arc<Vec<T>> {
+        Arc::new(vertices.iter().map(|&vertex| values[vertex as usize]).collect())
+    }
+    let triangles: Vec<u32> = ranges.iter().cloned().flatten().collect();
+    let corners = || triangles.iter().flat_map(|&triangle| vertices_of(whole, triangle));
+    let mut used: Vec<u32> = corners().collect();
+    used.sort_unstable();
+    used.dedup();
+    let indices = corners().map(|vertex| used.partition_point(|&other| other < vertex) as u32).collect();
+    Part {
+        positions: gather(&whole.positions, &used),
+        normals: whole.normals.as_ref().map(|normals| gather(normals, &used)),
+        uv_sets: whole.uv_sets.iter().map(|uvs| gather(uvs, &used)).collect(),
+        colors: whole.colors.as_ref().map(|colors| gather(colors, &used)),
+        indices: Some(Arc::new(indices)),
+        primitive_ids: Some(Arc::new(triangles)),
+        ..whole.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heightfield_past_the_limit_is_refused_before_its_triangles_are_made() {
+        // 2 × 1,449² is 4,199,202 triangles, and an empty file may draw 256 MiB / 64, which is 4,194,304.
+        let field = Heightfield::new([1450, 1450], vec![0.0; 1450 * 1450]).unwrap();
+        let mut meshes = Meshes::new(1, 0, None);
+        let result = meshes.add(&Object::new(field), 0, &mut Model::default());
+        assert!(matches!(result, Err(CaptureError::TooLarge { limit: 4_194_304, .. })), "{result:?}");
+        assert!(meshes.terrains.is_empty());
+    }
 }

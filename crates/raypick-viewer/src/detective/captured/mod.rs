@@ -1,5 +1,7 @@
 //! A capture's objects as a model, so that the viewer can draw them.
 
+mod arrays;
+mod finishes;
 mod meshes;
 
 use std::path::Path;

@@ -1,7 +1,9 @@
 //! Opening captures.
 
+use std::sync::Arc;
+
 use raypick::{AlphaMask, Angle, Camera, Cutout, Lens, Matrix4, Mesh, Object, Pixel, Plane, Scene, Shape, Sides};
-use raypick::{Points, Vec3, Viewport};
+use raypick::{Heightfield, ObjectPart, Points, Vec3, Viewport, Winding};
 
 use super::detective::count;
 use super::driver::Driver;
@@ -55,14 +57,20 @@ fn a_capture_is_drawn_and_hovered_with_its_sections() {
         scene.insert(cube, Matrix4::from_translation([0.0, y, -4.0])).unwrap();
     }
     scene.set_sections([Plane::new([0.0; 3], -Vec3::X).unwrap()]);
-    let mut driver = Driver::with_files(&[("cut.raypick", &capture_of(&scene))]);
-    driver.key(egui::Key::Escape);
-    driver.key(egui::Key::G);
-    driver.key(egui::Key::A);
+    assert_drawn_and_hovered_as_picked(&scene, [true; 3]);
+}
+
+/// Opens a capture of the scene, and holds the picture and the viewer's picks to the scene's own. `in_sight` says which
+/// objects must show.
+#[track_caller]
+fn assert_drawn_and_hovered_as_picked<const N: usize>(scene: &Scene, in_sight: [bool; N]) -> Driver {
+    let mut driver = Driver::with_files(&[("scene.raypick", &capture_of(scene))]);
+    assert_eq!(driver.app().document().objects().len(), N);
+    [egui::Key::Escape, egui::Key::G, egui::Key::A].into_iter().for_each(|key| driver.key(key));
 
     let (camera, picture) = (*driver.app().camera().unwrap(), driver.app().picture().unwrap());
     let ([left, top], [width, height]) = (camera.viewport().corner(), picture.size);
-    let (mut seen, mut wrong) = ([0; 3], 0);
+    let (mut seen, mut wrong) = ([0; N], 0);
     for (x, y) in (0..width).step_by(3).flat_map(|x| (0..height).step_by(3).map(move |y| (x, y))) {
         let pixel = Pixel::physical(left + f64::from(x) + 0.5, top + f64::from(y) + 0.5);
         let (captured, hovered) = (scene.pick(&camera, pixel), driver.app().document().scene().pick(&camera, pixel));
@@ -71,7 +79,60 @@ fn a_capture_is_drawn_and_hovered_with_its_sections() {
         wrong += usize::from(captured.is_some() == crate::render::is_backdrop(picture.at(x, y)));
     }
     // An edge is smoothed, and may go either way.
-    assert!(seen.iter().all(|&count| count > 3 * wrong + 20), "{seen:?} {wrong}");
+    let is_right = |(&count, shows): (&usize, bool)| if shows { count > 3 * wrong + 20 } else { count == 0 };
+    assert!(seen.iter().zip(in_sight).all(is_right), "{seen:?} {wrong}");
+    driver
+}
+
+/// Four fields of the same heights, side by side below the eye.
+#[test]
+#[ignore = "needs a GPU"]
+fn a_captured_heightfield_is_drawn_with_its_own_holes_spacing_and_winding() {
+    let field = Heightfield::new([3, 3], [0.0, 0.1, 0.0, 0.1, 0.3, 0.1, 0.0, 0.1, 0.0]).unwrap();
+    let holed = field.clone().with_holes([true, false, false, false]).unwrap();
+    let narrow = field.clone().with_spacing([0.7, 1.0]).unwrap();
+    let fields = [
+        Object::new(field.clone()).with_sides(Sides::Front),
+        Object::new(holed),
+        Object::new(narrow).with_sides(Sides::Back).with_winding(Winding::Clockwise),
+        Object::new(field).with_sides(Sides::Front).with_winding(Winding::Clockwise),
+    ];
+    let mut scene = Scene::new();
+    for (field, [x, z]) in fields.into_iter().zip([[-2.0, -10.0], [0.0, -10.0], [-2.0, -8.0], [0.0, -8.0]]) {
+        scene.insert(field, Matrix4::from_translation([x, -1.0, z])).unwrap();
+    }
+    let driver = assert_drawn_and_hovered_as_picked(&scene, [true, true, true, false]);
+    let positions = |node| Arc::as_ptr(&driver.app().document().model().parts_of(node)[0].positions);
+    assert_eq!(positions(0), positions(3));
+}
+
+/// A row of five squares that face the eye, of an object that shows only its back.
+#[test]
+#[ignore = "needs a GPU"]
+fn each_captured_part_has_its_own_sides_and_cut_out() {
+    let positions: Vec<[f32; 3]> = (0..12).map(|at| [(at / 2) as f32, 3.0 * (at % 2) as f32, 0.0]).collect();
+    let uvs: Vec<_> = positions.iter().map(|&[x, ..]| [x, 0.5]).collect();
+    let indices: Vec<u32> = (0..5).flat_map(|square| [0, 2, 3, 0, 3, 1].map(|at| 2 * square + at)).collect();
+    let row = Mesh::new(positions, indices).unwrap().with_uvs(uvs).unwrap();
+    let right_half = Cutout::below(0.5).with_mask(AlphaMask::new(2, 1, [0, 255]).unwrap());
+    let parts = [
+        ObjectPart::new(0..2).with_sides(Sides::Front),
+        ObjectPart::new(4..6).with_cutout(right_half),
+        ObjectPart::new(6..8).with_sides(Sides::Front),
+    ];
+    let mut scene = Scene::new();
+    let object = Object::new(row).with_sides(Sides::Back).with_parts(parts);
+    scene.insert(object, Matrix4::from_translation([-3.5, -1.0, -6.0])).unwrap();
+    let mut driver = assert_drawn_and_hovered_as_picked(&scene, [true]);
+
+    let hovered = [0.5, 1.5, 2.25, 2.75, 3.5, 4.5].map(|x| {
+        driver.move_to(driver.on_screen([x - 3.5, 0.5, -6.0]));
+        driver.app().hovered().is_some()
+    });
+    assert_eq!(hovered, [true, false, false, true, true, false]);
+    let parts = driver.app().document().model().parts_of(0);
+    let numbers: Vec<_> = parts.iter().map(|part| part.primitive_ids.as_deref().unwrap().clone()).collect();
+    assert_eq!(numbers, [vec![0, 1, 6, 7], vec![2, 3, 8, 9], vec![4, 5]]);
 }
 
 #[test]
