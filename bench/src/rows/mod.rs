@@ -69,6 +69,8 @@ pub const ROWS: &[Row] = &[
     row("terrain", 2.0, terrain::against_parry),
     row("load", 1.0, load::against_readers),
     row("bevy", 100.0, bevy::frame),
+    row("bevy_first_frame", 1.0, bevy::first_frame),
+    row("bevy_still", 1.0, bevy::still_entities),
     Row { workload: "scaling", floor: None, run: scaling::tenfold },
     Row { workload: "hard", floor: None, run: hard::against_embree },
     Row { workload: "terrain_views", floor: None, run: terrain::other_views },

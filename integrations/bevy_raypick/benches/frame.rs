@@ -1,7 +1,7 @@
-//! A frame's picking on one large mesh, under Bevy's backend and ours. `bench/run bevy` starts this and reports.
+//! A frame's picking on one large mesh and among many small ones, under Bevy's backend and ours. `bench/run bevy` starts this and reports.
 //!
 //! It reads the mesh from standard input, as little-endian 32-bit words: the number of vertices, their coordinates, and
-//! then the indices. For each frame it prints Bevy's seconds and ours.
+//! then the indices. For each frame it prints the case, Bevy's seconds and ours.
 
 #[path = "../tests/backend/stage.rs"]
 mod stage;
@@ -13,8 +13,9 @@ use bevy_app::{PostUpdate, PreUpdate};
 use bevy_asset::{AssetEventSystems, RenderAssetUsages};
 use bevy_camera::visibility::VisibilitySystems;
 use bevy_ecs::prelude::*;
+use bevy_math::primitives::Cuboid;
 use bevy_math::{Vec2, Vec3};
-use bevy_mesh::{Indices, Mesh, PrimitiveTopology};
+use bevy_mesh::{Indices, Mesh, Mesh3d, PrimitiveTopology};
 use bevy_picking::PickingSystems;
 use bevy_raypick::RaypickSystems;
 use bevy_transform::components::Transform;
@@ -67,16 +68,20 @@ fn read_mesh() -> io::Result<Mesh> {
         .with_computed_smooth_normals())
 }
 
-fn main() -> io::Result<()> {
-    let (mesh, mut stages) = (read_mesh()?, stage::both());
+/// Fills a stage under each backend, and times this many frames. Returns how many had a hit.
+fn race(case: &str, frames: u16, fill: impl Fn(&mut Stage)) -> u16 {
+    let mut stages = stage::both();
     for stage in &mut stages {
         add_stopwatch(stage);
-        stage.spawn(mesh.clone(), Transform::from_xyz(0.0, 0.0, -0.6 * SIZE));
-        // The time of this frame, in which ours copies the mesh, counts toward the first.
+        // An app's first frame also sets up its systems.
+        stage.app.update();
+        stage.world().resource_mut::<Stopwatch>().total = Duration::ZERO;
+        fill(stage);
+        // The time of this frame, in which ours copies the meshes, counts toward the first.
         stage.app.update();
     }
     let (mut hits, mut differences) = (0, 0);
-    for frame in 0..FRAMES {
+    for frame in 0..frames {
         let time = f32::from(frame) / 60.0;
         let pointer = Vec2::new(400.0 + 140.0 * (1.3 * time).sin(), 200.0 + 100.0 * (2.1 * time).cos());
         let [(their_time, their_depth), (our_time, our_depth)] = stages.each_mut().map(|stage| {
@@ -86,9 +91,22 @@ fn main() -> io::Result<()> {
         });
         hits += u16::from(our_depth > 0.0);
         differences += u16::from((our_depth - their_depth).abs() > 1e-4 * our_depth);
-        println!("{their_time} {our_time}");
+        println!("{case} {their_time} {our_time}");
     }
     // Bevy's lets a few rays slip between triangles.
-    assert!(hits > FRAMES / 4 && differences <= FRAMES / 200, "{hits} hits, and {differences} differences");
+    assert!(differences <= frames / 200, "{differences} differences");
+    hits
+}
+
+fn main() -> io::Result<()> {
+    let mesh = read_mesh()?;
+    let one_mesh = |stage: &mut Stage| _ = stage.spawn(mesh.clone(), Transform::from_xyz(0.0, 0.0, -0.6 * SIZE));
+    let many_cubes = |stage: &mut Stage| {
+        let cube = Mesh3d(stage.add(Cuboid::from_length(0.8)));
+        let place = |number: i16| Transform::from_xyz((number % 100 - 50).into(), (number / 100 - 50).into(), -60.0);
+        (0..10_000).for_each(|number| _ = stage.world().spawn((cube.clone(), place(number))));
+    };
+    (0..9).for_each(|_| _ = race("first", 1, one_mesh));
+    assert!(race("sweep", FRAMES, one_mesh) > FRAMES / 4 && race("still", FRAMES, many_cubes) > FRAMES / 4);
     Ok(())
 }

@@ -8,7 +8,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_picking::hover::HoverMap;
 use bevy_picking::pointer::PointerId;
 use raypick::detective::plumbing::printable;
-use raypick::detective::{Explanation, Question};
+use raypick::detective::{Explanation, Question, Verdict};
 use raypick::{Handle, Hit};
 
 use crate::mirror::entity_of;
@@ -73,10 +73,17 @@ impl Detective<'_, '_> {
         let explanation = view.as_ref().and_then(|view| self.look(view, object.clone().ok()));
 
         let verdict = object.and_then(|handle| {
-            admits(view.as_ref().ok_or(Reason::NoCamera)?)?;
+            let view = view.as_ref().ok_or(Reason::NoCamera)?;
+            admits(view)?;
             let explanation = explanation.as_ref().ok_or(Reason::OwnRay)?;
             if explanation.hit.is_some_and(|hit| hit.object == handle) {
                 self.check_hover(pointer, entity)?;
+            }
+            match explanation.finding(handle).map(|finding| &finding.verdict) {
+                // The entity is admitted, so the filter can only have been culling.
+                Some(Verdict::Filtered { .. }) if view.eye.inverts_culling => return Err(Reason::InvertedCamera),
+                Some(Verdict::BackFace) if self.mirror.is_turned_over(handle) => return Err(Reason::Mirrored),
+                _ => {}
             }
             Ok(explanation.finding(handle).map_or_else(|| explanation.summary(), ToString::to_string))
         });

@@ -36,6 +36,10 @@ pub enum Reason {
     RenderLayers,
     /// It is a 3D mesh under a 2D camera, or the reverse.
     OtherDimension,
+    /// It shows a culled face, and is mirrored, which swaps the sides that Bevy draws.
+    Mirrored,
+    /// It shows a face that is culled by this camera alone, which is mirrored or has `invert_culling`.
+    InvertedCamera,
     /// Its `Pickable` is not hoverable.
     NotHoverable,
     /// Markers are required, and it has no `Pickable`.
@@ -61,6 +65,12 @@ impl fmt::Display for Reason {
             Self::OutOfRange => "is outside its VisibilityRange for this camera",
             Self::RenderLayers => "shares no RenderLayers with the camera",
             Self::OtherDimension => "is not drawn by this camera: a Mesh3d needs a Camera3d, and a Mesh2d a Camera2d",
+            Self::Mirrored => {
+                "shows a culled face here: it is mirrored, so Bevy culls the other side than its cull_mode names"
+            }
+            Self::InvertedCamera => {
+                "shows a culled face here: the camera is mirrored or has invert_culling, which swaps the sides"
+            }
             Self::NotHoverable => "has a Pickable that is not hoverable",
             Self::Unmarked => "has no Pickable, and MeshPickingSettings requires markers",
             Self::UnmarkedCamera => "is seen by a camera with no MeshPickingCamera, and markers are required",

@@ -36,7 +36,7 @@ pub struct Eye {
     /// `None` while it has no picture.
     pub camera: Option<raypick::Camera>,
     /// Whether it culls the faces that other cameras draw, and draws those that they cull.
-    inverts_culling: bool,
+    pub inverts_culling: bool,
     radius: f32,
 }
 

@@ -90,6 +90,11 @@ impl RaypickScene {
         handles.into_iter().filter_map(|handle| Some(entity_of(self.scene.get(handle)?.id)))
     }
 
+    pub(crate) fn is_turned_over(&self, handle: Handle) -> bool {
+        let placed = self.scene.get(handle).zip(self.scene.transform(handle));
+        placed.is_some_and(|(object, world_from_local)| sources::is_turned_over(object, world_from_local))
+    }
+
     /// An entity's triangles with their first UVs, if its object has the second ones.
     pub(crate) fn with_first_uvs(&self, entity: Entity) -> Option<&raypick::Mesh> {
         self.entries.get(&entity)?.with_first_uvs.as_ref()

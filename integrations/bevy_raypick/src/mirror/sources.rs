@@ -59,8 +59,7 @@ impl Sources<'_, '_> {
         }
         let placed = mirror.copy_for(entity, (mesh, Reading::of(&material)), &self.meshes).and_then(|copy| {
             let (mut object, world_from_local) = self.posed(entity, &copy, &transform)?;
-            let is_turned_over = world_from_local.is_mirrored() != (object.winding == Winding::Clockwise);
-            object.sides = sides(material.cull_mode, is_turned_over);
+            object.sides = sides(material.cull_mode, is_turned_over(&object, world_from_local));
             object.cutout = self.cutout((entity, &material), &copy, &mut problems);
             Ok((object, world_from_local, copy))
         });
@@ -101,6 +100,11 @@ impl Sources<'_, '_> {
         }
         (cutout.mask.is_some() || copy.has_alphas || cutout.factor < cutout.cutoff).then_some(cutout)
     }
+}
+
+/// Whether its transform or its joints mirror it.
+pub fn is_turned_over(object: &Object, world_from_local: Matrix4) -> bool {
+    world_from_local.is_mirrored() != (object.winding == Winding::Clockwise)
 }
 
 /// raypick lets a mirrored object keep its outside. Bevy culls by winding on screen, and so draws such a mesh's inside, unless

@@ -107,3 +107,18 @@ fn a_frozen_pick_is_drawn_by_gizmos_until_it_is_despawned() {
     stage.world().despawn(frozen);
     assert_eq!(drawn(&mut stage), None);
 }
+
+#[test]
+fn a_mirror_that_swaps_the_sides_is_named() {
+    use bevy_transform::components::Transform;
+
+    let mut stage = ours();
+    let (fence, camera) = (stage.square(-2.0, ()), stage.camera);
+    let mirror = |stage: &mut Stage, entity| stage.world().get_mut::<Transform>(entity).unwrap().scale.x *= -1.0;
+    mirror(&mut stage, fence);
+    assert_eq!(explain(&mut stage, 400, fence).reason, Some(Reason::Mirrored));
+    mirror(&mut stage, camera);
+    assert!(explain(&mut stage, 400, fence).to_string().starts_with("picked"));
+    mirror(&mut stage, fence);
+    assert_eq!(explain(&mut stage, 400, fence).reason, Some(Reason::InvertedCamera));
+}
