@@ -77,7 +77,13 @@ impl<'a> Query<'a> {
         let fits = |axis: usize| {
             u64::from(corner[axis]) + u64::from(size[axis]) <= camera.viewport().resolution()[axis].into()
         };
-        require(fits(0) && fits(1), "the image's window", "sticks out of the picture", (corner, size))?;
+        let picture = camera.viewport().resolution();
+        require(
+            fits(0) && fits(1),
+            "the image's window",
+            "sticks out of the picture",
+            format_args!("{size:?} from {corner:?}, in {picture:?}"),
+        )?;
         require(u64::from(size[0]) * u64::from(size[1]) <= MAX_PIXELS, "the image", "has more than 2^28 pixels", size)?;
         let (grid, has_strokes) =
             (Grid::of_pixels(camera.viewport(), corner, size), self.scene.paddings().has_strokes());

@@ -29,7 +29,8 @@ impl Scene {
     /// As [`set_positions`](Self::set_positions), for some vertices in any order: those under a brush, say. If one is named
     /// twice, its last position counts.
     ///
-    /// This takes time only for what it touches. The index follows the edit, and the other vertices keep their normals. Hits
+    /// This takes time only for what it touches, and a little for each instance.
+    /// The index follows the edit, and the other vertices keep their normals. Hits
     /// on the triangles around a moved one have no smooth normal until [`set_normals_at`](Self::set_normals_at) gives it one.
     ///
     /// Some edits cost a pass over all the vertices. The first after you have kept a clone or a shared buffer copies them, and
@@ -71,7 +72,7 @@ impl Scene {
         positions: impl AsRef<[P]>,
     ) -> Result<()> {
         let (run, count) = (first..first.saturating_add(positions.as_ref().len()), self.vertex_count(handle)?);
-        require(run.end <= count, "the range of vertices", "goes past the last", (&run, count))?;
+        require(run.end <= count, "the range of vertices", "goes past the last", format_args!("{run:?}, of {count}"))?;
         self.set_positions_at(handle, run.map(|vertex| vertex as u32).collect::<Vec<_>>(), positions)
     }
 
@@ -84,7 +85,7 @@ impl Scene {
         Ok(())
     }
 
-    /// The same for some vertices in any order. The others keep the normals that they have.
+    /// The same for some vertices in any order. The others keep the normals that they have, or stay without any.
     pub fn set_normals_at(
         &mut self,
         handle: Handle,
@@ -172,15 +173,27 @@ impl Scene {
     /// Edits a live object's geometry, and hands the result to all the objects that shared it. They let go of it meanwhile,
     /// so that it need not be copied.
     fn edit_shared(&mut self, handle: Handle, edit: impl FnOnce(&mut Geometry)) {
-        let identity = self.get(handle).and_then(|object| object.geometry.primitives().identity());
-        let sharers = identity.into_iter().flat_map(|id| self.sharers.range((id, 0)..=(id, u32::MAX)));
-        let slots: Vec<_> = sharers.map(|&(_, slot)| slot).collect();
-        let mut entries: Vec<_> = slots.into_iter().filter_map(|slot| Some((slot, self.vacate(slot)?))).collect();
-        let [(_, first), others @ ..] = &mut entries[..] else { return };
-        others.iter_mut().for_each(|(_, other)| other.object.geometry.share(None));
-        edit(&mut first.object.geometry);
-        others.iter_mut().for_each(|(_, other)| other.object.geometry.share(Some(&first.object.geometry)));
-        entries.into_iter().for_each(|(slot, entry)| self.fill(slot, entry, Fit::Quick));
+        let Some(mut entry) = self.vacate(handle.slot) else { return };
+        let (geometry, identity) = (&mut entry.object.geometry, |it: &Geometry| it.primitives().identity());
+        let old = identity(geometry);
+        let sharers = old.into_iter().flat_map(|id| self.sharers.range((id, 0)..=(id, u32::MAX)));
+        let others: Vec<_> = sharers.map(|&(_, slot)| slot).collect();
+        if !others.is_empty() {
+            let mut hollow = geometry.clone();
+            hollow.share(None);
+            others.iter().for_each(|&slot| self.change_geometry(slot, |other| other.share(Some(&hollow))));
+        }
+        edit(geometry);
+        let renamed = old.zip(identity(geometry)).filter(|(old, new)| old != new);
+        for slot in others {
+            self.change_geometry(slot, |other| other.share(Some(geometry)));
+            self.fit_to_geometry(slot);
+            if let Some((old, new)) = renamed {
+                self.sharers.remove(&(old, slot));
+                self.sharers.insert((new, slot));
+            }
+        }
+        self.fill(handle.slot, entry, Fit::Quick);
     }
 }
 

@@ -1,6 +1,6 @@
 //! A new pose for one object.
 
-use super::{Entry, Handle, Placement, Scene};
+use super::{Handle, Scene};
 use crate::error::{Error, Result};
 use crate::geometry::{Geometry, Pose};
 
@@ -15,12 +15,8 @@ impl Scene {
             other => return Err(Error::invalid("the object's geometry", "has no rig to pose", other)),
         };
         // The rig is the same, so the object stays among its sharers.
-        if let Some(Entry { object, .. }) = &mut self.entries[handle.slot as usize] {
-            object.geometry = posed.into();
-            let placement = &mut self.placements[handle.slot as usize];
-            *placement = Placement::new(object, placement.world_from_local, placement.generation);
-            self.top_levels[placement.pass as usize].set(handle.slot, placement, None);
-        }
+        self.change_geometry(handle.slot, |geometry| *geometry = posed.into());
+        self.fit_to_geometry(handle.slot);
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use super::{Entry, Fit, Handle, InstanceRef, Object, Placement, Scene};
 use crate::bvh::push_large;
 use crate::error::{Error, Result};
+use crate::geometry::Geometry;
 use crate::math::{Affine, IntoMatrix, Matrix4};
 
 impl Scene {
@@ -93,6 +94,22 @@ impl Scene {
             self.sharers.remove(&(identity, slot));
         }
         Some(entry)
+    }
+
+    /// Changes the geometry of a live or shelved object where it stands. Its drawn size in pixels must stay the same.
+    pub(super) fn change_geometry(&mut self, slot: u32, change: impl FnOnce(&mut Geometry)) {
+        if let Some(entry) = self.entries[slot as usize].as_mut().or_else(|| self.shelf.get_mut(&slot)) {
+            change(&mut entry.object.geometry);
+        }
+    }
+
+    /// Brings a live object's box up to date with its geometry.
+    pub(super) fn fit_to_geometry(&mut self, slot: u32) {
+        let (Some(entry), placement) = (&self.entries[slot as usize], &mut self.placements[slot as usize]) else {
+            return;
+        };
+        *placement = Placement::new(&entry.object, placement.world_from_local, placement.generation);
+        self.top_levels[placement.pass as usize].set(slot, placement, None);
     }
 
     /// Takes an object out of all that queries read.
