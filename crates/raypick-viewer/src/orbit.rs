@@ -128,16 +128,21 @@ impl Orbit {
 
     /// Keeps the direction, and shows all of `bounds` in a picture of this width over height.
     pub fn frame(&mut self, bounds: Aabb, aspect: f64) {
-        if !bounds.is_finite() {
-            return;
+        if bounds.is_finite() {
+            self.frame_points(&bounds.corners(), aspect);
         }
+    }
+
+    /// The same for some finite points, of which there is at least one.
+    pub(crate) fn frame_points(&mut self, points: &[Vec3], aspect: f64) {
         let ([right, up, back], slope) = (self.axes(), 0.5 * self.height() / self.distance);
-        let needed = bounds.corners().map(|corner| {
-            let offset = corner - bounds.center();
+        let centre = Aabb::around(points.iter().copied()).center();
+        let needed = points.iter().map(|&point| {
+            let offset = point - centre;
             1.1 * (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / slope + offset.dot(back).max(0.0)
         });
-        self.target = bounds.center();
-        let distance = needed.into_iter().fold(0.0, f64::max);
+        self.target = centre;
+        let distance = needed.fold(0.0, f64::max);
         self.distance = if distance > 0.0 { distance } else { self.distance }.max(self.least_distance());
     }
 

@@ -25,6 +25,7 @@ struct Cube {
     turn: [f64; 3],
 }
 
+/// Pearl floats just above Sky. If their faces shared a plane, rounding would choose between their mirror images.
 #[rustfmt::skip]
 const CUBES: [Cube; 9] = [
     Cube { name: "Coral",  srgb: [245, 106, 92],  centre: [0.0, 0.0, 0.0],     side: 2.0, turn: [0.0, 0.0, 0.0] },
@@ -34,7 +35,7 @@ const CUBES: [Cube; 9] = [
     Cube { name: "Violet", srgb: [165, 120, 245], centre: [0.9, 1.7, -3.6],    side: 1.1, turn: [-15.0, 25.0, 40.0] },
     Cube { name: "Mint",   srgb: [70, 215, 185],  centre: [3.1, -0.55, 2.0],   side: 0.9, turn: [12.0, 0.0, 0.0] },
     Cube { name: "Rose",   srgb: [250, 140, 195], centre: [-0.3, -0.65, 3.4],  side: 0.7, turn: [-20.0, 0.0, 0.0] },
-    Cube { name: "Pearl",  srgb: [235, 235, 240], centre: [3.6, 0.8, -1.4],    side: 0.6, turn: [15.0, 0.0, 0.0] },
+    Cube { name: "Pearl",  srgb: [235, 235, 240], centre: [3.6, 0.81, -1.4],   side: 0.6, turn: [15.0, 0.0, 0.0] },
     Cube { name: "Slate",  srgb: [110, 130, 175], centre: [-3.2, -0.1, -6.0],  side: 1.8, turn: [-10.0, 0.0, 0.0] },
 ];
 
@@ -69,6 +70,12 @@ pub fn model() -> Model {
 /// A view with the first cube in its middle.
 pub(crate) fn orbit() -> Orbit {
     Orbit { distance: 13.5, yaw: 0.55, pitch: 0.42, ..Orbit::default() }
+}
+
+/// The short name and the colour of the cube with this number.
+pub(crate) fn name_and_color(cube: usize) -> (&'static str, Color) {
+    let Cube { name, srgb: [red, green, blue], .. } = CUBES[cube];
+    (name, Color::rgb(red, green, blue))
 }
 
 /// The edges of a cube, as it is drawn when it has grown by a factor.

@@ -1,10 +1,10 @@
 //! The fields of the hit under the pointer, the selection, and the list of keys.
 
-use egui::{CollapsingHeader, Grid, Label, RichText, Ui};
-use raypick::{Hit, Vec3};
+use egui::{CollapsingHeader, RichText, Ui};
+use raypick::Hit;
 
 use super::command::{COMMANDS, Command};
-use super::theme::{self, number};
+use super::theme::{self, Row, list, number, table, vector};
 use crate::document::Document;
 use crate::text;
 use crate::tools::Picked;
@@ -20,8 +20,6 @@ const POINTER: [(&str, &str); 9] = [
     ("Zoom", "Wheel"),
     ("Explain a pick", "Middle click"),
 ];
-
-type Row = (&'static str, String);
 
 /// Shows the last pick, which stays while the pointer is away from the view.
 pub fn show_pick(ui: &mut Ui, document: &Document, picked: Option<Picked>) {
@@ -79,23 +77,4 @@ pub fn show_keys(ui: &mut Ui) {
         let rows = POINTER.into_iter().map(|(what, how)| (what, how.to_owned())).chain(keys).collect();
         table(ui, "keys", rows);
     });
-}
-
-/// Names, and beside them values that wrap.
-pub fn table(ui: &mut Ui, id: &str, rows: Vec<Row>) {
-    Grid::new(id).num_columns(2).min_col_width(58.0).min_row_height(16.0).show(ui, |ui| {
-        for (name, value) in rows {
-            ui.weak(name);
-            ui.add(Label::new(value).wrap());
-            ui.end_row();
-        }
-    });
-}
-
-fn vector(vector: Vec3) -> String {
-    vector.to_array().map(|value| number(value, vector.abs().max_element())).join(",  ")
-}
-
-fn list(values: &[f64]) -> String {
-    values.iter().map(|&value| number(value, 1.0)).collect::<Vec<_>>().join(",  ")
 }

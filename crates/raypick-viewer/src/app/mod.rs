@@ -39,6 +39,9 @@ use crate::{Error, Orbit, playground};
 /// Both side panels start this wide, which puts the middle of the view at the middle of the window.
 const PANEL_WIDTH: f32 = 236.0;
 
+/// The outliner's title, its search box and the playground's nine cubes.
+const PLAYGROUND_LIST_HEIGHT: f32 = 244.0;
+
 /// What holds for every file that the viewer opens.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -134,12 +137,7 @@ impl App {
         self.run_all(&context, before_release);
         Panel::top("menus").show(ui, |ui| self.show_menus(ui));
         Panel::bottom("status").show(ui, |ui| self.show_status(ui));
-        Panel::left("outliner").default_size(PANEL_WIDTH).show(ui, |ui| {
-            self.outliner.show(ui, &mut self.document, self.tools.hovered());
-            if self.outliner.wants_framing {
-                self.frame_selection();
-            }
-        });
+        Panel::left("outliner").default_size(PANEL_WIDTH).show(ui, |ui| self.show_outliner(ui));
         Panel::right("inspector").default_size(PANEL_WIDTH).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.show_inspector(ui));
         });
@@ -204,15 +202,30 @@ impl App {
         self.notice.fail(error);
     }
 
+    /// The playground's few objects leave room below them for its stories.
+    fn show_outliner(&mut self, ui: &mut Ui) {
+        let height = if self.document.is_playground() { PLAYGROUND_LIST_HEIGHT } else { ui.available_height() };
+        ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
+            self.outliner.show(ui, &mut self.document, self.tools.hovered());
+        });
+        if self.outliner.wants_framing {
+            self.frame_selection();
+        }
+        if self.document.is_playground() {
+            ui.separator();
+            ScrollArea::vertical().id_salt("stories").auto_shrink(false).show(ui, |ui| self.detective.show_stories(ui));
+        }
+    }
+
     fn show_inspector(&mut self, ui: &mut Ui) {
-        self.detective.show_panel(ui, &mut self.orbit);
+        self.detective.show_panel(ui);
         if !self.detective.misleads() {
             inspector::show_pick(ui, &self.document, self.tools.picked);
             ui.separator();
         }
         if let Some(rows) = self.tools.measured() {
             theme::heading(ui, "Measurement");
-            inspector::table(ui, "measurement", rows);
+            theme::table(ui, "measurement", rows);
             ui.separator();
         }
         section::show(ui, &mut self.section, &mut self.document);

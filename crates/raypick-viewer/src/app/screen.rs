@@ -7,7 +7,7 @@ use egui::{Color32, Painter, Rect, TextureId, pos2};
 use wgpu::FilterMode::Nearest;
 
 use crate::Error;
-use crate::render::{Gpu, GpuModel, Picture, Renderer, Shot, labels};
+use crate::render::{Gpu, GpuModel, Picture, Renderer, Shot};
 
 pub struct Screen {
     gpu: Gpu,
@@ -21,7 +21,7 @@ impl Screen {
         Self { gpu: gpu.clone(), renderer: Renderer::new(gpu), painter, shown: None }
     }
 
-    /// Draws a frame over `area`, texel for pixel.
+    /// Draws a frame over `area`, texel for pixel, without its labels.
     pub fn show(&mut self, painter: &Painter, area: Rect, model: &GpuModel, shot: &Shot<'_>) -> Result<(), Error> {
         let (view, device) = (self.renderer.draw(model, shot)?, &self.gpu.device);
         let id = match &self.shown {
@@ -34,7 +34,6 @@ impl Screen {
         };
         self.shown = Some((view, id));
         painter.image(id, area, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        labels::paint(painter, shot);
         Ok(())
     }
 

@@ -1,9 +1,19 @@
-//! Colours and spacing.
+//! Colours, spacing, and how numbers are shown.
 
-use egui::{Color32, CornerRadius, RichText, Stroke, Theme, Ui, vec2};
+use egui::{Color32, CornerRadius, Grid, Label, RichText, Stroke, Theme, Ui, vec2};
+use raypick::Vec3;
+use raypick::draw::Color;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 168, 41);
 pub const HOVER: Color32 = Color32::from_rgb(158, 224, 255);
+
+/// A name and its value.
+pub type Row = (&'static str, String);
+
+/// A drawing's colour, for egui.
+pub fn color(Color([red, green, blue, alpha]): Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
 
 pub fn apply(context: &egui::Context) {
     context.set_theme(Theme::Dark);
@@ -45,6 +55,27 @@ pub fn number(value: f64, size: f64) -> String {
         "-0" => "0".to_owned(),
         text => text.to_owned(),
     }
+}
+
+/// Names, and beside them values that wrap.
+pub fn table(ui: &mut Ui, id: &str, rows: Vec<Row>) {
+    Grid::new(id).num_columns(2).min_col_width(58.0).min_row_height(16.0).show(ui, |ui| {
+        for (name, value) in rows {
+            ui.weak(name);
+            ui.add(Label::new(value).wrap());
+            ui.end_row();
+        }
+    });
+}
+
+/// A point or a size, with the decimals that its largest coordinate needs.
+pub fn vector(vector: Vec3) -> String {
+    vector.to_array().map(|value| number(value, vector.abs().max_element())).join(",  ")
+}
+
+/// Numbers that are about 1 in size.
+pub fn list(values: &[f64]) -> String {
+    values.iter().map(|&value| number(value, 1.0)).collect::<Vec<_>>().join(",  ")
 }
 
 /// A count with its digits in threes, and what it counts.

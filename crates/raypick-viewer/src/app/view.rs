@@ -7,7 +7,7 @@ use raypick::interact::{Button, EventKind};
 use raypick::{Camera, Depth, Pixel, Vec3, Viewport};
 
 use super::App;
-use crate::render::{Behind, Ground, Overlay, Shot, Style, View};
+use crate::render::{Behind, Ground, Overlay, Shot, Style, View, labels};
 use crate::tools::{Stage, Tool, navigation};
 use crate::{Error, playground};
 
@@ -26,6 +26,7 @@ impl App {
         if let Some(bounds) = self.framing.take() {
             self.orbit.frame(bounds, viewport.aspect());
         }
+        self.detective.frame(&self.document, &mut self.orbit, viewport.aspect());
 
         self.follow_pointer(ui, area, viewport)?;
         let camera = *self.camera.insert(self.orbit.camera(viewport, self.document.bounds())?);
@@ -60,7 +61,7 @@ impl App {
             context.memory_mut(|memory| memory.stop_text_input());
         }
         if let Some(click) = events.iter().rfind(|event| event.kind == EventKind::Click(Button::Middle)) {
-            self.detective.freeze(click.pixel, None, &self.document, &camera);
+            self.detective.freeze(context, click.pixel, None, &self.document, &camera);
         }
         let pointer = pointer.map(|at| (Pixel::logical(at.x, at.y), is_free(at)));
         self.detective.follow(context, pointer, &self.document, &camera);
@@ -118,6 +119,7 @@ impl App {
         shot.overlays.extend(self.detective.overlays());
         let painter = ui.painter().with_clip_rect(area);
         self.screen.show(&painter, area, document.on_gpu(), &shot)?;
+        labels::paint(&painter, &shot, self.detective.show_legend(ui.ctx(), area));
         self.tools.paint(&painter);
         Ok(())
     }

@@ -1,24 +1,27 @@
-//! A frozen pick: its drawing, and the panel of its verdicts.
+//! A frozen pick: its drawing, and its panel.
 
-use egui::{Button, CollapsingHeader, ScrollArea, Ui};
-use raypick::Camera;
-use raypick::detective::{Explanation, Finding, Part, Parts};
-use raypick::draw::Drawing;
+use egui::{Align, CollapsingHeader, Layout, Ui};
+use raypick::detective::{Explanation, Finding, Part, Parts, Verdict};
+use raypick::draw::{Color, Drawing};
+use raypick::{Camera, Vec3};
 
+use super::Framing;
+use super::lab::Comparison;
+use super::legend::Entry;
+use super::verdicts::Verdicts;
+use super::working::{Test, Working};
 use crate::app::theme;
 use crate::render::{Behind, Overlay};
-use crate::{Orbit, text};
-
-/// More verdicts than this could not be read.
-const MOST_LISTED: usize = 100;
+use crate::text;
 
 pub struct Frozen {
     pub explanation: Explanation,
-    /// Each with its place in the explanation's own list.
-    findings: Vec<(usize, Finding)>,
-    /// What the wrong picker said, if it was in use.
+    verdicts: Verdicts,
+    working: Working,
+    /// What the wrong picker made of it, if that was in use.
+    pub comparison: Option<Comparison>,
+    /// Another answer than raypick's, in a sentence: the wrong picker's, or the one that a capture recorded.
     pub dissent: Option<String>,
-    chosen: Option<usize>,
     /// The parts that `right` and `wrong` show.
     drawn: Option<Parts>,
     right: Drawing,
@@ -27,14 +30,36 @@ pub struct Frozen {
 }
 
 impl Frozen {
-    pub fn new(explanation: Explanation, mut findings: Vec<(usize, Finding)>) -> Self {
-        // A capture's names are whole.
-        findings
-            .iter_mut()
-            .flat_map(|(_, finding)| &mut finding.subject.name)
-            .for_each(|name| *name = text::name(name));
+    /// Each finding comes with its place in the explanation's own list.
+    pub fn new(explanation: Explanation, findings: Vec<(usize, Finding)>) -> Self {
+        let verdicts = Verdicts::new(findings);
+        let picked = verdicts.near().find(|finding| finding.verdict == Verdict::Picked);
+        // A capture may ask only about other objects than the one that was picked.
+        let found = (picked.and_then(|finding| Some((finding.subject.to_string(), finding.hit?))))
+            .or_else(|| explanation.hit.map(|hit| (format!("object {}", hit.id), hit)));
+        let mut working = Working::of(&explanation.camera, explanation.pointer, found);
+        working.test = working.test.or_else(|| Test::of_miss(verdicts.near().next()?, &explanation.ray?));
         let (right, wrong, highlight) = Default::default();
-        Self { explanation, findings, dissent: None, chosen: None, drawn: None, right, wrong, highlight }
+        Self { explanation, verdicts, working, comparison: None, dissent: None, drawn: None, right, wrong, highlight }
+    }
+
+    /// Adds the wrong picker's work. Its ray is drawn only if it is not the right one.
+    pub fn compare(mut self, comparison: Comparison) -> Self {
+        let wrong = &comparison.wrong;
+        self.dissent = Some(format!("The wrong picker found {}.", wrong.found.as_deref().unwrap_or("nothing")));
+        if let Some(ray) = wrong.ray.filter(|&ray| Some(ray) != self.working.ray) {
+            self.explanation = self.explanation.with_own_ray(ray);
+        }
+        if let Some(test) = wrong.test {
+            let normal = if wrong.found.is_some() { test.normal } else { Vec3::ZERO };
+            self.explanation = self.explanation.with_own_normal(test.point, normal);
+        }
+        Self { comparison: Some(comparison), ..self }
+    }
+
+    /// Where the wrong picker's ray met the plane that it tested.
+    pub fn wrong_point(&self) -> Option<Vec3> {
+        Some(self.comparison.as_ref()?.wrong.test?.point)
     }
 
     /// Keeps the drawings true to the switches, for a frame that is seen through `camera`.
@@ -43,9 +68,17 @@ impl Frozen {
         let own = &self.explanation.camera;
         let is_behind_it = own.forward().dot(camera.forward()) > 0.999;
         let parts = if is_behind_it { parts.without(Part::Axes) } else { parts };
+        // With its eye out of sight, the frustum is only stray lines across the picture.
+        let eye = camera.project(own.position());
+        let sees_eye = eye.is_some_and(|eye| camera.viewport().contains(eye.pixel()));
+        let parts = if sees_eye { parts } else { parts.without(Part::Frustum) };
         if self.drawn.replace(parts) != Some(parts) {
             let kept = [Part::Own, Part::Labels].into_iter().filter(|&part| parts.contains(part));
             self.wrong = self.explanation.draw(kept.fold(Parts::NONE, Parts::with));
+            for label in &mut self.wrong.labels {
+                label.text = label.text.replace("your hit", "the wrong picker meets its plane here");
+                label.text = label.text.replace("your", "wrong picker's");
+            }
             self.right = self.explanation.draw(parts.without(Part::Own));
         }
     }
@@ -56,29 +89,50 @@ impl Frozen {
         [right, Overlay::new(&self.wrong, Behind::Shown), highlight]
     }
 
-    /// Moves the view to where all of the drawing can be seen.
-    pub fn step_aside(&self, orbit: &mut Orbit) {
-        let (eye, target) = self.explanation.side_view();
-        orbit.look(eye, target);
+    /// The colours that it is drawn in now. Each of them has a point somewhere, but for the frustum's.
+    pub fn legend(&self) -> impl Iterator<Item = Entry> {
+        let meanings = [
+            (Color::YELLOW, "the ray"),
+            (Color::GREEN, "the hit: its normal, triangle and weights"),
+            (Color::ORANGE, "a hit that lost to another"),
+            (Color::CYAN, "the nearest miss"),
+            (Color::RED, "rejected, or outside an edge"),
+            (Color::MAGENTA, "the wrong picker"),
+        ];
+        let points = || [&self.right, &self.wrong, &self.highlight].into_iter().flat_map(|drawing| &drawing.points);
+        let used = meanings.into_iter().filter(move |&(color, _)| points().any(|point| point.color == color));
+        let frustum = self.drawn.is_some_and(|parts| parts.contains(Part::Frustum));
+        let used = used.chain(frustum.then_some((Color::GRAY, "what the camera saw")));
+        used.map(|(color, meaning)| Entry::solid(color, meaning))
     }
 
     /// Returns whether it is to stay.
-    pub fn show(&mut self, ui: &mut Ui, parts: &mut Parts, orbit: &mut Orbit) -> bool {
-        theme::heading(ui, "Frozen pick");
+    pub fn show(&mut self, ui: &mut Ui, parts: &mut Parts, framing: &mut Option<Framing>) -> bool {
         let mut stays = true;
         ui.horizontal(|ui| {
-            if ui.button("Look from the side").clicked() {
-                self.step_aside(orbit);
-            }
-            stays = !ui.button("Clear").clicked();
+            ui.strong("Frozen pick");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| stays = !ui.button("Clear").clicked());
         });
+        ui.horizontal(|ui| {
+            for (caption, view) in [("Look from the side", Framing::CloseUp), ("Whole ray", Framing::WholeRay)] {
+                if ui.button(caption).clicked() {
+                    *framing = Some(view);
+                }
+            }
+        });
+        if self.verdicts.near().next().is_none() {
+            ui.label(text::sentence(&self.explanation.summary()));
+        }
+        if self.verdicts.show(ui) {
+            let finding = self.verdicts.chosen.map(|place| &self.explanation.findings[place]);
+            self.highlight = finding.map(|finding| self.explanation.draw_finding(finding)).unwrap_or_default();
+            self.highlight.labels.retain(|label| !self.right.labels.contains(label));
+        }
         if let Some(dissent) = &self.dissent {
             ui.colored_label(super::WRONG, dissent);
         }
-        if self.findings.is_empty() {
-            ui.label(text::sentence(&self.explanation.summary()));
-        }
-        ScrollArea::vertical().id_salt("verdicts").max_height(240.0).show(ui, |ui| self.show_verdicts(ui));
+        theme::heading(ui, "Its working");
+        self.working.show(ui, self.comparison.as_ref().map(|comparison| &comparison.wrong));
         ui.weak(self.explanation.work_done());
         CollapsingHeader::new("What to draw").show_unindented(ui, |ui| {
             for &part in Part::ALL {
@@ -90,20 +144,5 @@ impl Frozen {
         });
         ui.separator();
         stays
-    }
-
-    fn show_verdicts(&mut self, ui: &mut Ui) {
-        for &(place, ref finding) in self.findings.iter().take(MOST_LISTED) {
-            let row = Button::selectable(self.chosen == Some(place), text::sentence(&finding.to_string())).wrap();
-            if ui.add(row.min_size(egui::vec2(ui.available_width(), 0.0))).clicked() {
-                self.chosen = Some(place).filter(|&place| self.chosen != Some(place));
-                let finding = self.chosen.map(|place| &self.explanation.findings[place]);
-                self.highlight = finding.map(|finding| self.explanation.draw_finding(finding)).unwrap_or_default();
-                self.highlight.labels.retain(|label| !self.right.labels.contains(label));
-            }
-        }
-        if self.findings.len() > MOST_LISTED {
-            ui.weak(format!("and {} more", self.findings.len() - MOST_LISTED));
-        }
     }
 }

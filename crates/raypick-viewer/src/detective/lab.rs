@@ -8,9 +8,12 @@ use raypick::doctor::{Diagnosis, Doctor, Mistake, Outcome, TheirHit};
 use raypick::{Aabb, Camera, ClipSpace, CustomShape, Geometry, Indices, Matrix4, Mesh, Object, Pixel, Presence};
 use raypick::{Ray, Scene, Shape, Vec3, Viewport};
 
-use super::wrong_picker::{Cube, Frame, WrongPicker};
-use crate::Orbit;
+use super::ghosts::{Face, Ghosts};
+use super::working::{Test, Working};
+use super::wrong_picker::{Crossing, Cube, Frame, WrongPicker};
+use crate::document::Document;
 use crate::math::{dmat4, dvec3};
+use crate::{Orbit, text};
 
 /// Where the picker is told that the playground is, so that `f32` has something to be coarse about.
 const FAR_AWAY: DVec3 = DVec3::new(1e6, 0.0, 1e6);
@@ -25,6 +28,14 @@ pub struct Lab {
     camera: Camera,
     /// From the playground's world to the picker's.
     shift: DVec3,
+}
+
+/// The two pickers' work at one pixel.
+pub struct Comparison {
+    pub right: Working,
+    pub wrong: Working,
+    /// The face whose ghost explains the difference, if either picker hit one.
+    pub face: Option<Face>,
 }
 
 impl Lab {
@@ -63,9 +74,35 @@ impl Lab {
         }
     }
 
-    pub fn ray(&self, pixel: Pixel) -> Option<Ray> {
-        let [origin, direction] = self.picker.ray(self.camera.viewport().physical(pixel))?;
-        Ray::new(origin - self.shift, direction).ok()
+    pub fn ghosts(&self, focus: Option<Face>, others: bool) -> Ghosts {
+        Ghosts::new(&self.picker, self.shift, focus, others)
+    }
+
+    /// If the wrong picker finds nothing, its working is its test of the triangle that raypick hit.
+    pub fn compare(&self, pixel: Pixel, document: &Document) -> Comparison {
+        let (picker, pointer) = (&self.picker, self.camera.viewport().physical(pixel));
+        let (hit, name) = (document.scene().pick(&self.camera, pixel), |id| text::name(document.name_of(id as usize)));
+        let right = Working::of(&self.camera, pixel, hit.map(|hit| (name(hit.id), hit)));
+        let real = hit.and_then(|hit| Some((hit.id, hit.primitive()?)));
+
+        let own_ray = picker.ray(pointer);
+        let found = own_ray.and_then(|ray| picker.nearest(ray));
+        let crossing = found.or_else(|| {
+            let (id, triangle) = real?;
+            picker.cross(picker.cubes.iter().find(|cube| cube.id == id)?, triangle as usize, own_ray?)
+        });
+        let ray = own_ray.and_then(|[origin, direction]| Ray::new(origin - self.shift, direction).ok());
+        // Its rays start on its near plane. One that is right is given as raypick's, so that the distances compare.
+        let ray = ray.map(|ray| right.ray.filter(|right| runs_along(&ray, right)).unwrap_or(ray));
+        let test = crossing.zip(ray).map(|(Crossing { triangle, normal, offset, point, weights, .. }, ray)| {
+            let (point, offset) = (Vec3::of(point - self.shift), Some(offset + normal.dot(self.shift)));
+            let (normal, distance) = (Vec3::of(normal), (point - ray.origin()).dot(ray.direction()));
+            Test { primitive: Some(triangle as u32), normal, offset, distance, point, weights: Some(weights) }
+        });
+        let (pixel, device) = (picker.pixel(pointer), picker.device(pointer));
+        let wrong = Working { pixel, device, ray, found: found.map(|it| name(it.cube)), test, extras: Vec::new() };
+        let face = crossing.map(|it| Face::of_triangle(it.cube, it.triangle as u32));
+        Comparison { right, wrong, face }
     }
 
     pub fn pick(&self, pixel: Pixel) -> Option<TheirHit> {
@@ -108,6 +145,12 @@ impl Lab {
         let is_sharper = by_picks.causes.is_empty() || by_rays.causes.len() < by_picks.causes.len();
         Ok(if by_rays.outcome == Outcome::Explained && is_sharper { by_rays } else { by_picks })
     }
+}
+
+/// Whether two rays are one line in one direction, to within rounding.
+fn runs_along(ray: &Ray, other: &Ray) -> bool {
+    let gap = ray.origin() - other.origin();
+    ray.direction().distance(other.direction()) < 1e-9 && gap.cross(other.direction()).length() < 1e-7
 }
 
 /// It fills the view, and is hit wherever the wrong picker names its cube.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::task::Poll;
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Context, PopupCloseBehavior, Ui};
+use egui::{CollapsingHeader, Context, PopupCloseBehavior, ScrollArea, Ui};
 use raypick::doctor::Diagnosis;
 use raypick::doctor::Mistake::{self, *};
 
@@ -12,7 +12,7 @@ use super::lab::Lab;
 use crate::app::{Job, theme};
 use crate::{Orbit, Projection};
 
-/// The menu's columns.
+/// The menu's groups, each folded until it is opened.
 const MENU: [(&str, &[(Mistake, &str)]); 3] = [
     (
         "In the pixel",
@@ -51,9 +51,13 @@ const MENU: [(&str, &[(Mistake, &str)]); 3] = [
     ),
 ];
 
+/// Room for ten mistakes.
+const GROUP_HEIGHT: f32 = 240.0;
+
 #[derive(Default)]
 pub struct Mistakes {
     pub chosen: BTreeSet<Mistake>,
+    open_group: Option<usize>,
     /// The mistakes and the projection that the doctor was last called for.
     examined: Option<(BTreeSet<Mistake>, Projection)>,
     examination: Option<Job<raypick::Result<Diagnosis>>>,
@@ -65,16 +69,22 @@ impl Mistakes {
     pub fn show_menu(&mut self, ui: &mut Ui, orbit: &mut Orbit) {
         let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         MenuButton::new("Mistakes").config(config).ui(ui, |ui| {
-            ui.weak("Pick with a deliberately wrong picker, and let the doctor find out why.");
-            ui.horizontal_top(|ui| {
-                for (title, mistakes) in MENU {
-                    ui.vertical(|ui| {
-                        theme::heading(ui, title);
+            ui.set_width(220.0);
+            ui.vertical(|ui| ui.weak("Pick with a deliberately wrong picker, and let the doctor find out why."));
+            // One group is open at a time, and it scrolls, so the menu is short however many mistakes there are.
+            for (group, (title, mistakes)) in MENU.into_iter().enumerate() {
+                let ticked = mistakes.iter().filter(|(mistake, _)| self.chosen.contains(mistake)).count();
+                let heading = if ticked == 0 { title.to_owned() } else { format!("{title} ({ticked})") };
+                let is_open = self.open_group == Some(group);
+                let fold = CollapsingHeader::new(heading).id_salt(title).open(Some(is_open)).show(ui, |ui| {
+                    ScrollArea::vertical().max_height(GROUP_HEIGHT).min_scrolled_height(GROUP_HEIGHT).show(ui, |ui| {
                         mistakes.iter().for_each(|&(mistake, caption)| self.switch(ui, mistake, caption, orbit));
                     });
-                    ui.add_space(10.0);
+                });
+                if fold.header_response.clicked() {
+                    self.open_group = (!is_open).then_some(group);
                 }
-            });
+            }
             if ui.add_enabled(!self.chosen.is_empty(), egui::Button::new("Mend them all")).clicked() {
                 self.chosen.clear();
                 ui.close();
@@ -134,6 +144,5 @@ impl Mistakes {
             Some(Err(error)) => drop(ui.colored_label(ui.visuals().error_fg_color, error)),
             None => drop(ui.label("Examining…")),
         }
-        ui.separator();
     }
 }

@@ -38,6 +38,20 @@ pub struct WrongPicker {
     pub cubes: Vec<Cube>,
 }
 
+/// The test of a ray against one triangle.
+#[derive(Clone, Copy)]
+pub struct Crossing {
+    pub cube: u64,
+    pub triangle: usize,
+    /// With `offset`, the plane n·x + d = 0.
+    pub normal: DVec3,
+    pub offset: f64,
+    pub distance: f64,
+    pub point: DVec3,
+    pub weights: [f64; 3],
+    pub is_hit: bool,
+}
+
 impl Frame {
     /// Right-handed, with depths from 0 to 1.
     pub fn projection(&self, opening: f64, aspect: f64) -> DMat4 {
@@ -55,6 +69,14 @@ impl WrongPicker {
         self.mistakes.contains(&mistake)
     }
 
+    pub fn misplaces_cubes(&self) -> bool {
+        self.makes(TransformTwice) || self.makes(TransformLeftOut)
+    }
+
+    pub fn mirrors_planes(&self) -> bool {
+        self.makes(PlaneOffsetSign)
+    }
+
     /// The right value, unless it makes this mistake.
     fn unless<T>(&self, mistake: Mistake, right: T, wrong: T) -> T {
         if self.makes(mistake) { wrong } else { right }
@@ -64,13 +86,19 @@ impl WrongPicker {
         self.unless(F32FarFromOrigin, point, point.as_vec3().as_dvec3())
     }
 
-    /// A physical pixel, from -1 to 1 across the picture, y up.
-    fn device(&self, pointer: [f64; 2]) -> [f64; 2] {
-        let Frame { corner, size, scale, .. } = self.frame;
+    /// A physical pixel of the window, from the picture's corner.
+    pub fn pixel(&self, pointer: [f64; 2]) -> [f64; 2] {
+        let Frame { corner, scale, .. } = self.frame;
         let position = self.unless(LogicalForPhysical, pointer, pointer.map(|at| at / scale));
         let position = self.unless(PhysicalForLogical, position, position.map(|at| at * scale));
         let corners = self.unless(CornerLeftOut, 1.0, 0.0) + self.unless(CornerTakenOffTwice, 0.0, 1.0);
-        let [x, y] = [0, 1].map(|axis| 2.0 * (position[axis] - corners * corner[axis]) / size[axis] - 1.0);
+        [0, 1].map(|axis| position[axis] - corners * corner[axis])
+    }
+
+    /// The same from -1 to 1 across the picture, y up.
+    pub fn device(&self, pointer: [f64; 2]) -> [f64; 2] {
+        let pixel = self.pixel(pointer);
+        let [x, y] = [0, 1].map(|axis| 2.0 * pixel[axis] / self.frame.size[axis] - 1.0);
         [x, self.unless(FlippedY, -y, y)]
     }
 
@@ -98,27 +126,40 @@ impl WrongPicker {
     }
 
     pub fn pick(&self, pointer: [f64; 2]) -> Option<TheirHit> {
-        let [origin, direction] = self.ray(pointer)?;
-        let faces = self.cubes.iter().flat_map(|cube| cube.triangles.iter().map(move |corners| (cube, corners)));
-        let hits = faces.filter_map(|(cube, corners)| Some((cube.id, self.cross(cube, corners, origin, direction)?)));
-        let (id, (distance, normal)) = hits.min_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b))?;
-        Some(TheirHit::new(id, self.stored(origin + direction * distance)).with_normal(normal))
+        let hit = self.nearest(self.ray(pointer)?)?;
+        Some(TheirHit::new(hit.cube, hit.point).with_normal(hit.normal))
+    }
+
+    pub fn nearest(&self, ray: [DVec3; 2]) -> Option<Crossing> {
+        let triangles = self.cubes.iter().flat_map(|cube| (0..cube.triangles.len()).map(move |number| (cube, number)));
+        let crossings = triangles.filter_map(|(cube, number)| self.cross(cube, number, ray));
+        crossings.filter(|crossing| crossing.is_hit).min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// Takes a corner of a cube to the world.
+    pub fn place(&self, cube: &Cube, corner: DVec3) -> DVec3 {
+        let model = self.unless(TransformLeftOut, cube.world_from_local, DMat4::IDENTITY);
+        let in_world = model.transform_point3(corner);
+        self.stored(self.unless(TransformTwice, in_world, cube.world_from_local.transform_point3(in_world)))
+    }
+
+    /// The normal n and the offset d of a triangle's plane, n·x + d = 0.
+    pub fn plane(&self, [a, b, c]: [DVec3; 3]) -> Option<(DVec3, f64)> {
+        let normal = (b - a).cross(c - a).try_normalize()?;
+        Some((normal, self.unless(PlaneOffsetSign, -normal.dot(a), normal.dot(a))))
     }
 
     /// Meets the triangle's plane, and then sees whether the point is on the inner side of each edge.
-    fn cross(&self, cube: &Cube, corners: &[DVec3; 3], origin: DVec3, direction: DVec3) -> Option<(f64, DVec3)> {
-        let model = self.unless(TransformLeftOut, cube.world_from_local, DMat4::IDENTITY);
-        let [a, b, c] = corners.map(|corner| {
-            let in_world = model.transform_point3(corner);
-            self.stored(self.unless(TransformTwice, in_world, cube.world_from_local.transform_point3(in_world)))
-        });
-        let normal = (b - a).cross(c - a).try_normalize()?;
-        let offset = self.unless(PlaneOffsetSign, -normal.dot(a), normal.dot(a));
-        let distance = -(normal.dot(origin) + offset) / normal.dot(direction);
+    pub fn cross(&self, cube: &Cube, triangle: usize, [origin, direction]: [DVec3; 2]) -> Option<Crossing> {
+        let [a, b, c] = cube.triangles.get(triangle)?.map(|corner| self.place(cube, corner));
+        let (normal, offset) = self.plane([a, b, c])?;
+        let distance = Some(-(normal.dot(origin) + offset) / normal.dot(direction)).filter(|it| it.is_finite())?;
         let point = origin + direction * distance;
-        let inside =
-            [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
+        let areas = [(b, c), (c, a), (a, b)].map(|(from, to)| (to - from).cross(point - from).dot(normal));
+        let weights = areas.map(|area| area / areas.iter().sum::<f64>());
         let is_culled = self.makes(ReversedWinding) && normal.dot(direction) < 0.0;
-        (inside && distance > 0.0 && distance.is_finite() && !is_culled).then_some((distance, normal))
+        let is_hit = areas.iter().all(|&area| area >= 0.0) && distance > 0.0 && !is_culled;
+        let point = self.stored(point);
+        Some(Crossing { cube: cube.id, triangle, normal, offset, distance, point, weights, is_hit })
     }
 }

@@ -68,7 +68,8 @@ fn points_triangles_and_labels_are_drawn_off_screen() {
     );
     let text: Vec<_> =
         (0..200 * 100).filter(|&at| picture.pixels[at][0] > 150).map(|at| (at % 200, at / 200)).collect();
-    assert!(text.len() > 50 && text.iter().all(|(x, y)| (113..190).contains(x) && (20..50).contains(y)));
+    // The label is level with its point, which is at (112.5, 50), and to the right of it.
+    assert!(text.len() > 50 && text.iter().all(|(x, y)| (119..190).contains(x) && (40..60).contains(y)));
 }
 
 #[test]

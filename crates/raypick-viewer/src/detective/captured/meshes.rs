@@ -39,7 +39,8 @@ struct TerrainKey {
     size: [u32; 2],
     spacing_bits: [u32; 2],
     diagonal: Diagonal,
-    holes: Vec<bool>,
+    /// A bit for each cell.
+    holes: Vec<u8>,
 }
 
 impl Meshes {
@@ -135,12 +136,16 @@ impl Meshes {
 
     fn terrain(&mut self, field: &Heightfield) -> Result<Part, CaptureError> {
         let [columns, rows] = field.cells();
+        let eight_holes = |first: u32| {
+            let cells = (first..columns * rows).take(8).map(|cell| [cell % columns, cell / columns]);
+            cells.fold(0, |bits, cell| bits << 1 | u8::from(field.is_hole(cell)))
+        };
         let key = TerrainKey {
             heights_address: field.heights().as_ptr().addr(),
             size: field.size(),
             spacing_bits: field.spacing().map(f32::to_bits),
             diagonal: field.diagonal(),
-            holes: (0..rows).flat_map(|row| (0..columns).map(move |column| field.is_hole([column, row]))).collect(),
+            holes: (0..columns * rows).step_by(8).map(eight_holes).collect(),
         };
         if let Some(part) = self.terrains.get(&key) {
             return Ok(part.clone());

@@ -10,7 +10,7 @@ use super::driver::{Driver, SKY};
 const CORAL: usize = 0;
 const SKY_CUBE: usize = 1;
 
-fn middle_click(driver: &mut Driver, at: Pos2) {
+pub fn middle_click(driver: &mut Driver, at: Pos2) {
     driver.press(PointerButton::Middle, at);
     driver.release(PointerButton::Middle, at);
 }
@@ -28,12 +28,6 @@ fn tick(driver: &mut Driver, caption: &str) {
     driver.settle();
 }
 
-fn toggle_mistakes(driver: &mut Driver, captions: &[&str]) {
-    driver.choose("Mistakes");
-    captions.iter().for_each(|caption| tick(driver, caption));
-    driver.key(Key::Escape);
-}
-
 #[test]
 #[ignore = "needs a GPU"]
 fn a_middle_click_freezes_a_pick_that_stays_while_the_view_moves() {
@@ -41,7 +35,9 @@ fn a_middle_click_freezes_a_pick_that_stays_while_the_view_moves() {
     let at = driver.over(CORAL);
     middle_click(&mut driver, at);
     let frozen = driver.app().frozen().unwrap().clone();
-    assert!(driver.shows("picked Coral cube") && driver.shows("missed Sky cube by") && driver.selection().is_empty());
+    assert!(driver.shows("picked Coral cube") && !driver.shows("missed") && driver.selection().is_empty());
+    driver.unfold("8 far misses");
+    assert!(driver.shows("missed Sky cube by"));
 
     driver.drag_with(PointerButton::Secondary, &[SKY, SKY + vec2(40.0, 0.0), SKY + vec2(90.0, 10.0)]);
     driver.drag_with(PointerButton::Middle, &[SKY, SKY + vec2(10.0, 0.0), SKY + vec2(20.0, 0.0)]);
@@ -78,7 +74,12 @@ fn a_key_freezes_and_choosing_a_verdict_highlights_its_object() {
 #[ignore = "needs a GPU"]
 fn two_mistakes_hide_each_other_at_the_origin_and_the_doctor_names_both() {
     let mut driver = Driver::playground();
-    toggle_mistakes(&mut driver, &["Transform applied twice", "Plane offset's sign"]);
+    driver.choose("Mistakes");
+    assert!(driver.harness.query_all_by_role(Role::CheckBox).next().is_none());
+    driver.unfold("In the cubes");
+    ["Transform applied twice", "Plane offset's sign"].into_iter().for_each(|caption| tick(&mut driver, caption));
+    assert!(driver.shows("In the cubes (2)"));
+    driver.key(Key::Escape);
     assert_eq!(driver.app().diagnosis().unwrap().mistakes(), [TransformTwice, PlaneOffsetSign]);
     assert!(driver.shows("a plane's offset has the wrong sign"));
 
@@ -93,6 +94,7 @@ fn two_mistakes_hide_each_other_at_the_origin_and_the_doctor_names_both() {
     driver.choose("Look from the side");
     assert!(count(&driver, raypick::draw::Color::MAGENTA) > 30);
 
+    driver.choose("Whole ray");
     driver.choose("Mistakes");
     driver.choose("Mend them all");
     driver.move_to(driver.over(SKY_CUBE));
@@ -127,6 +129,12 @@ fn the_doctor_names_each_mistake_of_the_menu() {
     let (mut driver, mut wrong) = (Driver::playground(), Vec::new());
     driver.choose("Mistakes");
     for (caption, mistake) in menu {
+        match mistake {
+            CornerLeftOut => driver.unfold("In the pixel"),
+            StaleAspect | PerspectiveOnOrthographic => driver.unfold("In the camera"),
+            TransformTwice => driver.unfold("In the cubes"),
+            _ => {}
+        }
         tick(&mut driver, caption);
         let diagnosis = driver.app().diagnosis().unwrap();
         wrong.extend((diagnosis.mistakes() != [mistake]).then(|| format!("{caption}: {diagnosis}")));

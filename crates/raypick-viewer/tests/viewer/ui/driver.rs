@@ -139,6 +139,11 @@ impl Driver {
         self.settle();
     }
 
+    pub fn unfold(&mut self, title: &str) {
+        self.harness.get_by_label(title).click();
+        self.settle();
+    }
+
     /// Where an object's row is in the outliner.
     pub fn row(&self, name: &str) -> Pos2 {
         self.harness.get_by_role_and_label(egui::accesskit::Role::Button, name).rect().center()

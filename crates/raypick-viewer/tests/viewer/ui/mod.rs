@@ -9,3 +9,4 @@ mod navigation;
 mod panels;
 mod pointer;
 mod selecting;
+mod stories;
