@@ -48,9 +48,7 @@ pub struct Editor {
     target: Vec3,
     pub pivot: Vec3,
     ground: Handle,
-    /// An update has one radius for all its pointers, so each view keeps its fingers apart from the rest.
     pointers: [Pointers; 4],
-    fingers: [Pointers; 4],
     drags: HashMap<PointerId, (Start, SurfaceDrag)>,
     gizmo_start: Option<Start>,
     history: Vec<Undo>,
@@ -58,8 +56,9 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(scene: Scene, ground: Handle, nodes: HashMap<Handle, Node>) -> Self {
-        let mut fingers: [Pointers; 4] = Default::default();
-        fingers[View::Free as usize].gestures = true;
+        let mut pointers: [Pointers; 4] = Default::default();
+        pointers.iter_mut().for_each(|pointers| pointers.touch_radius = 12.0);
+        pointers[View::Free as usize].gestures = true;
         Self {
             scene,
             nodes,
@@ -70,8 +69,7 @@ impl Editor {
             target: Vec3::ZERO,
             pivot: Vec3::ZERO,
             ground,
-            pointers: Default::default(),
-            fingers,
+            pointers,
             drags: HashMap::new(),
             gizmo_start: None,
             history: Vec::new(),
@@ -90,13 +88,9 @@ impl Editor {
     }
 
     /// Queues input. Pens are VR controllers here, and the headset shows the free view.
-    pub fn push(&mut self, pointer: PointerId, input: Input, time: Duration) {
-        let listeners = match pointer {
-            PointerId::Mouse => &mut self.pointers[..],
-            PointerId::Pen(_) => &mut self.pointers[..1],
-            PointerId::Touch(_) => &mut self.fingers[..],
-        };
-        listeners.iter_mut().for_each(|pointers| pointers.push(input, time));
+    pub fn push(&mut self, input: Input, time: Duration) {
+        let views = if let Some(PointerId::Pen(_)) = input.pointer() { 1 } else { 4 };
+        self.pointers[..views].iter_mut().for_each(|pointers| pointers.push(input, time));
     }
 
     /// Runs one frame, and gives its events for the rest of the user interface.
@@ -111,9 +105,7 @@ impl Editor {
         let mut all = Vec::new();
         for view in [View::Free, View::Top, View::Front, View::Side] {
             let camera = self.camera(view)?;
-            let wide = self.scene.query(Options::new().with_surface_radius(12));
-            let mut events = self.pointers[view as usize].update_with(&self.gizmo, &self.scene, &camera);
-            events.extend(self.fingers[view as usize].update_with(&self.gizmo, wide, &camera));
+            let events = self.pointers[view as usize].update_with(&self.gizmo, &self.scene, &camera);
             for event in &events {
                 self.use_gizmo(event, &camera)?;
                 self.carry(event, &camera)?;
@@ -149,9 +141,7 @@ impl Editor {
 
     /// Puts back what is being dragged. Once an object is shelved, it is too late for that.
     fn cancel_drags(&mut self) -> Result<()> {
-        for pointers in self.pointers.iter_mut().chain(&mut self.fingers) {
-            pointers.push(Input::CancelAll, Duration::ZERO);
-        }
+        self.push(Input::CancelAll, Duration::ZERO);
         self.update().map(drop)
     }
 
@@ -182,11 +172,10 @@ impl Editor {
     /// Lifts the ground's vertices by one unit, within a brush around a point.
     fn raise(&mut self, center: Vec3) -> Result<()> {
         let before = self.scene.heightfield(self.ground)?.clone();
-        let [columns, _] = before.size();
         let touched = self.scene.overlapping_vertices(&Volume::sphere(center, 1.2)?);
-        for &vertex in touched.iter().filter(|found| found.object == self.ground).flat_map(|found| &found.indices) {
-            let height = before.heights()[vertex as usize] + 1.0;
-            self.scene.set_heights(self.ground, [vertex % columns, vertex / columns], [1, 1], [height])?;
+        for Selected { indices, .. } in touched.iter().filter(|found| found.object == self.ground) {
+            let heights: Vec<_> = indices.iter().map(|&vertex| before.heights()[vertex as usize] + 1.0).collect();
+            self.scene.set_heights_at(self.ground, indices, heights)?;
         }
         self.history.push(Undo::Sculpt(before));
         Ok(())

@@ -150,30 +150,30 @@ struct User {
 }
 
 impl User {
-    fn send(&mut self, pointer: PointerId, input: Input) -> Result<()> {
+    fn send(&mut self, input: Input) -> Result<()> {
         self.now += Duration::from_millis(16);
-        self.editor.push(pointer, input, self.now);
+        self.editor.push(input, self.now);
         self.events.extend(self.editor.update()?);
         Ok(())
     }
 
     fn point(&mut self, pointer: PointerId, aim: impl Into<Aim>) -> Result<()> {
         match aim.into() {
-            Aim::Pixel(pixel) => self.send(pointer, Input::Move(pointer, pixel)),
-            Aim::Ray(ray) => self.send(pointer, Input::Aim(pointer, ray)),
+            Aim::Pixel(pixel) => self.send(Input::Move(pointer, pixel)),
+            Aim::Ray(ray) => self.send(Input::Aim(pointer, ray)),
             _ => unreachable!("this user has only pixels and rays"),
         }
     }
 
     fn press(&mut self, pointer: PointerId, aim: impl Into<Aim>) -> Result<()> {
         self.point(pointer, aim)?;
-        self.send(pointer, Input::Press(pointer, Button::Primary))
+        self.send(Input::Press(pointer, Button::Primary))
     }
 
     fn release(&mut self, pointer: PointerId) -> Result<()> {
-        self.send(pointer, Input::Release(pointer, Button::Primary))?;
+        self.send(Input::Release(pointer, Button::Primary))?;
         match pointer {
-            PointerId::Touch(_) => self.send(pointer, Input::Leave(pointer)),
+            PointerId::Touch(_) => self.send(Input::Leave(pointer)),
             _ => Ok(()),
         }
     }
@@ -185,8 +185,8 @@ impl User {
 
     fn click_with(&mut self, pointer: PointerId, button: Button, aim: impl Into<Aim>) -> Result<()> {
         self.point(pointer, aim)?;
-        self.send(pointer, Input::Press(pointer, button))?;
-        self.send(pointer, Input::Release(pointer, button))
+        self.send(Input::Press(pointer, button))?;
+        self.send(Input::Release(pointer, button))
     }
 
     fn drag<A: Into<Aim>>(&mut self, pointer: PointerId, from: A, to: A) -> Result<()> {

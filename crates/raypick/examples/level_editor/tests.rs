@@ -56,8 +56,7 @@ fn the_lamp_is_hovered_and_double_clicked_as_one() -> Result<()> {
     }
     assert_eq!((user.targets_of(EventKind::Enter), user.targets_of(EventKind::Leave)), (vec![level.post], vec![]));
 
-    // The first click brings up the gizmo, which is made small so that the second lands on the lamp too.
-    user.editor.gizmo.size = 20.0;
+    // The first click brings up the gizmo, and the second lands on that.
     user.click(MOUSE, user.sees(Front, [-6.0, 2.6, 0.0]))?;
     user.click(MOUSE, user.sees(Front, [-6.0, 2.4, 0.0]))?;
     assert_eq!(user.targets_of(EventKind::DoubleClick(Button::Primary)), [level.post]);

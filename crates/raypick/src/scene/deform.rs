@@ -131,6 +131,28 @@ impl Scene {
         Ok(())
     }
 
+    /// As [`set_heights`](Self::set_heights), for some vertices in any order: those that a brush has selected, say.
+    pub fn set_heights_at(
+        &mut self,
+        handle: Handle,
+        vertices: impl AsRef<[u32]>,
+        heights: impl AsRef<[f32]>,
+    ) -> Result<()> {
+        let (field, vertices, heights) = (self.heightfield(handle)?, vertices.as_ref(), heights.as_ref());
+        require_length(heights.len(), vertices.len(), "heights")?;
+        check_range(vertices, field.heights().len())?;
+        let [columns, _] = field.size();
+        let check = |(&vertex, height)| {
+            Ok((field.check_heights([vertex % columns, vertex / columns], [1; 2], height)?, height))
+        };
+        let edits = vertices.iter().zip(heights.chunks(1)).map(check).collect::<Result<Vec<_>>>()?;
+        self.edit_shared(handle, |geometry| {
+            geometry
+                .edit_heightfield(|field| edits.iter().for_each(|(vertex, height)| field.set_heights(vertex, height)))
+        });
+        Ok(())
+    }
+
     /// As [`set_heights`](Self::set_heights), for a rectangle of cells: each becomes a hole, or stops being one.
     pub fn set_holes(
         &mut self,

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use raypick::interact::{Carried, Motion, Steps, SurfaceDrag};
 use raypick::{
-    Angle, Handle, Heightfield, Lines, Matrix4, Mesh, Object, Options, Plane, Presence, Scene, Shape, Sides, Vec3,
+    Angle, Camera, Handle, Heightfield, Lens, Lines, Matrix4, Mesh, Object, Options, Plane, Presence, Scene, Shape,
+    Sides, Vec3, Viewport,
 };
 
 use crate::support::*;
@@ -244,5 +245,22 @@ fn over_hills_it_keeps_above_the_ground_and_near_the_pointer() {
             // Lifting it by half its side times the two slopes would be enough.
             assert!(motion.apply_to_point(Vec3::ZERO).distance(wanted) <= 0.6);
         }
+    }
+}
+
+#[test]
+fn in_a_sharp_valley_it_stays_above_the_ground() {
+    // The valley runs along x = 3, with sides at 45°.
+    let ground = Heightfield::new([7, 5], [0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 1.0].repeat(5)).unwrap();
+    let top =
+        Camera::look_at(Vec3::Y * 50.0, Vec3::ZERO, -Vec3::Z, Lens::orthographic(60), Viewport::new(600, 600)).unwrap();
+    let over = |x| top.project([x, 0.0, 2.0]).unwrap().pixel();
+    for steps in [Steps::NONE, Steps::NONE.with_distance(0.5)] {
+        let mut scene = scene_of([ground.clone()]);
+        let the_crate = scene.insert(cube(1.0), at(0.5, 0.5, 2.0)).unwrap();
+        let drag = SurfaceDrag::new(&[the_crate], &top, over(0.5), [0.5, 0.0, 2.0]).unwrap().with_steps(steps);
+        let motion = drag.keeping_clear(&scene).unwrap().follow(&scene, &top, over(3.0));
+        let foot = motion.apply_to_point([0.5, 0.0, 2.0]);
+        assert!(foot.distance(Vec3::new(3.0, 0.5, 2.0)) < 1e-2, "{foot}");
     }
 }

@@ -19,16 +19,17 @@ pub(super) struct Clearance {
 
 impl Clearance {
     /// The motion nearest to `wanted` that leaves the box clear. `last` is the motion so far, and `under` is where the
-    /// wanted one rests its foot.
-    pub fn allow(&self, wanted: Motion, last: Motion, under: Hit, surfaces: Query) -> Motion {
+    /// wanted one rests its foot, which a ray has reached in the direction `approach`.
+    pub fn allow(&self, wanted: Motion, last: Motion, (under, approach): (Hit, Vec3), surfaces: Query) -> Motion {
         let (placed, previous) = (self.moved(wanted), self.moved(last));
         let (sweeper, goal, radius) = (Sweeper::new(placed, surfaces), placed.center, placed.half_size.length());
         if sweeper.fits(goal) {
             return wanted;
         }
-        // A start must be in sight of the foot, or it might be inside a wall or in the next room.
+        // A start must be in sight of the foot, or it might be inside a wall or in the next room. The sight
+        // line starts a little way back along that ray: in a crease, the normal of one face may lead under the other.
         let (normal, mut best) = (under.facing_normal(), None::<Vec3>);
-        let in_sight = |start: &Vec3| sweeper.sees(under.point + normal * sweeper.skin, *start);
+        let in_sight = |start: &Vec3| sweeper.sees(under.point - approach * sweeper.skin, *start);
         let mut try_from = |starts: &mut dyn Iterator<Item = Vec3>| {
             for end in starts.filter(|&start| sweeper.fits(start)).map(|start| sweeper.slide(start, goal)) {
                 // Of two that are as good, the earlier is kept, so that the box does not flicker between them.

@@ -98,10 +98,17 @@ impl SurfaceDrag {
         };
         let surfaces = query.scene.query(query.options.excluding(&exclude).with_filter(&is_drawn));
         let ray = self.grip.ray(camera, aim).map(|ray| query.options.limit(&ray));
-        let under = ray.and_then(|ray| Some(surfaces.nearest(Pass::World, &ray, Listener::NOBODY)?.hit(&ray)));
-        if let Some(hit) = under.and_then(|hit| self.step_near(hit, surfaces, camera, aim)) {
+        let under = |ray| {
+            self.step_near(
+                surfaces.nearest(Pass::World, &ray, Listener::NOBODY)?.hit(&ray),
+                ray,
+                surfaces,
+                (camera, aim),
+            )
+        };
+        if let Some((hit, approach)) = ray.and_then(under) {
             let wanted = self.tilt(hit).then_moving(hit.point - self.grip.anchor);
-            self.motion = self.clearance.map_or(wanted, |it| it.allow(wanted, self.motion, hit, surfaces));
+            self.motion = self.clearance.map_or(wanted, |it| it.allow(wanted, self.motion, (hit, approach), surfaces));
             self.resting_on = Some(hit);
         }
         self.motion
@@ -117,11 +124,12 @@ impl SurfaceDrag {
         self.resting_on
     }
 
-    /// The point of the surface at the step nearest to a hit; `None` if that is off its edge.
-    fn step_near(&self, hit: Hit, surfaces: Query, camera: &Camera, aim: Aim) -> Option<Hit> {
+    /// The point of the surface at the step nearest to a ray's hit, and the direction in which a ray reached it. `None` if
+    /// that step is off the surface's edge.
+    fn step_near(&self, hit: Hit, ray: Ray, surfaces: Query, (camera, aim): (&Camera, Aim)) -> Option<(Hit, Vec3)> {
         let (normal, step) = (hit.facing_normal(), self.steps.distance.abs());
         if !step.is_normal() {
-            return Some(hit);
+            return Some((hit, ray.direction));
         }
         let (free, mut inward) = (normal.dominant_axis(), Vec3::ZERO);
         let grid_point = if self.on_grid { self.grip.anchor } else { Vec3::ZERO };
@@ -137,7 +145,7 @@ impl SurfaceDrag {
         let same_side = crossings.filter(|crossing| crossing.front_face == hit.front_face);
         let mut stepped = same_side.min_by(|a, b| a.distance.abs().total_cmp(&b.distance.abs()))?;
         stepped.distance = aim.view_of(stepped.point, camera).sightline(stepped.point)?.distance;
-        Some(stepped)
+        Some((stepped, probe.direction))
     }
 
     fn tilt(&self, hit: Hit) -> Motion {

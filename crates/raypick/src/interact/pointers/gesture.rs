@@ -124,7 +124,7 @@ impl TwoFingers {
             target: Target::Background,
             aim: Aim::Pixel(pixel),
             pixel,
-            hit: round.stage.pick(Aim::Pixel(pixel), round.stage.query.options),
+            hit: round.stage.query.pick(round.stage.camera, pixel),
             drop_hit: None,
         });
     }

@@ -59,7 +59,7 @@ pub enum Input {
 
 impl Input {
     /// The pointer that it is about; `None` if it is about all of them.
-    pub(super) fn pointer(self) -> Option<PointerId> {
+    pub fn pointer(self) -> Option<PointerId> {
         match self {
             Self::Move(pointer, _) | Self::Aim(pointer, _) | Self::OverUi(pointer, _) => Some(pointer),
             Self::Press(pointer, _) | Self::Release(pointer, _) => Some(pointer),

@@ -54,6 +54,9 @@ pub struct Pointers {
     /// How far from a ray pointer a line or a point may be, in place of [`Options::radius`](crate::Options::radius). The
     /// default is 1°, and up to 10° works with any camera.
     pub cone: Angle,
+    /// The least [`surface_radius`](crate::Options::surface_radius) of a finger, in logical pixels. With it, a finger reaches
+    /// thin objects that the mouse has to hit. The default is 0.
+    pub touch_radius: f64,
     /// Whether a second finger starts a [`Gesture`], which cancels the first one's press or drag. By default it does not,
     /// and each finger is a pointer of its own. A gesture that has started goes on to its end.
     #[doc(alias = "pinch", alias = "multitouch")]
@@ -76,6 +79,7 @@ impl Default for Pointers {
         Self {
             thresholds: Thresholds::default(),
             cone: Angle::degrees(1.0),
+            touch_radius: 0.0,
             gestures: false,
             queue: Vec::new(),
             inputs_taken: 0,
@@ -106,12 +110,12 @@ impl Pointers {
     ///
     /// Call it even when there is no input: hover then follows a scene or camera that moves under a still pointer.
     pub fn update<'a>(&mut self, scene: impl Into<Query<'a>>, camera: &Camera) -> Vec<Event> {
-        self.run(Stage { query: scene.into(), camera, gizmo: None, cone: self.cone })
+        self.run(scene.into(), camera, None)
     }
 
     /// [`update`](Self::update), with a gizmo on top of the scene. Pass each event on to [`Gizmo::respond`].
     pub fn update_with<'a>(&mut self, gizmo: &Gizmo, scene: impl Into<Query<'a>>, camera: &Camera) -> Vec<Event> {
-        self.run(Stage { query: scene.into(), camera, gizmo: Some(gizmo), cone: self.cone })
+        self.run(scene.into(), camera, Some(gizmo))
     }
 
     /// The object or gizmo handle that a pointer hovers. During a press, that is the one it pressed.
@@ -129,7 +133,8 @@ impl Pointers {
         self.pointers.get(&pointer).filter(|pointer| pointer.is_dragging())?.grab()
     }
 
-    fn run(&mut self, stage: Stage) -> Vec<Event> {
+    fn run(&mut self, query: Query, camera: &Camera, gizmo: Option<&Gizmo>) -> Vec<Event> {
+        let stage = Stage { query, camera, gizmo, cone: self.cone, touch_radius: self.touch_radius };
         let steps = stage.gizmo.map_or((Steps::NONE, false), |gizmo| (gizmo.steps, gizmo.on_grid));
         let new_camera = self.last_camera.replace(*stage.camera) != Some(*stage.camera);
         let new_steps = std::mem::replace(&mut self.last_steps, steps) != steps;
@@ -172,9 +177,16 @@ impl Pointers {
                 // Whatever else a release ends, such as a drag, comes between two clicks and parts them.
                 let first = self.last_click.take();
                 let Some((event, grab)) = pointer.release(button, round) else { return };
+                // A first click often brings up the gizmo under the pointer. The second is still meant for the object.
+                let is_covered =
+                    matches!(grab.target, Target::Gizmo(_)) && first.is_some_and(|it| it.grab.hit.is_some());
+                let covered = is_covered.then(|| round.stage.pick(id, grab.aim, round.stage.query.options)).flatten();
+                let (target, hit) =
+                    covered.map_or((grab.target, event.hit), |hit| (round.stage.target_of(hit), Some(hit)));
                 let click = Click { pointer: id, grab, pressed: pointer.pressed, released: stamp };
-                if first.is_some_and(|first| click.doubles(&first, round.stage.camera.viewport(), &self.thresholds)) {
-                    round.events.push(Event { kind: EventKind::DoubleClick(button), ..event });
+                let second = Click { grab: Grab { target, ..grab }, ..click };
+                if first.is_some_and(|first| second.doubles(&first, round.stage.camera.viewport(), &self.thresholds)) {
+                    round.events.push(Event { kind: EventKind::DoubleClick(button), target, hit, ..event });
                 } else {
                     self.last_click = Some(click);
                 }

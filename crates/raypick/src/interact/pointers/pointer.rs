@@ -223,7 +223,7 @@ impl Pointer {
     /// Brings `pixel`, `hit` and `drop_hit` up to date.
     fn look(&mut self, stage: &Stage) -> Option<Sight> {
         let free = self.in_window && !self.over_ui && self.idle_button().is_none();
-        let sight = free.then(|| stage.look(self.aim)).flatten();
+        let sight = free.then(|| stage.look(self.id, self.aim)).flatten();
         let dragged = match self.state {
             State::Strayed(grab) | State::Dragging(grab) => grab.target.object(),
             _ => None,
@@ -231,7 +231,10 @@ impl Pointer {
         self.pixel = self.aim.pixel(sight.and_then(|sight| sight.point), stage.camera);
         self.hit = sight.and_then(|sight| sight.hit);
         self.drop_hit = sight.zip(dragged).and_then(|(sight, dragged)| {
-            sight.hit.filter(|hit| !stage.is_on(hit, dragged)).or_else(|| stage.look_through(dragged, self.aim))
+            sight
+                .hit
+                .filter(|hit| !stage.is_on(hit, dragged))
+                .or_else(|| stage.look_through(dragged, self.id, self.aim))
         });
         sight
     }

@@ -1,6 +1,6 @@
 //! What lies under a pointer, in one update.
 
-use super::Target;
+use super::{PointerId, Target};
 use crate::camera::Camera;
 use crate::interact::{Aim, Gizmo};
 use crate::math::{Angle, Vec3};
@@ -14,6 +14,7 @@ pub(super) struct Stage<'a> {
     pub gizmo: Option<&'a Gizmo>,
     /// How far from a ray a line or a point may be.
     pub cone: Angle,
+    pub touch_radius: f64,
 }
 
 /// What one pointer is over.
@@ -26,27 +27,30 @@ pub(super) struct Sight {
 
 impl Stage<'_> {
     /// `None` outside the viewport.
-    pub fn look(&self, aim: Aim) -> Option<Sight> {
+    pub fn look(&self, pointer: PointerId, aim: Aim) -> Option<Sight> {
         if !aim.is_in(self.camera) {
             return None;
         }
         if let Some((part, point)) = self.gizmo.and_then(|gizmo| gizmo.pick(self.camera, aim)) {
             return Some(Sight { target: Target::Gizmo(part), hit: None, point: Some(point) });
         }
-        let hit = self.pick(aim, self.query.options);
+        let hit = self.pick(pointer, aim, self.query.options);
         let target = hit.map_or(Target::Background, |hit| self.target_of(hit));
         Some(Sight { target, hit, point: hit.map(|hit| hit.point) })
     }
 
     /// The hit under a pointer if `dragged`, its group and the gizmo were not there.
-    pub fn look_through(&self, dragged: Handle, aim: Aim) -> Option<Hit> {
+    pub fn look_through(&self, dragged: Handle, pointer: PointerId, aim: Aim) -> Option<Hit> {
         let exclude = [self.query.options.exclude, &[dragged]].concat();
-        self.pick(aim, self.query.options.excluding(&exclude))
+        self.pick(pointer, aim, self.query.options.excluding(&exclude))
     }
 
     /// The hit under a pointer, gizmo aside. For a ray, the cone takes the place of the options' radius.
-    pub fn pick(&self, aim: Aim, mut options: Options) -> Option<Hit> {
+    pub fn pick(&self, pointer: PointerId, aim: Aim, mut options: Options) -> Option<Hit> {
         let (camera, pixel) = aim.view(self.camera);
+        if matches!(pointer, PointerId::Touch(_)) {
+            options.surface_radius = options.surface_radius.max(self.touch_radius);
+        }
         if aim.is_ray() {
             options.radius = libm::tan(self.cone.to_radians().clamp(0.0, 1.5)) / camera.pixel_angle();
         }
