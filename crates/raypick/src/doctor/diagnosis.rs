@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Mistake;
+use super::{Measured, Mistake};
 use crate::camera::Pixel;
 
 /// Whether anything is wrong, and whether the doctor can say what.
@@ -12,7 +12,7 @@ pub enum Outcome {
     Healthy,
     /// Known mistakes account for the evidence.
     Explained,
-    /// Something is wrong, and no known mistakes account for it.
+    /// Something is wrong, and no known mistakes account for it, or the evidence is too little to say which.
     Unexplained,
 }
 
@@ -36,22 +36,39 @@ pub struct Diagnosis {
     pub outcome: Outcome,
     /// How the evidence differs from a right picker's, as a clause.
     pub symptom: String,
-    /// The causes that account for the evidence, the likeliest first. More than one is a tie.
+    /// The same in full, whether or not there is a cause for it.
+    pub measured: Measured,
+    /// The causes that account for the evidence, the likeliest first. More than one is a tie between look-alikes, which
+    /// each mistake's [`check`](Mistake::check) tells apart.
     pub causes: Vec<Cause>,
+    /// Whether no cause is named because too many could fit so little evidence.
+    pub too_little_evidence: bool,
     /// Where more evidence would best settle a tie.
     pub deciding_click: Option<Pixel>,
     /// Mistakes that would change nothing in this evidence, and so may be there too.
     pub cannot_show: Vec<Mistake>,
+    /// Whether the evidence has objects, and none has a transform.
+    pub(super) all_at_origin: bool,
 }
 
 impl Diagnosis {
     /// The mistakes of the likeliest cause; none unless the outcome is [`Explained`](Outcome::Explained).
+    /// If there are other [`causes`](Self::causes), this is only the first to check.
     pub fn mistakes(&self) -> &[Mistake] {
         self.causes.first().map_or(&[], |cause| &cause.mistakes)
     }
 
     pub(super) fn new(outcome: Outcome, symptom: String, causes: Vec<Cause>) -> Self {
-        Self { outcome, symptom, causes, deciding_click: None, cannot_show: Vec::new() }
+        Self {
+            outcome,
+            symptom,
+            measured: Measured::default(),
+            causes,
+            too_little_evidence: false,
+            deciding_click: None,
+            cannot_show: Vec::new(),
+            all_at_origin: false,
+        }
     }
 
     pub(super) fn unexplained(symptom: String) -> Self {
@@ -64,6 +81,12 @@ impl Cause {
         found.sort();
         let (mistakes, details) = found.into_iter().unzip();
         Self { mistakes, details, error }
+    }
+
+    /// The same, with one more mistake.
+    pub(super) fn with(&self, mistake: Mistake) -> Self {
+        let found = self.mistakes.iter().copied().zip(self.details.iter().cloned());
+        Self::new(found.chain([(mistake, String::new())]).collect(), self.error)
     }
 }
 
@@ -80,36 +103,50 @@ impl fmt::Display for Cause {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_SHOWN: usize = 4;
-        match (self.outcome, self.causes.as_slice()) {
-            (Outcome::Healthy, _) => write!(f, "No mistake shows: {}.", self.symptom)?,
-            (Outcome::Unexplained, _) => {
-                write!(f, "Unexplained: {}. No known mistake accounts for that.", self.symptom)?
-            }
-            (Outcome::Explained, [cause]) => write!(f, "Something is wrong: {}. The cause:\n{cause}", self.symptom)?,
-            (Outcome::Explained, causes) => {
-                write!(f, "Something is wrong: {}. {} causes fit equally well.", self.symptom, causes.len())?;
-                for (place, cause) in causes.iter().take(MOST_SHOWN).enumerate() {
-                    write!(f, "\n{}:\n{cause}", if place == 0 { "The likeliest" } else { "Or" })?;
-                }
-                match self.deciding_click {
-                    Some(Pixel::Physical([x, y]) | Pixel::Logical([x, y])) => {
-                        write!(f, "\nTo settle it, add something that is drawn near physical pixel ({x:.0}, {y:.0}).")?;
-                    }
-                    None => {
-                        write!(f, "\nNo click in this view tells them apart; move the camera, or check your rays.")?
-                    }
-                }
-            }
+        let opening = match self.outcome {
+            Outcome::Healthy => "No mistake shows",
+            Outcome::Explained => "Something is wrong",
+            Outcome::Unexplained => "Unexplained",
+        };
+        write!(f, "{opening}: {}.", self.symptom)?;
+        if !self.measured.findings.is_empty() {
+            write!(f, "\n{}", self.measured)?;
         }
-        if self.cannot_show.contains(&Mistake::TransformTwice) {
+        match self.causes.as_slice() {
+            [] if self.too_little_evidence => write!(f, "\nThis is too little evidence to name a cause.")?,
+            [] if self.outcome == Outcome::Unexplained => write!(f, "\nNo known cause accounts for that.")?,
+            [] => {}
+            [cause] => write!(f, "\nOne known cause fits:\n{cause}")?,
+            causes => write_look_alikes(f, causes)?,
+        }
+        if let Some(Pixel::Physical([x, y]) | Pixel::Logical([x, y])) = self.deciding_click {
+            write!(f, "\nTo narrow it down, add something that is drawn near physical pixel ({x:.0}, {y:.0}).")?;
+        }
+        if self.all_at_origin && self.cannot_show.contains(&Mistake::TransformTwice) {
             write!(f, "\nA doubled transform cannot show here; to rule one out, move an object away from the origin.")?;
         }
-        let others = self.cannot_show.iter().filter(|mistake| mistake.family() != Mistake::TransformTwice);
-        let clauses: Vec<_> = others.map(Mistake::to_string).collect();
+        let is_covered = |mistake: &Mistake| self.all_at_origin && mistake.family() == Mistake::TransformTwice;
+        let clauses: Vec<_> = self.cannot_show.iter().filter(|it| !is_covered(it)).map(Mistake::to_string).collect();
         if !clauses.is_empty() {
             write!(f, "\nThis evidence would be the same if {}.", clauses.join(", or if "))?;
         }
         Ok(())
     }
+}
+
+/// Writes the first few causes in full, each with the checks for the mistakes that set it apart, and names the rest.
+fn write_look_alikes(f: &mut fmt::Formatter<'_>, causes: &[Cause]) -> fmt::Result {
+    const MOST_SHOWN: usize = 6;
+    write!(f, "\n{} known causes look alike here, as would any other mistake with this effect.", causes.len())?;
+    let is_shared = |mistake: &Mistake| causes.iter().all(|cause| cause.mistakes.contains(mistake));
+    for (place, cause) in causes.iter().take(MOST_SHOWN).enumerate() {
+        write!(f, "\n{}:\n{cause}", if place == 0 { "Either" } else { "Or" })?;
+        for mistake in cause.mistakes.iter().filter(|mistake| !is_shared(mistake)) {
+            write!(f, "\n  To tell: {}", mistake.check())?;
+        }
+    }
+    for cause in causes.iter().skip(MOST_SHOWN) {
+        write!(f, "\nOr {}.", Vec::from_iter(cause.mistakes.iter().map(Mistake::to_string)).join(", and "))?;
+    }
+    Ok(())
 }

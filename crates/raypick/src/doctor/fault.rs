@@ -2,13 +2,13 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DMat4, DVec3, DVec4, dvec3};
+use glam::{DMat4, DVec4, dvec3};
 
+use super::Mistake;
+use super::fit::rotation;
 use super::naive::{Flaw, Stage};
-use super::rig::{Rig, Toward};
-use super::{Doctor, Mistake};
+use super::rig::{Aim, Rig, Toward};
 use crate::camera::{ClipSpace, DepthRange};
-use crate::math::{Angle, Matrix4};
 
 /// One way of making a mistake.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +24,19 @@ pub(super) enum Effect {
     /// In units of the viewport's size.
     MoveCorner([f64; 2]),
     ScalePointer(f64),
+    /// Adds this many physical pixels to the pointer.
+    NudgePointer([f64; 2]),
+    /// The logarithm of the factor on the pointer.
+    ZoomPointer([f64; 1]),
+    /// The logarithm of the factor on the viewport's size.
+    Resize([f64; 1]),
+    /// A move of the corner in units of the viewport's size, then the logarithms of the factors on that size.
+    Reframe([f64; 4]),
+    /// The logarithm of the factor on the viewport's height, about its middle.
+    StretchY([f64; 1]),
+    /// A factor on the device coordinates, and what is then added to them.
+    Device(f64, [f64; 2]),
+    FlipX,
     FlipY,
     /// The logarithm of the factor on x.
     Stretch([f64; 1]),
@@ -35,7 +48,14 @@ pub(super) enum Effect {
     FromEye(Toward),
     /// A rotation vector, then a move in units of the rig's length.
     MovePose([f64; 6]),
+    /// The move alone, which fewer observations can fix.
+    Slide([f64; 3]),
     InvertPose,
+    /// The view matrix is the identity.
+    DropView,
+    /// The view matrix keeps the eye's place, and loses its rotation.
+    DropTurn,
+    Aim(Aim),
     Transpose(Matrices),
     Swap,
     SkipDivide,
@@ -51,82 +71,6 @@ pub(super) enum Matrices {
     Product,
 }
 
-/// The ways in which a picker that starts from a right set-up can get its rays wrong, in the order of its steps.
-pub(super) fn ray_faults(doctor: &Doctor) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    let mut add = |mistake, effects: &[Effect]| faults.extend(effects.iter().map(|&effect| Fault { mistake, effect }));
-    let (scale, has_corner) = (doctor.viewport.scale(), doctor.viewport.corner() != [0.0; 2]);
-    if has_corner {
-        add(Mistake::CornerLeftOut, &[Effect::ScaleCorner(0.0)]);
-        add(Mistake::CornerTakenOffTwice, &[Effect::ScaleCorner(2.0)]);
-    }
-    for (mistake, factor) in [(Mistake::LogicalForPhysical, 1.0 / scale), (Mistake::PhysicalForLogical, scale)] {
-        let effects = [Effect::ScalePointer(factor), Effect::ScaleCorner(factor)];
-        add(mistake, &effects[..if scale == 1.0 { 0 } else { 1 + usize::from(has_corner) }]);
-    }
-    add(Mistake::FlippedY, &[Effect::FlipY]);
-    add(Mistake::StaleAspect, &[Effect::Stretch([0.0])]);
-    add(Mistake::WrongFov, &[Effect::Zoom([0.0])]);
-    if doctor.camera().is_ok_and(|camera| camera.is_orthographic()) {
-        add(
-            Mistake::PerspectiveOnOrthographic,
-            &[Toward::NearPlane, Toward::FarPlane, Toward::UnitDepth].map(Effect::FromEye),
-        );
-    } else {
-        add(Mistake::DegreesForRadians, &[Effect::DegreesAsRadians]);
-        add(Mistake::NoDivideByW, &[Effect::SkipDivide]);
-    }
-    let conventions = ClipSpace::all().into_iter().filter(|space| !space.y_down);
-    let depths: Vec<_> = conventions.map(|space| Effect::Depth(space.depth, space.reversed_depth)).collect();
-    add(Mistake::WrongDepthConvention, &depths);
-    add(Mistake::StalePose, &[Effect::MovePose([0.0; 6])]);
-    add(Mistake::PoseNotInverted, &[Effect::InvertPose]);
-    let matrices = [Matrices::View, Matrices::Projection, Matrices::Each, Matrices::Product];
-    add(Mistake::Transposed, &matrices.map(Effect::Transpose));
-    add(Mistake::WrongOrder, &[Effect::Swap]);
-    faults
-}
-
-/// The ways in which a picker can test a right ray wrongly.
-pub(super) fn flaws() -> impl Iterator<Item = Fault> {
-    let stages = [Stage::Vertices, Stage::PlanePoint, Stage::TestedPoint, Stage::ReportedPoint];
-    let others = [
-        (Mistake::TransformLeftOut, Flaw::Untransformed),
-        (Mistake::PlaneOffsetSign, Flaw::PlaneSign),
-        (Mistake::ReversedWinding, Flaw::Winding),
-    ];
-    let twice = stages.map(|stage| (Mistake::TransformTwice, Flaw::Twice(stage)));
-    twice.into_iter().chain(others).map(|(mistake, flaw)| Fault { mistake, effect: Effect::Flaw(flaw) })
-}
-
-/// The changes that would undo each mistake in a set-up, the last step first.
-pub(super) fn repairs(doctor: &Doctor) -> Vec<Fault> {
-    let mut faults = Vec::new();
-    let mut add = |mistake, effects: &[Effect]| faults.extend(effects.iter().map(|&effect| Fault { mistake, effect }));
-    add(Mistake::WrongOrder, &[Effect::Swap]);
-    add(Mistake::Transposed, &[Matrices::View, Matrices::Projection, Matrices::Each].map(Effect::Transpose));
-    add(Mistake::PoseNotInverted, &[Effect::InvertPose]);
-    add(Mistake::StalePose, &[Effect::MovePose([0.0; 6])]);
-    add(Mistake::DegreesForRadians, &[Effect::RadiansAsDegrees]);
-    add(Mistake::WrongFov, &[Effect::Zoom([0.0])]);
-    add(Mistake::StaleAspect, &[Effect::Stretch([0.0])]);
-    add(Mistake::FlippedY, &[Effect::FlipY]);
-    match doctor.viewport.scale() {
-        // Someone who has not heard of the display scale has not set it either.
-        1.0 => add(Mistake::LogicalForPhysical, &[1.25, 1.5, 1.75, 2.0, 3.0].map(Effect::ScalePointer)),
-        scale => {
-            add(Mistake::LogicalForPhysical, &[Effect::ScalePointer(scale)]);
-            add(Mistake::PhysicalForLogical, &[Effect::ScalePointer(1.0 / scale)]);
-        }
-    }
-    if doctor.viewport.corner() == [0.0; 2] {
-        add(Mistake::CornerLeftOut, &[Effect::MoveCorner([0.0; 2])]);
-    } else {
-        add(Mistake::CornerTakenOffTwice, &[Effect::ScaleCorner(0.0), Effect::ScaleCorner(0.5)]);
-    }
-    faults
-}
-
 /// A rig with these faults; `None` if one of them cannot apply to it.
 pub(super) fn applied(mut rig: Rig, faults: &[Fault]) -> Option<Rig> {
     let scaled = |rig: &Rig, x: f64, y: f64| DMat4::from_scale(dvec3(x, y, 1.0)) * rig.projection;
@@ -137,7 +81,16 @@ pub(super) fn applied(mut rig: Rig, faults: &[Fault]) -> Option<Rig> {
     for fault in faults {
         match fault.effect {
             Effect::ScaleCorner(factor) => rig.corner = rig.corner.map(|corner| corner * factor),
-            Effect::MoveCorner(by) => rig.corner = [0, 1].map(|axis| by[axis] * rig.size[axis]),
+            Effect::MoveCorner(by) => rig.reframe(by, [0.0; 2]),
+            Effect::NudgePointer(by) => rig.corner = [0, 1].map(|axis| rig.corner[axis] - by[axis]),
+            Effect::ZoomPointer([by]) => rig.pointer_scale *= libm::exp(by),
+            Effect::Resize([by]) => rig.reframe([0.0; 2], [by; 2]),
+            Effect::Reframe([x, y, width, height]) => rig.reframe([x, y], [width, height]),
+            Effect::StretchY([by]) => rig.reframe([0.0, 0.5 - 0.5 * libm::exp(by)], [0.0, by]),
+            Effect::Device(factor, offset) => {
+                (rig.device_scale, rig.device_offset) = (rig.device_scale.map(|it| it * factor), offset)
+            }
+            Effect::FlipX => rig.device_scale[0] *= -1.0,
             Effect::ScalePointer(factor) => rig.pointer_scale *= factor,
             Effect::FlipY => rig.clip_space.y_down ^= true,
             Effect::Stretch([by]) => rig.projection = scaled(&rig, libm::exp(by), 1.0),
@@ -152,11 +105,13 @@ pub(super) fn applied(mut rig: Rig, faults: &[Fault]) -> Option<Rig> {
             }
             Effect::FromEye(toward) => rig.recipe.from_eye = Some(toward),
             Effect::MovePose([a, b, c, x, y, z]) => {
-                let turn = dvec3(a, b, c);
-                let turn = Matrix4::from_rotation(turn.normalize_or(DVec3::X), Angle::radians(turn.length()));
                 let shift = DMat4::from_translation(dvec3(x, y, z) * rig.length);
-                rig.view = DMat4::from_cols_array_2d(&turn.to_columns()) * shift * rig.view;
+                rig.view = DMat4::from_cols_array_2d(&rotation([a, b, c]).to_columns()) * shift * rig.view;
             }
+            Effect::Slide([x, y, z]) => rig.view = DMat4::from_translation(dvec3(x, y, z) * rig.length) * rig.view,
+            Effect::DropView => rig.view = DMat4::IDENTITY,
+            Effect::DropTurn => rig.view = DMat4::from_translation(-rig.view.inverse().w_axis.truncate()),
+            Effect::Aim(aim) => rig.recipe.aim = Some(aim),
             Effect::InvertPose => rig.view = rig.view.inverse(),
             Effect::Transpose(Matrices::View) => rig.view = rig.view.transpose(),
             Effect::Transpose(Matrices::Projection) => rig.projection = rig.projection.transpose(),
@@ -188,7 +143,10 @@ impl Effect {
     pub fn unknowns(&mut self) -> &mut [f64] {
         match self {
             Self::MoveCorner(values) => values,
-            Self::Stretch(values) | Self::Zoom(values) => values,
+            Self::Stretch(values) | Self::StretchY(values) | Self::Zoom(values) => values,
+            Self::ZoomPointer(values) | Self::Resize(values) => values,
+            Self::Slide(values) => values,
+            Self::Reframe(values) => values,
             Self::MovePose(values) => values,
             _ => &mut [],
         }
@@ -213,39 +171,23 @@ impl Effect {
         }
     }
 
-    /// Whether its fitted numbers could be real: a viewport lies inside its window, and no lens is 200 times another.
-    pub fn is_plausible(self) -> bool {
-        match self {
-            Self::MoveCorner(by) => by.iter().all(|&by| by > -0.02),
-            Self::Stretch([by]) => by.abs() < 2.5,
-            Self::Zoom([by]) => by.abs() < 5.3,
-            _ => true,
-        }
+    /// Whether it only shifts and scales the picture, as a wrong viewport can.
+    pub fn is_like_a_viewport(self) -> bool {
+        use Effect::*;
+        matches!(self, ScaleCorner(_) | MoveCorner(_) | ScalePointer(_) | ZoomPointer(_) | Resize(_) | Reframe(_))
+            || matches!(self, Stretch(_) | StretchY(_) | Zoom(_) | Device(..))
     }
 
-    /// Where the mistake is, or how large.
-    pub fn detail(self, rig: &Rig) -> String {
-        match self {
-            Self::MoveCorner([x, y]) => format!("it is near pixel ({:.0}, {:.0})", x * rig.size[0], y * rig.size[1]),
-            Self::ScalePointer(factor) => format!("a factor of {:.2}", factor.max(1.0 / factor)),
-            Self::Stretch([by]) | Self::Zoom([by]) => format!("a factor of {:.2}", libm::exp(by.abs())),
-            Self::MovePose([a, b, c, x, y, z]) => {
-                let degrees = dvec3(a, b, c).length().to_degrees() % 360.0;
-                format!(
-                    "off by {:.3} units and {:.1}°",
-                    dvec3(x, y, z).length() * rig.length,
-                    degrees.min(360.0 - degrees)
-                )
-            }
-            Self::Transpose(Matrices::View) => "the view".into(),
-            Self::Transpose(Matrices::Projection) => "the projection".into(),
-            Self::Transpose(Matrices::Each) => "both the view and the projection".into(),
-            Self::Transpose(Matrices::Product) => "the product of the projection and the view".into(),
-            Self::Flaw(Flaw::Twice(Stage::Vertices)) => "to the vertices".into(),
-            Self::Flaw(Flaw::Twice(Stage::PlanePoint)) => "to the point that fixes each face's plane".into(),
-            Self::Flaw(Flaw::Twice(Stage::TestedPoint)) => "to the hit point, before the inside test".into(),
-            Self::Flaw(Flaw::Twice(Stage::ReportedPoint)) => "to the point that is reported".into(),
-            _ => String::new(),
-        }
+    pub fn moves_the_camera_freely(self) -> bool {
+        matches!(self, Self::MovePose(_) | Self::Slide(_))
     }
+
+    /// Whether it leaves the reported point on the ray, so that only a replay can show it.
+    pub fn spares_the_ray(self) -> bool {
+        matches!(self, Self::Flaw(flaw) if ![Flaw::Twice(Stage::ReportedPoint), Flaw::LocalPoint].contains(&flaw))
+    }
+}
+
+pub(super) fn unknown_count(faults: &[Fault]) -> usize {
+    faults.iter().map(|fault| fault.effect.unknown_count()).sum()
 }

@@ -1,5 +1,7 @@
 //! Least squares for a handful of unknowns: Levenberg and Marquardt's method, with numerical derivatives.
 
+use crate::math::{Angle, Matrix4, Vec3};
+
 const MAX_STEPS: usize = 60;
 /// The unknowns are all of a size near 1.
 const NUDGE: f64 = 1e-6;
@@ -36,6 +38,31 @@ pub(super) fn minimize(unknowns: &mut Vec<f64>, residuals: impl Fn(&[f64]) -> Ve
             return;
         }
     }
+}
+
+/// The weights with which the columns add up most nearly to the target.
+pub(super) fn linear(columns: &[Vec<f64>], target: &[f64]) -> Vec<f64> {
+    damped_step(columns, target, 1e-11)
+        .into_iter()
+        .map(|weight| if weight.is_finite() { -weight } else { 0.0 })
+        .collect()
+}
+
+/// The rotation about a vector by its length in radians.
+pub(super) fn rotation(vector: [f64; 3]) -> Matrix4 {
+    let vector = Vec3::of(vector);
+    Matrix4::from_rotation(vector.normalized().unwrap_or(Vec3::X), Angle::radians(vector.length()))
+}
+
+/// The root of the mean square; zero for no values.
+pub(super) fn rms(values: impl IntoIterator<Item = f64>) -> f64 {
+    let values = Vec::from_iter(values);
+    (sum_of_squares(&values) / values.len().max(1) as f64).sqrt()
+}
+
+pub(super) fn mean(points: impl IntoIterator<Item = Vec3>) -> Vec3 {
+    let (sum, count) = points.into_iter().fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
+    sum / f64::max(count, 1.0)
 }
 
 /// Solves the normal equations by elimination. Damping makes them positive definite, so no pivots need choosing.

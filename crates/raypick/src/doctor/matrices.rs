@@ -3,6 +3,8 @@
 use glam::{DMat4, DVec4};
 
 use super::evidence::{f32_spacing, footprint, near};
+use super::look_alikes::combinations;
+use super::measured::of_camera;
 use super::rig::Rig;
 use super::{Cause, Diagnosis, Doctor, Mistake, Outcome};
 use crate::camera::{Camera, Pixel};
@@ -19,11 +21,19 @@ pub(super) fn check(doctor: &Doctor) -> Diagnosis {
             [aspect(&camera), degrees, depth(&rig, &camera), precision(&rig, &camera)].into_iter().flatten().collect()
         }
     };
+    let measured = of_camera(&rig, doctor.camera().ok().as_ref());
     if findings.is_empty() {
-        Diagnosis::new(Outcome::Healthy, "the matrices are well formed and suit the viewport".into(), Vec::new())
-    } else {
-        Diagnosis::new(Outcome::Explained, "the matrices show it by themselves".into(), vec![Cause::new(findings, 0.0)])
+        let symptom = "the matrices are well formed and suit the viewport".into();
+        return Diagnosis { measured, ..Diagnosis::new(Outcome::Healthy, symptom, Vec::new()) };
     }
+    // Where two values disagree, the matrices cannot say which of them is the wrong one.
+    let readings = findings.into_iter().map(|(mistake, detail)| {
+        let others: &[_] =
+            if mistake == Mistake::StaleAspect { &[Mistake::Letterbox, Mistake::WrongViewport] } else { &[] };
+        [mistake].iter().chain(others).map(|&mistake| (mistake, detail.clone())).collect()
+    });
+    let causes = combinations(readings).into_iter().map(|found| Cause::new(found, 0.0)).collect();
+    Diagnosis { measured, ..Diagnosis::new(Outcome::Explained, "the matrices show it by themselves".into(), causes) }
 }
 
 /// A view ends in the row (0, 0, 0, 1). So does an orthographic projection, and a perspective one in (0, 0, ±1, 0).

@@ -1,6 +1,8 @@
-//! The mistakes that the doctor knows, and what to do about each.
+//! The mistakes that the doctor knows.
 
 use std::fmt;
+
+use super::advice::words;
 
 /// A mistake that picking code commonly makes. They are in order, the commonest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,7 +28,7 @@ pub enum Mistake {
     WrongDepthConvention,
     /// Rays fan out from the eye of an orthographic camera.
     PerspectiveOnOrthographic,
-    /// The camera's pose is an old one, or is relative to its parent.
+    /// The camera's pose is an old one, is relative to its parent, or is built otherwise than the renderer's.
     StalePose,
     /// The camera's own transform is used as the view matrix.
     PoseNotInverted,
@@ -46,100 +48,83 @@ pub enum Mistake {
     ReversedWinding,
     /// `f32` is too coarse so far from the origin.
     F32FarFromOrigin,
+    /// The pointer is measured from another point than the viewport is, as with a title bar.
+    ConstantOffset,
+    /// The bars beside or above the picture are taken for part of it.
+    Letterbox,
+    /// The pointer and the picture's size are in different pixels, as with dynamic resolution.
+    RenderScale,
+    /// The viewport is not the rectangle that the picture is shown in.
+    WrongViewport,
+    /// Device coordinates are left in 0..1, or in another range than -1..1.
+    DeviceRange,
+    /// X is mirrored.
+    FlippedX,
+    /// A lens shift or a jitter is in only one of the two projections.
+    OffCentreProjection,
+    /// The ray is cast from another viewpoint than the picture is drawn from.
+    WrongCamera,
+    /// The camera and the objects are in world spaces with other origins, units or up axes.
+    OtherWorldSpace,
+    /// The picker's space is the mirror image of the one that is drawn.
+    Handedness,
+    /// The ray, or its direction, is left in view space.
+    RayInViewSpace,
+    /// The ray's direction is transformed as a point, or a point is taken for it.
+    DirectionAsPoint,
+    /// The ray's direction is negated.
+    ReversedRay,
+    /// The picker's copy of the whole scene is not where the scene is drawn.
+    StaleScene,
+    /// One object, or a subtree, has moved and the picker's copy has not.
+    StaleObjects,
+    /// Objects are placed by their local transforms, without a parent's.
+    ForgottenParent,
+    /// An object is drawn away from its transform, by a skin, a shader or a pivot.
+    DrawnElsewhere,
+    /// The first or the last hit found is taken for the nearest.
+    FirstHitTaken,
+    /// Hits are ranked by something other than their least distance in the world.
+    WrongRanking,
+    /// Some objects are never tested.
+    ObjectsSkipped,
+    /// Where the ray leaves an object is taken for where it enters.
+    FarRoot,
+    /// The hit's point is left in the object's own space.
+    PointInLocalSpace,
+    /// The hit's normal points the other way.
+    NegatedNormal,
+    /// The ray has the right direction, and starts from another point than the eye.
+    WrongOrigin,
 }
 
 impl Mistake {
     /// What to change.
     pub fn advice(self) -> &'static str {
-        self.words()[1]
+        words(self)[1]
     }
 
-    /// Mistakes of one family exclude each other. The one that it is named by covers the others, if it is free to.
+    /// Something to try, and what you will see if this is the mistake. It tells look-alikes apart.
+    pub fn check(self) -> &'static str {
+        words(self)[2]
+    }
+
+    /// Whether it is common enough to be suspected beside two others.
+    pub(super) fn is_common(self) -> bool {
+        self <= Self::F32FarFromOrigin
+    }
+
+    /// Mistakes of one family exclude each other.
     pub(super) fn family(self) -> Self {
         match self {
-            Self::CornerTakenOffTwice => Self::CornerLeftOut,
+            Self::CornerTakenOffTwice | Self::ConstantOffset => Self::CornerLeftOut,
             Self::PhysicalForLogical => Self::LogicalForPhysical,
             Self::DegreesForRadians => Self::WrongFov,
-            Self::PoseNotInverted => Self::StalePose,
-            Self::TransformLeftOut => Self::TransformTwice,
+            Self::PoseNotInverted | Self::RayInViewSpace => Self::StalePose,
+            Self::ReversedRay => Self::DirectionAsPoint,
+            Self::WrongRanking => Self::FirstHitTaken,
+            Self::TransformLeftOut | Self::PointInLocalSpace => Self::TransformTwice,
             other => other,
-        }
-    }
-
-    fn words(self) -> [&'static str; 2] {
-        match self {
-            Self::CornerLeftOut => {
-                ["the viewport's corner is left out", "Take the viewport's top left corner off the pointer's position."]
-            }
-            Self::CornerTakenOffTwice => [
-                "the viewport's corner is taken off twice",
-                "Take it off once: the pointer may already be relative to the viewport.",
-            ],
-            Self::LogicalForPhysical => [
-                "logical pixels are used as physical ones",
-                "Multiply by the display scale, so that the pointer and the viewport are in the same unit.",
-            ],
-            Self::PhysicalForLogical => [
-                "physical pixels are used as logical ones",
-                "Divide by the display scale, so that the pointer and the viewport are in the same unit.",
-            ],
-            Self::FlippedY => [
-                "y is flipped never, or twice",
-                "Add or remove one flip. Pixel rows grow downward, and so does device y only in Vulkan.",
-            ],
-            Self::StaleAspect => {
-                ["the aspect ratio is stale", "Rebuild the projection from the viewport's size whenever that changes."]
-            }
-            Self::WrongFov => [
-                "the field of view is not the one drawn with",
-                "Pick with the projection that you draw with; check vertical against horizontal, and half against whole.",
-            ],
-            Self::DegreesForRadians => {
-                ["the field of view is in degrees where radians are expected", "Convert it with `to_radians`."]
-            }
-            Self::WrongDepthConvention => [
-                "the depth convention is wrong",
-                "Use the near and far depths that the projection gives, and never unproject an infinite far plane.",
-            ],
-            Self::PerspectiveOnOrthographic => [
-                "the perspective recipe is used on an orthographic camera",
-                "Start each ray at its own point of the near plane, and aim them all along the view direction.",
-            ],
-            Self::StalePose => [
-                "the camera's pose is stale, or local to its parent",
-                "Use the world transform that the camera had in the frame on screen.",
-            ],
-            Self::PoseNotInverted => {
-                ["the camera's pose is not inverted", "The view matrix is the inverse of the camera's world transform."]
-            }
-            Self::Transposed => ["a matrix is transposed", "Check whether its array holds columns or rows."],
-            Self::WrongOrder => [
-                "the view and the projection are in the wrong order",
-                "With column vectors the view acts first: projection * view.",
-            ],
-            Self::NoDivideByW => {
-                ["unprojected points are not divided by w", "Divide x, y and z by w after the inverse projection."]
-            }
-            Self::TransformTwice => [
-                "the model transform is applied twice",
-                "Find the value that is already in world space, and do not put it through the model matrix again.",
-            ],
-            Self::TransformLeftOut => [
-                "the model transform is left out",
-                "Put the vertices through the model matrix, or the ray through its inverse.",
-            ],
-            Self::PlaneOffsetSign => [
-                "a plane's offset has the wrong sign",
-                "For the plane n·x + d = 0 through p, d is -n·p, and the ray meets it at t = -(n·origin + d) / (n·direction).",
-            ],
-            Self::ReversedWinding => [
-                "the winding is reversed",
-                "Swap two corners of each triangle, or cull the other side: a front face has n·direction < 0.",
-            ],
-            Self::F32FarFromOrigin => [
-                "f32 is too coarse this far from the origin",
-                "Work relative to the camera, or keep world positions and matrices in f64.",
-            ],
         }
     }
 }
@@ -147,6 +132,6 @@ impl Mistake {
 /// A clause such as "y is flipped never, or twice".
 impl fmt::Display for Mistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.words()[0])
+        f.write_str(words(*self)[0])
     }
 }

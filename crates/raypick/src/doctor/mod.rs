@@ -1,7 +1,8 @@
 //! Finds the mistake in a picker of your own, or in the values that you give this one.
 //!
-//! Give a [`Doctor`] your matrices and any evidence that you have. It works out what each [`Mistake`], and each few of
-//! them together, would have produced, and keeps those that match. [`check_mesh`] looks at a mesh.
+//! Give a [`Doctor`] your matrices and any evidence that you have. It says how the evidence differs from a right
+//! picker's ([`Measured`]). Then it works out what each [`Mistake`], and each few of them together, would have produced,
+//! and names those that match, if the evidence is enough. [`check_mesh`] looks at a mesh.
 //!
 //! ```
 //! use raypick::doctor::{Doctor, Mistake};
@@ -19,19 +20,25 @@
 //! # Ok::<(), raypick::Error>(())
 //! ```
 
+mod advice;
+mod catalogue;
 mod diagnosis;
 mod evidence;
 mod fault;
 mod fit;
+mod look_alikes;
 mod matrices;
+mod measured;
 mod mesh;
 mod mistake;
 mod naive;
 mod rig;
 mod search;
+mod trial;
 
 pub use diagnosis::{Cause, Diagnosis, Outcome};
 pub use evidence::{Landmark, Pointer, Sighting, TheirHit};
+pub use measured::{Difference, Field, Measured, MovedObject, ScreenMap};
 pub(crate) use mesh::is_inside_out;
 pub use mesh::{MeshReport, check_mesh};
 pub use mistake::Mistake;
@@ -93,7 +100,8 @@ impl Doctor {
     }
 
     /// Checks your own pick function against the set-up that you draw with, and a scene of the same objects, each with
-    /// an id of its own. It is called at a few hundred pixels, or a few thousand if it seldom hits.
+    /// an id of its own. It is called at a few hundred pixels, or a few thousand if it seldom hits
+    /// or finds objects out of place.
     pub fn check_picks(&self, scene: &Scene, mut pick_at: impl FnMut(Pointer) -> Option<TheirHit>) -> Diagnosis {
         let Ok(camera) = self.camera() else { return self.check_matrices() };
         self.diagnose(|| Picks::gather(self, &camera, scene, &mut pick_at))

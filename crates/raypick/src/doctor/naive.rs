@@ -25,6 +25,34 @@ pub(super) enum Flaw {
     Untransformed,
     PlaneSign,
     Winding,
+    LocalPoint,
+    NegatedNormal,
+    Choose(Choice),
+}
+
+/// Which hit is kept in place of the nearest. Objects are tested in the order of their insertion.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Choice {
+    FirstObject,
+    FirstTriangle,
+    LastObject,
+    LastTriangle,
+    Farthest,
+}
+
+impl Choice {
+    /// The hit with the least key is kept.
+    fn key(self, hit: &Hit, scene: &Scene) -> [f64; 2] {
+        let object = scene.instance(hit.object).map_or(0.0, |instance| instance.order as f64);
+        let triangle = f64::from(hit.primitive().unwrap_or(0));
+        match self {
+            Self::FirstObject => [object, hit.distance],
+            Self::FirstTriangle => [object, triangle],
+            Self::LastObject => [-object, hit.distance],
+            Self::LastTriangle => [-object, -triangle],
+            Self::Farthest => [-hit.distance, 0.0],
+        }
+    }
 }
 
 /// Whether the picker skips faces that point away. Either is right.
@@ -71,6 +99,9 @@ impl<'a> NaivePicker<'a> {
 
     /// Whether it knows what a picker with these flaws would answer.
     pub fn can_try(&self, flaws: &[Flaw]) -> bool {
+        if spoil_the_plane_test(flaws) && choice(flaws).is_some() {
+            return false;
+        }
         let triangles = || meshes(self.scene).map(|(_, mesh)| mesh.triangle_count()).sum();
         !spoil_the_plane_test(flaws) || (1..=MAX_TRIANGLES).contains(&triangles())
     }
@@ -89,10 +120,20 @@ impl<'a> NaivePicker<'a> {
         }
         let filter = |hit: &Hit| counts(hit.front_face);
         let faces = if has(Flaw::Winding) { Faces::Both } else { Faces::Drawn };
-        let hit = staging.scene.query(Options::new().with_faces(faces).with_filter(&filter)).cast(ray)?;
+        let query = staging.scene.query(Options::new().with_faces(faces).with_filter(&filter));
+        let hit = match choice(flaws) {
+            Some(choice) => query.cast_all(ray).into_iter().reduce(|kept, hit| {
+                if choice.key(&hit, &staging.scene) < choice.key(&kept, &staging.scene) { hit } else { kept }
+            }),
+            None => query.cast(ray),
+        }?;
         let smooth_normal = hit.triangle().and_then(|triangle| triangle.smooth_normal);
         Some(Answer { id: hit.id, distance: hit.distance, normal: hit.normal, smooth_normal })
     }
+}
+
+fn choice(flaws: &[Flaw]) -> Option<Choice> {
+    flaws.iter().find_map(|flaw| if let Flaw::Choose(choice) = flaw { Some(*choice) } else { None })
 }
 
 fn spoil_the_plane_test(flaws: &[Flaw]) -> bool {
@@ -108,18 +149,23 @@ fn meshes(scene: &Scene) -> impl Iterator<Item = (InstanceRef<'_>, &Mesh)> {
     })
 }
 
+/// A copy of a scene, with each object placed by a function of its id and its transform.
+pub(super) fn rearranged(original: &Scene, place: impl Fn(u64, Matrix4) -> Matrix4) -> Scene {
+    let mut scene = Scene::new();
+    scene.set_indexing(original.indexing());
+    scene.set_sections(original.sections().iter().copied());
+    let mut objects: Vec<_> = original.instances().collect();
+    objects.sort_by_key(|instance| instance.order);
+    for InstanceRef { object, placement, .. } in objects {
+        // A product that overflows leaves an object that no picker would hit.
+        _ = scene.insert(object.clone(), place(object.id, placement.world_from_local.to_matrix()));
+    }
+    scene
+}
+
 impl Staging {
     fn new(original: &Scene, place: fn(Matrix4) -> Matrix4) -> Self {
-        let mut scene = Scene::new();
-        scene.set_indexing(original.indexing());
-        scene.set_sections(original.sections().iter().copied());
-        let mut objects: Vec<_> = original.instances().collect();
-        objects.sort_by_key(|instance| instance.order);
-        for instance in objects {
-            // A product that overflows leaves an object that no picker would hit.
-            _ = scene.insert(instance.object.clone(), place(instance.placement.world_from_local.to_matrix()));
-        }
-        Self { scene, faces: OnceCell::new(), place }
+        Self { scene: rearranged(original, |_, matrix| place(matrix)), faces: OnceCell::new(), place }
     }
 
     fn list_faces(&self, original: &Scene) -> Vec<Face> {

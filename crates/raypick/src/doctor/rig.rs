@@ -16,6 +16,17 @@ pub(super) enum Toward {
     UnitDepth,
 }
 
+/// What is wrongly taken for a ray's direction. All but the first are points in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Aim {
+    Backward,
+    AtUnitDepth,
+    AtUnitDistance,
+    AtFarPoint,
+    /// The same, for a ray that starts on the near plane.
+    AtFarPointFromNear,
+}
+
 /// How two unprojected points become a ray.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Recipe {
@@ -23,6 +34,7 @@ pub(super) struct Recipe {
     /// Whether a far point with w = 0 is taken as a direction.
     pub survives_infinity: bool,
     pub from_eye: Option<Toward>,
+    pub aim: Option<Aim>,
 }
 
 /// All that a picker believes.
@@ -35,6 +47,9 @@ pub(super) struct Rig {
     pub pointer_scale: f64,
     pub corner: [f64; 2],
     pub size: [f64; 2],
+    /// What the device coordinates are multiplied by, and what is then added to them.
+    pub device_scale: [f64; 2],
+    pub device_offset: [f64; 2],
     pub recipe: Recipe,
     /// The size of the scene, roughly: the unit of an error in the camera's position.
     pub length: f64,
@@ -69,9 +84,42 @@ pub(super) struct Unprojector {
 impl Rig {
     pub fn new(view: Matrix4, projection: Matrix4, clip_space: ClipSpace, viewport: &Viewport, length: f64) -> Self {
         let [view, projection] = [view, projection].map(|matrix| DMat4::from_cols_array_2d(&matrix.to_columns()));
-        let recipe = Recipe { divides_by_w: true, survives_infinity: true, from_eye: None };
+        let recipe = Recipe { divides_by_w: true, survives_infinity: true, from_eye: None, aim: None };
         let (corner, size) = (viewport.corner(), viewport.size());
-        Self { view, projection, clip_space, pointer_scale: 1.0, corner, size, recipe, length }
+        Self {
+            view,
+            projection,
+            clip_space,
+            pointer_scale: 1.0,
+            corner,
+            size,
+            device_scale: [1.0; 2],
+            device_offset: [0.0; 2],
+            recipe,
+            length,
+        }
+    }
+
+    /// Moves the corner by a share of the size, and scales the size by the exponentials of `growth`.
+    pub fn reframe(&mut self, shift: [f64; 2], growth: [f64; 2]) {
+        self.corner = [0, 1].map(|axis| self.corner[axis] + shift[axis] * self.size[axis]);
+        self.size = [0, 1].map(|axis| self.size[axis] * libm::exp(growth[axis]));
+    }
+
+    /// The physical pixel at which the matrices draw a point; `None` if it is behind the eye.
+    pub fn pixel_of(&self, point: Vec3) -> Option<[f64; 2]> {
+        let clip = self.projection * (self.view * dvec4(point.x, point.y, point.z, 1.0));
+        let device = [clip.x, if self.clip_space.y_down { clip.y } else { -clip.y }];
+        let pixel = [0, 1].map(|axis| self.corner[axis] + 0.5 * (device[axis] / clip.w + 1.0) * self.size[axis]);
+        (clip.w > 0.0 && pixel.iter().all(|at| at.abs() < 1e9)).then_some(pixel)
+    }
+
+    pub fn centre(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.corner[axis] + 0.5 * self.size[axis])
+    }
+
+    pub fn view_from_world(&self) -> Matrix4 {
+        Matrix4::from_columns(self.view.to_cols_array_2d())
     }
 
     pub fn unprojector(self) -> Unprojector {
@@ -99,9 +147,10 @@ impl Rig {
 impl Unprojector {
     /// A physical pixel in device coordinates.
     pub fn device(&self, pixel: [f64; 2]) -> [f64; 2] {
-        let Rig { pointer_scale, corner, size, clip_space, .. } = &self.rig;
+        let Rig { pointer_scale, corner, size, clip_space, device_scale, device_offset, .. } = &self.rig;
         let [x, y] = [0, 1].map(|axis| 2.0 * (pixel[axis] * pointer_scale - corner[axis]) / size[axis] - 1.0);
-        [x, if clip_space.y_down { y } else { -y }]
+        let device = [x, if clip_space.y_down { y } else { -y }];
+        [0, 1].map(|axis| device[axis] * device_scale[axis] + device_offset[axis])
     }
 
     /// The ray at a physical pixel; `None` where the recipe breaks down.
@@ -138,6 +187,16 @@ impl Unprojector {
                 Toward::UnitDepth => Vec3::of(self.world_from_view.transform_vector3(in_view)),
             };
             origin = eye;
+        }
+        if let Some(aim) = recipe.aim {
+            let start = if converges && !matches!(aim, Aim::Backward | Aim::AtFarPointFromNear) { eye } else { origin };
+            direction = match aim {
+                Aim::Backward => -direction,
+                Aim::AtUnitDepth => eye + direction / self.rig.view.transform_vector3(direction.to()).z.abs(),
+                Aim::AtUnitDistance => eye + direction.normalized()?,
+                Aim::AtFarPoint | Aim::AtFarPointFromNear => origin + direction,
+            };
+            origin = start;
         }
         let direction = direction.normalized().filter(|_| origin.is_finite())?;
         Some(Line { origin, direction, eye: (eye - origin).dot(direction), far: length })

@@ -3,133 +3,111 @@
 //! A cause's score is the squared error that it leaves, in units of the evidence's noise, plus a price for each mistake
 //! and each fitted number. The least score wins, and those close to it tie.
 
+use std::collections::BTreeSet;
+
 use super::evidence::{Evidence, grid};
-use super::fault::{Fault, applied};
-use super::fit::{minimize, sum_of_squares};
-use super::{Cause, Diagnosis, Mistake, Outcome};
+use super::fault::{Effect, Fault, applied, unknown_count};
+use super::look_alikes::{causes, is_plausible};
+use super::rig::Rig;
+use super::trial::{PRICE_OF_MISTAKE, Trial, price};
+use super::{Cause, Diagnosis, Field, Measured, Mistake, Outcome};
 use crate::camera::Pixel;
 
-const PRICE_OF_MISTAKE: f64 = 12.0;
-const PRICE_OF_UNKNOWN: f64 = 3.0;
+/// Half a pixel on each axis, and a little more. A function that is this near the right one is healthy.
+const CONVENTION: f64 = 0.75;
 /// Scores this close are within what noise and luck could have done.
 const TIE: f64 = 12.0;
 
-/// Some faults with their unknowns fitted.
-struct Trial {
-    faults: Vec<Fault>,
-    /// The sum of the squared residuals.
-    misfit: f64,
-}
-
-impl Trial {
-    fn new(evidence: &impl Evidence, faults: Vec<Fault>) -> Self {
-        Self { misfit: sum_of_squares(&evidence.residuals(&faults)), faults }
-    }
-
-    fn fitted(evidence: &impl Evidence, faults: Vec<Fault>) -> Self {
-        let mut best = Self::fitted_from(evidence, faults.clone());
-        for (place, fault) in faults.iter().enumerate() {
-            for effect in fault.effect.other_starts() {
-                if !best.is_within_noise(evidence) {
-                    let mut restarted = faults.clone();
-                    restarted[place].effect = effect;
-                    let other = Self::fitted_from(evidence, restarted);
-                    best = if other.misfit < best.misfit { other } else { best };
-                }
-            }
-        }
-        best
-    }
-
-    fn fitted_from(evidence: &impl Evidence, mut faults: Vec<Fault>) -> Self {
-        let mut unknowns: Vec<f64> = faults.iter_mut().flat_map(|fault| fault.effect.unknowns().to_vec()).collect();
-        let with = |values: &[f64]| {
-            let mut faults = faults.clone();
-            faults
-                .iter_mut()
-                .flat_map(|fault| fault.effect.unknowns())
-                .zip(values)
-                .for_each(|(slot, value)| *slot = *value);
-            faults
-        };
-        if !unknowns.is_empty() {
-            minimize(&mut unknowns, |values| evidence.residuals(&with(values)));
-        }
-        Self::new(evidence, with(&unknowns))
-    }
-
-    /// Noise alone goes past this bound, six deviations above its mean, less than once in a million.
-    fn is_within_noise(&self, evidence: &impl Evidence) -> bool {
-        let freedom = evidence.measurements().saturating_sub(unknown_count(&self.faults)) as f64;
-        self.misfit <= freedom + 6.0 * (2.0 * freedom).sqrt() + 14.0
-    }
-
-    fn fits(&self, evidence: &impl Evidence) -> bool {
-        self.is_within_noise(evidence)
-            && self.faults.iter().all(|fault| fault.effect.is_plausible())
-            && evidence.confirms(&self.faults)
-    }
-
-    fn score(&self) -> f64 {
-        self.misfit + price(&self.faults)
-    }
-
-    /// Whether `other` says nothing new: it has these same mistakes, or free ones that cover them, and perhaps more.
-    fn is_repeated_by(&self, other: &Self) -> bool {
-        let covers = |wide: &Fault, narrow: &Fault| {
-            wide.mistake == narrow.mistake
-                || (wide.mistake == narrow.mistake.family() && wide.effect.unknown_count() > 0)
-        };
-        self.faults.iter().all(|narrow| other.faults.iter().any(|wide| covers(wide, narrow)))
-    }
-
-    /// The root mean square error of a point, in pixels.
-    fn error(&self, evidence: &impl Evidence) -> f64 {
-        evidence.noise() * (2.0 * self.misfit / evidence.measurements().max(1) as f64).sqrt()
-    }
-
-    fn cause(&self, evidence: &impl Evidence, also: Option<Mistake>) -> Cause {
-        let found = self.faults.iter().map(|fault| (fault.mistake, fault.effect.detail(evidence.rig())));
-        Cause::new(found.chain(also.map(|mistake| (mistake, String::new()))).collect(), self.error(evidence))
-    }
-}
-
 pub(super) fn diagnose(evidence: &impl Evidence) -> Diagnosis {
     let (faults, plain) = (evidence.faults(), Trial::new(evidence, Vec::new()));
-    let symptom = evidence.symptom(plain.error(evidence));
-    if plain.fits(evidence) {
-        let cannot_show = invisible(evidence, &faults, &plain);
-        return Diagnosis { cannot_show, ..Diagnosis::new(Outcome::Healthy, symptom, Vec::new()) };
+    let error = plain.error(evidence);
+    let mut diagnosis = Diagnosis::unexplained(evidence.symptom(error));
+    (diagnosis.measured, diagnosis.all_at_origin) = (evidence.measured(), evidence.setting().placed_objects == Some(0));
+    let is_near = evidence.can_grow() || evidence.precision() >= 1.0 || error <= CONVENTION;
+    if is_near && plain.is_within_noise(evidence) && evidence.confirms(&[]) {
+        return Diagnosis { outcome: Outcome::Healthy, cannot_show: invisible(evidence, &faults, &plain), ..diagnosis };
     }
-    let tied = best_trials(evidence, &faults);
-    // Rounding can pass for a small error in a fitted number.
-    let may_be_rounding = |bound: f64| {
-        tied.first().is_none_or(|leader| {
-            let fixed: Vec<_> =
-                leader.faults.iter().copied().filter(|fault| fault.effect.unknown_count() == 0).collect();
-            fixed.len() < leader.faults.len() && Trial::new(evidence, fixed).error(evidence) <= bound
-        })
-    };
-    if evidence.f32_error_bound().is_some_and(may_be_rounding) {
-        let cause = beside_rounding(evidence, &faults, plain).cause(evidence, Some(Mistake::F32FarFromOrigin));
-        // Rounding moves an answer, and never by more than a number can hold.
-        if cause.error.is_finite() {
-            return Diagnosis::new(Outcome::Explained, symptom, vec![cause]);
+    // Countless mistakes leave a function with no answers.
+    if evidence.observations() < 2 && !evidence.can_grow() {
+        return Diagnosis { too_little_evidence: true, ..diagnosis };
+    }
+    let mut tied = best_trials(evidence, &faults);
+    diagnosis.causes = rounding(evidence, &faults, tied.first(), plain);
+    if diagnosis.causes.is_empty() {
+        tied.extend(moved_camera(evidence, &tied));
+        diagnosis.deciding_click = deciding_click(evidence, &tied);
+        match tied.first().filter(|leader| {
+            leader.is_convincing(evidence) && !is_contrived(leader, error, evidence.rig(), &diagnosis.measured)
+        }) {
+            Some(leader) => {
+                (diagnosis.causes, diagnosis.cannot_show) =
+                    (causes(evidence, &tied), invisible(evidence, &faults, leader));
+            }
+            None => diagnosis.causes = evidence.scene_causes(),
         }
     }
-    let Some(leader) = tied.first() else { return Diagnosis::unexplained(symptom) };
-    Diagnosis {
-        deciding_click: deciding_click(evidence, &tied),
-        cannot_show: invisible(evidence, &faults, leader),
-        ..Diagnosis::new(Outcome::Explained, symptom, tied.iter().map(|trial| trial.cause(evidence, None)).collect())
+    if diagnosis.causes.is_empty() {
+        return Diagnosis {
+            too_little_evidence: evidence.can_grow() && (!tied.is_empty() || evidence.observations() < 4),
+            ..diagnosis
+        };
     }
+    Diagnosis { outcome: Outcome::Explained, ..diagnosis }
+}
+
+/// Whether a cause is more elaborate than what was measured, and so likely to fit by coincidence.
+fn is_contrived(trial: &Trial, error: f64, rig: &Rig, measured: &Measured) -> bool {
+    // Any fitted number can take away an error of a pixel or two.
+    let is_slight = unknown_count(&trial.faults) > 0 && error > 0.0 && error < 2.0;
+    // A rolled camera and one more mistake can imitate a swap or a shear on screen.
+    let is_sheared =
+        measured.screen.is_some_and(|map| map.fits && map.linear[0][1] != 0.0) && rig.projection.w_axis.w == 0.0;
+    let imitates = is_sheared && trial.faults.iter().any(|fault| matches!(fault.effect, Effect::MovePose(_)));
+    // Two mistakes that left every point right would have to cancel.
+    let fields = || measured.differences.iter().map(|difference| difference.field);
+    let cancel = fields().next().is_some() && fields().all(|field| matches!(field, Field::Normal | Field::Distance));
+    is_slight || (trial.faults.len() > 1 && (imitates || cancel))
+}
+
+/// A camera that has moved, or a scene that has, can imitate a fitted number. If it does, it ties whatever its price.
+fn moved_camera(evidence: &impl Evidence, tied: &[Trial]) -> Option<Trial> {
+    let (free, mut faults): (Vec<Fault>, _) = tied.first()?.faults.iter().partition(|it| it.effect.unknown_count() > 0);
+    let is_listed = tied.iter().flat_map(|trial| &trial.faults).any(|it| it.mistake.family() == Mistake::StalePose);
+    faults.push(Fault { mistake: Mistake::StalePose, effect: Effect::MovePose([0.0; 6]) });
+    (!free.is_empty() && !is_listed)
+        .then(|| Trial::fitted(evidence, faults).settled(evidence))
+        .filter(|trial| trial.fits(evidence))
+}
+
+/// Rounding to `f32` as the cause, if it could make all the error that is left.
+fn rounding(evidence: &impl Evidence, faults: &[Fault], leader: Option<&Trial>, plain: Trial) -> Vec<Cause> {
+    let Some(bound) = evidence.f32_error_bound() else { return Vec::new() };
+    // Rounding can pass for a small error in a fitted number.
+    let may_be_rounding = leader.is_none_or(|leader| {
+        let fixed: Vec<_> = leader.faults.iter().copied().filter(|fault| fault.effect.unknown_count() == 0).collect();
+        fixed.len() < leader.faults.len() && Trial::new(evidence, fixed).error(evidence) <= bound
+    });
+    let beside = may_be_rounding.then(|| beside_rounding(evidence, faults, plain));
+    let beside = beside.filter(|trial| trial.error(evidence) <= bound && evidence.may_be_blurred(&trial.faults));
+    let mut causes = causes(evidence, beside.as_slice());
+    causes.iter_mut().for_each(|cause| *cause = cause.with(Mistake::F32FarFromOrigin));
+    causes
 }
 
 /// The trial with the least score, and those that tie with it.
 fn best_trials(evidence: &impl Evidence, faults: &[Fault]) -> Vec<Trial> {
     let mut fitting: Vec<Trial> = Vec::new();
-    let is_testable = |faults: &Vec<Fault>| unknown_count(faults) <= evidence.measurements();
-    for candidate in candidates(faults).into_iter().filter(is_testable) {
+    // The places in `faults` of those that put the rays elsewhere than the evidence does. No flaw can mend that.
+    let mut astray = BTreeSet::new();
+    if !Trial::new(evidence, Vec::new()).is_within_noise(evidence) {
+        astray.insert(Vec::new());
+    }
+    for mut places in candidates(faults) {
+        let candidate: Vec<_> = places.iter().map(|&place| faults[place]).collect();
+        places.retain(|&place| evidence.can_grow() || !faults[place].effect.spares_the_ray());
+        if unknown_count(&candidate) > evidence.measurements() || astray.contains(&places) {
+            continue;
+        }
         // No cause is expected to leave less than the noise, so a dearer one can only win back the excess over that.
         let reach =
             |trial: &Trial| price(&trial.faults) + (trial.misfit - evidence.measurements() as f64).max(0.0) + TIE;
@@ -141,7 +119,12 @@ fn best_trials(evidence: &impl Evidence, faults: &[Fault]) -> Vec<Trial> {
         if fitting.iter().any(is_outdone) || !evidence.admits(&unfitted.faults) {
             continue;
         }
-        fitting.extend(Some(Trial::fitted(evidence, unfitted.faults)).filter(|trial| trial.fits(evidence)));
+        let trial = Trial::fitted(evidence, unfitted.faults);
+        if !trial.is_within_noise(evidence) {
+            astray.insert(places);
+        } else {
+            fitting.extend(Some(trial.settled(evidence)).filter(|trial| trial.fits(evidence)));
+        }
     }
     // The sort is stable and scores are rounded, so that the commoner mistake leads among equals.
     fitting.sort_by_key(|trial| trial.score().round() as i64);
@@ -156,34 +139,36 @@ fn best_trials(evidence: &impl Evidence, faults: &[Fault]) -> Vec<Trial> {
     tied
 }
 
-/// Every fault, every pair, and the triples with at most one unknown; the cheapest first, and then the commonest.
-fn candidates(faults: &[Fault]) -> Vec<Vec<Fault>> {
-    let mut all: Vec<(Vec<Fault>, usize)> = vec![(Vec::new(), 0)];
-    let mut next = 0;
-    while let Some((chosen, from)) = all.get(next).filter(|(chosen, _)| chosen.len() < 3).cloned() {
-        for (place, fault) in faults.iter().enumerate().skip(from) {
-            let grown = [chosen.as_slice(), &[*fault]].concat();
-            if chosen.iter().all(|other| other.mistake.family() != fault.mistake.family())
-                && (grown.len() < 3 || unknown_count(&grown) <= 1)
-            {
-                all.push((grown, place + 1));
+/// The places of every fault, of every pair, and of the triples of common ones with at most one unknown; the cheapest
+/// first, and then the commonest.
+fn candidates(faults: &[Fault]) -> Vec<Vec<usize>> {
+    // A free rectangle beside another fitted number would fit almost anything.
+    let clashes = |a: Fault, b: Fault| {
+        a.mistake == Mistake::WrongViewport && (b.effect.unknown_count() > 0 || b.effect.is_like_a_viewport())
+    };
+    let go_together = |a: usize, b: usize| {
+        let (a, b) = (faults[a], faults[b]);
+        a.mistake.family() != b.mistake.family() && !clashes(a, b) && !clashes(b, a)
+    };
+    let mut all = Vec::new();
+    let mut add = |places: &[usize]| {
+        let chosen: Vec<_> = places.iter().map(|&place| faults[place]).collect();
+        if chosen.len() < 3 || unknown_count(&chosen) <= 1 {
+            all.push((price(&chosen) as u32, chosen.iter().map(|it| it.mistake as u32).sum::<u32>(), places.to_vec()));
+        }
+    };
+    for a in 0..faults.len() {
+        add(&[a]);
+        for b in (a + 1..faults.len()).filter(|&b| go_together(a, b)) {
+            add(&[a, b]);
+            let are_common = |c: usize| [a, b, c].iter().all(|&place| faults[place].mistake.is_common());
+            for c in (b + 1..faults.len()).filter(|&c| are_common(c) && go_together(a, c) && go_together(b, c)) {
+                add(&[a, b, c]);
             }
         }
-        next += 1;
     }
-    let mut candidates: Vec<_> = all.into_iter().skip(1).map(|(faults, _)| faults).collect();
-    candidates.sort_by_cached_key(|faults| {
-        (price(faults) as u32, faults.iter().map(|fault| fault.mistake as u32).sum::<u32>())
-    });
-    candidates
-}
-
-fn unknown_count(faults: &[Fault]) -> usize {
-    faults.iter().map(|fault| fault.effect.unknown_count()).sum()
-}
-
-fn price(faults: &[Fault]) -> f64 {
-    PRICE_OF_MISTAKE * faults.len() as f64 + PRICE_OF_UNKNOWN * unknown_count(faults) as f64
+    all.sort_unstable();
+    all.into_iter().map(|(_, _, places)| places).collect()
 }
 
 /// Rounding errors cannot be predicted, so a mistake beside them has to stand out: it must take away most of the error.
@@ -191,6 +176,7 @@ fn beside_rounding(evidence: &impl Evidence, faults: &[Fault], plain: Trial) -> 
     let error = |trial: &Trial| evidence.rough_error(&trial.faults) * price(&trial.faults).max(PRICE_OF_MISTAKE / 2.0);
     let singles = faults.iter().filter(|fault| fault.effect.unknown_count() < 2);
     let trials = [plain].into_iter().chain(singles.map(|&fault| Trial::fitted(evidence, vec![fault])));
+    let trials = trials.filter(|trial| trial.faults.iter().all(|fault| is_plausible(fault.effect, evidence.rig())));
     let best =
         trials.map(|trial| (error(&trial), trial)).reduce(|best, other| if other.0 < best.0 { other } else { best });
     best.map_or_else(|| Trial::new(evidence, Vec::new()), |(_, trial)| trial)
@@ -202,7 +188,8 @@ fn invisible(evidence: &impl Evidence, faults: &[Fault], leader: &Trial) -> Vec<
         let mut together = leader.faults.clone();
         together.push(Fault { effect: extra.effect.typical(), ..*extra });
         together.sort_by_key(|fault| faults.iter().position(|listed| listed.mistake == fault.mistake));
-        Trial::new(evidence, together).fits(evidence)
+        let trial = Trial::new(evidence, together);
+        evidence.admits(&trial.faults) && trial.is_within_noise(evidence) && evidence.confirms(&trial.faults)
     };
     let is_new = |mistake: Mistake| leader.faults.iter().all(|known| known.mistake.family() != mistake.family());
     let ways = faults.chunk_by(|a, b| a.mistake == b.mistake);
@@ -211,6 +198,7 @@ fn invisible(evidence: &impl Evidence, faults: &[Fault], leader: &Trial) -> Vec<
         .map(|ways| ways[0].mistake)
         .collect();
     mistakes.sort();
+    mistakes.dedup();
     mistakes
 }
 

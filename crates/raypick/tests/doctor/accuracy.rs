@@ -4,26 +4,31 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use glam_old::{DVec2, DVec3, dvec2};
-use raypick::doctor::{Diagnosis, Landmark, Mistake, Mistake::*, Outcome, TheirHit};
+use raypick::doctor::{Cause, Diagnosis, Landmark, Mistake, Mistake::*, Outcome, TheirHit};
 
 use super::planted::Program;
 use super::world::{World, within};
 
 /// The rows of the doctor's table. A pair takes one mistake from each of two rows.
-const ROWS: [&[Mistake]; 12] = [
-    &[CornerLeftOut, CornerTakenOffTwice],
-    &[LogicalForPhysical, PhysicalForLogical],
-    &[FlippedY],
-    &[StaleAspect, WrongFov, DegreesForRadians],
-    &[StalePose, PoseNotInverted],
+const ROWS: [&[Mistake]; 14] = [
+    &[CornerLeftOut, CornerTakenOffTwice, ConstantOffset],
+    &[LogicalForPhysical, PhysicalForLogical, RenderScale],
+    &[FlippedY, FlippedX, DeviceRange],
+    &[StaleAspect, WrongFov, DegreesForRadians, Letterbox],
+    &[StalePose, PoseNotInverted, RayInViewSpace],
     &[Transposed, WrongOrder, NoDivideByW],
     &[WrongDepthConvention],
     &[PerspectiveOnOrthographic],
     &[F32FarFromOrigin],
-    &[TransformTwice, TransformLeftOut],
+    &[DirectionAsPoint, ReversedRay],
+    &[TransformTwice, TransformLeftOut, PointInLocalSpace],
     &[PlaneOffsetSign],
     &[ReversedWinding],
+    &[FirstHitTaken],
 ];
+
+/// The doctor looks for these only by themselves.
+const ALONE: [&[Mistake]; 2] = [&[WrongViewport], &[StaleScene, StaleObjects, ForgottenParent]];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Input {
@@ -35,13 +40,15 @@ enum Input {
 impl Input {
     /// Mistakes that this input bears on, and that one program can have together.
     fn draw_mistakes(self, count: usize, random: &mut Rng) -> Vec<Mistake> {
-        let rows = &ROWS[..[6, 9, 12][self as usize]];
+        let alone = &ALONE[..if count > 1 { 0 } else { [2, 1, 2][self as usize] }];
+        let rows = [&ROWS[..[6, 10, 14][self as usize]], alone].concat();
         loop {
             let mut mistakes: Vec<_> =
-                random.choose_multiple(rows, count).iter().map(|row| row[random.usize(..row.len())]).collect();
+                random.choose_multiple(&rows, count).iter().map(|row| row[random.usize(..row.len())]).collect();
             let has = |mistake| mistakes.contains(&mistake);
             let needs_both_cameras = has(PerspectiveOnOrthographic) && (has(DegreesForRadians) || has(NoDivideByW));
-            if !(needs_both_cameras || self == Self::Landmarks && has(NoDivideByW)) {
+            let is_in_a_function = has(NoDivideByW) || has(DeviceRange) || has(RayInViewSpace);
+            if !(needs_both_cameras || self == Self::Landmarks && is_in_a_function) {
                 mistakes.sort();
                 return mistakes;
             }
@@ -75,7 +82,13 @@ impl Input {
 
     fn diagnose(self, world: &World, program: &Program, random: &mut Rng) -> Diagnosis {
         match self {
-            Self::Landmarks => program.setup().check_landmarks(&landmarks(world, random, |pixel| program.pixel(pixel))),
+            Self::Landmarks => {
+                let mut marks = landmarks(world, random, |pixel| program.pixel(pixel));
+                for (mark, id) in marks.iter_mut().zip(0..) {
+                    *mark = Landmark::new(program.misplacement(id).transform_point3(mark.point.to()), mark.pixel);
+                }
+                program.setup().check_landmarks(&marks)
+            }
             Self::Rays => world.view.doctor().check_rays(|pointer| program.ray(pointer.physical.into())),
             Self::Picks => program.check_picks(world),
         }
@@ -83,7 +96,7 @@ impl Input {
 }
 
 /// Twelve points, each with Gaussian noise of a pixel on both axes.
-fn landmarks(world: &World, random: &mut Rng, report: impl Fn(DVec2) -> raypick::Pixel) -> Vec<Landmark> {
+pub fn landmarks(world: &World, random: &mut Rng, report: impl Fn(DVec2) -> raypick::Pixel) -> Vec<Landmark> {
     let landmark = |_| {
         let point = world.view.point_in_view(random);
         let noise = DVec2::from_angle(std::f64::consts::TAU * random.f64()) * (-2.0 * (1.0 - random.f64()).ln()).sqrt();
@@ -95,6 +108,7 @@ fn landmarks(world: &World, random: &mut Rng, report: impl Fn(DVec2) -> raypick:
 /// Plants `count` mistakes in each of `trials` worlds, and returns the share in which they rank first, alone or tied.
 fn share_ranked_first(input: Input, count: usize, trials: u64) -> f64 {
     let (mut first, mut leading, mut tied, mut redrawn, mut failures) = (0, 0, 0, 0, BTreeMap::new());
+    let (mut by_rays, mut accused) = (0, 0);
     for seed in 0..trials {
         let random = &mut Rng::with_seed(seed + 10_000 * count as u64);
         let (mistakes, diagnosis) = loop {
@@ -102,7 +116,13 @@ fn share_ranked_first(input: Input, count: usize, trials: u64) -> f64 {
             let world = World::random(random, &mistakes);
             let program = Program::new(world.view, &mistakes, random);
             if input.shows_each(&world, &program) {
-                break (mistakes, input.diagnose(&world, &program, random));
+                let diagnosis = input.diagnose(&world, &program, random);
+                // Of a picker that hardly hits anything, the doctor names no cause and asks for the rays.
+                if input == Input::Picks && diagnosis.too_little_evidence {
+                    by_rays += 1;
+                    break (mistakes, Input::Rays.diagnose(&world, &program, random));
+                }
+                break (mistakes, diagnosis);
             }
             redrawn += 1;
         };
@@ -111,6 +131,8 @@ fn share_ranked_first(input: Input, count: usize, trials: u64) -> f64 {
             leading += usize::from(diagnosis.mistakes() == mistakes);
             tied += diagnosis.causes.len();
         } else {
+            let is_planted = |cause: &Cause| cause.mistakes.iter().all(|mistake| mistakes.contains(mistake));
+            accused += usize::from(!diagnosis.causes.is_empty() && !diagnosis.causes.iter().any(is_planted));
             *failures
                 .entry(format!("{mistakes:?} as {:?} {:?}", diagnosis.outcome, diagnosis.mistakes()))
                 .or_insert(0) += 1;
@@ -118,10 +140,11 @@ fn share_ranked_first(input: Input, count: usize, trials: u64) -> f64 {
     }
     let share = |count: usize| 100.0 * count as f64 / trials as f64;
     println!(
-        "{input:?}, {count} planted: first {:.1}%, at the head of the list {:.1}%, mean tie {:.2}, {redrawn} redrawn\n{failures:#?}",
+        "{input:?}, {count} planted: first {:.1}%, at the head of the list {:.1}%, mean tie {:.2}, wrongly accused {:.1}%, {redrawn} redrawn, {by_rays} by rays\n{failures:#?}",
         share(first),
         share(leading),
         tied as f64 / first as f64,
+        share(accused),
     );
     share(first)
 }

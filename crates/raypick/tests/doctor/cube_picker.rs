@@ -8,7 +8,7 @@ use raypick::doctor::{Diagnosis, Mistake, Mistake::*, Outcome};
 use super::planted::Program;
 use super::world::{View, World};
 
-fn playground(cubes: usize) -> World {
+pub fn playground(cubes: usize) -> World {
     let view = View {
         world_from_view: DMat4::look_at_rh(dvec3(2.0, 3.0, 7.0), DVec3::ZERO, DVec3::Y).inverse(),
         fov: 60f64.to_radians(),
@@ -53,7 +53,9 @@ fn the_doctor_names_exactly_the_mistakes_of_the_cube_picker() {
 #[test]
 fn with_one_cube_at_the_origin_the_normal_shows_the_sign_and_a_doubled_transform_cannot_show() {
     for diagnosis in diagnoses(&playground(1), &[TransformTwice, PlaneOffsetSign]) {
-        assert_eq!((diagnosis.mistakes(), diagnosis.causes.len()), (&[PlaneOffsetSign][..], 1), "{diagnosis}");
+        // Only the normal is wrong, and two other mistakes would do the same to it.
+        let causes: Vec<_> = diagnosis.causes.iter().map(|cause| &cause.mistakes[..]).collect();
+        assert_eq!(causes, [[PlaneOffsetSign], [NegatedNormal], [ReversedWinding]], "{diagnosis}");
         assert!(diagnosis.cannot_show.contains(&TransformTwice));
         let words = diagnosis.to_string();
         assert!(words.contains("A doubled transform cannot show here"), "{words}");

@@ -1,21 +1,29 @@
 //! Pickers as people write them, with mistakes planted. They share no code with the library.
 
 use fastrand::Rng;
-use glam_old::{DMat4, DQuat, DVec2, DVec3};
-use raypick::doctor::{Diagnosis, Doctor, Mistake, Mistake::*, TheirHit};
-use raypick::{ClipSpace, DepthRange, Pixel};
+use glam_old::{DMat4, DQuat, DVec2, DVec3, dvec2};
+use raypick::doctor::{Diagnosis, Doctor, Mistake, Mistake::*};
+use raypick::{ClipSpace, Pixel};
 
+use super::textbook::{Picker, double, single};
 use super::world::{View, World, between, within};
 
 /// A program's picker: what it believes of the camera, and how it is written.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub mistakes: Vec<Mistake>,
-    drawn: View,
+    pub drawn: View,
     stale_aspect: f64,
     wrong_fov: f64,
     pose_error: DMat4,
-    wrong_clip_space: ClipSpace,
+    pub wrong_clip_space: ClipSpace,
+    /// The size of a title bar and a border, or of letterbox bars, in pixels.
+    margin: DVec2,
+    /// The share of the picture's size that is rendered, and the share that it had before a resize.
+    render_scale: f64,
+    old_size: DVec2,
+    /// What has happened to some objects since the picker copied them.
+    parent: DMat4,
     /// Which matrices are transposed, and which value is transformed twice.
     pub variant: u8,
     pub culls: bool,
@@ -41,6 +49,17 @@ impl Program {
                 within(random, shift),
             ),
             wrong_clip_space: random.choice(others.collect::<Vec<_>>()).unwrap(),
+            margin: dvec2(random.u32(0..12).into(), random.u32(20..90).into()),
+            render_scale: between(random, 0.55, 0.9),
+            old_size: dvec2(between(random, 0.6, 0.9), between(random, 1.1, 1.4)),
+            parent: DMat4::from_rotation_translation(
+                DQuat::from_rotation_y(if mistakes.contains(&ForgottenParent) {
+                    between(random, -0.4, 0.4)
+                } else {
+                    0.0
+                }),
+                within(random, 1.0).normalize() * between(random, 0.5, 2.0),
+            ),
             variant: random.u8(..),
             culls: random.bool(),
             gives_normals: random.bool(),
@@ -48,7 +67,7 @@ impl Program {
         }
     }
 
-    fn has(&self, mistake: Mistake) -> bool {
+    pub fn has(&self, mistake: Mistake) -> bool {
         self.mistakes.contains(&mistake)
     }
 
@@ -58,7 +77,7 @@ impl Program {
     }
 
     /// The two matrices, in the order in which they act.
-    fn matrices(&self) -> [DMat4; 2] {
+    pub fn matrices(&self) -> [DMat4; 2] {
         let mut believed = self.drawn;
         believed.aspect = if self.has(StaleAspect) { self.stale_aspect } else { believed.aspect };
         believed.fov = if self.has(WrongFov) { self.wrong_fov } else { believed.fov };
@@ -71,25 +90,42 @@ impl Program {
             view = if self.variant % 3 == 1 { view } else { view.transpose() };
             projection = if self.variant % 3 == 2 { projection } else { projection.transpose() };
         }
+        view = if self.has(RayInViewSpace) { DMat4::IDENTITY } else { view };
         if self.has(WrongOrder) { [projection, view] } else { [view, projection] }
     }
 
-    fn corner(&self) -> DVec2 {
-        self.drawn.corner
-            * if self.has(CornerLeftOut) {
-                0.0
-            } else if self.has(CornerTakenOffTwice) {
-                2.0
-            } else {
-                1.0
+    /// The corner and the size that it measures the pointer against.
+    pub fn rectangle(&self) -> (DVec2, DVec2) {
+        let View { mut corner, mut size, .. } = self.drawn;
+        for mistake in &self.mistakes {
+            match mistake {
+                CornerLeftOut => corner -= self.drawn.corner,
+                CornerTakenOffTwice => corner += self.drawn.corner,
+                ConstantOffset => corner -= self.margin,
+                Letterbox => (corner.y, size.y) = (corner.y - self.margin.y, size.y + 2.0 * self.margin.y),
+                RenderScale => size *= self.render_scale,
+                WrongViewport => size *= self.old_size,
+                _ => {}
             }
+        }
+        (corner, size)
+    }
+
+    /// What it puts an object through besides its model matrix. Every third object is of one subtree.
+    pub fn misplacement(&self, id: u64) -> DMat4 {
+        let is_stale = self.has(StaleScene) || ((self.has(StaleObjects) || self.has(ForgottenParent)) && id % 3 == 0);
+        if is_stale { self.parent.inverse() } else { DMat4::IDENTITY }
     }
 
     /// The set-up that it would hand to raypick.
     pub fn setup(&self) -> Doctor {
         let ([view, projection], drawn) = (self.matrices(), self.drawn);
         let clip_space = ClipSpace { y_down: drawn.clip_space.y_down != self.has(FlippedY), ..drawn.clip_space };
-        let viewport = View { corner: self.corner(), ..drawn }.viewport();
+        let (corner, size) = self.rectangle();
+        let viewport =
+            drawn.viewport().shown_in(Pixel::Physical(corner.into()), Pixel::Physical((corner + size).into()));
+        let projection =
+            DMat4::from_scale(DVec3::new(if self.has(FlippedX) { -1.0 } else { 1.0 }, 1.0, 1.0)) * projection;
         if self.in_f32 {
             Doctor::new(view.as_mat4(), projection.as_mat4(), clip_space, viewport)
         } else {
@@ -124,86 +160,3 @@ impl Program {
         world.view.doctor().check_picks(&world.scene(), |pointer| pick(pointer.physical.into()))
     }
 }
-
-type Picker<'a> = Box<dyn Fn(DVec2) -> Option<TheirHit> + 'a>;
-
-macro_rules! picker {
-    ($name:ident, $float:ty, $vector:ident, $matrix:ident) => {
-        #[allow(clippy::unnecessary_cast)]
-        mod $name {
-            use glam_old::{$matrix as Matrix, $vector as Vector};
-
-            use super::*;
-
-            fn narrow(matrix: DMat4) -> Matrix {
-                Matrix::from_cols_array(&matrix.to_cols_array().map(|entry| entry as $float))
-            }
-
-            pub fn rays(program: &Program) -> impl Fn(DVec2) -> (Vector, Vector) {
-                let drawn = &program.drawn;
-                let space = if program.has(WrongDepthConvention) { program.wrong_clip_space } else { drawn.clip_space };
-                let low = if space.depth == DepthRange::ZeroToOne { 0.0 } else { -1.0 };
-                let [first, second] = program.matrices().map(narrow);
-                let (inverse, eye) = ((second * first).inverse(), first.inverse().w_axis.truncate());
-                move |mut pixel| {
-                    pixel /= if program.has(LogicalForPhysical) { drawn.scale } else { 1.0 };
-                    pixel *= if program.has(PhysicalForLogical) { drawn.scale } else { 1.0 };
-                    let mut device = (pixel - program.corner()) / drawn.size * 2.0 - 1.0;
-                    device.y *= if drawn.clip_space.y_down != program.has(FlippedY) { 1.0 } else { -1.0 };
-                    let [near, far] = if space.reversed_depth { [1.0, low] } else { [low, 1.0] }.map(|z| {
-                        let point = inverse * Vector::new(device.x as $float, device.y as $float, z).extend(1.0);
-                        point.truncate() / if program.has(NoDivideByW) { 1.0 } else { point.w }
-                    });
-                    let origin = if program.has(PerspectiveOnOrthographic) { eye } else { near };
-                    (origin, (far - origin).normalize())
-                }
-            }
-
-            /// Meets each of a cube's six planes, then tests whether the point is inside one of that face's triangles.
-            pub fn picker<'a>(program: &'a Program, cubes: &[DMat4]) -> Picker<'a> {
-                let twice = (program.has(TransformTwice)).then_some(program.variant % 4);
-                let again = move |stage, model: &Matrix, point| {
-                    if twice == Some(stage) { model.transform_point3(point) } else { point }
-                };
-                let mut faces = Vec::new();
-                for (model, id) in cubes.iter().copied().map(narrow).zip(0..) {
-                    for face in [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
-                        let [a, b, c, d] = face.map(|bits: u8| {
-                            let local = Vector::from([1, 2, 4].map(|bit| if bits & bit == 0 { -0.5 } else { 0.5 }));
-                            let world = again(0, &model, model.transform_point3(local));
-                            if program.has(TransformLeftOut) { local } else { world }
-                        });
-                        let [b, d] = if program.has(ReversedWinding) { [d, b] } else { [b, d] };
-                        let normal = (b - a).cross(c - a).normalize();
-                        let sign = if program.has(PlaneOffsetSign) { 1.0 } else { -1.0 };
-                        faces.push((id, model, [a, b, c, d], normal, sign * normal.dot(again(1, &model, a))));
-                    }
-                }
-                let (culls, ray) = (program.culls || program.has(ReversedWinding), rays(program));
-                Box::new(move |pixel| {
-                    let (origin, direction) = ray(pixel);
-                    let mut nearest = (<$float>::INFINITY, None);
-                    for &(id, ref model, [a, b, c, d], normal, offset) in &faces {
-                        let distance = -(normal.dot(origin) + offset) / normal.dot(direction);
-                        if (culls && normal.dot(direction) >= 0.0) || !(distance > 0.0 && distance < nearest.0) {
-                            continue;
-                        }
-                        let point = origin + direction * distance;
-                        let tested = again(2, model, point);
-                        let beside = |from: Vector, to: Vector| (to - from).cross(tested - from).dot(normal) >= 0.0;
-                        let inside = |a, b, c| beside(a, b) && beside(b, c) && beside(c, a);
-                        if inside(a, b, c) || inside(a, c, d) {
-                            let hit = TheirHit::new(id, again(3, model, point));
-                            nearest =
-                                (distance, Some(if program.gives_normals { hit.with_normal(normal) } else { hit }));
-                        }
-                    }
-                    nearest.1
-                })
-            }
-        }
-    };
-}
-
-picker!(single, f32, Vec3, Mat4);
-picker!(double, f64, DVec3, DMat4);

@@ -68,19 +68,30 @@ fn sighted(places: &[[f64; 3]]) -> (Scene, Vec<Sighting>) {
 }
 
 #[test]
-fn one_sighting_leaves_a_tie_and_the_click_that_it_names_settles_it() {
+fn one_sighting_names_no_cause_and_the_click_that_it_asks_for_settles_it() {
     let flipped = at_origin(ClipSpace::VULKAN);
     let (scene, sightings) = sighted(&[[2.0, -1.0, -4.0]]);
     assert_eq!(at_origin(ClipSpace::WEBGPU).check_sightings(&scene, &sightings).outcome, Outcome::Healthy);
 
     let first = flipped.check_sightings(&scene, &sightings);
-    assert_eq!(first.mistakes(), [FlippedY], "{first}");
-    assert!(first.causes.iter().any(|cause| cause.mistakes == [CornerLeftOut]), "{first}");
+    assert!(first.outcome == Outcome::Unexplained && first.too_little_evidence, "{first}");
+    assert!(
+        first.to_string().contains("You saw object 0 at (500, 250), and the set-up puts it at (500, 150)"),
+        "{first}"
+    );
 
     let Some(Pixel::Physical([x, y])) = first.deciding_click else { panic!("{first}") };
     let (scene, sightings) = sighted(&[[2.0, -1.0, -4.0], [(x - 400.0) / 40.0, (200.0 - y) / 40.0, -5.0]]);
     let second = flipped.check_sightings(&scene, &sightings);
     assert_eq!((second.mistakes(), second.causes.len()), (&[FlippedY][..], 1), "{second}");
+}
+
+#[test]
+fn matrices_are_described_whether_or_not_they_are_wrong() {
+    let words = at_origin(ClipSpace::WEBGPU).check_matrices().to_string();
+    assert!(words.contains("looks along (0, 0, -1)") && words.contains("90° down, from 0.1 to 100"), "{words}");
+    let scaled = doctor(Mat4::from_scale(vec3(2.0, 2.0, 2.0)), projection(), ClipSpace::WEBGPU).check_matrices();
+    assert!(scaled.to_string().contains("not rigid: it is a scaling by 2"), "{scaled}");
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 use super::{Evidence, off_their_rays};
 use crate::camera::Pixel;
-use crate::doctor::Doctor;
-use crate::doctor::fault::{Fault, is_sound_repair, repairs};
+use crate::doctor::catalogue::repairs;
+use crate::doctor::fault::{Fault, is_sound_repair};
+use crate::doctor::measured::{Spot, Spots};
 use crate::doctor::rig::Rig;
+use crate::doctor::{Cause, Doctor, Measured};
 use crate::math::{Aabb, Scalar, Vec3};
 
 /// A world point, and the pixel at which it was really drawn.
@@ -27,6 +29,7 @@ pub(in crate::doctor) struct Landmarks<'a> {
     doctor: &'a Doctor,
     rig: Rig,
     landmarks: &'a [Landmark],
+    spots: Spots,
 }
 
 impl<'a> Landmarks<'a> {
@@ -40,8 +43,22 @@ impl<'a> Landmarks<'a> {
             return Err("there are no landmarks to go by".into());
         }
         let spread = Aabb::around(landmarks.iter().map(|landmark| landmark.point)).size().length();
-        Ok(Self { doctor, rig: doctor.rig(if spread > 0.0 { spread } else { 1.0 }), landmarks })
+        let rig = doctor.rig(if spread > 0.0 { spread } else { 1.0 });
+        // Noise seldom goes past three and a half deviations.
+        let (unprojector, radius) = (rig.unprojector(), 3.5 * noise(doctor));
+        let spot = |(landmark, id): (&Landmark, u64)| {
+            let (pixel, point) = (doctor.viewport.physical(landmark.pixel), landmark.point);
+            let is_right = unprojector.offset(pixel, point).is_some_and(|offset| offset.length() <= radius);
+            Spot { id, pixel, point, radius, is_right }
+        };
+        let spots = Spots::new(doctor, rig, "landmark", landmarks.iter().zip(0..).map(spot).collect());
+        Ok(Self { doctor, rig, landmarks, spots })
     }
+}
+
+/// People point to about a logical pixel.
+fn noise(doctor: &Doctor) -> f64 {
+    doctor.viewport.scale().max(1.0)
 }
 
 impl Evidence for Landmarks<'_> {
@@ -53,13 +70,30 @@ impl Evidence for Landmarks<'_> {
         repairs(self.doctor)
     }
 
-    /// People point to about a logical pixel.
     fn noise(&self) -> f64 {
-        self.doctor.viewport.scale().max(1.0)
+        noise(self.doctor)
     }
 
-    fn measurements(&self) -> usize {
-        2 * self.landmarks.len()
+    /// Landmarks that follow a map on screen more closely than people point have no more noise than it leaves.
+    fn precision(&self) -> f64 {
+        let map = self.spots.measured.screen.filter(|_| self.landmarks.len() >= 8);
+        map.map_or(1.0, |map| (1.5 * map.error / self.noise()).clamp(0.05, 1.0))
+    }
+
+    fn observations(&self) -> usize {
+        self.landmarks.len()
+    }
+
+    fn luck(&self, unknowns: usize) -> f64 {
+        self.spots.luck(unknowns)
+    }
+
+    fn measured(&self) -> Measured {
+        self.spots.measured.clone()
+    }
+
+    fn scene_causes(&self) -> Vec<Cause> {
+        self.spots.causes()
     }
 
     fn admits(&self, faults: &[Fault]) -> bool {

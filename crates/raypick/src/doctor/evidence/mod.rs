@@ -1,10 +1,13 @@
 //! What a user can tell the doctor, and how well some faults account for it.
 
+mod grain;
 mod landmarks;
 mod picks;
 mod rays;
+mod replay;
 mod sightings;
 
+pub(super) use grain::Grain;
 pub use landmarks::Landmark;
 pub(super) use landmarks::Landmarks;
 pub(super) use picks::Picks;
@@ -16,8 +19,10 @@ pub(super) use sightings::Sightings;
 use super::fault::{Fault, applied};
 use super::fit::sum_of_squares;
 use super::rig::Rig;
+use super::{Cause, Measured};
 use crate::camera::{Camera, Viewport};
-use crate::math::{F32_ROUNDING, Vec3};
+use crate::math::{F32_ROUNDING, Matrix4, Vec3};
+use crate::scene::Scene;
 
 /// The residual of a measurement that a cause cannot predict at all.
 const HOPELESS: f64 = 1e9;
@@ -38,6 +43,15 @@ impl Pointer {
     }
 }
 
+/// What is known of the objects, which bears on what else a fault could be.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Setting {
+    /// How many have a transform; `None` if the evidence has no objects.
+    pub placed_objects: Option<usize>,
+    /// Whether there is one in view that the picker never found.
+    pub some_never_found: bool,
+}
+
 pub(super) trait Evidence {
     /// The set-up that faults are applied to.
     fn rig(&self) -> &Rig;
@@ -45,11 +59,38 @@ pub(super) trait Evidence {
     /// The faults that could bear on it, in the order in which they apply.
     fn faults(&self) -> Vec<Fault>;
 
-    /// The standard deviation of a measurement, in pixels.
+    /// The largest standard deviation that a measurement of this kind may have, in pixels.
     fn noise(&self) -> f64;
 
+    /// The share of that noise that this evidence really has.
+    fn precision(&self) -> f64 {
+        1.0
+    }
+
+    /// How many sightings, landmarks, finite rays or hits there are to fit to.
+    fn observations(&self) -> usize;
+
     /// How many independent numbers were measured.
-    fn measurements(&self) -> usize;
+    fn measurements(&self) -> usize {
+        2 * self.observations()
+    }
+
+    /// The chance that a wrong cause with this many fitted numbers would fit.
+    fn luck(&self, _unknowns: usize) -> f64 {
+        0.0
+    }
+
+    /// How it differs from a right picker's, in full.
+    fn measured(&self) -> Measured;
+
+    /// The causes that fit if the rays are right and some objects are out of place.
+    fn scene_causes(&self) -> Vec<Cause> {
+        Vec::new()
+    }
+
+    fn setting(&self) -> Setting {
+        Setting::default()
+    }
 
     /// Whether these faults are worth fitting.
     fn admits(&self, _faults: &[Fault]) -> bool {
@@ -77,6 +118,11 @@ pub(super) trait Evidence {
         None
     }
 
+    /// Whether the parts of the evidence that are not smooth are as these faults and rounding would leave them.
+    fn may_be_blurred(&self, _faults: &[Fault]) -> bool {
+        true
+    }
+
     /// A measure of the error that still means something when all of it is blurred by rounding.
     fn rough_error(&self, faults: &[Fault]) -> f64 {
         sum_of_squares(&self.residuals(faults)).sqrt()
@@ -100,6 +146,11 @@ pub(super) fn grid(corner: [f64; 2], size: [f64; 2], [columns, rows]: [u32; 2]) 
         ];
         [0, 1].map(|axis| corner[axis] + share[axis] * size[axis])
     })
+}
+
+/// How many of a scene's objects have a transform.
+fn placed_objects(scene: &Scene) -> Option<usize> {
+    Some(scene.iter().filter(|&(handle, _)| scene.transform(handle) != Some(Matrix4::IDENTITY)).count())
 }
 
 /// The gap between neighbouring `f32` values near the camera, at most.

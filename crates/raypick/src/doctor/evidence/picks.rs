@@ -5,14 +5,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::rays::NOISE;
-use super::{Evidence, Pointer, f32_error_bound, f32_spacing, footprint, grid, off_their_rays};
+use super::grain::NOISE;
+use super::replay::Replay;
+use super::{
+    Evidence, Grain, Pointer, Setting, f32_error_bound, f32_spacing, footprint, grid, off_their_rays, placed_objects,
+};
 use crate::camera::{Camera, Pixel};
-use crate::doctor::Doctor;
-use crate::doctor::fault::{Effect, Fault, applied, flaws, ray_faults};
+use crate::doctor::catalogue::{flaws, ray_faults};
+use crate::doctor::fault::{Effect, Fault, applied};
+use crate::doctor::fit::rms;
+use crate::doctor::measured::{Comparison, Sample, spread};
 use crate::doctor::naive::{Culling, Flaw, NaivePicker, Stage};
-use crate::doctor::rig::{Rig, Unprojector};
-use crate::math::{Matrix4, Ray, Scalar, Vec3};
+use crate::doctor::rig::Rig;
+use crate::doctor::{Cause, Doctor, Measured};
+use crate::math::{Matrix4, Scalar, Vec3};
 use crate::scene::Scene;
 
 /// How many hit points the rays are fitted to.
@@ -28,12 +34,14 @@ pub struct TheirHit {
     pub point: Vec3,
     /// The normal, in world space and of any length.
     pub normal: Option<Vec3>,
+    /// The distance along the ray in world units, from the eye or from the near plane.
+    pub distance: Option<f64>,
 }
 
 impl TheirHit {
     /// A hit with no normal.
     pub fn new<S: Scalar>(id: u64, point: impl Into<[S; 3]>) -> Self {
-        Self { id, point: Vec3::of(point), normal: None }
+        Self { id, point: Vec3::of(point), normal: None, distance: None }
     }
 
     /// Adds the normal, which can give away a mistake that the point hides.
@@ -41,20 +49,28 @@ impl TheirHit {
     pub fn with_normal<S: Scalar>(self, normal: impl Into<[S; 3]>) -> Self {
         Self { normal: Some(Vec3::of(normal)), ..self }
     }
-}
 
-type Sample = ([f64; 2], Option<TheirHit>);
+    /// Adds the distance along the ray.
+    #[must_use]
+    pub fn with_distance(self, distance: impl Into<f64>) -> Self {
+        Self { distance: Some(distance.into()), ..self }
+    }
+}
 
 pub(in crate::doctor) struct Picks<'a> {
     doctor: &'a Doctor,
-    camera: &'a Camera,
+    pub(super) camera: &'a Camera,
     rig: Rig,
-    picker: NaivePicker<'a>,
+    pub(super) picker: NaivePicker<'a>,
     /// At physical pixels. The hits come first, since they are the quickest to rule a cause out.
     samples: Vec<Sample>,
     fitted: Vec<([f64; 2], TheirHit)>,
-    /// By id.
-    local_from_world: BTreeMap<u64, Matrix4>,
+    /// The model matrices, by id.
+    models: BTreeMap<u64, Matrix4>,
+    grain: Grain,
+    setting: Setting,
+    measured: Measured,
+    scene_causes: Vec<Cause>,
 }
 
 impl<'a> Picks<'a> {
@@ -79,8 +95,9 @@ impl<'a> Picks<'a> {
         let mut samples: Vec<Sample> = pixels.filter_map(&mut ask).collect();
         let missing = (2 * FITTED_POINTS).saturating_sub(samples.iter().filter(|sample| sample.1.is_some()).count());
         if missing > 0 {
-            let finer =
-                grid(viewport.corner(), viewport.size(), [60, 42]).filter_map(ask).filter(|sample| sample.1.is_some());
+            let finer = grid(viewport.corner(), viewport.size(), [60, 42])
+                .filter_map(&mut ask)
+                .filter(|sample| sample.1.is_some());
             samples.extend(spread(finer.collect(), missing));
         }
         samples.sort_by_key(|sample| sample.1.is_none());
@@ -92,15 +109,33 @@ impl<'a> Picks<'a> {
         let fitted = spread(samples.iter().filter_map(|&(pixel, hit)| Some((pixel, hit?))).collect(), FITTED_POINTS);
         let distances = fitted.iter().map(|(_, hit)| hit.point.distance(camera.position()));
         let length = distances.filter(|distance| distance.is_normal()).reduce(f64::min).unwrap_or(1.0);
-        let inverses =
-            scene.iter().filter_map(|(handle, object)| Some((object.id, scene.transform(handle)?.inverse()?)));
+        let models = scene.iter().filter_map(|(handle, object)| Some((object.id, scene.transform(handle)?))).collect();
+        let grain = Grain::probe(fitted.iter().map(|hit| hit.0), &mut |pixel| Some(ask(pixel)?.1?.point));
         let (rig, picker) = (doctor.rig(length), NaivePicker::new(scene));
-        Ok(Self { doctor, camera, rig, picker, samples, fitted, local_from_world: inverses.collect() })
+        let (setting, measured, scene_causes) = Default::default();
+        let picks =
+            Self { doctor, camera, rig, picker, samples, fitted, models, grain, setting, measured, scene_causes };
+
+        let verdicts = |replay: &Replay| Vec::from_iter(picks.samples.iter().map(|sample| replay.allows(sample)));
+        let allowed = picks.replays(&[], 0.0, verdicts).next().unwrap_or_default();
+        let comparison = Comparison::new(rig, camera, scene, &picks.samples, &allowed, grain);
+        let (measured, scene_causes) = comparison.measure(&mut ask);
+        let some_never_found = !comparison.never_found().is_empty();
+        Ok(Self {
+            measured,
+            scene_causes,
+            setting: Setting { placed_objects: placed_objects(scene), some_never_found },
+            ..picks
+        })
     }
 
     /// The point that the picker found on its ray.
-    fn on_ray(&self, hit: &TheirHit, flaws: &[Flaw]) -> Vec3 {
-        let undo = self.local_from_world.get(&hit.id).filter(|_| flaws.contains(&Flaw::Twice(Stage::ReportedPoint)));
+    pub(super) fn on_ray(&self, hit: &TheirHit, flaws: &[Flaw]) -> Vec3 {
+        let undo = match self.models.get(&hit.id) {
+            Some(model) if flaws.contains(&Flaw::Twice(Stage::ReportedPoint)) => model.inverse(),
+            Some(model) if flaws.contains(&Flaw::LocalPoint) => Some(*model),
+            _ => None,
+        };
         undo.map_or(hit.point, |matrix| matrix.transform_point(hit.point))
     }
 
@@ -113,54 +148,15 @@ impl<'a> Picks<'a> {
     }
 }
 
-/// A picker with some faults, asked what the user's was asked.
-struct Replay<'a> {
-    picks: &'a Picks<'a>,
-    unprojector: &'a Unprojector,
-    flaws: &'a [Flaw],
-    culling: Culling,
-    /// How far rounding may have moved a point.
-    blur: f64,
-}
-
-impl Replay<'_> {
-    /// Whether it could have given this answer: at the pixel or just beside it, and with or without clipping.
-    fn allows(&self, &([x, y], theirs): &Sample) -> bool {
-        let beside = [[0.0, 0.0], [0.75, 0.75], [-0.75, 0.75], [0.75, -0.75], [-0.75, -0.75]];
-        beside.iter().any(|[right, down]| {
-            let Some(line) = self.unprojector.line([x + right, y + down]) else { return theirs.is_none() };
-            let ranges = [(0.0, f64::INFINITY), (0.0, line.far), (line.eye, f64::INFINITY)];
-            ranges.iter().any(|&(start, end)| self.gives(&line.ray(start, end), theirs))
-        })
-    }
-
-    fn gives_exactly(&self, &(pixel, theirs): &Sample) -> bool {
-        self.unprojector.line(pixel).map_or(theirs.is_none(), |line| self.gives(&line.ray(0.0, f64::INFINITY), theirs))
-    }
-
-    fn gives(&self, ray: &Ray, theirs: Option<TheirHit>) -> bool {
-        let ours = self.picks.picker.cast(ray, self.flaws, self.culling);
-        let (Some(ours), Some(theirs)) = (ours, theirs) else { return ours.is_none() && theirs.is_none() };
-        let (point, slant) = (ray.at(ours.distance), ours.normal.dot(ray.direction));
-        let width = footprint(self.picks.camera, point.distance(self.picks.camera.position()));
-        let is_close =
-            |normal: Vec3| theirs.normal.is_none_or(|it| it.normalized().is_some_and(|it| it.distance(normal) < 0.05));
-        // Either side's normal will do on a back face.
-        let is_normal = |normal: Vec3| is_close(normal) || (slant > 0.0 && is_close(-normal));
-        ours.id == theirs.id
-            && point.distance(self.picks.on_ray(&theirs, self.flaws))
-                <= (2.0 * width + self.blur) / slant.abs().max(0.05)
-            && (is_normal(ours.normal) || ours.smooth_normal.is_some_and(is_normal))
-    }
-}
-
 impl Evidence for Picks<'_> {
     fn rig(&self) -> &Rig {
         &self.rig
     }
 
     fn faults(&self) -> Vec<Fault> {
-        let tried = flaws().filter(|&fault| self.picker.can_try(&flaws_of(&[fault])));
+        let has_normals = self.fitted.iter().any(|(_, hit)| hit.normal.is_some());
+        let could_show = flaws().filter(|fault| has_normals || fault.effect != Effect::Flaw(Flaw::NegatedNormal));
+        let tried = could_show.filter(|&fault| self.picker.can_try(&flaws_of(&[fault])));
         ray_faults(self.doctor).into_iter().chain(tried).collect()
     }
 
@@ -168,8 +164,28 @@ impl Evidence for Picks<'_> {
         NOISE
     }
 
-    fn measurements(&self) -> usize {
-        2 * self.fitted.len()
+    fn precision(&self) -> f64 {
+        self.grain.noise() / NOISE
+    }
+
+    fn observations(&self) -> usize {
+        self.fitted.len()
+    }
+
+    fn measured(&self) -> Measured {
+        self.measured.clone()
+    }
+
+    fn scene_causes(&self) -> Vec<Cause> {
+        self.scene_causes.clone()
+    }
+
+    fn setting(&self) -> Setting {
+        self.setting
+    }
+
+    fn admits(&self, faults: &[Fault]) -> bool {
+        self.picker.can_try(&flaws_of(faults))
     }
 
     fn residuals(&self, faults: &[Fault]) -> Vec<f64> {
@@ -182,17 +198,24 @@ impl Evidence for Picks<'_> {
     }
 
     fn confirms(&self, faults: &[Fault]) -> bool {
-        self.replays(faults, 0.0, |replay| self.samples.iter().all(|sample| replay.allows(sample))).any(|all| all)
+        self.replays(faults, 0.0, |replay| replay.allows_all(&self.samples)).any(|all| all)
     }
 
     fn symptom(&self, _: f64) -> String {
-        let count = |replay: &Replay| self.samples.iter().filter(|sample| !replay.allows(sample)).count();
-        let differences = self.replays(&[], 0.0, count).next().unwrap_or_default();
-        format!("your picker differs from raypick at {differences} of {} pixels", self.samples.len())
+        format!("your picker differs from raypick at {} of {} pixels", self.measured.differing, self.samples.len())
     }
 
     fn f32_error_bound(&self) -> Option<f64> {
         f32_error_bound(self.camera, self.samples.iter().filter_map(|sample| Some(sample.1?.point)))
+            .filter(|_| self.grain.is_rough())
+    }
+
+    /// Rounding moves points. It leaves most of them on the right surface, with the right normal.
+    fn may_be_blurred(&self, faults: &[Fault]) -> bool {
+        let hits = self.samples.iter().filter(|sample| sample.1.is_some()).count();
+        let error = self.noise() * rms(self.residuals(faults)) * footprint(self.camera, self.rig.length);
+        let count = |replay: &Replay| self.samples.iter().filter(|sample| !replay.allows(sample)).count();
+        self.replays(faults, 8.0 * (f32_spacing(self.camera) + error), count).any(|count| 2 * count <= hits)
     }
 
     fn rough_error(&self, faults: &[Fault]) -> f64 {
@@ -203,10 +226,4 @@ impl Evidence for Picks<'_> {
 
 fn flaws_of(faults: &[Fault]) -> Vec<Flaw> {
     faults.iter().filter_map(|fault| if let Effect::Flaw(flaw) = fault.effect { Some(flaw) } else { None }).collect()
-}
-
-/// At most `count` of the items, evenly spaced.
-fn spread<T: Copy>(items: Vec<T>, count: usize) -> Vec<T> {
-    let count = count.min(items.len());
-    (0..count).map(|place| items[place * items.len() / count]).collect()
 }

@@ -1,14 +1,16 @@
 //! "I see this object at this pixel."
 
-use super::{Evidence, HOPELESS};
+use super::{Evidence, HOPELESS, Setting, placed_objects};
 use crate::camera::Pixel;
-use crate::doctor::fault::{Effect, Fault, applied, is_sound_repair, repairs};
+use crate::doctor::catalogue::repairs;
+use crate::doctor::fault::{Effect, Fault, applied, is_sound_repair};
+use crate::doctor::measured::{Alone, Spot, Spots, gap};
 use crate::doctor::naive::Flaw;
 use crate::doctor::rig::{Rig, Unprojector};
-use crate::doctor::{Doctor, Mistake};
+use crate::doctor::{Cause, Doctor, Measured, Mistake};
 use crate::math::{Aabb, Matrix4, Vec3};
 use crate::query::{Faces, Options};
-use crate::scene::{Object, Scene};
+use crate::scene::Scene;
 
 /// An object, and a pixel at which you see it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,31 +21,16 @@ pub struct Sighting {
     pub pixel: Pixel,
 }
 
-/// One sighting's objects, by themselves.
-struct Alone {
-    scene: Scene,
-    bounds: Aabb,
-}
-
 pub(in crate::doctor) struct Sightings<'a> {
     doctor: &'a Doctor,
     rig: Rig,
     /// The physical pixel; the objects as placed; and as they would be if their vertices were in world space already.
     seen: Vec<([f64; 2], [Alone; 2])>,
+    spots: Spots,
+    setting: Setting,
 }
 
 impl Alone {
-    fn new(original: &Scene, id: u64, place: fn(Matrix4) -> Matrix4) -> Self {
-        let (mut scene, mut bounds) = (Scene::new(), Aabb::EMPTY);
-        scene.set_indexing(original.indexing());
-        for placed in original.instances().filter(|placed| placed.object.id == id) {
-            let matrix = place(placed.placement.world_from_local.to_matrix());
-            let inserted = scene.insert(Object::new(placed.object.geometry.clone()), matrix).ok();
-            bounds = bounds.union(inserted.and_then(|handle| scene.bounds(handle)).unwrap_or(Aabb::EMPTY));
-        }
-        Self { scene, bounds }
-    }
-
     fn is_hit(&self, unprojector: &Unprojector, pixel: [f64; 2]) -> bool {
         // Where the planes are is the detective's question: it can say that an object is clipped.
         let ray = unprojector.line(pixel).map(|line| line.ray(line.eye.min(0.0), f64::INFINITY));
@@ -85,7 +72,17 @@ impl<'a> Sightings<'a> {
             .reduce(Aabb::union)
             .ok_or("there are no sightings to go by")?;
         let distance = doctor.view_from_world.transform_point(all.center()).length();
-        Ok(Self { doctor, rig: doctor.rig(if distance.is_normal() { distance } else { 1.0 }), seen })
+        let rig = doctor.rig(if distance.is_normal() { distance } else { 1.0 });
+        let unprojector = rig.unprojector();
+        let spot = |(sighting, (pixel, [alone, _])): (&Sighting, &([f64; 2], [Alone; 2]))| {
+            let point = alone.bounds.center();
+            let reach = |corner| Some(gap(rig.pixel_of(corner)?, rig.pixel_of(point)?));
+            let radius = alone.bounds.corners().into_iter().filter_map(reach).fold(1.0, f64::max);
+            Spot { id: sighting.id, pixel: *pixel, point, radius, is_right: alone.is_hit(&unprojector, *pixel) }
+        };
+        let spots = Spots::new(doctor, rig, "object", sightings.iter().zip(&seen).map(spot).collect());
+        let setting = Setting { placed_objects: placed_objects(scene), some_never_found: false };
+        Ok(Self { doctor, rig, seen, spots, setting })
     }
 
     fn each<T>(&self, faults: &[Fault], test: impl Fn(&Alone, &Unprojector, [f64; 2]) -> T) -> Option<Vec<T>> {
@@ -114,8 +111,24 @@ impl Evidence for Sightings<'_> {
         0.0
     }
 
-    fn measurements(&self) -> usize {
-        2 * self.seen.len()
+    fn observations(&self) -> usize {
+        self.seen.len()
+    }
+
+    fn luck(&self, unknowns: usize) -> f64 {
+        self.spots.luck(unknowns)
+    }
+
+    fn measured(&self) -> Measured {
+        self.spots.measured.clone()
+    }
+
+    fn scene_causes(&self) -> Vec<Cause> {
+        self.spots.causes()
+    }
+
+    fn setting(&self) -> Setting {
+        self.setting
     }
 
     fn admits(&self, faults: &[Fault]) -> bool {

@@ -1,0 +1,34 @@
+//! The objects of one id, by themselves.
+
+use crate::math::{Aabb, Matrix4, Vec3};
+use crate::scene::{Object, Scene};
+
+/// They are whole and two-sided, whatever hides or cuts them in their own scene.
+pub(in crate::doctor) struct Alone {
+    pub scene: Scene,
+    pub bounds: Aabb,
+    /// The transform that the last of them has in its own scene.
+    pub model: Matrix4,
+}
+
+impl Alone {
+    pub fn new(original: &Scene, id: u64, place: fn(Matrix4) -> Matrix4) -> Self {
+        let (mut scene, mut bounds, mut model) = (Scene::new(), Aabb::EMPTY, Matrix4::IDENTITY);
+        scene.set_indexing(original.indexing());
+        for placed in original.instances().filter(|placed| placed.object.id == id) {
+            model = placed.placement.world_from_local.to_matrix();
+            let inserted = scene.insert(Object::new(placed.object.geometry.clone()), place(model)).ok();
+            bounds = bounds.union(inserted.and_then(|handle| scene.bounds(handle)).unwrap_or(Aabb::EMPTY));
+        }
+        Self { scene, bounds, model }
+    }
+
+    /// From the nearest point of their surface to a point; `None` if there is no surface or the point is not finite.
+    pub fn offset_of(&self, point: Vec3) -> Option<Vec3> {
+        Some(point - self.scene.closest_point(point)?.point)
+    }
+
+    pub fn touches(&self, point: Vec3, tolerance: f64) -> bool {
+        self.offset_of(point).is_some_and(|offset| offset.length() <= tolerance)
+    }
+}

@@ -1,0 +1,154 @@
+//! Fitting a moved copy of an object to the points that the user's picker found on it.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+
+use super::picks::{Comparison, Sample};
+use super::{Alone, MovedObject, extent, range, spread, transform};
+use crate::camera::Pixel;
+use crate::doctor::evidence::grid;
+use crate::doctor::fit::{mean, minimize, rms, rotation};
+use crate::math::{Matrix4, Vec3};
+
+/// An object whose hits are off its surface.
+pub(super) struct Stray<'a> {
+    pub id: u64,
+    alone: &'a Alone,
+    pub points: Vec<Vec3>,
+    tolerance: f64,
+    toward_camera: Vec3,
+}
+
+/// A wrong model matrix, from the translation, rotation and scale of the right one.
+pub(super) type Misplacing = fn([Matrix4; 3]) -> Matrix4;
+
+pub(super) const MISPLACINGS: [(&str, Misplacing); 12] = [
+    ("with no transform", |_| Matrix4::IDENTITY),
+    ("by the transform applied twice", |[t, r, s]| t * r * s * t * r * s),
+    ("by the inverse of the transform", |[t, r, s]| (t * r * s).inverse().unwrap_or_default()),
+    ("without the scale", |[t, r, _]| t * r),
+    ("without the rotation", |[t, _, s]| t * s),
+    ("without the translation", |[_, r, s]| r * s),
+    ("by the translation alone", |[t, ..]| t),
+    ("with the rotation inverted, or transposed", |[t, r, s]| t * r.transposed() * s),
+    ("with the rotation and scale transposed", |[t, r, s]| t * s * r.transposed()),
+    ("with the scale applied after the rotation", |[t, r, s]| t * s * r),
+    ("with the translation applied first", |[t, r, s]| r * s * t),
+    ("with translation, rotation and scale in reverse order", |[t, r, s]| s * r * t),
+];
+
+impl<'a> Stray<'a> {
+    /// Asks at more pixels around its hits, and adds those to the samples.
+    pub fn study(
+        comparison: &'a Comparison,
+        id: u64,
+        ask: &mut dyn FnMut([f64; 2]) -> Option<Sample>,
+        samples: &mut Vec<Sample>,
+    ) -> Option<Self> {
+        let alone = comparison.objects.get(&id).filter(|alone| alone.bounds.is_finite())?;
+        let hits = |samples: &[Sample]| {
+            Vec::from_iter(
+                samples.iter().filter_map(|&(pixel, hit)| Some((pixel, hit.filter(|hit| hit.id == id)?.point))),
+            )
+        };
+        let (known, margin) = (hits(samples), comparison.rig.size.map(|size| size / 20.0));
+        let sides = [0, 1].map(|axis| extent(known.iter().map(|hit| hit.0[axis])));
+        let (corner, size) = (
+            [0, 1].map(|axis| sides[axis][0] - margin[axis]),
+            [0, 1].map(|axis| sides[axis][1] - sides[axis][0] + 2.0 * margin[axis]),
+        );
+        let is_in_view = |&pixel: &[f64; 2]| comparison.camera.viewport().contains(Pixel::Physical(pixel));
+        samples.extend(grid(corner, size, [16, 16]).filter(is_in_view).filter_map(ask));
+        let points = spread(hits(samples).into_iter().map(|hit| hit.1).collect(), 60);
+        let middle = mean(points.iter().copied());
+        let toward_camera = -comparison.camera.sightline(middle)?.ray.direction;
+        Some(Self { id, alone, points, tolerance: comparison.tolerance(middle), toward_camera })
+    }
+
+    /// How far each point is from the surface, in tolerances, once a motion is undone.
+    fn residuals(&self, undo: Matrix4) -> impl Iterator<Item = Vec3> {
+        self.points.iter().map(move |&point| {
+            self.alone.offset_of(undo.transform_point(point)).unwrap_or(Vec3::splat(1e9)) / self.tolerance
+        })
+    }
+
+    pub fn is_at(&self, motion: Matrix4) -> bool {
+        motion.inverse().is_some_and(|undo| self.residuals(undo).all(|offset| offset.length() <= 3.0))
+    }
+
+    pub fn motion_to(&self, place: Misplacing) -> Matrix4 {
+        let model = self.alone.model;
+        let sizes = transform::axes(model).map(Vec3::length);
+        let (shift, scale) = (Matrix4::from_translation(model.translation()), Matrix4::from_scale(sizes));
+        let turn = Matrix4::from_translation(-model.translation()) * model * Matrix4::from_scale(sizes.map(f64::recip));
+        place([shift, turn, scale]) * model.inverse().unwrap_or_default()
+    }
+
+    /// The scaling about its own origin that fits, if one does.
+    pub fn resized(&self) -> Option<MovedObject> {
+        let origin = self.alone.model.translation();
+        let undo = |values: &[f64]| {
+            Matrix4::from_translation(origin)
+                * Matrix4::from_scale([libm::exp(values[0]); 3])
+                * Matrix4::from_translation(-origin)
+        };
+        let mut unknowns = vec![0.0];
+        minimize(&mut unknowns, |values| self.residuals(undo(values)).flat_map(Vec3::to_array).collect());
+        Some(MovedObject { id: self.id, transform: undo(&unknowns).inverse().filter(|&motion| self.is_at(motion))? })
+    }
+
+    pub fn words(&self, motion: Option<Matrix4>) -> String {
+        let off = range(self.points.iter().filter_map(|&point| Some(self.alone.offset_of(point)?.length())));
+        match motion {
+            Some(motion) => {
+                format!("Its points on object {} fit the scene's after {}.", self.id, transform::words(motion))
+            }
+            None => format!(
+                "Its points on object {} are {off} units off the surface, and fit no moved copy: it may have another shape or pose.",
+                self.id
+            ),
+        }
+    }
+}
+
+/// A move, or failing that a turn and a move, and then a scaling too, that puts every stray under its points.
+pub(super) fn shared_motion(strays: &[Stray]) -> Option<Matrix4> {
+    let middles: Vec<_> = strays.iter().map(|it| [mean(it.points.iter().copied()), it.alone.bounds.center()]).collect();
+    let [theirs, ours] = [0, 1].map(|side| mean(middles.iter().map(|pair| pair[side])));
+    let size = rms(strays.iter().map(|stray| stray.alone.bounds.size().length()));
+    // The unknowns undo the motion: a move in units of the objects' size, a rotation vector, and a logarithm of scale.
+    let undo = |values: &[f64]| {
+        let value = |place: usize| values.get(place).copied().unwrap_or(0.0);
+        let shift = ours + Vec3::of([0, 1, 2].map(value)) * size;
+        Matrix4::from_translation(shift)
+            * rotation([3, 4, 5].map(value))
+            * Matrix4::from_scale([libm::exp(value(6)); 3])
+            * Matrix4::from_translation(-theirs)
+    };
+    // The points are on the side of each object that faces the camera, so a fit starts with them on that side.
+    let facing = mean(strays.iter().map(|stray| stray.toward_camera)) * 0.25;
+    let start = |rest: &[f64]| [&facing.to_array(), rest].concat();
+    let turns = [0.0, FRAC_PI_4, -FRAC_PI_4, FRAC_PI_2, -FRAC_PI_2, PI].map(|angle| start(&[0.0, angle, 0.0]));
+    let scaled = (strays.len() > 1).then(|| start(&[0.0; 4]));
+    [start(&[])].into_iter().chain(turns).chain(scaled).find_map(|mut unknowns| {
+        if strays.len() > 2 && unknowns.len() > 3 {
+            let gaps = |values: &[f64]| {
+                middles
+                    .iter()
+                    .flat_map(|&[from, to]| {
+                        ((undo(values).transform_point(from) - to) * (100.0 / size) - facing * 100.0).to_array()
+                    })
+                    .collect()
+            };
+            minimize(&mut unknowns, gaps);
+        }
+        minimize(&mut unknowns, |values| {
+            let undo = undo(values);
+            strays
+                .iter()
+                .flat_map(|stray| stray.residuals(undo).step_by(strays.len().min(3)))
+                .flat_map(Vec3::to_array)
+                .collect()
+        });
+        undo(&unknowns).inverse().filter(|&motion| strays.iter().all(|stray| stray.is_at(motion)))
+    })
+}

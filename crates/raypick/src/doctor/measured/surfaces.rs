@@ -1,0 +1,131 @@
+//! What the user's picker hits, when its rays are right and it does not hit what raypick does.
+
+use super::pattern::{first_true, mostly};
+use super::picks::Comparison;
+use super::{Alone, Field, extent, list, range};
+use crate::doctor::TheirHit;
+use crate::math::{Aabb, Matrix4, Ray, Vec3};
+use crate::query::{Faces, Options};
+use crate::scene::{Object, Presence};
+
+/// A hit of theirs that raypick does not give.
+struct Other<'a> {
+    ray: Ray,
+    hit: TheirHit,
+    object: &'a Object,
+    alone: &'a Alone,
+    /// Along the ray, to their point and to raypick's.
+    distance: f64,
+    ours: f64,
+    tolerance: f64,
+}
+
+/// Adds the findings, and returns whether they account for the hits that are off their objects' surfaces.
+pub(super) fn describe(comparison: &Comparison, findings: &mut Vec<String>) -> bool {
+    let (scene, lost) = (comparison.scene, comparison.never_found());
+    findings.extend((!lost.is_empty()).then(|| format!("It never finds {}.", list("object", lost))));
+    let unknown =
+        Vec::from_iter(comparison.objects.iter().filter(|(_, alone)| alone.scene.is_empty()).map(|(&id, _)| id));
+    findings.extend((!unknown.is_empty()).then(|| format!("The scene has no {}.", list("object", unknown))));
+
+    let objects = std::collections::BTreeMap::from_iter(scene.iter().map(|(_, object)| (object.id, object)));
+    let others = comparison.rows_with(&[Field::Extra, Field::Id, Field::Point]).into_iter().filter_map(|row| {
+        let (ray, hit) = (row.ray, row.theirs?);
+        let (distance, tolerance) = ((hit.point - ray.origin).dot(ray.direction), comparison.tolerance(hit.point));
+        let ours = row.ours.map_or(f64::INFINITY, |ours| ours.distance);
+        let (object, alone) = (*objects.get(&hit.id)?, comparison.objects.get(&hit.id)?);
+        // At the right point, only the id is wrong.
+        ((distance - ours).abs() > tolerance).then_some(Other { ray, hit, object, alone, distance, ours, tolerance })
+    });
+    let (on, off): (Vec<_>, Vec<_>) = others.partition(|other| comparison.is_on_surface(&other.hit));
+    findings.extend(real_surfaces(comparison, &on));
+    let proxy = proxies(comparison, &off);
+    let is_accounted_for = off.is_empty() || proxy.is_some();
+    findings.extend(proxy);
+    is_accounted_for
+}
+
+/// Why raypick passes over surfaces that are really there.
+fn real_surfaces(comparison: &Comparison, all: &[Other]) -> Option<String> {
+    let is_back = |it: &Other| {
+        it.alone.scene.closest_point(it.hit.point).is_some_and(|hit| hit.normal.dot(it.ray.direction) > 0.0)
+    };
+    let crossings = |it: &Other| comparison.scene.query(Options::new().with_faces(Faces::Both)).cast_all(&it.ray);
+    let is_counted = |it: &Other| {
+        crossings(it).iter().any(|hit| hit.id == it.hit.id && hit.point.distance(it.hit.point) <= 20.0 * it.tolerance)
+    };
+    let is_cut = |it: &Other| {
+        comparison
+            .scene
+            .sections()
+            .iter()
+            .chain(&it.object.sections)
+            .any(|plane| plane.signed_distance(it.hit.point) < 0.0)
+    };
+    let reason = first_true(
+        all,
+        &[
+            ("behind the camera: a negative t is let through", &|it| it.distance < 0.0),
+            ("nearer than the near plane", &|it| it.distance < it.ray.start),
+            ("beyond the far plane", &|it| it.distance > it.ray.end),
+            ("on objects that are hidden, or not to be picked", &|it| {
+                matches!(it.object.presence, Presence::Hidden | Presence::Blocker)
+            }),
+            ("on parts that a section plane cuts away", &is_cut),
+            ("on parts that a cut-out makes clear", &|it| it.object.cutout.is_some() && !is_counted(it)),
+            ("on faces that are culled", &|it| it.distance < it.ours && is_counted(it)),
+            ("on back faces, behind the nearest hit", &|it| it.distance > it.ours && is_back(it)),
+            ("behind the nearest hit: that one is skipped, or loses the comparison", &|it| it.distance > it.ours),
+        ],
+    );
+    let objects = list("object", all.iter().map(|it| it.hit.id));
+    (!all.is_empty()).then(|| {
+        format!(
+            "{} of its hits are really on {objects}, but {}.",
+            all.len(),
+            reason.unwrap_or("raypick does not choose them")
+        )
+    })
+}
+
+/// The simpler shape that is hit in place of the objects.
+fn proxies(comparison: &Comparison, all: &[Other]) -> Option<String> {
+    let is_on_box = |bounds: Aabb, point: Vec3, tolerance: f64| {
+        ((point - bounds.center()).abs() - bounds.size() * 0.5).max_element().abs() <= tolerance
+    };
+    let ids = std::collections::BTreeSet::from_iter(all.iter().map(|it| it.hit.id));
+    let local_box = |id| (id, Alone::new(comparison.scene, id, |_| Matrix4::IDENTITY).bounds);
+    let local_boxes = std::collections::BTreeMap::from_iter(ids.iter().copied().map(local_box));
+    let is_on_own_box = |it: &Other| {
+        it.alone.model.inverse().is_some_and(|inverse| {
+            is_on_box(local_boxes[&it.hit.id], inverse.transform_point(it.hit.point), it.tolerance)
+        })
+    };
+    let radius = |it: &Other| it.hit.point.distance(it.alone.bounds.center());
+    let is_on_sphere = |it: &Other| {
+        let same: Vec<_> = all.iter().filter(|other| other.hit.id == it.hit.id).map(radius).collect();
+        let [low, high] = extent(same);
+        all.len() >= ids.len() + 3 && high - low <= it.tolerance
+    };
+    let shape = first_true(
+        all,
+        &[
+            ("the objects' boxes along the world's axes", &|it| is_on_box(it.alone.bounds, it.hit.point, it.tolerance)),
+            ("the objects' own boxes", &is_on_own_box),
+            ("spheres around the objects", &is_on_sphere),
+        ],
+    );
+    if let Some(shape) = shape {
+        return Some(format!("{} of its hits are on {shape}, and not on their surfaces.", all.len()));
+    }
+    let is_in_a_plane = |it: &Other| {
+        let Some(nearest) = it.alone.scene.closest_point(it.hit.point) else { return false };
+        let normals = [Some(nearest.normal), it.hit.normal.and_then(Vec3::normalized)];
+        normals.iter().flatten().any(|normal| (it.hit.point - nearest.point).dot(*normal).abs() <= it.tolerance)
+    };
+    let beyond = range(all.iter().filter_map(|it| Some(it.alone.offset_of(it.hit.point)?.length())));
+    // An object that has slid along one of its faces gives such hits too, but is then missed on its other side.
+    let is_never_missed = comparison.rows_with(&[Field::Missed]).is_empty();
+    (is_never_missed && mostly(all, is_in_a_plane))
+        .then(|| format!("{} of its hits are in the plane of a face, but {beyond} units past its edge.", all.len()))
+}
