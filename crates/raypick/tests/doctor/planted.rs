@@ -113,7 +113,8 @@ impl Program {
 
     /// What it puts an object through besides its model matrix. Every third object is of one subtree.
     pub fn misplacement(&self, id: u64) -> DMat4 {
-        let is_stale = self.has(StaleScene) || ((self.has(StaleObjects) || self.has(ForgottenParent)) && id % 3 == 0);
+        let is_stale =
+            self.has(StaleScene) || ((self.has(StaleObjects) || self.has(ForgottenParent)) && id.is_multiple_of(3));
         if is_stale { self.parent.inverse() } else { DMat4::IDENTITY }
     }
 

@@ -47,7 +47,7 @@ pub(super) fn describe(
         return Vec::new();
     }
     let Some(motion) = shared_motion(&strays) else {
-        for stray in &strays {
+        for stray in strays.iter().take(4) {
             let motion = shared_motion(std::slice::from_ref(stray));
             measured.moved.extend(motion.map(|transform| MovedObject { id: stray.id, transform }));
             measured.findings.push(stray.words(motion));

@@ -7,7 +7,7 @@ use super::{Alone, MovedObject, extent, range, spread, transform};
 use crate::camera::Pixel;
 use crate::doctor::evidence::grid;
 use crate::doctor::fit::{mean, minimize, rms, rotation};
-use crate::math::{Matrix4, Vec3};
+use crate::math::{Aabb, Matrix4, Vec3};
 
 /// An object whose hits are off its surface.
 pub(super) struct Stray<'a> {
@@ -64,15 +64,15 @@ impl<'a> Stray<'a> {
         Some(Self { id, alone, points, tolerance: comparison.tolerance(middle), toward_camera })
     }
 
-    /// How far each point is from the surface, in tolerances, once a motion is undone.
-    fn residuals(&self, undo: Matrix4) -> impl Iterator<Item = Vec3> {
-        self.points.iter().map(move |&point| {
+    /// How far at most `count` of the points are from the surface, in tolerances, once a motion is undone.
+    fn residuals(&self, undo: Matrix4, count: usize) -> impl Iterator<Item = Vec3> {
+        spread(self.points.clone(), count).into_iter().map(move |point| {
             self.alone.offset_of(undo.transform_point(point)).unwrap_or(Vec3::splat(1e9)) / self.tolerance
         })
     }
 
     pub fn is_at(&self, motion: Matrix4) -> bool {
-        motion.inverse().is_some_and(|undo| self.residuals(undo).all(|offset| offset.length() <= 3.0))
+        motion.inverse().is_some_and(|undo| self.residuals(undo, usize::MAX).all(|offset| offset.length() <= 3.0))
     }
 
     pub fn motion_to(&self, place: Misplacing) -> Matrix4 {
@@ -81,6 +81,11 @@ impl<'a> Stray<'a> {
         let (shift, scale) = (Matrix4::from_translation(model.translation()), Matrix4::from_scale(sizes));
         let turn = Matrix4::from_translation(-model.translation()) * model * Matrix4::from_scale(sizes.map(f64::recip));
         place([shift, turn, scale]) * model.inverse().unwrap_or_default()
+    }
+
+    /// Whether its points are close enough together to be on a copy of it, even one that is somewhat larger.
+    fn could_be_a_copy(&self) -> bool {
+        Aabb::around(self.points.iter().copied()).size().max_element() <= 1.5 * self.alone.bounds.size().length()
     }
 
     /// The scaling about its own origin that fits, if one does.
@@ -92,7 +97,7 @@ impl<'a> Stray<'a> {
                 * Matrix4::from_translation(-origin)
         };
         let mut unknowns = vec![0.0];
-        minimize(&mut unknowns, |values| self.residuals(undo(values)).flat_map(Vec3::to_array).collect());
+        minimize(&mut unknowns, |values| self.residuals(undo(values), 12).flat_map(Vec3::to_array).collect());
         Some(MovedObject { id: self.id, transform: undo(&unknowns).inverse().filter(|&motion| self.is_at(motion))? })
     }
 
@@ -103,7 +108,7 @@ impl<'a> Stray<'a> {
                 format!("Its points on object {} fit the scene's after {}.", self.id, transform::words(motion))
             }
             None => format!(
-                "Its points on object {} are {off} units off the surface, and fit no moved copy: it may have another shape or pose.",
+                "Its points on object {} are {off} units off the surface, and fit no moved copy of it.",
                 self.id
             ),
         }
@@ -112,6 +117,9 @@ impl<'a> Stray<'a> {
 
 /// A move, or failing that a turn and a move, and then a scaling too, that puts every stray under its points.
 pub(super) fn shared_motion(strays: &[Stray]) -> Option<Matrix4> {
+    if !strays.iter().all(Stray::could_be_a_copy) {
+        return None;
+    }
     let middles: Vec<_> = strays.iter().map(|it| [mean(it.points.iter().copied()), it.alone.bounds.center()]).collect();
     let [theirs, ours] = [0, 1].map(|side| mean(middles.iter().map(|pair| pair[side])));
     let size = rms(strays.iter().map(|stray| stray.alone.bounds.size().length()));
@@ -129,6 +137,8 @@ pub(super) fn shared_motion(strays: &[Stray]) -> Option<Matrix4> {
     let start = |rest: &[f64]| [&facing.to_array(), rest].concat();
     let turns = [0.0, FRAC_PI_4, -FRAC_PI_4, FRAC_PI_2, -FRAC_PI_2, PI].map(|angle| start(&[0.0, angle, 0.0]));
     let scaled = (strays.len() > 1).then(|| start(&[0.0; 4]));
+    // One object alone fits some turn from most starts, if it fits any.
+    let turns = turns.into_iter().take(if strays.len() > 1 { 6 } else { 3 });
     [start(&[])].into_iter().chain(turns).chain(scaled).find_map(|mut unknowns| {
         if strays.len() > 2 && unknowns.len() > 3 {
             let gaps = |values: &[f64]| {
@@ -141,14 +151,19 @@ pub(super) fn shared_motion(strays: &[Stray]) -> Option<Matrix4> {
             };
             minimize(&mut unknowns, gaps);
         }
-        minimize(&mut unknowns, |values| {
-            let undo = undo(values);
-            strays
-                .iter()
-                .flat_map(|stray| stray.residuals(undo).step_by(strays.len().min(3)))
-                .flat_map(Vec3::to_array)
-                .collect()
-        });
+        // A few points show whether a start leads anywhere, and many then fix the outlines.
+        for count in [14, 60] {
+            let residuals = |values: &[f64]| -> Vec<f64> {
+                let undo = undo(values);
+                let offsets =
+                    strays.iter().flat_map(|stray| stray.residuals(undo, (count / strays.len()).max(count / 4)));
+                offsets.flat_map(Vec3::to_array).collect()
+            };
+            minimize(&mut unknowns, residuals);
+            if rms(residuals(&unknowns)) > 3.0 {
+                return None;
+            }
+        }
         undo(&unknowns).inverse().filter(|&motion| strays.iter().all(|stray| stray.is_at(motion)))
     })
 }
