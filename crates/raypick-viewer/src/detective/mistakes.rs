@@ -137,12 +137,23 @@ impl Mistakes {
         theme::heading(ui, "The doctor");
         ui.weak("It sees the wrong picker's answers, and not the menu.");
         match &self.diagnosis {
-            Some(Ok(diagnosis)) => diagnosis.to_string().lines().for_each(|line| match line.strip_prefix("- ") {
-                Some(cause) => drop(ui.colored_label(theme::ACCENT, format!("• {cause}"))),
-                None => drop(ui.label(line)),
-            }),
+            Some(Ok(diagnosis)) => show_words(ui, diagnosis),
             Some(Err(error)) => drop(ui.colored_label(ui.visuals().error_fg_color, error)),
             None => drop(ui.label("Examining…")),
         }
+    }
+}
+
+/// Where there is a cause, the measurements are folded away below it, so that they do not push it out of sight.
+fn show_words(ui: &mut Ui, diagnosis: &Diagnosis) {
+    let folded = if diagnosis.causes.is_empty() { String::new() } else { diagnosis.measured.to_string() };
+    for line in diagnosis.to_string().lines().filter(|&line| !folded.lines().any(|other| other == line)) {
+        match line.strip_prefix("- ") {
+            Some(cause) => ui.colored_label(theme::ACCENT, format!("• {cause}")),
+            None => ui.label(line),
+        };
+    }
+    if !folded.is_empty() {
+        CollapsingHeader::new("What it measured").show_unindented(ui, |ui| ui.label(folded));
     }
 }

@@ -83,6 +83,10 @@ fn a_flipped_sign_mirrors_a_face_in_the_origin_after_any_doubled_transform() {
     // n = (0.906, 0, 0.423), and p = (4.280, -0.25, -1.083).
     assert!(is_drawn(&driver, [-1.921, -0.25, -3.975], Color::MAGENTA));
     assert!(texts(&driver).iter().any(|(text, _)| text == "the mirror"));
+    assert!(driver.harness.get_by_label_contains("offset has the wrong sign").rect().bottom() < 775.0);
+    assert!(!driver.shows("the normal differs"));
+    driver.unfold("What it measured");
+    assert!(driver.shows("the normal differs"));
 
     driver.choose("Both");
     assert_eq!(driver.app().diagnosis().unwrap().mistakes(), [TransformTwice, PlaneOffsetSign]);
