@@ -1,0 +1,98 @@
+//! A blind trial of the doctor. The picker and its 42 mistakes were written from the manual alone, before the doctor saw
+//! any of them. Of each, the doctor should name no wrong cause, and should give the fact that points to the fault.
+
+mod evidence;
+mod expected;
+mod mistakes;
+mod picker;
+mod world;
+
+use evidence::{Answer, diagnose};
+use expected::{Case, Fact};
+use mistakes::Evidence;
+use mistakes::Slip::{self, *};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Failure {
+    /// It names a cause that is not the mistake, and is not a look-alike with the same effect and a check.
+    Accuses,
+    /// The words lack the fact that points to the fault.
+    Vague,
+}
+
+/// What the doctor gets wrong today, and its words. Take a row out when the doctor is put right.
+const KNOWN_FAILURES: &[(Slip, Failure, &str)] = &[
+    // It describes the negative distance, and then gives two mistakes that were not made as the only cause.
+    (BehindTheEye, Failure::Accuses, "One known cause fits:\n- the depth convention is wrong."),
+    // The right cause is listed, but so is this one, although the picker finds five of the six objects at other pixels.
+    (FirstInList, Failure::Accuses, "- some objects are never tested."),
+    (Farthest, Failure::Accuses, "- some objects are never tested."),
+    // The right cause is first, but the last of the look-alikes come with no check.
+    (NoCorner, Failure::Accuses, "\nOr the ray is cast from another viewpoint"),
+    (CornerFromBottom, Failure::Accuses, "\nOr the camera and the objects are in world spaces with different origins"),
+    // Nothing says that the points are on the objects' boxes, or in the planes of their triangles.
+    (BoundsOnly, Failure::Vague, "units off the surface, and fit no moved copy of it."),
+    (Parallelograms, Failure::Vague, "units off the surface, and fit no moved copy of it."),
+];
+
+fn holds(fact: &Fact, words: &str) -> bool {
+    match fact {
+        Fact::Says(phrase) => words.contains(phrase),
+        Fact::Gives(phrase, wanted, tolerance) => words.split_once(phrase).is_some_and(|(_, rest)| {
+            let mut numbers = rest
+                .split(|c: char| !(c.is_ascii_digit() || c == '.' || c == '-'))
+                .filter_map(|number| number.trim_end_matches('.').parse::<f64>().ok());
+            wanted.iter().all(|wanted| numbers.next().is_some_and(|number| (number - wanted).abs() <= *tolerance))
+        }),
+    }
+}
+
+fn failures(case: &Case, answer: &Answer) -> Vec<Failure> {
+    let mut failures = Vec::new();
+    let wrong = answer.causes.iter().any(|cause| !case.causes.contains(&cause.as_str()));
+    let unchecked = answer.causes.len() > 1 && answer.words.matches("To tell:").count() < answer.causes.len();
+    if wrong || unchecked {
+        failures.push(Failure::Accuses);
+    }
+    if !case.facts.iter().all(|fact| holds(fact, &answer.words)) {
+        failures.push(Failure::Vague);
+    }
+    failures
+}
+
+fn judge(cases: Vec<Case>) {
+    let mut surprises = Vec::new();
+    for case in cases {
+        let answer = diagnose(case.slip.evidence(), Some(case.slip));
+        let known: Vec<_> = KNOWN_FAILURES.iter().filter(|row| row.0 == case.slip).collect();
+        let found = failures(&case, &answer);
+        let as_known = found.iter().eq(known.iter().map(|row| &row.1));
+        let same_words = known.iter().all(|row| answer.words.contains(row.2));
+        let named = case.causes.first().is_none_or(|right| answer.causes.iter().any(|cause| cause == right));
+        if answer.healthy || !as_known || !same_words || !named {
+            let Case { slip, causes, facts } = case;
+            surprises
+                .push(format!("{slip:?}: {found:?}, known {known:?}\nwanted {causes:?} {facts:?}\n{}", answer.words));
+        }
+    }
+    assert!(surprises.is_empty(), "{}", surprises.join("\n\n"));
+}
+
+#[test]
+fn the_right_engine_is_healthy_by_every_kind_of_evidence() {
+    use Evidence::*;
+    for evidence in [Matrices, Sightings, Landmarks, Rays, Picks, Mesh] {
+        let answer = diagnose(evidence, None);
+        assert!(answer.healthy, "{evidence:?}: {}", answer.words);
+    }
+}
+
+#[test]
+fn mistakes_from_the_pointer_to_the_matrices() {
+    judge(expected::before_the_ray());
+}
+
+#[test]
+fn mistakes_from_the_ray_to_the_hit_and_in_meshes() {
+    judge(expected::from_the_ray_on());
+}
