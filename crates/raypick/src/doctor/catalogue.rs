@@ -45,7 +45,14 @@ pub(super) fn ray_faults(doctor: &Doctor) -> Vec<Fault> {
     let matrices = [Matrices::View, Matrices::Projection, Matrices::Each, Matrices::Product];
     add(Mistake::Transposed, &matrices.map(Effect::Transpose));
     add(Mistake::WrongOrder, &[Effect::Swap]);
-    let points = [Aim::AtUnitDepth, Aim::AtUnitDistance, Aim::AtFarPoint, Aim::AtFarPointFromNear];
+    let points = [
+        Aim::AtUnitDepth,
+        Aim::AtUnitDistance,
+        Aim::AtFarPoint,
+        Aim::AtUnitDepthFromNear,
+        Aim::AtUnitDistanceFromNear,
+        Aim::AtFarPointFromNear,
+    ];
     add(Mistake::DirectionAsPoint, &points.map(Effect::Aim));
     add(Mistake::ReversedRay, &[Effect::Aim(Aim::Backward)]);
     faults.extend(framings(doctor));

@@ -134,19 +134,21 @@ impl fmt::Display for Diagnosis {
     }
 }
 
-/// Writes the first few causes in full, each with the checks for the mistakes that set it apart, and names the rest.
+/// Writes the first few causes in full and names the rest, each with the checks for the mistakes that set it apart.
 fn write_look_alikes(f: &mut fmt::Formatter<'_>, causes: &[Cause]) -> fmt::Result {
     const MOST_SHOWN: usize = 6;
     write!(f, "\n{} known causes look alike here, as would any other mistake with this effect.", causes.len())?;
     let is_shared = |mistake: &Mistake| causes.iter().all(|cause| cause.mistakes.contains(mistake));
-    for (place, cause) in causes.iter().take(MOST_SHOWN).enumerate() {
-        write!(f, "\n{}:\n{cause}", if place == 0 { "Either" } else { "Or" })?;
-        for mistake in cause.mistakes.iter().filter(|mistake| !is_shared(mistake)) {
+    for (place, cause) in causes.iter().enumerate() {
+        if place < MOST_SHOWN {
+            write!(f, "\n{}:\n{cause}", if place == 0 { "Either" } else { "Or" })?;
+        } else {
+            write!(f, "\nOr {}.", Vec::from_iter(cause.mistakes.iter().map(Mistake::to_string)).join(", and "))?;
+        }
+        let has_its_own = !cause.mistakes.iter().all(is_shared);
+        for mistake in cause.mistakes.iter().filter(|mistake| !has_its_own || !is_shared(mistake)) {
             write!(f, "\n  To tell: {}", mistake.check())?;
         }
-    }
-    for cause in causes.iter().skip(MOST_SHOWN) {
-        write!(f, "\nOr {}.", Vec::from_iter(cause.mistakes.iter().map(Mistake::to_string)).join(", and "))?;
     }
     Ok(())
 }

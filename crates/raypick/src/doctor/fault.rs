@@ -182,6 +182,11 @@ impl Effect {
         matches!(self, Self::MovePose(_) | Self::Slide(_))
     }
 
+    /// Whether it keeps the ray's line and the objects, and changes only which of their crossings is taken.
+    pub fn only_reorders_hits(self) -> bool {
+        matches!(self, Self::Depth(..) | Self::Aim(Aim::Backward) | Self::Flaw(Flaw::Choose(_) | Flaw::Winding))
+    }
+
     /// Whether it leaves the reported point on the ray, so that only a replay can show it.
     pub fn spares_the_ray(self) -> bool {
         matches!(self, Self::Flaw(flaw) if ![Flaw::Twice(Stage::ReportedPoint), Flaw::LocalPoint].contains(&flaw))

@@ -37,7 +37,7 @@ pub(super) fn causes(evidence: &impl Evidence, trials: &[Trial]) -> Vec<Cause> {
     for trial in trials {
         let spelled = |faults: &[Fault]| {
             combinations(faults.iter().map(|&fault| {
-                let detail = detail(fault.effect, evidence.rig());
+                let detail = detail(fault.effect, evidence);
                 // Beside another mistake, the rarer readings would only bury the likely ones.
                 let most = if faults.len() > 1 { 2 } else { usize::MAX };
                 readings(fault, evidence).into_iter().take(most).map(|mistake| (mistake, detail.clone())).collect()
@@ -92,7 +92,7 @@ fn readings(Fault { mistake, effect }: Fault, evidence: &impl Evidence) -> Vec<M
         Effect::Flaw(Flaw::NegatedNormal) => &[ReversedWinding],
         Effect::Flaw(Flaw::Winding) => &[FarRoot],
         Effect::Flaw(Flaw::Choose(Choice::Farthest)) => &[],
-        Effect::Flaw(Flaw::Choose(_)) if setting.some_never_found => &[WrongRanking, ObjectsSkipped],
+        Effect::Flaw(Flaw::Choose(_)) if setting.may_skip_objects => &[WrongRanking, ObjectsSkipped],
         Effect::Flaw(Flaw::Choose(_)) => &[WrongRanking],
         _ => &[],
     };
@@ -141,11 +141,22 @@ fn degrees_turned(effect: Effect) -> f64 {
 }
 
 /// Where the mistake is, or how large.
-fn detail(effect: Effect, rig: &Rig) -> String {
+fn detail(effect: Effect, evidence: &impl Evidence) -> String {
+    let rig = evidence.rig();
     let [width, height] = rig.size;
     match effect {
         Effect::MoveCorner([x, y]) => {
-            format!("{:.0} px across and {:.0} px down", (x * width).abs(), (y * height).abs())
+            // The sign is that of the measured offset. A repair moves the corner with it, and a mistake against it.
+            let sign = if evidence.can_grow() { 1.0 } else { -1.0 };
+            let [x, y] = [x * width, y * height].map(|by| (sign * by).round());
+            let sideways = if x == 0.0 {
+                "across"
+            } else if x < 0.0 {
+                "left"
+            } else {
+                "right"
+            };
+            format!("{} px {sideways} and {} px {}", x.abs(), y.abs(), if y < 0.0 { "up" } else { "down" })
         }
         Effect::ScalePointer(factor) => format!("a factor of {:.2}", factor.max(1.0 / factor)),
         Effect::Stretch([by])

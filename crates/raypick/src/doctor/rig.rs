@@ -23,7 +23,9 @@ pub(super) enum Aim {
     AtUnitDepth,
     AtUnitDistance,
     AtFarPoint,
-    /// The same, for a ray that starts on the near plane.
+    /// The same three, for a ray that starts on the near plane.
+    AtUnitDepthFromNear,
+    AtUnitDistanceFromNear,
     AtFarPointFromNear,
 }
 
@@ -189,11 +191,17 @@ impl Unprojector {
             origin = eye;
         }
         if let Some(aim) = recipe.aim {
-            let start = if converges && !matches!(aim, Aim::Backward | Aim::AtFarPointFromNear) { eye } else { origin };
+            let start = if converges && matches!(aim, Aim::AtUnitDepth | Aim::AtUnitDistance | Aim::AtFarPoint) {
+                eye
+            } else {
+                origin
+            };
             direction = match aim {
                 Aim::Backward => -direction,
-                Aim::AtUnitDepth => eye + direction / self.rig.view.transform_vector3(direction.to()).z.abs(),
-                Aim::AtUnitDistance => eye + direction.normalized()?,
+                Aim::AtUnitDepth | Aim::AtUnitDepthFromNear => {
+                    eye + direction / self.rig.view.transform_vector3(direction.to()).z.abs()
+                }
+                Aim::AtUnitDistance | Aim::AtUnitDistanceFromNear => eye + direction.normalized()?,
                 Aim::AtFarPoint | Aim::AtFarPointFromNear => origin + direction,
             };
             origin = start;

@@ -35,6 +35,8 @@ pub(super) fn diagnose(evidence: &impl Evidence) -> Diagnosis {
     diagnosis.causes = rounding(evidence, &faults, tied.first(), plain);
     if diagnosis.causes.is_empty() {
         tied.extend(moved_camera(evidence, &tied));
+        drop_worse_fits(evidence, &mut tied);
+        tied.retain(|trial| !evidence.has_simpler_account(&trial.faults));
         diagnosis.deciding_click = deciding_click(evidence, &tied);
         match tied.first().filter(|leader| {
             leader.is_convincing(evidence) && !is_contrived(leader, error, evidence.rig(), &diagnosis.measured)
@@ -77,6 +79,22 @@ fn moved_camera(evidence: &impl Evidence, tied: &[Trial]) -> Option<Trial> {
     (!free.is_empty() && !is_listed)
         .then(|| Trial::fitted(evidence, faults).settled(evidence))
         .filter(|trial| trial.fits(evidence))
+}
+
+/// Some people point better than others. The leader's error shows how well these landmarks were placed. A cause that
+/// leaves far more than that is no look-alike.
+fn drop_worse_fits(evidence: &impl Evidence, tied: &mut Vec<Trial>) {
+    /// Fewer spare measurements than this say too little of the noise.
+    const LEAST_FREEDOM: usize = 12;
+    /// In variances of that noise. A wrong leader seldom gains half as much on the right cause.
+    const MOST_EXCESS: f64 = 40.0;
+    let Some(leader) = tied.first().filter(|_| evidence.can_grow() && evidence.noise() > 0.0) else { return };
+    let freedom = evidence.measurements().saturating_sub(unknown_count(&leader.faults));
+    if freedom >= LEAST_FREEDOM {
+        // Fits to exact landmarks stop short of zero, each at its own place.
+        let most = leader.misfit + MOST_EXCESS * (leader.misfit / freedom as f64).max(0.01);
+        tied.retain(|trial| trial.misfit <= most);
+    }
 }
 
 /// Rounding to `f32` as the cause, if it could make all the error that is left.

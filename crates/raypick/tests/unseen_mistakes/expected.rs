@@ -8,10 +8,11 @@ use crate::world::*;
 #[derive(Debug)]
 pub enum Fact {
     Says(&'static str),
+    Omits(&'static str),
     /// These words are followed by these numbers, to within a tolerance.
     Gives(&'static str, Vec<f64>, f64),
 }
-use Fact::{Gives, Says};
+use Fact::{Gives, Omits, Says};
 
 pub struct Case {
     pub slip: Slip,
@@ -45,7 +46,11 @@ pub fn before_the_ray() -> Vec<Case> {
     let (x, y) = ("x scaled by", "y scaled by");
     let swapped = dvec2(middle.y, middle.x) - middle;
     vec![
-        case(TitleBar, &["ConstantOffset", "OffCentreProjection"], [pixels("by a constant", dvec2(0.0, 45.0), 0.1)]),
+        case(
+            TitleBar,
+            &["ConstantOffset", "OffCentreProjection"],
+            [pixels("by a constant", dvec2(0.0, 45.0), 0.1), Says("(0 px across and 45 px down)")],
+        ),
         case(ScaleRounded, &["RenderScale"], [scaled(x, 2.0 / SCALE, 0.0), scaled(y, 2.0 / SCALE, 0.0)]),
         case(
             LogicalPixels,
@@ -73,12 +78,12 @@ pub fn before_the_ray() -> Vec<Case> {
                 "WrongCamera",
                 "OtherWorldSpace",
             ],
-            [pixels("by a constant", CORNER, 6.0)],
+            [pixels("by a constant", CORNER, 6.0), Says("px right and"), Says("px down)")],
         ),
         case(
             CornerFromBottom,
             &["ConstantOffset", "OffCentreProjection"],
-            [pixels("by a constant", dvec2(0.0, CORNER.y - (WINDOW.y - CORNER.y - SIZE.y)), 1.0)],
+            [pixels("by a constant", dvec2(0.0, CORNER.y - (WINDOW.y - CORNER.y - SIZE.y)), 1.0), Says("px up)")],
         ),
         case(ZeroToOne, &["DeviceRange"], [scaled(x, 0.5, CORNER.x + SIZE.x), scaled(y, 0.5, CORNER.y)]),
         case(
@@ -127,8 +132,7 @@ pub fn from_the_ray_on() -> Vec<Case> {
     let origins = || Says("The origins are right");
     let behind = || Says("behind the nearest hit: that one is skipped, or loses the comparison");
     vec![
-        // The manual lists this mistake and a forgotten parent, but the doctor only describes them here.
-        case(DirectionAsPoint, &[], [origins(), Says("they point behind the camera")]),
+        case(DirectionAsPoint, &["DirectionAsPoint"], [origins(), Says("they point behind the camera")]),
         case(FarPointAsDirection, &["DirectionAsPoint"], [origins(), Says("take the ray's origin off the point")]),
         case(Backward, &["ReversedRay"], [origins(), Says("180° off: they are negated")]),
         case(
@@ -136,8 +140,17 @@ pub fn from_the_ray_on() -> Vec<Case> {
             &["WrongOrigin", "StalePose", "WrongCamera", "OtherWorldSpace", "PoseNotInverted+Transposed"],
             [units("All the rays start at", DVec3::ZERO), Says("The directions are right"), units("a move by", -EYE)],
         ),
-        // Objects 4, 5 and 7 are those that have parents.
-        case(ParentIgnored, &[], [after(), Says("it finds nothing, where raypick finds objects 4, 5 and 7")]),
+        // Objects 4, 5 and 7 are those that have parents. The parents are scaled, so no move puts them right.
+        case(
+            ParentIgnored,
+            &[],
+            [
+                after(),
+                Says("it finds nothing, where raypick finds objects 4, 5 and 7"),
+                Says("as when a scaled parent is forgotten"),
+                Omits("fit the scene's after"),
+            ],
+        ),
         case(
             ParentIgnoredInScene,
             &[],
@@ -161,10 +174,10 @@ pub fn from_the_ray_on() -> Vec<Case> {
             [units("object 8 fit the scene's after a move by", DVec3::X * -0.8)],
         ),
         case(LocalDistance, &[], [Says("the distance of those points is in the object's own units")]),
-        case(BoundsOnly, &[], [Says("box")]),
+        case(BoundsOnly, &[], [Says("on the objects' boxes along the world's axes")]),
         case(BehindTheEye, &[], [Says("on object 10, but behind the camera: a negative t is let through")]),
         case(ShortRay, &[], [Gives("wrong where the distance is", vec![12.0 + NEAR; 2], 0.2)]),
-        case(Parallelograms, &[], [Says("triangle")]),
+        case(Parallelograms, &[], [Says("in the planes of the objects' triangles")]),
         case(EveryOtherTriangle, &[], [Says("wrong on triangles of odd number, and right on the others")]),
         case(CullsFronts, &["ReversedWinding", "FarRoot"], [Says("on back faces, behind the nearest hit")]),
         case(FirstInList, &["FirstHitTaken", "WrongRanking"], [after(), behind()]),

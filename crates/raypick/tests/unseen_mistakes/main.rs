@@ -1,4 +1,4 @@
-//! A blind trial of the doctor. The picker and its 42 mistakes were written from the manual alone, before the doctor saw
+//! A trial of the doctor. The picker and its 42 mistakes were written from the manual alone, before the doctor saw
 //! any of them. Of each, the doctor should name no wrong cause, and should give the fact that points to the fault.
 
 mod evidence;
@@ -10,7 +10,6 @@ mod world;
 use evidence::{Answer, diagnose};
 use expected::{Case, Fact};
 use mistakes::Evidence;
-use mistakes::Slip::{self, *};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Failure {
@@ -20,24 +19,10 @@ enum Failure {
     Vague,
 }
 
-/// What the doctor gets wrong today, and its words. Take a row out when the doctor is put right.
-const KNOWN_FAILURES: &[(Slip, Failure, &str)] = &[
-    // It describes the negative distance, and then gives two mistakes that were not made as the only cause.
-    (BehindTheEye, Failure::Accuses, "One known cause fits:\n- the depth convention is wrong."),
-    // The right cause is listed, but so is this one, although the picker finds five of the six objects at other pixels.
-    (FirstInList, Failure::Accuses, "- some objects are never tested."),
-    (Farthest, Failure::Accuses, "- some objects are never tested."),
-    // The right cause is first, but the last of the look-alikes come with no check.
-    (NoCorner, Failure::Accuses, "\nOr the ray is cast from another viewpoint"),
-    (CornerFromBottom, Failure::Accuses, "\nOr the camera and the objects are in world spaces with different origins"),
-    // Nothing says that the points are on the objects' boxes, or in the planes of their triangles.
-    (BoundsOnly, Failure::Vague, "units off the surface, and fit no moved copy of it."),
-    (Parallelograms, Failure::Vague, "units off the surface, and fit no moved copy of it."),
-];
-
 fn holds(fact: &Fact, words: &str) -> bool {
     match fact {
         Fact::Says(phrase) => words.contains(phrase),
+        Fact::Omits(phrase) => !words.contains(phrase),
         Fact::Gives(phrase, wanted, tolerance) => words.split_once(phrase).is_some_and(|(_, rest)| {
             let mut numbers = rest
                 .split(|c: char| !(c.is_ascii_digit() || c == '.' || c == '-'))
@@ -64,15 +49,11 @@ fn judge(cases: Vec<Case>) {
     let mut surprises = Vec::new();
     for case in cases {
         let answer = diagnose(case.slip.evidence(), Some(case.slip));
-        let known: Vec<_> = KNOWN_FAILURES.iter().filter(|row| row.0 == case.slip).collect();
         let found = failures(&case, &answer);
-        let as_known = found.iter().eq(known.iter().map(|row| &row.1));
-        let same_words = known.iter().all(|row| answer.words.contains(row.2));
         let named = case.causes.first().is_none_or(|right| answer.causes.iter().any(|cause| cause == right));
-        if answer.healthy || !as_known || !same_words || !named {
+        if answer.healthy || !found.is_empty() || !named {
             let Case { slip, causes, facts } = case;
-            surprises
-                .push(format!("{slip:?}: {found:?}, known {known:?}\nwanted {causes:?} {facts:?}\n{}", answer.words));
+            surprises.push(format!("{slip:?}: {found:?}\nwanted {causes:?} {facts:?}\n{}", answer.words));
         }
     }
     assert!(surprises.is_empty(), "{}", surprises.join("\n\n"));

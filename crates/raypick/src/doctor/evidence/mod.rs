@@ -48,8 +48,8 @@ impl Pointer {
 pub(super) struct Setting {
     /// How many have a transform; `None` if the evidence has no objects.
     pub placed_objects: Option<usize>,
-    /// Whether there is one in view that the picker never found.
-    pub some_never_found: bool,
+    /// Whether the picker is wrong only where raypick finds an object that the picker never does.
+    pub may_skip_objects: bool,
 }
 
 pub(super) trait Evidence {
@@ -103,6 +103,11 @@ pub(super) trait Evidence {
     /// Whether the faults also predict those parts of the evidence that are not smooth, such as which object was hit.
     fn confirms(&self, _faults: &[Fault]) -> bool {
         true
+    }
+
+    /// Whether one measured slip that is not among the known mistakes does the work of several of these faults.
+    fn has_simpler_account(&self, _faults: &[Fault]) -> bool {
+        false
     }
 
     /// How it differs from a right picker's, given the error in pixels with no faults.

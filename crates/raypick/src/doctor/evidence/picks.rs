@@ -120,11 +120,11 @@ impl<'a> Picks<'a> {
         let allowed = picks.replays(&[], 0.0, verdicts).next().unwrap_or_default();
         let comparison = Comparison::new(rig, camera, scene, &picks.samples, &allowed, grain);
         let (measured, scene_causes) = comparison.measure(&mut ask);
-        let some_never_found = !comparison.never_found().is_empty();
+        let may_skip_objects = comparison.may_skip_objects();
         Ok(Self {
             measured,
             scene_causes,
-            setting: Setting { placed_objects: placed_objects(scene), some_never_found },
+            setting: Setting { placed_objects: placed_objects(scene), may_skip_objects },
             ..picks
         })
     }
@@ -199,6 +199,15 @@ impl Evidence for Picks<'_> {
 
     fn confirms(&self, faults: &[Fault]) -> bool {
         self.replays(faults, 0.0, |replay| replay.allows_all(&self.samples)).any(|all| all)
+    }
+
+    /// A ray that is turned round, with a wrong choice among its hits, imitates a test that lets a negative t through.
+    fn has_simpler_account(&self, faults: &[Fault]) -> bool {
+        let rest: Vec<_> = faults.iter().copied().filter(|fault| !fault.effect.only_reorders_hits()).collect();
+        let distances = self.samples.iter().filter_map(|sample| Some(sample.1?.point.distance(self.camera.position())));
+        let reach = 2.0 * distances.filter(|distance| distance.is_finite()).fold(self.rig.length, f64::max);
+        rest.len() + 2 <= faults.len()
+            && self.replays(&rest, 0.0, |replay| replay.allows_all_from(-reach, &self.samples)).any(|all| all)
     }
 
     fn symptom(&self, _: f64) -> String {

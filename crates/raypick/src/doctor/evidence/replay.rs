@@ -35,7 +35,14 @@ impl Replay<'_> {
         CLIPPINGS.chunks(1).any(|clipping| samples.iter().all(|sample| self.allows_with(sample, clipping)))
     }
 
-    fn allows_with(&self, &([x, y], theirs): &Sample, clippings: &[Clipping]) -> bool {
+    /// Whether it could have given all these answers by testing each ray from `start` on, even behind the camera.
+    pub fn allows_all_from(&self, start: f64, samples: &[Sample]) -> bool {
+        let ends: [fn(&Line) -> f64; 2] = [|_| f64::INFINITY, |line| line.far];
+        ends.iter()
+            .any(|end| samples.iter().all(|sample| self.allows_with(sample, &[|line: &Line| [start, end(line)]])))
+    }
+
+    fn allows_with(&self, &([x, y], theirs): &Sample, clippings: &[impl Fn(&Line) -> [f64; 2]]) -> bool {
         let beside = [[0.0, 0.0], [0.75, 0.75], [-0.75, 0.75], [0.75, -0.75], [-0.75, -0.75]];
         beside.iter().any(|[right, down]| {
             let Some(line) = self.unprojector.line([x + right, y + down]) else { return theirs.is_none() };

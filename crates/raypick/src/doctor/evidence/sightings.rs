@@ -81,7 +81,7 @@ impl<'a> Sightings<'a> {
             Spot { id: sighting.id, pixel: *pixel, point, radius, is_right: alone.is_hit(&unprojector, *pixel) }
         };
         let spots = Spots::new(doctor, rig, "object", sightings.iter().zip(&seen).map(spot).collect());
-        let setting = Setting { placed_objects: placed_objects(scene), some_never_found: false };
+        let setting = Setting { placed_objects: placed_objects(scene), may_skip_objects: false };
         Ok(Self { doctor, rig, seen, spots, setting })
     }
 

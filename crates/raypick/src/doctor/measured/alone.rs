@@ -1,5 +1,6 @@
 //! The objects of one id, by themselves.
 
+use crate::geometry::Geometry;
 use crate::math::{Aabb, Matrix4, Vec3};
 use crate::scene::{Object, Scene};
 
@@ -26,6 +27,18 @@ impl Alone {
     /// From the nearest point of their surface to a point; `None` if there is no surface or the point is not finite.
     pub fn offset_of(&self, point: Vec3) -> Option<Vec3> {
         Some(point - self.scene.closest_point(point)?.point)
+    }
+
+    /// The corners of their meshes' triangles, in the world.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let meshes = self.scene.instances().filter_map(|placed| match &placed.object.geometry {
+            Geometry::Mesh(mesh) => Some((mesh, placed.placement.world_from_local.to_matrix())),
+            _ => None,
+        });
+        meshes.flat_map(|(mesh, model)| {
+            (0..mesh.triangle_count())
+                .filter_map(move |triangle| Some(mesh.triangle(triangle)?.map(|corner| model.transform_point(corner))))
+        })
     }
 
     pub fn touches(&self, point: Vec3, tolerance: f64) -> bool {

@@ -133,6 +133,13 @@ impl<'a> Comparison<'a> {
         lost.filter(|id| !found.contains(id)).collect()
     }
 
+    /// Whether leaving out the objects that it never finds could account for every pixel that differs.
+    pub fn may_skip_objects(&self) -> bool {
+        let lost = self.never_found();
+        let is_covered = |row: &Row| row.fields.is_empty() || row.ours.is_some_and(|ours| lost.contains(&ours.id));
+        !lost.is_empty() && self.rows.iter().all(is_covered)
+    }
+
     /// What was measured, and the causes that fit if objects are out of place. `ask` calls the user's picker.
     pub fn measure(&self, ask: &mut dyn FnMut([f64; 2]) -> Option<Sample>) -> (Measured, Vec<Cause>) {
         let hits: Vec<_> = self.rows.iter().filter(|row| row.theirs.is_some()).collect();

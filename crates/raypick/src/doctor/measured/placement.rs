@@ -46,13 +46,24 @@ pub(super) fn describe(
         measured.moved = resized;
         return Vec::new();
     }
-    let Some(motion) = shared_motion(&strays) else {
+    let fills = |stray: &Stray, motion| stray.fills_outline(comparison, &samples, motion);
+    let Some(motion) = shared_motion(&strays).filter(|&motion| strays.iter().any(|it| fills(it, motion))) else {
+        let mut fitted = Vec::new();
         for stray in strays.iter().take(4) {
             let motion = shared_motion(std::slice::from_ref(stray));
-            measured.moved.extend(motion.map(|transform| MovedObject { id: stray.id, transform }));
-            measured.findings.push(stray.words(motion));
+            let moved = motion.map(|transform| MovedObject { id: stray.id, transform });
+            fitted.extend(moved);
+            if motion.is_some_and(|motion| !fills(stray, motion)) {
+                measured.findings.push(format!(
+                    "Its points on object {} cover only part of a moved copy, so its size may differ too, as when a scaled parent is forgotten.",
+                    stray.id
+                ));
+            } else {
+                measured.moved.extend(moved);
+                measured.findings.push(stray.words(motion));
+            }
         }
-        measured.findings.extend(in_own_spaces(comparison, &measured.moved));
+        measured.findings.extend(in_own_spaces(comparison, &fitted));
         return Vec::new();
     };
     measured.moved = ids.iter().map(|&id| MovedObject { id, transform: motion }).collect();

@@ -7,6 +7,7 @@ use super::{Alone, MovedObject, extent, range, spread, transform};
 use crate::camera::Pixel;
 use crate::doctor::evidence::grid;
 use crate::doctor::fit::{mean, minimize, rms, rotation};
+use crate::doctor::naive::rearranged;
 use crate::math::{Aabb, Matrix4, Vec3};
 
 /// An object whose hits are off its surface.
@@ -73,6 +74,24 @@ impl<'a> Stray<'a> {
 
     pub fn is_at(&self, motion: Matrix4) -> bool {
         motion.inverse().is_some_and(|undo| self.residuals(undo, usize::MAX).all(|offset| offset.length() <= 3.0))
+    }
+
+    /// Whether the picker finds it wherever the moved copy would show. The points on a small box also fit the corner of
+    /// a large one, and only the outline tells the two apart.
+    pub fn fills_outline(&self, comparison: &Comparison, samples: &[Sample], motion: Matrix4) -> bool {
+        let copy = rearranged(&self.alone.scene, |_, model| motion * model);
+        let is_found = |&(pixel, theirs): &Sample| {
+            let ray = comparison.camera.ray(Pixel::Physical(pixel)).ok()?;
+            let distance = copy.cast(&ray)?.distance;
+            match theirs {
+                Some(hit) if hit.id == self.id => Some(true),
+                // Another object hides it here.
+                Some(hit) if (hit.point - ray.origin).dot(ray.direction) <= distance => None,
+                _ => Some(false),
+            }
+        };
+        let found: Vec<bool> = samples.iter().filter_map(is_found).collect();
+        4 * found.iter().filter(|&&is_found| !is_found).count() <= found.len()
     }
 
     pub fn motion_to(&self, place: Misplacing) -> Matrix4 {

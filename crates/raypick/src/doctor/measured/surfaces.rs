@@ -101,6 +101,14 @@ fn proxies(comparison: &Comparison, all: &[Other]) -> Option<String> {
             is_on_box(local_boxes[&it.hit.id], inverse.transform_point(it.hit.point), it.tolerance)
         })
     };
+    // A box in the world is made around the object's own box, or more tightly around its vertices.
+    let tight_box = |&id: &u64| (id, Aabb::around(comparison.objects[&id].triangles().flatten()));
+    let tight_boxes = std::collections::BTreeMap::from_iter(ids.iter().map(tight_box));
+    let is_on_world_box = |it: &Other| {
+        [it.alone.bounds, tight_boxes[&it.hit.id]]
+            .into_iter()
+            .any(|bounds| !bounds.is_empty() && is_on_box(bounds, it.hit.point, it.tolerance))
+    };
     let radius = |it: &Other| it.hit.point.distance(it.alone.bounds.center());
     let is_on_sphere = |it: &Other| {
         let same: Vec<_> = all.iter().filter(|other| other.hit.id == it.hit.id).map(radius).collect();
@@ -110,7 +118,7 @@ fn proxies(comparison: &Comparison, all: &[Other]) -> Option<String> {
     let shape = first_true(
         all,
         &[
-            ("the objects' boxes along the world's axes", &|it| is_on_box(it.alone.bounds, it.hit.point, it.tolerance)),
+            ("the objects' boxes along the world's axes", &is_on_world_box),
             ("the objects' own boxes", &is_on_own_box),
             ("spheres around the objects", &is_on_sphere),
         ],
@@ -126,6 +134,24 @@ fn proxies(comparison: &Comparison, all: &[Other]) -> Option<String> {
     let beyond = range(all.iter().filter_map(|it| Some(it.alone.offset_of(it.hit.point)?.length())));
     // An object that has slid along one of its faces gives such hits too, but is then missed on its other side.
     let is_never_missed = comparison.rows_with(&[Field::Missed]).is_empty();
+    if is_never_missed && are_in_planes_of_triangles(all) {
+        return Some(format!(
+            "{} of its hits are in the planes of the objects' triangles, but {beyond} units outside them, so look at the inside test.",
+            all.len()
+        ));
+    }
     (is_never_missed && mostly(all, is_in_a_plane))
         .then(|| format!("{} of its hits are in the plane of a face, but {beyond} units past its edge.", all.len()))
+}
+
+/// Whether each hit is in the plane of one of its object's triangles, which need not be the nearest.
+fn are_in_planes_of_triangles(all: &[Other]) -> bool {
+    let is_in_one = |it: &Other, point: Vec3| {
+        it.alone.triangles().any(|[a, b, c]| {
+            (b - a).cross(c - a).normalized().is_some_and(|normal| (point - a).dot(normal).abs() <= it.tolerance)
+        })
+    };
+    // A fine mesh has a plane through almost any point, such as one a little further along the ray.
+    let by_luck = |it: &&Other| is_in_one(it, it.hit.point + it.ray.direction * (20.0 * it.tolerance));
+    mostly(all, |it| is_in_one(it, it.hit.point)) && 2 * all.iter().filter(by_luck).count() < all.len()
 }
