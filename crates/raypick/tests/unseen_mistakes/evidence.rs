@@ -1,12 +1,13 @@
 //! Shows the doctor what the engine's author would show it.
 
-use glam::{DMat4, DVec2, DVec3, dvec2, dvec3};
+use glam::{DMat4, DVec2, DVec3, DVec4, dvec2, dvec3};
 use raypick::doctor::{Doctor, Landmark, Outcome, Sighting, TheirHit, check_mesh};
 use raypick::{ClipSpace, Matrix4, Mesh, Object, Pixel, Presence, Scene, Viewport};
 
 use crate::mistakes::Evidence;
 use crate::mistakes::Slip::{self, *};
 use crate::picker::Picker;
+use crate::second_set::Blunder::*;
 use crate::world::*;
 
 /// A seeded number in -1..1.
@@ -49,15 +50,27 @@ fn doctor(slip: Option<Slip>) -> Doctor {
         Some(IntegerAspect) => perspective(FOV, aspect.floor(), NEAR),
         Some(NearZero) => perspective(FOV, aspect, 0.0),
         Some(HorizontalFov) => perspective(horizontal, aspect, NEAR),
+        Some(Second(LastEntryOne)) => DMat4 { w_axis: projection().w_axis + DVec4::W, ..projection() },
+        Some(Second(WholeAngle)) => perspective(FOV * 2.0, aspect, NEAR),
         _ => projection(),
     };
-    let view = if slip == Some(LeftHandedView) { view_along(TARGET - EYE) } else { view() };
+    let view = match slip {
+        Some(LeftHandedView) => view_along(TARGET - EYE),
+        Some(Second(LookAtNotNormalised)) => {
+            let length = DVec3::Y.cross((EYE - TARGET).normalize()).length();
+            DMat4::from_scale(dvec3(length, length, 1.0)) * view()
+        }
+        Some(Second(EyeNotRotated)) => DMat4 { w_axis: (-EYE).extend(1.0), ..view() },
+        _ => view(),
+    };
     let corner = match slip {
         Some(NoCorner) => DVec2::ZERO,
         Some(CornerFromBottom) => dvec2(CORNER.x, WINDOW.y - CORNER.y - SIZE.y),
+        Some(Second(LogicalCorner)) => CORNER / SCALE,
         _ => CORNER,
     };
-    let viewport = Viewport::new(SIZE.x as u32, SIZE.y as u32).with_scale(SCALE).at(pixel(corner));
+    let size = if slip == Some(Second(SizeSwapped)) { dvec2(SIZE.y, SIZE.x) } else { SIZE };
+    let viewport = Viewport::new(size.x as u32, size.y as u32).with_scale(SCALE).at(pixel(corner));
     Doctor::new(matrix(view), matrix(projection), ClipSpace::OPENGL, viewport)
 }
 
@@ -78,7 +91,11 @@ fn sightings() -> Vec<Sighting> {
 fn landmarks(slip: Option<Slip>) -> Vec<Landmark> {
     let mut seed = 2;
     let mut next = || noise(&mut seed);
-    let scale = if slip == Some(LogicalPixels) { SCALE } else { 1.0 };
+    let scale = match slip {
+        Some(LogicalPixels) => DVec2::splat(SCALE),
+        Some(Second(ScaleOnXOnly)) => dvec2(1.0, SCALE),
+        _ => DVec2::ONE,
+    };
     (0..12)
         .map(|_| {
             let point = TARGET + dvec3(next() * 4.5, next() * 2.0, next() * 3.0);
@@ -92,6 +109,9 @@ fn imported(slip: Option<Slip>) -> Triangles {
     match slip {
         Some(StripNotAlternated) => (0..10).map(|i| [i, i + 1, i + 2].map(ribbon)).collect(),
         Some(MirroredOnImport) => gem().iter().map(|t| t.map(|corner: DVec3| corner * dvec3(1.0, 1.0, -1.0))).collect(),
+        Some(Second(QuadSplitAsStrip)) => {
+            cube().chunks(2).flat_map(|quad| [quad[0], [quad[0][1], quad[0][2], quad[1][2]]]).collect()
+        }
         _ => gem(),
     }
 }
@@ -117,6 +137,14 @@ pub fn diagnose(evidence: Evidence, slip: Option<Slip>) -> Answer {
         Evidence::Picks => doctor.check_picks(&scene(slip), |pointer| {
             let hit = picker.pick(pointer.physical.into())?;
             Some(TheirHit::new(hit.id, hit.point.to_array()).with_normal(hit.normal.to_array()))
+        }),
+        Evidence::PicksWithDistance => doctor.check_picks(&scene(slip), |pointer| {
+            let hit = picker.pick(pointer.physical.into())?;
+            Some(
+                TheirHit::new(hit.id, hit.point.to_array())
+                    .with_normal(hit.normal.to_array())
+                    .with_distance(hit.distance),
+            )
         }),
         Evidence::Mesh => {
             let report = check_mesh(&mesh(&imported(slip)));

@@ -22,22 +22,22 @@ pub struct Case {
 }
 
 /// The camera and the scene can be moved so as to give the same picture.
-const POSES: &[&str] = &["StalePose", "StaleScene", "ForgottenParent", "WrongCamera", "OtherWorldSpace"];
+pub const POSES: &[&str] = &["StalePose", "StaleScene", "ForgottenParent", "WrongCamera", "OtherWorldSpace"];
 
-fn case<const N: usize>(slip: Slip, causes: &'static [&'static str], facts: [Fact; N]) -> Case {
+pub fn case<const N: usize>(slip: Slip, causes: &'static [&'static str], facts: [Fact; N]) -> Case {
     Case { slip, causes, facts: facts.into() }
 }
 
-fn pixels(words: &'static str, at: DVec2, tolerance: f64) -> Fact {
+pub fn pixels(words: &'static str, at: DVec2, tolerance: f64) -> Fact {
     Gives(words, at.to_array().into(), tolerance)
 }
 
-fn units(words: &'static str, at: DVec3) -> Fact {
+pub fn units(words: &'static str, at: DVec3) -> Fact {
     Gives(words, at.to_array().into(), 0.002)
 }
 
 /// A factor, and the coordinate that it leaves in place.
-fn scaled(words: &'static str, factor: f64, about: f64) -> Fact {
+pub fn scaled(words: &'static str, factor: f64, about: f64) -> Fact {
     Gives(words, vec![factor, about], 0.002)
 }
 

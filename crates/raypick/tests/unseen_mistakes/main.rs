@@ -1,10 +1,13 @@
 //! A trial of the doctor. The picker and its 42 mistakes were written from the manual alone, before the doctor saw
 //! any of them. Of each, the doctor should name no wrong cause, and should give the fact that points to the fault.
+//! A second set of 22 was written in the same way, after the doctor had been tuned to the first.
 
 mod evidence;
 mod expected;
 mod mistakes;
 mod picker;
+mod second_expected;
+mod second_set;
 mod world;
 
 use evidence::{Answer, diagnose};
@@ -17,6 +20,8 @@ enum Failure {
     Accuses,
     /// The words lack the fact that points to the fault.
     Vague,
+    /// It says that nothing is wrong.
+    Healthy,
 }
 
 fn holds(fact: &Fact, words: &str) -> bool {
@@ -42,6 +47,9 @@ fn failures(case: &Case, answer: &Answer) -> Vec<Failure> {
     if !case.facts.iter().all(|fact| holds(fact, &answer.words)) {
         failures.push(Failure::Vague);
     }
+    if answer.healthy {
+        failures.push(Failure::Healthy);
+    }
     failures
 }
 
@@ -51,7 +59,7 @@ fn judge(cases: Vec<Case>) {
         let answer = diagnose(case.slip.evidence(), Some(case.slip));
         let found = failures(&case, &answer);
         let named = case.causes.first().is_none_or(|right| answer.causes.iter().any(|cause| cause == right));
-        if answer.healthy || !found.is_empty() || !named {
+        if !found.is_empty() || !named {
             let Case { slip, causes, facts } = case;
             surprises.push(format!("{slip:?}: {found:?}\nwanted {causes:?} {facts:?}\n{}", answer.words));
         }
@@ -62,7 +70,7 @@ fn judge(cases: Vec<Case>) {
 #[test]
 fn the_right_engine_is_healthy_by_every_kind_of_evidence() {
     use Evidence::*;
-    for evidence in [Matrices, Sightings, Landmarks, Rays, Picks, Mesh] {
+    for evidence in [Matrices, Sightings, Landmarks, Rays, Picks, PicksWithDistance, Mesh] {
         let answer = diagnose(evidence, None);
         assert!(answer.healthy, "{evidence:?}: {}", answer.words);
     }
@@ -76,4 +84,21 @@ fn mistakes_from_the_pointer_to_the_matrices() {
 #[test]
 fn mistakes_from_the_ray_to_the_hit_and_in_meshes() {
     judge(expected::from_the_ray_on());
+}
+
+#[test]
+fn mistakes_of_the_second_set() {
+    judge(second_expected::passes());
+}
+
+#[test]
+fn known_failures_of_the_second_set_fail_as_recorded() {
+    for known in second_expected::known_failures() {
+        let slip = known.wanted.slip;
+        let answer = diagnose(slip.evidence(), Some(slip));
+        assert_eq!(failures(&known.wanted, &answer), known.failures, "{slip:?}: {}", answer.words);
+        for fact in &known.today {
+            assert!(holds(fact, &answer.words), "{slip:?}: wanted {fact:?}\n{}", answer.words);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! The mistakes, by stage. Those marked "Listed" were in the doctor's manual when they were chosen.
 
+use crate::second_set::Blunder;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slip {
     // Input.
@@ -105,6 +107,9 @@ pub enum Slip {
     StripNotAlternated,
     /// Listed, as an inside-out mesh. An importer negates z and keeps the indices.
     MirroredOnImport,
+
+    /// A mistake of the second set.
+    Second(Blunder),
 }
 
 /// What the doctor is shown.
@@ -115,6 +120,7 @@ pub enum Evidence {
     Landmarks,
     Rays,
     Picks,
+    PicksWithDistance,
     Mesh,
 }
 
@@ -128,6 +134,7 @@ impl Slip {
             AxesSwapped | ClampedToOldWindow | WindowSize | ZeroToOne | NotDoubled | BothByWidth | ViewNotInverted
             | DirectionAsPoint | FarPointAsDirection | Backward | OriginAtZero => Evidence::Rays,
             StripNotAlternated | MirroredOnImport => Evidence::Mesh,
+            Second(blunder) => blunder.evidence(),
             _ => Evidence::Picks,
         }
     }

@@ -1,25 +1,29 @@
 //! An engine's own picker, which is right unless it is told to make a mistake.
 
+use std::cell::Cell;
+
 use glam::{DMat4, DVec2, DVec3, dvec2};
 
 use crate::mistakes::Slip::{self, *};
+use crate::second_set::Blunder::*;
 use crate::world::*;
 
 pub struct Hit {
     pub id: u64,
     pub point: DVec3,
     pub normal: DVec3,
-    distance: f64,
+    pub distance: f64,
 }
 
 pub struct Picker {
     slip: Option<Slip>,
     nodes: Vec<Node>,
+    last_pointer: Cell<Option<DVec2>>,
 }
 
 impl Picker {
     pub fn new(slip: Option<Slip>) -> Self {
-        Self { slip, nodes: nodes() }
+        Self { slip, nodes: nodes(), last_pointer: Cell::new(None) }
     }
 
     fn has(&self, slip: Slip) -> bool {
@@ -32,6 +36,7 @@ impl Picker {
             Some(ScaleRounded) => physical / SCALE * SCALE.round(),
             Some(AxesSwapped) => dvec2(physical.y, physical.x),
             Some(ClampedToOldWindow) => physical.min(dvec2(1024.0, 600.0)),
+            Some(Second(PointerLate)) => self.last_pointer.replace(Some(physical)).unwrap_or(physical),
             _ => physical,
         };
         let size = match self.slip {
@@ -44,6 +49,10 @@ impl Picker {
         match self.slip {
             Some(ZeroToOne) => unit,
             Some(NotDoubled) => unit - 0.5,
+            Some(Second(IntegerDevice)) => {
+                ((pointer - CORNER) * 2.0 / size).trunc() * dvec2(1.0, -1.0) + dvec2(-1.0, 1.0)
+            }
+            Some(Second(FlipWithoutOne)) => (unit - DVec2::Y) * 2.0 - 1.0,
             _ => unit * 2.0 - 1.0,
         }
     }
@@ -58,6 +67,7 @@ impl Picker {
             Some(DirectionAsPoint) => pose.transform_point3(in_view(-1.0) / NEAR),
             Some(FarPointAsDirection) => far,
             Some(Backward) => near - far,
+            Some(Second(AlwaysForward)) => TARGET - EYE,
             _ => far - near,
         };
         (if self.has(OriginAtZero) { DVec3::ZERO } else { near }, direction.normalize())
@@ -73,7 +83,34 @@ impl Picker {
                 DMat4::from_rotation_translation(rotation, translation)
             }
             Some(StaleCollider) if node.id == 8 => DMat4::from_translation(DVec3::X * -0.8) * world,
+            Some(Second(blunder @ (ConjugateRotation | ScaleAfterRotation))) => {
+                let (scale, rotation, translation) = node.local.to_scale_rotation_translation();
+                let local = if blunder == ConjugateRotation {
+                    DMat4::from_scale_rotation_translation(scale, rotation.conjugate(), translation)
+                } else {
+                    DMat4::from_translation(translation) * DMat4::from_scale(scale) * DMat4::from_quat(rotation)
+                };
+                node.parent.map_or(local, |parent| self.model(parent) * local)
+            }
             _ => world,
+        }
+    }
+
+    /// Whether the ray gets past the broad phase, which the right picker does without.
+    fn may_hit(&self, index: usize, origin: DVec3, direction: DVec3) -> bool {
+        let model = self.model(index);
+        // Every mesh is symmetric about its origin.
+        let half = self.nodes[index].triangles.iter().flatten().fold(DVec3::ZERO, |half, corner| half.max(*corner));
+        match self.slip {
+            Some(Second(SphereTooSmall)) => {
+                let (scale, _, centre) = model.to_scale_rotation_translation();
+                (centre - origin).cross(direction).length() <= (half * scale).max_element()
+            }
+            Some(Second(BoxFromTwoCorners)) => {
+                let [a, b] = [-half, half].map(|corner| (model.transform_point3(corner) - origin) / direction);
+                a.min(b).max_element() <= a.max(b).min_element()
+            }
+            _ => true,
         }
     }
 
@@ -101,11 +138,20 @@ impl Picker {
         let inverse = model.inverse();
         let (from, along) = (inverse.transform_point3(origin), inverse.transform_vector3(direction));
         let along = if self.has(LocalDistance) { along.normalize() } else { along };
-        let (distance, normal) = triangles
+        let ((distance, normal), [a, b, c]) = triangles
             .into_iter()
             .step_by(if self.has(EveryOtherTriangle) { 2 } else { 1 })
-            .filter_map(|triangle| self.triangle(from, along, triangle))
-            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+            .filter_map(|triangle| Some((self.triangle(from, along, triangle)?, triangle)))
+            .min_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
+        let local = from + along * distance;
+        let point = match self.slip {
+            Some(LocalPoint) => local,
+            Some(Second(WeightsRotated)) => {
+                let weight = |p: DVec3, q: DVec3| (p - local).cross(q - local).length() / (b - a).cross(c - a).length();
+                model.transform_point3(a * weight(c, a) + b * weight(a, b) + c * weight(b, c))
+            }
+            _ => origin + direction * distance,
+        };
         let normal = match self.slip {
             Some(LocalNormal) => normal,
             Some(NormalByModel) => model.transform_vector3(normal),
@@ -113,7 +159,7 @@ impl Picker {
         };
         Some(Hit {
             id: if self.has(IndexForId) { index as u64 } else { node.id },
-            point: if self.has(LocalPoint) { from + along * distance } else { origin + direction * distance },
+            point,
             normal: normal.normalize(),
             distance,
         })
@@ -122,14 +168,43 @@ impl Picker {
     pub fn pick(&self, physical: DVec2) -> Option<Hit> {
         let (origin, direction) = self.ray(physical);
         let reach = if self.has(ShortRay) { 12.0 } else { FAR };
+        let mut ray = (origin, direction);
         let mut hits = (0..self.nodes.len())
             .filter(|&index| !self.nodes[index].hidden || self.has(PicksHidden))
-            .filter_map(|index| self.object(index, origin, direction))
+            .filter(|&index| self.may_hit(index, origin, direction))
+            .filter_map(|index| {
+                let hit = self.object(index, ray.0, ray.1);
+                if self.has(Second(RayOverwritten)) {
+                    let inverse = self.model(index).inverse();
+                    ray = (inverse.transform_point3(ray.0), inverse.transform_vector3(ray.1));
+                }
+                hit.map(|hit| {
+                    if self.has(Second(RayOverwritten)) {
+                        Hit { point: origin + direction * hit.distance, ..hit }
+                    } else {
+                        hit
+                    }
+                })
+            })
             .filter(|hit| hit.distance <= reach);
-        match self.slip {
+        let centre = |hit: &Hit| self.model(hit.id as usize - 1).w_axis.truncate().distance(origin);
+        let hit = match self.slip {
             Some(FirstInList) => hits.next(),
             Some(Farthest) => hits.max_by(|a, b| a.distance.total_cmp(&b.distance)),
+            Some(Second(NearestCentre)) => hits.min_by(|a, b| centre(a).total_cmp(&centre(b))),
+            Some(Second(SharedRecord)) => {
+                let mut hits: Vec<Hit> = hits.collect();
+                hits.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+                hits.into_iter().reduce(|best, hit| Hit { normal: hit.normal, ..best })
+            }
             _ => hits.min_by(|a, b| a.distance.total_cmp(&b.distance)),
-        }
+        }?;
+        let forward = (TARGET - EYE).normalize();
+        let distance = match self.slip {
+            Some(Second(DepthForDistance)) => (hit.point - EYE).dot(forward),
+            Some(Second(FractionForDistance)) => hit.distance * direction.dot(forward) / (FAR - NEAR),
+            _ => hit.distance,
+        };
+        Some(Hit { distance, ..hit })
     }
 }
