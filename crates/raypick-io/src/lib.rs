@@ -3,6 +3,7 @@
 //! [`load`] turns a file into a [`Model`], which holds what is needed both to draw it and to pick it.
 //! [`Model::pose`] samples its animation, and a [`ModelScene`] picks it in that pose.
 
+mod csv;
 mod error;
 mod geometry;
 mod gltf;
@@ -20,6 +21,7 @@ mod stl;
 mod text;
 mod texture;
 
+pub use self::csv::{Cell, CsvWriter};
 pub use error::{Error, Place};
 pub use gltf::write::{Original, save_meshes};
 pub use list::{List, Row};

@@ -9,6 +9,9 @@ pub const DEPTH: usize = 10_000;
 /// The most vertices, or corners of primitives, in one list: indices are 32 bits wide.
 pub const VERTICES: usize = u32::MAX as usize;
 
+/// The most properties of a point or a face. Further ones are left out, with a warning.
+pub const PROPERTIES: usize = 256;
+
 /// The most corners of a polygon that is not convex.
 pub const CONCAVE_CORNERS: usize = 50_000;
 

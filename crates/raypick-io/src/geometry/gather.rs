@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::{Influences, MorphTarget, Part};
+use crate::{Column, Influences, MorphTarget, Part, Per};
 
 impl Part {
     /// The most that one vertex takes, with all its attributes.
     pub(crate) fn bytes_per_vertex(&self) -> usize {
         let influences = self.influences.as_ref().map_or(0, |influences| influences.per_vertex);
-        40 + 8 * self.uv_sets.len() + 6 * influences + 24 * self.morph_targets.len()
+        44 + 8 * self.uv_sets.len() + 6 * influences + 24 * self.morph_targets.len()
     }
 
     /// The same primitives with no indices, and so with no vertex that they do not use.
@@ -25,8 +25,15 @@ impl Part {
             positions: gather(&target.positions, 1, order),
             normals: target.normals.as_ref().map(|normals| gather(normals, 1, order)),
         });
+        let columns = self.properties.iter().map(|column| {
+            let gathered = || order.iter().filter_map(|&vertex| column.values.get(vertex as usize)).collect();
+            let values = if column.per == Per::Vertex { Arc::new(gathered()) } else { column.values.clone() };
+            Column { values, ..column.clone() }
+        });
         Self {
             indices: None,
+            vertex_ids: Some(Arc::new(order.iter().map(|&vertex| self.vertex_in_file(vertex)).collect())),
+            properties: columns.collect(),
             positions: gather(&self.positions, 1, order),
             normals: self.normals.as_ref().map(|normals| gather(normals, 1, order)),
             uv_sets: self.uv_sets.iter().map(|uvs| gather(uvs, 1, order)).collect(),

@@ -7,6 +7,7 @@ use crate::{Error, Place};
 
 const IMPLEMENTED: &[&str] = &[
     "CESIUM_RTC",
+    "EXT_mesh_features",
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -53,7 +54,6 @@ const HARMLESS: &[&str] = &[
     "MSFT_texture_dds",
     // Metadata.
     "EXT_instance_features",
-    "EXT_mesh_features",
     "EXT_mesh_manifold",
     "EXT_structural_metadata",
     "KHR_xmp",

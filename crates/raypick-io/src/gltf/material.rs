@@ -43,7 +43,7 @@ fn material(source: &schema::Material, data: &mut Data, context: &mut Context) -
 }
 
 /// Nothing, with a warning, if its image cannot be had.
-fn texture(
+pub(super) fn texture(
     info: &TextureInfo,
     alpha_mode: AlphaMode,
     data: &mut Data,

@@ -7,16 +7,17 @@ use super::buffers::Data;
 use super::draco::Draco;
 use super::schema::{Attributes, Int, Primitive};
 use super::vertices::{Source, Usage, Vertices};
-use super::{SHARE_OF_READING, checked, each, indices};
+use super::{SHARE_OF_READING, checked, each, features, indices};
+use crate::limits::Budget;
 use crate::source::Context;
-use crate::{Error, Material, Mesh, Part, Topology};
+use crate::{Error, Mesh, Part, Topology};
 
 /// The vertices of each set of attributes and targets, since primitives often share one.
 type VertexSets<'a> = HashMap<(&'a Attributes, &'a [Attributes]), Vertices>;
 
 /// Needs the model's materials.
 pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<Vec<Mesh>, Error> {
-    let (root, materials) = (data.root, &context.model.materials);
+    let root = data.root;
     let skinned: HashSet<_> = root.nodes.iter().filter_map(|node| node.skin.and(node.mesh)).collect();
     let (mut vertex_sets, mut left_out, mut first_place) = (VertexSets::new(), Vec::new(), None);
     let meshes = each("meshes", &root.meshes, |done, mesh| {
@@ -24,7 +25,7 @@ pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<Vec<Mesh>, 
         (context.report)(SHARE_OF_READING + (1.0 - SHARE_OF_READING) * share);
         let is_skinned = skinned.contains(&Int(done));
         let parts = mesh.primitives.iter().enumerate().map(|(index, primitive)| {
-            let part = part(primitive, materials, is_skinned, data, &mut vertex_sets, &mut left_out);
+            let part = part(primitive, context, is_skinned, data, &mut vertex_sets, &mut left_out);
             if !left_out.is_empty() {
                 first_place.get_or_insert((done, index));
             }
@@ -52,7 +53,7 @@ pub(super) fn read(data: &mut Data, context: &mut Context) -> Result<Vec<Mesh>, 
 /// Adds to `left_out` the cause of each attribute that the part does without.
 fn part<'a>(
     primitive: &'a Primitive,
-    materials: &[Material],
+    context: &mut Context,
     is_skinned: bool,
     data: &mut Data,
     vertex_sets: &mut VertexSets<'a>,
@@ -62,6 +63,7 @@ fn part<'a>(
     if !primitive.attributes.contains_key("POSITION") {
         return Ok(Part::default());
     }
+    let materials = &context.model.materials;
     let material = checked("materials", materials, primitive.material)?;
     let draco = primitive.extensions.draco.as_ref();
     let draco = draco.map(|extension| Draco::decode(extension, data)).transpose()?;
@@ -79,6 +81,11 @@ fn part<'a>(
     let mut part = Part { topology, indices, material, ..vertices.into_part(&usage, left_out)? };
 
     let (count, corners) = (part.positions.len(), part.primitive_count() * topology.corners());
+    match features::read(primitive, count, &mut Source::new(primitive, draco.as_ref(), data), context) {
+        Ok(ids) => part.feature_ids = ids,
+        Err(cause) if cause.ends_with(&Budget::exceeded()) => return Err(cause),
+        Err(cause) => left_out.push(cause),
+    }
     // Shared data costs no memory again, but it does cost time, here and in a scene.
     let influences = part.influences.as_ref().map_or(0, |influences| influences.per_vertex);
     data.budget.spend(corners, 1 + part.morph_targets.len() + 2 * influences)?;

@@ -6,6 +6,7 @@ mod buffers;
 mod container;
 mod draco;
 mod extensions;
+mod features;
 mod indices;
 mod material;
 mod mesh;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::{Column, FeatureIds, Per};
+
 /// The geometry of one object.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
@@ -64,6 +66,12 @@ pub struct Part {
     pub face_ids: Option<Arc<Vec<u32>>>,
     /// For each primitive, its number within its object, where materials or distance split the object into parts.
     pub primitive_ids: Option<Arc<Vec<u32>>>,
+    /// For each vertex, its number in the file, where that differs; see [`vertex_in_file`](Self::vertex_in_file).
+    pub vertex_ids: Option<Arc<Vec<u32>>>,
+    /// The further values of its points or faces. The parts that distance splits an object into have the same columns.
+    pub properties: Vec<Column>,
+    /// Its glTF feature ids.
+    pub feature_ids: Option<FeatureIds>,
     /// The joints that move each vertex.
     pub influences: Option<Influences>,
     /// The morph targets.
@@ -92,6 +100,44 @@ impl Part {
         let corners = self.indices.as_ref().map_or(self.positions.len(), |indices| indices.len());
         corners / self.topology.corners()
     }
+
+    /// The corners of one of its primitives, as indices into `positions`.
+    #[inline]
+    pub fn vertices_of(&self, primitive: u32) -> impl Iterator<Item = u32> + Clone {
+        let corners = self.topology.corners();
+        (primitive as usize * corners..).take(corners).map(|corner| numbered(&self.indices, corner as u32))
+    }
+
+    /// The file's number for one of its primitives, as [`Location::primitive`](crate::Location::primitive) has it.
+    pub fn primitive_in_file(&self, primitive: u32) -> u32 {
+        numbered(&self.primitive_ids, primitive)
+    }
+
+    /// The file's number for one of its vertices, from 0: within the glTF primitive or the 3MF object, or else within the
+    /// whole file. Several vertices may have the same, as along a seam of a texture.
+    pub fn vertex_in_file(&self, vertex: u32) -> u32 {
+        numbered(&self.vertex_ids, vertex)
+    }
+
+    /// The name and value of each property of one of its points, or of the face that a triangle came from.
+    pub fn properties_of(&self, primitive: u32) -> impl Iterator<Item = (&str, f64)> {
+        let row = match self.topology {
+            Topology::Lines => None,
+            Topology::Triangles if self.face_ids.is_some() => Some((Per::Face, numbered(&self.face_ids, primitive))),
+            Topology::Triangles => Some((Per::Face, self.primitive_in_file(primitive))),
+            _ => Some((Per::Vertex, numbered(&self.indices, primitive))),
+        };
+        self.properties.iter().filter_map(move |column| {
+            let (_, row) = row.filter(|&(per, _)| per == column.per)?;
+            Some((column.name.as_str(), column.values.get(row as usize)?))
+        })
+    }
+}
+
+/// An entry of a list that is left out where it would only count up.
+#[inline]
+fn numbered(list: &Option<Arc<Vec<u32>>>, index: u32) -> u32 {
+    list.as_ref().and_then(|list| list.get(index as usize).copied()).unwrap_or(index)
 }
 
 /// Joints and weights, `per_vertex` of each for every vertex.

@@ -7,6 +7,8 @@
 
 mod animation;
 mod camera;
+mod column;
+mod features;
 mod image;
 mod material;
 mod mesh;
@@ -15,9 +17,13 @@ mod pointer;
 
 use std::path::PathBuf;
 
+use raypick::Vec3;
+
 pub use self::image::{Image, ImageSource, Opacity, OpacityChannel, Pixels};
 pub use animation::{Channel, Clip, Interpolation, Property, Skin};
 pub use camera::{Camera, Lens};
+pub use column::{Column, Per, Values};
+pub use features::{FeatureIds, FeatureSource};
 pub(crate) use material::UvTransform;
 pub use material::{AlphaMode, Filter, Material, Texture, Wrap};
 pub use mesh::{Influences, Mesh, MorphTarget, Part, Topology};
@@ -87,6 +93,25 @@ impl Model {
         objects.retain(|&node| self.nodes[node].mesh.is_some());
         objects.sort_unstable();
         objects
+    }
+
+    /// Which way is up, for showing it. The vertices stay as the file has them.
+    ///
+    /// It is +Y in glTF, and +Z in the formats of CAD and surveying. OBJ and PLY have no rule, and get +Y unless they lie
+    /// at map coordinates: over 10,000 from zero along x and y, and not along z.
+    pub fn up_axis(&self) -> Vec3 {
+        let is_on_map = |part: &Part| {
+            // Scanners write zero for an invalid point.
+            let mut places = part.positions.iter().map(|&position| Vec3::of(part.origin) + Vec3::of(position));
+            let first = places.find(|place| place.length() > 0.0);
+            first.is_some_and(|place| place.to_array().map(|along| along.abs() > 1e4) == [true, true, false])
+        };
+        let mut parts = self.meshes.iter().flat_map(|mesh| &mesh.parts);
+        match self.format {
+            Format::Gltf => Vec3::Y,
+            Format::Obj | Format::Ply if !parts.any(is_on_map) => Vec3::Y,
+            _ => Vec3::Z,
+        }
     }
 
     /// Makes all its points this wide, in logical pixels. Call it before the model is drawn or put in a scene.

@@ -7,7 +7,7 @@ use super::rows::Rows;
 use crate::geometry::{Source, Sourced, Triangulator};
 use crate::limits::room_for;
 use crate::source::Context;
-use crate::{Error, Part, Place};
+use crate::{Column, Error, Part, Per, Place};
 
 const INDEX_LISTS: &[&str] = &["vertex_indices", "vertex_index"];
 
@@ -19,6 +19,7 @@ pub(super) struct Faces {
     runs: Vec<(usize, usize)>,
     /// One for each corner, if every corner has one.
     uvs: Vec<[f32; 2]>,
+    properties: Vec<Column>,
 }
 
 impl Faces {
@@ -32,14 +33,22 @@ impl Faces {
         (below(3), below(usize::MAX))
     }
 
-    pub(super) fn read(&mut self, rows: &mut Rows, element: &Element, vertices: usize) -> Result<(), Error> {
+    pub(super) fn read(
+        &mut self,
+        rows: &mut Rows,
+        element: &Element,
+        vertices: usize,
+        context: &mut Context,
+    ) -> Result<(), Error> {
         let list = index_list(element)?;
         let uv_list = element.list(&["texcoord"]);
         if self.corners.is_empty() {
             self.corners = room_for(3 * element.count).map_err(|cause| Place::Line(element.line).error(cause))?;
         }
         let done = self.read_bare_triangles(rows, element, vertices)?;
+        let mut further = element.further(&[], context);
         rows.read(element, element.count - done, |row| {
+            further.each().for_each(|(&index, values)| values.push(row.values[index]));
             for &index in &row.lists[list] {
                 self.corners.push(vertex_index(index, vertices)?);
             }
@@ -49,7 +58,9 @@ impl Faces {
                 self.uvs.extend(uvs.iter().map(|&[u, v]| [u as f32, (1.0 - v) as f32]));
             }
             Ok(())
-        })
+        })?;
+        self.properties = further.finish(Per::Face);
+        Ok(())
     }
 
     /// The commonest layout, many rows at a time, for as long as the rows are sound triangles.
@@ -111,11 +122,14 @@ impl Faces {
     /// The faces as triangles on these vertices. `doubles` are their exact positions, if floats are not.
     pub(super) fn into_part(
         mut self,
-        vertices: Part,
+        mut vertices: Part,
         doubles: &[[f64; 3]],
         file_bytes: u64,
     ) -> Result<Sourced, String> {
-        if vertices.material.is_none() || self.uvs.len() != self.corners.len() {
+        // Values go by the number of their face, which strips or a second list of faces would shift.
+        let (_, faces) = self.short_and_all();
+        vertices.properties.extend(self.properties.drain(..).filter(|column| column.values.len() == faces));
+        if self.uvs.len() != self.corners.len() {
             self.uvs = Vec::new();
         }
         let mut face_ids = None;

@@ -1,7 +1,7 @@
 //! The header of a PLY file. Lines that it does not define are skipped, as exporters add their own.
 
 use crate::Error;
-use crate::source::{Input, Words};
+use crate::source::{Columns, Context, Input, Words};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
@@ -56,6 +56,8 @@ impl Scalar {
 pub(super) struct Property {
     /// In lower case.
     pub(super) name: Vec<u8>,
+    /// Its name as the file spells it.
+    spelling: String,
     /// The type of its length, if it is a list.
     pub(super) length: Option<Scalar>,
     pub(super) scalar: Scalar,
@@ -77,6 +79,12 @@ impl Element {
 
     pub(super) fn list(&self, names: &[&str]) -> Option<usize> {
         self.properties.iter().position(|x| x.length.is_some() && x.is_one_of(names))
+    }
+
+    /// A column for each property that is no list, and is not among the `used` ones.
+    pub(super) fn further(&self, used: &[usize], context: &mut Context) -> Columns<usize> {
+        let further = self.properties.iter().enumerate().filter(|(at, x)| x.length.is_none() && !used.contains(at));
+        Columns::new(further.map(|(index, property)| (property.spelling.clone(), index)), context)
     }
 }
 
@@ -149,8 +157,9 @@ impl Header {
                     words = rest;
                 }
                 let scalar = Scalar::parse(&mut words)?;
-                let name = words.word().to_ascii_lowercase();
-                element.properties.push(Property { name, length, scalar });
+                let word = words.word();
+                let (name, spelling) = (word.to_ascii_lowercase(), String::from_utf8_lossy(word).into_owned());
+                element.properties.push(Property { name, spelling, length, scalar });
             }
             b"comment" if first == b"texturefile" => {
                 self.textures.push(String::from_utf8_lossy(rest.0.trim_ascii()).into_owned());

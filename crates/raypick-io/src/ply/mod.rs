@@ -32,8 +32,8 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     let mut edges = Vec::new();
     for element in elements.iter().filter(|element| element.count > 0) {
         match &element.name[..] {
-            b"vertex" => (vertices, doubles) = vertices::read(&mut rows, element)?,
-            b"face" => faces.read(&mut rows, element, count)?,
+            b"vertex" => (vertices, doubles) = vertices::read(&mut rows, element, context)?,
+            b"face" => faces.read(&mut rows, element, count, context)?,
             b"tristrips" => faces.read_strips(&mut rows, element, count)?,
             b"edge" => edges.extend(faces::read_edges(&mut rows, element, count, context)?),
             _ => rows.read(element, element.count, |_| Ok(()))?,

@@ -6,13 +6,14 @@ use super::header::{Element, Encoding, Scalar};
 use super::rows::Rows;
 use crate::geometry::{linear_from_srgb, recentre};
 use crate::limits::room_for;
-use crate::{Error, Part, Place};
+use crate::source::Context;
+use crate::{Error, Part, Per, Place};
 
 const COLOR: [&[&str]; 3] =
     [&["red", "diffuse_red", "r"], &["green", "diffuse_green", "g"], &["blue", "diffuse_blue", "b"]];
 
 /// A part with the element's vertices and no indices; and their exact positions, unless the part's floats are those.
-pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<(Part, Vec<[f64; 3]>), Error> {
+pub(super) fn read(rows: &mut Rows, element: &Element, context: &mut Context) -> Result<(Part, Vec<[f64; 3]>), Error> {
     let refuse = |cause: String| Place::Line(element.line).error(cause);
     let position = find(element, [&["x"], &["y"], &["z"]]);
     let position = position.ok_or_else(|| refuse("a vertex needs the properties x, y and z".into()))?;
@@ -29,9 +30,12 @@ pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<(Part, Vec<[f64
     let mut uvs = room_for(room(uv.is_some())).map_err(refuse)?;
     let mut colors = room_for(room(color.is_some())).map_err(refuse)?;
     let linear = Linear::new(color.map(|[red, ..]| element.properties[red].scalar));
-    let wanted: Vec<_> =
+    let mut wanted: Vec<_> =
         [position].iter().chain(&normal).chain(&color).flatten().chain(uv.iter().flatten()).copied().collect();
+    let mut further = element.further(&wanted, context);
+    wanted.extend(further.each().map(|(&index, _)| index));
     rows.read_columns(element, &wanted, |columns| {
+        further.each().for_each(|(&index, values)| values.extend(columns[index].iter().copied()));
         let triples = |indices: [usize; 3]| {
             let [x, y, z] = indices.map(|index| &columns[index]);
             x.iter().zip(y).zip(z).map(|((&x, &y), &z)| [x, y, z])
@@ -62,6 +66,7 @@ pub(super) fn read(rows: &mut Rows, element: &Element) -> Result<(Part, Vec<[f64
         normals: normal.map(|_| Arc::new(normals)),
         uv_sets: uv.map(|_| Arc::new(uvs)).into_iter().collect(),
         colors: color.map(|_| Arc::new(colors)),
+        properties: further.finish(Per::Vertex),
         ..part
     };
     Ok((part, doubles))

@@ -3,7 +3,7 @@
 use raypick::Hit;
 
 use super::{ModelScene, Piece};
-use crate::{Format, Model};
+use crate::{Format, Model, Part};
 
 /// How far apart, relative to their distance, two roundings of one crossing may be.
 const SAME_DISTANCE: f64 = 1e-12;
@@ -29,11 +29,21 @@ impl ModelScene {
     /// Where in the model a hit is; `None` for a hit on an object that was added later.
     pub fn locate(&self, model: &Model, hit: &Hit) -> Option<Location> {
         let Piece { node, part, instance } = self.piece(hit.object)?;
-        let ids = model.parts_of(node).get(part)?.primitive_ids.as_ref();
-        let primitive = hit.primitive().and_then(|own| ids.map_or(Some(own), |ids| ids.get(own as usize).copied()));
+        let holder = self.part_of(model, hit)?;
+        let primitive = hit.primitive().map(|own| holder.primitive_in_file(own));
         let has_polygons = matches!(model.format, Format::Obj | Format::Ply);
         let face = hit.triangle().filter(|_| has_polygons).and_then(|triangle| triangle.face.or(primitive));
         Some(Location { node, part: (model.format == Format::Gltf).then_some(part), instance, primitive, face })
+    }
+
+    /// The name and value of each [property](Part::properties) of the point or face that a hit is on, in the file's order.
+    pub fn properties<'a>(&self, model: &'a Model, hit: &Hit) -> Vec<(&'a str, f64)> {
+        let place = self.part_of(model, hit).zip(hit.primitive());
+        place.map_or_else(Vec::new, |(part, primitive)| part.properties_of(primitive).collect())
+    }
+
+    pub(super) fn part_of<'a>(&self, model: &'a Model, hit: &Hit) -> Option<&'a Part> {
+        self.piece(hit.object).and_then(|piece| model.parts_of(piece.node).get(piece.part))
     }
 
     /// Takes the list of all of a ray's hits, and leaves one for each crossing of an edge where two materials of one

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod cutout;
+mod features;
 mod findings;
 mod flags;
 mod location;
@@ -16,7 +17,7 @@ use self::flags::PosedFlags;
 pub use self::location::Location;
 use self::objects::Objects;
 use self::placing::Placing;
-use crate::{Error, Model, Place, Pose};
+use crate::{Error, Model, Pixels, Place, Pose};
 
 /// A [`Scene`] that holds a model, and the way from its hits back to the file.
 ///
@@ -40,12 +41,13 @@ use crate::{Error, Model, Place, Pose};
 pub struct ModelScene {
     /// The scene. Objects may be added to it, changed and removed.
     pub scene: Scene,
-    /// Textures whose alpha could not be read, so that they cut nothing out.
+    /// Textures that could not be read, so that they cut nothing out or give no feature ids.
     pub warnings: Vec<String>,
     /// In the order of their nodes.
     pieces: Vec<(Handle, Piece)>,
     piece_of: HashMap<Handle, Piece>,
     flags: PosedFlags,
+    feature_images: HashMap<usize, Option<Pixels>>,
 }
 
 /// What one object of a [`ModelScene`] is in its model.
@@ -61,7 +63,8 @@ pub struct Piece {
 }
 
 impl ModelScene {
-    /// Places the objects of the model's shown scene. It decodes the images that cut holes in them, and builds no index.
+    /// Places the objects of the model's shown scene. It decodes the images that cut holes in them or hold feature ids,
+    /// and builds no index.
     pub fn new(model: &Model, pose: &Pose) -> Result<Self, Error> {
         let mut objects = Objects::new(model);
         let placing = Placing::new(model, pose)?;
@@ -78,7 +81,9 @@ impl ModelScene {
         }
         let mut flags = PosedFlags::default();
         flags.follow(&mut scene, &pieces, model, pose)?;
-        Ok(Self { scene, warnings: objects.into_warnings(), piece_of: pieces.iter().copied().collect(), pieces, flags })
+        let mut warnings = objects.into_warnings();
+        let feature_images = features::decode_images(model, &mut warnings);
+        Ok(Self { scene, warnings, piece_of: pieces.iter().copied().collect(), pieces, flags, feature_images })
     }
 
     /// Moves everything to another pose of the same model. The cost goes by objects and joints, not by vertices, except for

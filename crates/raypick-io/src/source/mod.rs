@@ -1,11 +1,13 @@
 //! What every reader starts from: buffered bytes, the words of a line, and the files beside a model.
 
+mod columns;
 mod context;
 mod input;
 mod reference;
 mod spelling;
 mod words;
 
+pub(crate) use columns::Columns;
 pub(crate) use context::Context;
 pub(crate) use input::{Input, decoded};
 pub(crate) use reference::{Folder, Kind};

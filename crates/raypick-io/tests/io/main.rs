@@ -2,7 +2,9 @@
 
 mod animation;
 mod bad_files;
+mod csv;
 mod exercise;
+mod features;
 mod gltf;
 mod gltf_extensions;
 mod gltf_pointers;
@@ -14,6 +16,7 @@ mod obj;
 mod ply;
 mod polygons;
 mod precision;
+mod properties;
 mod references;
 mod samples;
 mod save;

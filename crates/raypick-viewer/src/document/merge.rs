@@ -1,6 +1,6 @@
 //! Several models as one.
 
-use raypick_io::{Model, Part, Target};
+use raypick_io::{FeatureSource, Model, Part, Target};
 
 /// Adds all of `other` to `model`. Its own indices move up past those that are taken.
 pub fn append(model: &mut Model, mut other: Model) {
@@ -12,6 +12,9 @@ pub fn append(model: &mut Model, mut other: Model) {
     other.materials.push(other.material_of(&Part::default()));
     for part in other.meshes.iter_mut().flat_map(|mesh| &mut mesh.parts) {
         shift(part.material.get_or_insert(default), model.materials.len());
+        if let Some(FeatureSource::Texture { texture, .. }) = part.feature_ids.as_mut().map(|ids| &mut ids.source) {
+            shift(&mut texture.image, model.images.len());
+        }
     }
     for texture in other.materials.iter_mut().flat_map(|material| &mut material.texture) {
         shift(&mut texture.image, model.images.len());

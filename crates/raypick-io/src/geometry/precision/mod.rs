@@ -44,6 +44,16 @@ impl Sourced {
         (0..self.part.positions.len()).map(|vertex| points[self.source.index(vertex)].into())
     }
 
+    /// The part, which now knows the file's numbers for its vertices.
+    fn into_part(self) -> Part {
+        let vertex_ids = match self.source {
+            Source::From(0) => None,
+            Source::From(first) => Some(Arc::new((first as u32..).take(self.part.positions.len()).collect())),
+            Source::Listed(indices) => Some(indices),
+        };
+        Part { vertex_ids, ..self.part }
+    }
+
     /// The farthest that any vertex has moved along an axis.
     fn error(&self, points: &[[f64; 3]]) -> f64 {
         self.exact(points).map(|point| rounding_error(point, self.part.origin.into())).fold(0.0, f64::max)
@@ -81,6 +91,6 @@ pub(crate) fn add_objects(points: &[[f64; 3]], mut objects: Vec<(&[u8], Vec<Sour
         context.warn(format!("the vertices are scattered too widely to keep every digit; some move by {excess:.1e}"));
     }
     for (name, parts) in objects {
-        context.add_object(name, parts.into_iter().map(|sourced| sourced.part).collect());
+        context.add_object(name, parts.into_iter().map(Sourced::into_part).collect());
     }
 }

@@ -119,9 +119,7 @@ struct Primitives<'a> {
 
 impl Primitives<'_> {
     fn vertices(&self, primitive: u32) -> impl Iterator<Item = usize> {
-        let Part { topology, indices, .. } = &self.whole.part;
-        let first = primitive as usize * topology.corners();
-        (first..first + topology.corners()).map(|at| indices.as_ref().map_or(at, |indices| indices[at] as usize))
+        self.whole.part.vertices_of(primitive).map(|vertex| vertex as usize)
     }
 
     /// The corners that say where a primitive is. Scanners write zero for an invalid point, and every tile's origin

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Attributes, Int};
+use super::{Attributes, Int, TextureInfo};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -29,6 +29,31 @@ pub(crate) struct Primitive {
 pub(crate) struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
     pub(crate) draco: Option<Draco>,
+    #[serde(rename = "EXT_mesh_features")]
+    pub(crate) features: Features,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Features {
+    pub(crate) feature_ids: Vec<FeatureSet>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct FeatureSet {
+    /// Drafts of the extension, whose sets mean something else, lack it.
+    pub(crate) feature_count: Option<Int>,
+    pub(crate) null_feature_id: Option<Int>,
+    pub(crate) attribute: Option<Int>,
+    pub(crate) texture: Option<FeatureTexture>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct FeatureTexture {
+    #[serde(flatten)]
+    pub(crate) info: TextureInfo,
+    pub(crate) channels: Option<Vec<Int>>,
 }
 
 #[derive(Deserialize)]
