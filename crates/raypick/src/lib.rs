@@ -48,7 +48,7 @@ pub use geometry::{Diagonal, Heightfield};
 pub use geometry::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use geometry::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
 pub use math::{Aabb, Angle, IntoMatrix, Matrix4, Plane, Ray, Scalar, Vec3};
-pub use query::{Coverage, Cycle, Depth, Region, Selected, Snap, SnapKind, Snapping};
+pub use query::{Circle, Coverage, Cycle, Depth, Region, Selected, Snap, SnapKind, Snapping};
 pub use query::{Faces, Hit, Observer, Options, Query, Rejection, TestedBox};
 pub use query::{HitImage, Piece, PixelHit, Volume};
 pub use scene::*;

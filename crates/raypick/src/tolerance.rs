@@ -60,6 +60,19 @@ pub(crate) const HORIZON: f64 = power_of_two(24);
 /// A fold whose cosine is this near to the crease's does not exceed it, so a crease of zero leaves flat faces flat.
 pub(crate) const SAME_COSINE: f64 = power_of_two(-32);
 
+/// Edges that meet at less than this many radians run the same way: they make no corner of an arc, and do not cross.
+pub(crate) const STRAIGHT: f64 = power_of_two(-10);
+
+/// The vertices of a circle are within this share of its radius of it, and those of a shallow arc within this share of its
+/// height. That allows for a file of millimetres with three decimals.
+pub(crate) const OUT_OF_ROUND: f64 = power_of_two(-9);
+
+/// No chord of a circle spans more than this many radians. So an octagon is a circle, and a heptagon is not.
+pub(crate) const WIDEST_CHORD: f64 = 47_f64.to_radians();
+
+/// An arc spans at least this many radians. The centre of a shorter one is too uncertain.
+pub(crate) const LEAST_ARC: f64 = 29_f64.to_radians();
+
 /// What is this many pixels behind all that is drawn around it is hidden, whatever its own ray finds. A surface would have to
 /// be within 3° of edge on to fall so far between two pixel centres.
 pub(crate) const BURIED: f64 = 16.0;

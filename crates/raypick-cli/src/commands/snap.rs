@@ -46,7 +46,10 @@ pub struct Snap {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kind {
     Vertex,
+    Crossing,
     Midpoint,
+    #[value(alias = "centre")]
+    Center,
     Edge,
     Face,
 }
@@ -55,7 +58,9 @@ impl From<&Kind> for SnapKind {
     fn from(kind: &Kind) -> Self {
         match kind {
             Kind::Vertex => Self::Vertex,
+            Kind::Crossing => Self::Crossing,
             Kind::Midpoint => Self::Midpoint,
+            Kind::Center => Self::Center,
             Kind::Edge => Self::Edge,
             Kind::Face => Self::Face,
         }
@@ -78,6 +83,15 @@ struct Record<'a> {
     pixels: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     edge: Option<[[f64; 3]; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    circle: Option<Circle>,
+}
+
+#[derive(Serialize)]
+struct Circle {
+    radius: f64,
+    axis: [f64; 3],
+    degrees: f64,
 }
 
 impl Snap {
@@ -98,6 +112,11 @@ impl Snap {
             node: opened.node(snap.id),
             pixels: snap.pixels,
             edge: snap.edge.map(|ends| ends.map(without_minus_zero)),
+            circle: snap.circle.map(|circle| Circle {
+                radius: circle.radius,
+                axis: without_minus_zero(circle.axis),
+                degrees: circle.sweep.to_degrees(),
+            }),
         };
         let answer =
             |&at: &[f64; 2]| Answer { at, snap: query.snap(&camera, Pixel::Physical(at), snapping).map(record) };
@@ -108,7 +127,13 @@ impl Snap {
 impl fmt::Display for Answer<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{},{}: ", Number(self.at[0]), Number(self.at[1]))?;
-        let Some(Record { kind, point, id, object, pixels, .. }) = &self.snap else { return out.write_str("nothing") };
-        write!(out, "{kind} of {} (id {id}), point {}, {pixels:.1} px away", printable(object), Tuple(point))
+        let Some(Record { kind, point, id, object, pixels, circle, .. }) = &self.snap else {
+            return out.write_str("nothing");
+        };
+        write!(out, "{kind} of {} (id {id}), point {}, ", printable(object), Tuple(point))?;
+        if let Some(Circle { radius, axis, degrees }) = circle {
+            write!(out, "radius {}, axis {}, {degrees:.0} degrees, ", Number(*radius), Tuple(axis))?;
+        }
+        write!(out, "{pixels:.1} px away")
     }
 }

@@ -6,10 +6,16 @@ use smallvec::SmallVec;
 
 use super::{Camera, Pixel};
 use crate::geometry::ScreenPadding;
-use crate::math::{HalfSpace, Vec3, clip, sides_of};
-use crate::tolerance::{FINEST_DETAIL, VANISHING};
+use crate::math::{Angle, HalfSpace, Vec3, clip, sides_of};
+use crate::tolerance::{FINEST_DETAIL, SAME_PIXEL, VANISHING};
 
 impl Camera {
+    /// The direction in which it sees a point, of no set length.
+    #[inline]
+    pub(crate) fn sight_to(&self, point: Vec3) -> Vec3 {
+        if self.is_orthographic() { self.forward() } else { point - self.position }
+    }
+
     /// The half-spaces, in world space, of all that appears in a rectangle of logical pixels: its left, right, top and
     /// bottom, then the near and far planes. An endless side holds everything.
     pub(crate) fn half_spaces(&self, min: [f64; 2], max: [f64; 2]) -> [HalfSpace; 6] {
@@ -86,6 +92,17 @@ impl<'c> PickFrustum<'c> {
         let [min, max] = self.window;
         let min = [0, 1].map(|axis| self.pointer[axis] + min[axis].max(-reach));
         self.camera.half_spaces(min, [0, 1].map(|axis| self.pointer[axis] + max[axis].min(reach)))
+    }
+
+    /// World half-spaces around all that appears on a line out from the pointer, between two distances along it. `None`
+    /// if the line has left the window by then.
+    pub fn spoke(&self, direction: Angle, [start, end]: [f64; 2]) -> Option<[HalfSpace; 6]> {
+        let ([x, y, w], [min, max], (sin, cos)) = (self.rows, self.window, direction.sin_cos());
+        let to_side = |axis: usize, rate: f64| (if rate < 0.0 { min[axis] } else { max[axis] } / rate).abs();
+        let (end, turned) = (end.min(to_side(0, cos)).min(to_side(1, sin)), [x * cos + y * sin, y * cos - x * sin, w]);
+        let sides = sides(self.camera, turned, [start, -SAME_PIXEL], [end, SAME_PIXEL]);
+        // The long sides come first, since they rule out the most.
+        (start < end).then(|| [2, 3, 0, 1, 4, 5].map(|side| sides[side].about(-self.camera.position)))
     }
 
     /// [`depth`](Self::depth), as a function.

@@ -62,6 +62,13 @@ impl HalfSpace {
             [f64::INFINITY, end.min(f64::MAX)]
         }
     }
+
+    /// The shares of the way along a segment between which it lies in all of some half-spaces, if it does anywhere.
+    #[inline]
+    pub fn clip_segment(sides: &[Self], [from, to]: [Vec3; 2]) -> Option<[f64; 2]> {
+        let clip = |range, side: &Self| Some(side.clip(from, to - from, range)).filter(|[start, end]| start <= end);
+        sides.iter().try_fold([0.0, 1.0], clip)
+    }
 }
 
 impl From<&Plane> for HalfSpace {

@@ -35,7 +35,7 @@ pub use proximity::{Piece, Volume};
 pub(crate) use ranking::{Rank, Rule};
 pub use region::{Coverage, Depth, Region};
 pub use select::Selected;
-pub use snap::{Snap, SnapKind, Snapping};
+pub use snap::{Circle, Snap, SnapKind, Snapping};
 
 use crate::camera::{Camera, Pixel};
 use crate::math::Ray;

@@ -126,7 +126,7 @@ impl<'a> Query<'a> {
     /// The same, given which sides are drawn and its normal in the world.
     #[inline]
     pub(super) fn facing_in_world(&self, sides: Sides, normal: Vec3, point: Vec3, camera: &Camera) -> Facing {
-        let sight = if camera.is_orthographic() { camera.forward() } else { point - camera.position };
+        let sight = camera.sight_to(point);
         let slant = normal.dot(sight);
         if slant.abs() <= VANISHING * normal.abs().max_element() * sight.abs().max_element() {
             Facing::EdgeOn

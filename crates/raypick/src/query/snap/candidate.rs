@@ -6,6 +6,7 @@ use super::edges::Edge;
 use super::outline::OutlinePiece;
 use super::{Snap, SnapKind};
 use crate::math::{Plane, Vec3};
+use crate::query::Query;
 use crate::query::primitive::Primitive;
 use crate::scene::{Handle, InstanceRef};
 
@@ -43,6 +44,20 @@ impl<'p, 'a> Source<'p, 'a> {
         }
     }
 
+    /// The point a share of the way along an edge, or along the curve that it is a chord of.
+    pub fn along(self, share: f64, query: &Query<'a>) -> Option<Vec3> {
+        match self {
+            Self::Corner(_) => None,
+            Self::Edge(side) => Some(side.primitive.along(side.ends, share)),
+            Self::Outline(piece) => Some(piece.along(share, query)),
+        }
+    }
+
+    /// Whether it is the edge itself, and not a chord of a round shape's.
+    pub fn is_straight(self) -> bool {
+        if let Self::Outline(piece) = self { piece.across_facet.is_none() } else { !self.primitive().is_chord() }
+    }
+
     /// The cap that shows it, where its primitive is not drawn.
     pub fn cap(self) -> Option<&'a Plane> {
         if let Self::Outline(piece) = self { piece.cap } else { None }
@@ -68,11 +83,8 @@ impl SnapCandidate<'_, '_> {
     pub fn into_snap(self, kind: SnapKind) -> Snap {
         let (Self { source, point, pixels }, InstanceRef { handle, object, .. }) =
             (self, self.source.primitive().instance);
-        let (primitive, is_straight) = match source {
-            Source::Outline(piece) => (piece.number, piece.across_facet.is_none()),
-            _ => (source.primitive().number(), !source.primitive().is_chord()),
-        };
-        let edge = source.ends().filter(|_| is_straight);
-        Snap { kind, point, object: handle, id: object.id, primitive, pixels, edge, normal: None }
+        let primitive = if let Source::Outline(piece) = source { piece.number } else { source.primitive().number() };
+        let edge = source.ends().filter(|_| source.is_straight());
+        Snap { kind, point, object: handle, id: object.id, primitive, pixels, edge, normal: None, circle: None }
     }
 }

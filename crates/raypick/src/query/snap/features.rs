@@ -18,9 +18,17 @@ use crate::scene::{InstanceRef, Pass, Presence};
 /// A rim is searched as this many chords. The point that is found is then moved onto the circle.
 const CHORDS: u32 = 256;
 
+impl Rim {
+    #[inline]
+    pub(super) fn point_at(&self, angle: Angle) -> Vec3 {
+        let (across, (sin, cos)) = (self.axis.any_perpendicular() * self.radius, angle.sin_cos());
+        self.center + across * cos + self.axis.cross(across) * sin
+    }
+}
+
 impl Primitive<'_> {
     /// The rim that it is a chord of.
-    fn rim(&self) -> Option<Rim> {
+    pub(super) fn rim(&self) -> Option<Rim> {
         self.instance.form().analytic().filter(|_| self.corners.len() == 2)?.rims().get(self.index as usize).copied()
     }
 
@@ -140,12 +148,8 @@ impl<'a> Query<'a> {
         } else if matches!(surface.surface(), Surface::OneTriangle | Surface::Polyhedral) {
             instance.flat_facets_in_view(surface, camera).iter().for_each(|corners| offer(0, corners));
         }
-        for (Rim { center, axis, radius, end_faces_back, taper, tip }, index) in surface.rims().into_iter().zip(0..) {
-            let across = axis.any_perpendicular() * radius;
-            let at = |step: u32| {
-                let (sin, cos) = Angle::degrees(360.0 * f64::from(step) / f64::from(CHORDS)).sin_cos();
-                center + across * cos + axis.cross(across) * sin
-            };
+        for (rim @ Rim { center, axis, end_faces_back, taper, tip, .. }, index) in surface.rims().into_iter().zip(0..) {
+            let at = |step: u32| rim.point_at(Angle::degrees(360.0 * f64::from(step) / f64::from(CHORDS)));
             let (shows_end, mut shows_side) = (is_drawn(if end_faces_back { -axis } else { axis }, center), false);
             (1..=CHORDS).map(at).fold(at(0), |from, to| {
                 // A rim shows where one of the two faces beside it does.

@@ -4,7 +4,7 @@ use super::candidate::{SnapCandidate, Source};
 use super::search::Search;
 use crate::camera::{PickFrustum, Pixel, Sightline};
 use crate::math::{HalfSpace, Vec3};
-use crate::query::primitive::Primitive;
+use crate::query::primitive::{Facing, Primitive};
 use crate::query::ray::WorldHit;
 use crate::tolerance::{SAME_PIXEL, TOUCH};
 
@@ -21,12 +21,7 @@ impl<'a> Search<'a, '_> {
     /// The unclipped point of an edge that appears nearest to the pointer of `aim`.
     pub fn nearest_on<'p>(&self, edge: Source<'p, 'a>, frustum: &PickFrustum) -> Option<SnapCandidate<'p, 'a>> {
         let share = frustum.nearest(&edge.ends()?, self.cuts(edge.primitive()))?.weights[1];
-        let point = match edge {
-            Source::Corner(_) => return None,
-            Source::Edge(side) => side.primitive.along(side.ends, share),
-            Source::Outline(piece) => piece.along(share, &self.query),
-        };
-        self.candidate(edge, point)
+        self.candidate(edge, edge.along(share, &self.query)?)
     }
 
     /// The nearest visible point within `reach` of an edge whose nearest point is hidden.
@@ -89,6 +84,11 @@ impl<'a> Search<'a, '_> {
             && self.cuts(primitive).all(keeps)
             && options.is_in_range(distance)
             && (instance.object.cutout_at(Some(primitive.index)).is_none() && options.filter.is_none() || is_accepted())
+    }
+
+    /// Whether its primitive is drawn, or a cap beside it.
+    pub fn is_drawn(&self, source: Source<'_, 'a>) -> bool {
+        source.cap().is_some() || self.query.facing(source.primitive(), self.camera) == Facing::Drawn
     }
 
     pub fn is_clear(&self, candidate: &SnapCandidate<'_, 'a>) -> bool {

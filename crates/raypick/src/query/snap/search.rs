@@ -1,8 +1,11 @@
-//! The nearest visible vertex, midpoint or point of an edge.
+//! The nearest visible vertex, crossing, midpoint or point of an edge.
 //!
 //! The search widens in rings, since on a dense mesh the answer is within a pixel. Within a ring, points are looked at
 //! nearest first, because a ray costs far more than a projection.
 
+use std::cell::RefCell;
+
+use super::arcs::Arcs;
 use super::candidate::{SnapCandidate, Source};
 use super::edges::{Edge, real_edges};
 use super::outline::{Cutter, OutlinePiece};
@@ -10,7 +13,7 @@ use super::{Snap, SnapKind, Snapping};
 use crate::camera::{Camera, PickFrustum, Pixel};
 use crate::math::{HalfSpace, Vec3};
 use crate::query::buffer::Content;
-use crate::query::primitive::{Facing, Primitive};
+use crate::query::primitive::Primitive;
 use crate::query::region::Screen;
 use crate::query::region::convex::{Spot, distance_squared, lerp, nearest_share, turn};
 use crate::query::visibility::Visibility;
@@ -31,12 +34,13 @@ pub(super) struct Search<'a, 'c> {
     pub frustum: PickFrustum<'c>,
     pointer: Spot,
     pub screen: Screen,
-    snapping: Snapping,
+    pub snapping: Snapping,
     /// For the first ring, which mostly has the answer and takes few pixels; or, if wide, for all of the radius.
     pub visibility: Visibility<'a, 'c>,
     is_wide: bool,
-    /// Those so far, which midpoints and edges share.
+    /// Those so far, which all kinds but vertices share.
     rings: Vec<Ring<'a>>,
+    pub arcs: RefCell<Arcs<'a, 'c>>,
 }
 
 /// What may touch a ring or lie within it.
@@ -62,6 +66,7 @@ impl<'a, 'c> Search<'a, 'c> {
             visibility: Visibility::new(&query, &frustum, FIRST_RING.min(snapping.radius), Content::Drawn),
             is_wide: false,
             rings: Vec::new(),
+            arcs: RefCell::default(),
         }
     }
 
@@ -141,7 +146,7 @@ impl<'a, 'c> Search<'a, 'c> {
             let cutter = Cutter { query: &self.query, camera: self.camera, instance, sides: &ring.sides };
             match kind {
                 SnapKind::Vertex => cutter.corners(self.snapping.crease),
-                SnapKind::Edge => cutter.edges(),
+                SnapKind::Edge | SnapKind::Crossing | SnapKind::Center => cutter.edges(),
                 _ => Vec::new(),
             }
         });
@@ -178,6 +183,9 @@ impl<'a, 'c> Search<'a, 'c> {
                 let sources = edges(&|side| self.may_come_within(side, reach))
                     .map(Source::Edge)
                     .chain(outlines.iter().map(Source::Outline));
+                if kind == SnapKind::Crossing {
+                    return self.crossings(sources, reach);
+                }
                 let nearest = sources.filter_map(|source| self.nearest_on(source, &self.frustum));
                 nearest.filter(|candidate| candidate.pixels <= reach).collect()
             }
@@ -201,13 +209,14 @@ impl<'a, 'c> Search<'a, 'c> {
             }
             let (place, primitive) = (Some(candidate.place()), candidate.source.primitive());
             if place == hidden && !primitive.instance.object.has_cutout() && self.query.options.filter.is_none()
-                || candidate.source.cap().is_none() && self.query.facing(primitive, self.camera) != Facing::Drawn
+                || !self.is_drawn(candidate.source)
                 || best.is_some_and(|best| !self.beats(&candidate, &best))
             {
                 continue;
             }
             let is_known = best.is_some_and(|best| Some(best.place()) == place);
-            if (is_known || self.is_clear(&candidate)) && self.counts(&candidate) {
+            let is_of_kind = || kind != SnapKind::Center || self.circle_along(candidate.source).is_some();
+            if (is_known || self.is_clear(&candidate)) && self.counts(&candidate) && is_of_kind() {
                 best = Some(candidate);
                 continue;
             }
@@ -216,7 +225,7 @@ impl<'a, 'c> Search<'a, 'c> {
             let emerging = (kind == SnapKind::Edge).then(|| self.emerging(&candidate, limit)).flatten();
             best = emerging.filter(|candidate| best.is_none_or(|best| self.beats(candidate, &best))).or(best);
         }
-        best.map(|best| best.into_snap(kind))
+        best.and_then(|best| if kind == SnapKind::Center { self.center_of(best) } else { Some(best.into_snap(kind)) })
     }
 
     /// Nearer on screen wins; in line, nearer to the camera; and at the same place, the order of ties in a pick.
@@ -240,7 +249,7 @@ impl<'a, 'c> Search<'a, 'c> {
     }
 
     #[inline]
-    fn pixels_to(&self, point: Vec3) -> Option<f64> {
+    pub fn pixels_to(&self, point: Vec3) -> Option<f64> {
         Some(distance_squared(self.project(point)?, self.pointer).sqrt())
     }
 

@@ -10,8 +10,15 @@ use crate::math::Angle;
 pub enum SnapKind {
     /// A vertex, the end of a segment, a point, or a corner of a shape or of a section's outline.
     Vertex,
+    /// A point at which two edges cross in space, or one ends on another. It is not taken by default.
+    #[doc(alias = "Intersection")]
+    Crossing,
     /// The middle of a straight edge, in the world and not on screen.
     Midpoint,
+    /// The centre of a circular edge or arc, with the pointer near that centre or near the edge: see
+    /// [`Snap::circle`](crate::Snap::circle). It is not taken by default. A centre that is nearer to the pointer than a snap
+    /// of a better kind wins over it, or that of a small hole could not be reached.
+    Center,
     /// A segment, the rim of a round shape, a section's outline, or a real edge of a mesh: see [`Snapping::crease`].
     Edge,
     /// Any surface.
@@ -20,14 +27,16 @@ pub enum SnapKind {
 
 impl SnapKind {
     /// Every kind, in the order of preference.
-    pub const ALL: [Self; 4] = [Self::Vertex, Self::Midpoint, Self::Edge, Self::Face];
+    pub const ALL: [Self; 6] = [Self::Vertex, Self::Crossing, Self::Midpoint, Self::Center, Self::Edge, Self::Face];
 }
 
 impl fmt::Display for SnapKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Vertex => "vertex",
+            Self::Crossing => "crossing",
             Self::Midpoint => "midpoint",
+            Self::Center => "center",
             Self::Edge => "edge",
             Self::Face => "face",
         })
@@ -54,9 +63,10 @@ pub struct Snapping {
 }
 
 impl Snapping {
-    /// The defaults: every kind, within 8 pixels.
+    /// The defaults: vertices, midpoints, edges and faces, within 8 pixels.
     pub fn new() -> Self {
-        Self { radius: 8.0, crease: Angle::degrees(20.0), kinds: [true; SnapKind::ALL.len()] }
+        let kinds = SnapKind::ALL.map(|kind| !matches!(kind, SnapKind::Crossing | SnapKind::Center));
+        Self { radius: 8.0, crease: Angle::degrees(20.0), kinds }
     }
 
     /// Sets [`radius`](Self::radius).
