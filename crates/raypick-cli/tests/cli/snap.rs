@@ -45,7 +45,9 @@ fn text_has_a_line_for_each_pointer() {
 
 #[test]
 fn wrong_flags_are_named() {
-    for (flags, message) in [("--radius -1", "--radius"), ("--kinds corner", "vertex, midpoint, edge, face")] {
+    for (flags, message) in
+        [("--radius -1", "--radius"), ("--kinds corner", "vertex, crossing, midpoint, center, edge, face")]
+    {
         Folder::new().run(&format!("snap squares.obj --at 1,1 {flags}")).assert_fails(2, message);
     }
 }
@@ -56,4 +58,22 @@ fn an_obj_group_that_is_opened_again_has_no_edge_where_it_goes_on() {
     let answer =
         Folder::new().with("panel.obj", text).run(&format!("snap panel.obj {DOWN_Z} --at 452,150 --json")).json();
     assert_eq!(answer[0]["snap"]["kind"], "face");
+}
+
+#[test]
+fn centres_and_crossings_are_found_on_request() {
+    // An octagon of radius 1 around (0.5, 0, -2), and a line that crosses two of its sides.
+    let corner = |step: i32| (45.0 * f64::from(step)).to_radians().sin_cos();
+    let ring: String = (0..8).map(corner).map(|(sin, cos)| format!("v {:.6} {sin:.6} -2\n", 0.5 + cos)).collect();
+    let folder = Folder::new().with("ring.obj", ring + "v -1 0.5 -2\nv 2 0.5 -2\nl 1 2 3 4 5 6 7 8 1\nl 9 10\n");
+    let run = |flags| folder.run(&format!("snap ring.obj --kinds center,crossing {flags} {DOWN_Z}"));
+    let center = run("--at 453,204 --json").json().remove(0)["snap"].take();
+    assert_eq!((&center["kind"], &center["circle"]["degrees"]), (&json!("center"), &json!(360.0)));
+    assert_near(&center["point"], &[0.5, 0.0, -2.0]);
+    assert_near(&center["circle"]["axis"], &[0.0, 0.0, 1.0]);
+    assert!(run("--at 453,204").out.ends_with("radius 1, axis (0, 0, 1), 360 degrees, 5.0 px away\n"));
+
+    let crossing = run("--at 528,152 --json").json().remove(0)["snap"].take();
+    assert_eq!(crossing["kind"], "crossing");
+    assert_near(&crossing["point"], &[2.0 - 0.5_f64.sqrt(), 0.5, -2.0]);
 }

@@ -1,6 +1,7 @@
 //! Models by other people, read in place. Those that have no recorded picks have their answers worked out here.
 
 mod alpha;
+mod holes;
 mod lines_and_points;
 mod polygons;
 

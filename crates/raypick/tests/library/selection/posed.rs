@@ -84,11 +84,12 @@ fn selections_match_those_of_the_skinned_mesh() {
 
 #[test]
 fn snaps_match_those_of_the_skinned_mesh() {
+    let kinds = SnapKind::ALL.into_iter().filter(|&kind| Snapping::new().takes(kind));
     let mut compared = [0; SnapKind::ALL.len()];
     for seed in 0..40 {
         let random = &mut Rng::with_seed(seed);
         let Case { posed, plain, camera } = Case::random(random);
-        for kind in SnapKind::ALL.into_iter().cycle().take(24) {
+        for kind in kinds.clone().cycle().take(24) {
             let pointer = Pixel::Physical(SIZE.map(|size| (0.25 + 0.5 * random.f64()) * f64::from(size)));
             let snap = |scene: &Scene| scene.snap(&camera, pointer, Snapping::new().with_kinds(&[kind]).with_radius(4));
             let (found, expected) = (posed.each_ref().map(snap), snap(&plain));
@@ -102,5 +103,5 @@ fn snaps_match_those_of_the_skinned_mesh() {
             }
         }
     }
-    assert!(compared.iter().all(|&count| count > 50), "{compared:?}");
+    assert!(kinds.clone().all(|kind| compared[kind as usize] > 50), "{compared:?}");
 }
