@@ -4,7 +4,7 @@ use glam::{DMat4, DVec4};
 
 use super::evidence::{f32_spacing, footprint, near};
 use super::look_alikes::combinations;
-use super::measured::of_camera;
+use super::measured::{oddities, of_camera};
 use super::rig::Rig;
 use super::{Cause, Diagnosis, Doctor, Mistake, Outcome};
 use crate::camera::{Camera, Pixel};
@@ -15,7 +15,14 @@ pub(super) fn check(doctor: &Doctor) -> Diagnosis {
     let rig = doctor.rig(1.0);
     let findings: Vec<_> = match (layout(&rig), doctor.camera()) {
         (Some(finding), _) => vec![finding],
-        (None, Err(error)) => return Diagnosis::unexplained(error.to_string()),
+        (None, Err(error)) => {
+            return Diagnosis { measured: of_camera(&rig, None), ..Diagnosis::unexplained(error.to_string()) };
+        }
+        // These distort the picture, and so would pass for a wrong aspect or field of view.
+        (None, Ok(camera)) if !oddities(&rig).is_empty() => {
+            let symptom = "the matrices are not those of a usual camera".into();
+            return Diagnosis { measured: of_camera(&rig, Some(&camera)), ..Diagnosis::unexplained(symptom) };
+        }
         (None, Ok(camera)) => {
             let degrees = rig.degrees_taken_for_radians().map(|n| (Mistake::DegreesForRadians, format!("{n} radians")));
             [aspect(&camera), degrees, depth(&rig, &camera), precision(&rig, &camera)].into_iter().flatten().collect()

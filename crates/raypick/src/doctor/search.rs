@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::evidence::{Evidence, grid};
 use super::fault::{Effect, Fault, applied, unknown_count};
 use super::look_alikes::{causes, is_plausible};
-use super::rig::Rig;
+use super::measured::oddities;
 use super::trial::{PRICE_OF_MISTAKE, Trial, price};
 use super::{Cause, Diagnosis, Field, Measured, Mistake, Outcome};
 use crate::camera::Pixel;
@@ -23,8 +23,14 @@ pub(super) fn diagnose(evidence: &impl Evidence) -> Diagnosis {
     let error = plain.error(evidence);
     let mut diagnosis = Diagnosis::unexplained(evidence.symptom(error));
     (diagnosis.measured, diagnosis.all_at_origin) = (evidence.measured(), evidence.setting().placed_objects == Some(0));
+    if !evidence.repeats() {
+        return Diagnosis { symptom: "your function does not give the same answer each time".into(), ..diagnosis };
+    }
     let is_near = evidence.can_grow() || evidence.precision() >= 1.0 || error <= CONVENTION;
     if is_near && plain.is_within_noise(evidence) && evidence.confirms(&[]) {
+        if evidence.differs_from_the_picture() {
+            return diagnosis;
+        }
         return Diagnosis { outcome: Outcome::Healthy, cannot_show: invisible(evidence, &faults, &plain), ..diagnosis };
     }
     // Countless mistakes leave a function with no answers.
@@ -39,7 +45,7 @@ pub(super) fn diagnose(evidence: &impl Evidence) -> Diagnosis {
         tied.retain(|trial| !evidence.has_simpler_account(&trial.faults));
         diagnosis.deciding_click = deciding_click(evidence, &tied);
         match tied.first().filter(|leader| {
-            leader.is_convincing(evidence) && !is_contrived(leader, error, evidence.rig(), &diagnosis.measured)
+            leader.is_convincing(evidence) && !is_contrived(leader, error, evidence, &diagnosis.measured)
         }) {
             Some(leader) => {
                 (diagnosis.causes, diagnosis.cannot_show) =
@@ -58,7 +64,8 @@ pub(super) fn diagnose(evidence: &impl Evidence) -> Diagnosis {
 }
 
 /// Whether a cause is more elaborate than what was measured, and so likely to fit by coincidence.
-fn is_contrived(trial: &Trial, error: f64, rig: &Rig, measured: &Measured) -> bool {
+fn is_contrived(trial: &Trial, error: f64, evidence: &impl Evidence, measured: &Measured) -> bool {
+    let rig = evidence.rig();
     // Any fitted number can take away an error of a pixel or two.
     let is_slight = unknown_count(&trial.faults) > 0 && error > 0.0 && error < 2.0;
     // A rolled camera and one more mistake can imitate a swap or a shear on screen.
@@ -68,7 +75,12 @@ fn is_contrived(trial: &Trial, error: f64, rig: &Rig, measured: &Measured) -> bo
     // Two mistakes that left every point right would have to cancel.
     let fields = || measured.differences.iter().map(|difference| difference.field);
     let cancel = fields().next().is_some() && fields().all(|field| matches!(field, Field::Normal | Field::Distance));
-    is_slight || (trial.faults.len() > 1 && (imitates || cancel))
+    // A fitted number would only make up for what is plainly wrong with the matrices.
+    let is_beside_the_point = unknown_count(&trial.faults) > 0 && evidence.can_grow() && {
+        let fixed = Vec::from_iter(trial.faults.iter().copied().filter(|fault| fault.effect.unknown_count() == 0));
+        applied(*rig, &fixed).is_some_and(|rig| !oddities(&rig).is_empty())
+    };
+    is_slight || is_beside_the_point || (trial.faults.len() > 1 && (imitates || cancel))
 }
 
 /// A camera that has moved, or a scene that has, can imitate a fitted number. If it does, it ties whatever its price.

@@ -94,7 +94,8 @@ impl Trial {
         const CHOICES: f64 = 20.0;
         let unknowns = unknown_count(&self.faults);
         evidence.observations() > unknowns.max(1)
-            && evidence.luck(unknowns) * CHOICES.powi(self.faults.len() as i32) < 0.01
+            && evidence.spots().map_or(0.0, |spots| spots.luck(unknowns)) * CHOICES.powi(self.faults.len() as i32)
+                < 0.01
     }
 
     pub fn score(&self) -> f64 {

@@ -6,6 +6,7 @@ mod support;
 
 mod accuracy;
 mod bad_evidence;
+mod bench;
 mod cube_picker;
 mod look_alikes;
 mod meshes;

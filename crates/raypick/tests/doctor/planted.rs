@@ -158,6 +158,7 @@ impl Program {
 
     pub fn check_picks(&self, world: &World) -> Diagnosis {
         let pick = self.picker(&world.cubes);
-        world.view.doctor().check_picks(&world.scene(), |pointer| pick(pointer.physical.into()))
+        let scene = world.scene_with(if self.culls { raypick::Sides::Front } else { raypick::Sides::Both });
+        world.view.doctor().check_picks(&scene, |pointer| pick(pointer.physical.into()))
     }
 }

@@ -1,93 +1,12 @@
 //! Mistakes that the doctor does not know. It must name no cause, and its description must point to the fault.
 
-use fastrand::Rng;
+use std::cell::Cell;
+
 use glam_old::{DMat4, DVec2, DVec3, dvec2, dvec3};
-use raypick::doctor::{Diagnosis, Landmark, Outcome, TheirHit};
-use raypick::{Hit, Object, Pixel, Ray, Scene, Shape};
+use raypick::doctor::{Diagnosis, Outcome, TheirHit};
+use raypick::{Hit, Shape};
 
-use super::accuracy::landmarks;
-use super::planted::Program;
-use super::world::World;
-
-/// A perspective camera among cubes, and a program that picks them rightly.
-struct Bench {
-    world: World,
-    scene: Scene,
-    program: Program,
-}
-
-impl Bench {
-    fn new(seed: u64) -> Self {
-        let random = &mut Rng::with_seed(seed);
-        let mut world = World::random(random, &[]);
-        world.view.orthographic = false;
-        world.cubes.iter_mut().for_each(|cube| cube.w_axis = world.view.point_in_view(random).extend(1.0));
-        Self { scene: world.scene(), program: Program::new(world.view, &[], random), world }
-    }
-
-    fn eye(&self) -> DVec3 {
-        self.world.view.world_from_view.w_axis.truncate()
-    }
-
-    fn rays(&self, ray_at: impl Fn(DVec2) -> (DVec3, DVec3)) -> Diagnosis {
-        self.world.view.doctor().check_rays(|at| ray_at(at.physical.into()))
-    }
-
-    /// Changes the pixel, which is given as a share of the picture.
-    fn shares(&self, change: impl Fn(DVec2) -> DVec2) -> Diagnosis {
-        let view = &self.world.view;
-        self.rays(|pixel| self.program.ray(view.corner + view.size * change((pixel - view.corner) / view.size)))
-    }
-
-    fn picks(&self, pick: impl Fn(Ray) -> Option<TheirHit>) -> Diagnosis {
-        self.world
-            .view
-            .doctor()
-            .check_picks(&self.scene, |at| pick(Ray::new(self.eye(), self.program.ray(at.physical.into()).1).unwrap()))
-    }
-
-    /// Changes what is reported of the right hit, given the object's model matrix.
-    fn fields(&self, report: impl Fn(Hit, DMat4) -> TheirHit) -> Diagnosis {
-        self.picks(|ray| self.scene.cast(&ray).map(|hit| report(hit, self.world.cubes[hit.id as usize])))
-    }
-
-    fn keeping(&self, counts: impl Fn(&Hit) -> bool) -> Diagnosis {
-        self.picks(|ray| self.scene.cast_all(&ray).into_iter().find(|hit| hit.front_face && counts(hit)).map(plain))
-    }
-
-    fn in_scene(&self, theirs: Scene) -> Diagnosis {
-        self.picks(|ray| theirs.cast(&ray).map(plain))
-    }
-
-    fn placing(&self, place: impl Fn(DMat4) -> DMat4) -> Diagnosis {
-        self.in_scene(
-            World { view: self.world.view, cubes: self.world.cubes.iter().copied().map(place).collect() }.scene(),
-        )
-    }
-
-    fn proxies(&self, shape: impl Fn(raypick::Aabb) -> Shape) -> Diagnosis {
-        let mut theirs = Scene::new();
-        for (handle, object) in self.scene.iter() {
-            theirs
-                .insert(Object::new(shape(self.scene.bounds(handle).unwrap())).with_id(object.id), DMat4::IDENTITY)
-                .unwrap();
-        }
-        self.in_scene(theirs)
-    }
-
-    fn landmarks(&self, change: impl Fn(DVec2) -> DVec2) -> Diagnosis {
-        let view = &self.world.view;
-        let report = |pixel: DVec2| {
-            Pixel::Physical((view.corner + view.size * change((pixel - view.corner) / view.size)).into())
-        };
-        let marks: Vec<Landmark> = landmarks(&self.world, &mut Rng::with_seed(1), report);
-        view.doctor().check_landmarks(&marks)
-    }
-}
-
-fn plain(hit: Hit) -> TheirHit {
-    TheirHit::new(hit.id, hit.point)
-}
+use super::bench::{Bench, plain};
 
 fn bulge(share: DVec2) -> DVec2 {
     share + (share - 0.5) * (share - 0.5).length_squared()
@@ -100,7 +19,7 @@ fn local_normal(hit: Hit, model: DMat4) -> DVec3 {
 type Case = (&'static str, fn(&Bench) -> Diagnosis);
 
 /// Each with the words that point to it.
-const CASES: [Case; 35] = [
+const CASES: &[Case] = &[
     ("x and y swapped", |b| b.shares(|share| dvec2(share.y, share.x))),
     ("sheared", |b| b.shares(|share| share + DVec2::X * 0.1 * share.y)),
     ("bent about the centre", |b| b.shares(bulge)),
@@ -108,7 +27,7 @@ const CASES: [Case; 35] = [
     ("x stuck at", |b| b.shares(|share| dvec2(0.0, share.y))),
     ("steps of about 8.0 px", |b| b.rays(|pixel| b.program.ray((pixel / 8.0).floor() * 8.0))),
     ("depends on an earlier call", |b| {
-        let last = std::cell::Cell::new(DVec2::ZERO);
+        let last = Cell::new(DVec2::ZERO);
         b.rays(|pixel| b.program.ray(last.replace(pixel)))
     }),
     ("all the camera's forward axis", |b| b.rays(|_| (b.eye(), -b.world.view.world_from_view.z_axis.truncate()))),
@@ -162,6 +81,56 @@ const CASES: [Case; 35] = [
                 * DMat4::from_scale(model.to_scale_rotation_translation().0)
         })
     }),
+    ("steps of about 16.0 px down", |b| b.rays(|pixel| b.program.ray(pixel.with_y((pixel.y / 16.0).floor() * 16.0)))),
+    ("as a cache does", |b| {
+        let last = Cell::new(DVec2::INFINITY);
+        b.rays(|pixel| {
+            last.set(if last.get().distance(pixel) < 3.0 { last.get() } else { pixel });
+            b.program.ray(last.get())
+        })
+    }),
+    ("the nearest distance is not reset", |b| {
+        let nearest = Cell::new(f64::INFINITY);
+        b.picks(|ray| {
+            b.scene.cast(&ray).filter(|hit| hit.distance < nearest.replace(nearest.get().min(hit.distance))).map(plain)
+        })
+    }),
+    ("its up axis is (0, 1, 0), the world's y", |b| {
+        let pose = b.world.view.world_from_view;
+        b.rays(|pixel| {
+            let in_view = pose.inverse().transform_vector3(b.program.ray(pixel).1);
+            (b.eye(), pose.transform_vector3(in_view.with_y(0.0)) + DVec3::Y * in_view.y)
+        })
+    }),
+    ("the least weight", |b| b.keeping(|hit| hit.triangle().unwrap().barycentric.iter().all(|&it| it > 0.03))),
+    ("second corner, u, is 0.5", |b| b.keeping(|hit| hit.triangle().unwrap().barycentric[1] < 0.5)),
+    ("whole triangles", |b| b.keeping(|hit| hit.primitive().unwrap() % 3 != 0)),
+    ("bounding box or sphere", |b| {
+        let passes = |ray: &raypick::Ray, hit: &Hit| {
+            (b.scene.bounds(hit.object).unwrap().center() - ray.origin()).cross(ray.direction()).length() < 0.7
+        };
+        b.picks(|ray| b.scene.cast_all(&ray).into_iter().find(|hit| passes(&ray, hit)).map(plain))
+    }),
+    ("rounded to multiples of 0.5", |b| {
+        b.fields(|hit, _| TheirHit::new(hit.id, hit.point.map(|at| (at * 2.0).round() / 2.0)))
+    }),
+    ("put into the world without the scale", |b| {
+        b.fields(|hit, model| {
+            let (_, turn, place) = model.to_scale_rotation_translation();
+            TheirHit::new(hit.id, place + turn * model.inverse().transform_point3(hit.point.to()))
+        })
+    }),
+    ("measured from the world's origin", |b| b.fields(|hit, _| plain(hit).with_distance(hit.point.length()))),
+    ("a factor for each object", |b| b.fields(|hit, _| plain(hit).with_distance(hit.distance * (hit.id + 2) as f64))),
+    ("in the surface, as an edge", |b| {
+        b.fields(|hit, _| plain(hit).with_normal(hit.normal.cross([0.3, 0.5, 0.7].into())))
+    }),
+    ("scaled by (1, 1.3, 1) along its own axes", |b| {
+        b.placing(|model| model * DMat4::from_scale(dvec3(1.0, 1.3, 1.0)))
+    }),
+    ("with the scale applied twice", |b| {
+        b.placing(|model| model * DMat4::from_scale(model.to_scale_rotation_translation().0))
+    }),
     ("without the scale", |b| {
         b.placing(|model| {
             let (_, turn, place) = model.to_scale_rotation_translation();
@@ -175,7 +144,7 @@ const CASES: [Case; 35] = [
 fn failures(seeds: std::ops::Range<u64>, stride: usize) -> Vec<String> {
     let mut failures = Vec::new();
     for (seed, bench) in seeds.map(|seed| (seed, Bench::new(seed))) {
-        for (words, diagnose) in CASES.into_iter().step_by(stride) {
+        for (words, diagnose) in CASES.iter().step_by(stride) {
             let diagnosis = diagnose(&bench);
             if diagnosis.outcome != Outcome::Unexplained || !diagnosis.to_string().contains(words) {
                 failures.push(format!("seed {seed}, \"{words}\": {diagnosis}"));
@@ -196,4 +165,23 @@ fn a_few_are_described_and_not_blamed_on_a_known_cause() {
 fn all_are_described_and_not_blamed_on_a_known_cause() {
     let failures = failures(1..11, 1);
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn a_picker_that_ignores_the_far_plane_is_not_healthy() {
+    let mut bench = Bench::new(1);
+    bench.world.view.depths[1] = 7.0;
+    let diagnosis = bench.keeping(|_| true);
+    assert_eq!(diagnosis.outcome, Outcome::Unexplained, "{diagnosis}");
+    assert!(diagnosis.to_string().contains("beyond the far plane"), "{diagnosis}");
+}
+
+#[test]
+fn a_picker_that_culls_what_is_drawn_is_not_healthy() {
+    let mut bench = Bench::new(1);
+    let room = raypick::Object::new(crate::support::cube(40.0)).with_id(99);
+    bench.scene.insert(room, DMat4::from_translation(bench.eye())).unwrap();
+    let diagnosis = bench.keeping(|_| true);
+    assert_eq!(diagnosis.outcome, Outcome::Unexplained, "{diagnosis}");
+    assert!(diagnosis.to_string().contains("wrong on back faces"), "{diagnosis}");
 }

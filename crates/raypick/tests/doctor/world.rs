@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam_old::{DMat4, DQuat, DVec2, DVec3, EulerRot, dvec2, dvec3};
 use raypick::doctor::{Doctor, Mistake};
-use raypick::{ClipSpace, DepthRange, Object, Pixel, Scene, Viewport};
+use raypick::{ClipSpace, DepthRange, Object, Pixel, Scene, Sides, Viewport};
 
 use crate::support::cube;
 
@@ -110,9 +110,13 @@ impl World {
     }
 
     pub fn scene(&self) -> Scene {
+        self.scene_with(Sides::Both)
+    }
+
+    pub fn scene_with(&self, sides: Sides) -> Scene {
         let (mut scene, mesh) = (Scene::new(), cube(1.0));
         for (&model, id) in self.cubes.iter().zip(0..) {
-            scene.insert(Object::new(mesh.clone()).with_id(id), model).unwrap();
+            scene.insert(Object::new(mesh.clone()).with_id(id).with_sides(sides), model).unwrap();
         }
         scene
     }

@@ -126,8 +126,6 @@ pub fn before_the_ray() -> Vec<Case> {
 pub fn from_the_ray_on() -> Vec<Case> {
     let nodes = nodes();
     let place = |matrix: DMat4| matrix.w_axis.truncate();
-    let reordered =
-        |child: usize, parent: usize| place(nodes[child].local * nodes[parent].local) - place(world_of(&nodes, child));
     let after = || Says("the fault comes after the ray is made");
     let origins = || Says("The origins are right");
     let behind = || Says("behind the nearest hit: that one is skipped, or loses the comparison");
@@ -147,7 +145,7 @@ pub fn from_the_ray_on() -> Vec<Case> {
             [
                 after(),
                 Says("it finds nothing, where raypick finds objects 4, 5 and 7"),
-                Says("as when a scaled parent is forgotten"),
+                Says("object 4 placed without the transform of object 3, as when a parent is forgotten"),
                 Omits("fit the scene's after"),
             ],
         ),
@@ -156,6 +154,7 @@ pub fn from_the_ray_on() -> Vec<Case> {
             &[],
             [
                 Says("wrong for objects 4, 5 and 7"),
+                Says("Object 4 would be at your pixel as a child of object 3"),
                 pixels("You saw object 4 at", drawn_at(place(world_of(&nodes, 3))), 6.1),
             ],
         ),
@@ -163,8 +162,12 @@ pub fn from_the_ray_on() -> Vec<Case> {
             ChildTimesParent,
             &[],
             [
-                units("object 4 fit the scene's after a move by", reordered(3, 2)),
-                units("object 7 fit the scene's after a move by", reordered(6, 5)),
+                Says(
+                    "object 4 placed with its own transform multiplied on the wrong side of that of its parent, object 3",
+                ),
+                Says(
+                    "object 7 placed with its own transform multiplied on the wrong side of that of its parent, object 6",
+                ),
             ],
         ),
         case(ScaleIgnored, &[], [Says("placed without the scale")]),

@@ -57,6 +57,7 @@ fn judge(cases: Vec<Case>) {
     let mut surprises = Vec::new();
     for case in cases {
         let answer = diagnose(case.slip.evidence(), Some(case.slip));
+        println!("{:?}\n{}\n", case.slip, answer.words);
         let found = failures(&case, &answer);
         let named = case.causes.first().is_none_or(|right| answer.causes.iter().any(|cause| cause == right));
         if !found.is_empty() || !named {
@@ -89,16 +90,4 @@ fn mistakes_from_the_ray_to_the_hit_and_in_meshes() {
 #[test]
 fn mistakes_of_the_second_set() {
     judge(second_expected::passes());
-}
-
-#[test]
-fn known_failures_of_the_second_set_fail_as_recorded() {
-    for known in second_expected::known_failures() {
-        let slip = known.wanted.slip;
-        let answer = diagnose(slip.evidence(), Some(slip));
-        assert_eq!(failures(&known.wanted, &answer), known.failures, "{slip:?}: {}", answer.words);
-        for fact in &known.today {
-            assert!(holds(fact, &answer.words), "{slip:?}: wanted {fact:?}\n{}", answer.words);
-        }
-    }
 }

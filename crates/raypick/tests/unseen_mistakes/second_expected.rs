@@ -1,12 +1,11 @@
-//! What the doctor says of the second set: the facts that point to each fault, and the mistakes on which it fails.
+//! What the doctor says of the second set: the facts that point to each fault.
 
 use glam::dvec2;
 
-use crate::Failure::{self, Healthy, Vague};
 use crate::expected::Fact::{self, Gives, Says};
 use crate::expected::{Case, POSES, case, pixels, scaled, units};
 use crate::mistakes::Slip::Second;
-use crate::second_set::Blunder::{self, *};
+use crate::second_set::Blunder::*;
 use crate::world::*;
 
 const AFTER: Fact = Says("the fault comes after the ray is made");
@@ -30,8 +29,12 @@ pub fn passes() -> Vec<Case> {
             [Says("x unchanged"), Gives(y, vec![1.0 / SCALE], 0.005), Says("(the window's top edge)")],
         ),
         case(Second(PointerLate), &[], [Says("it depends on an earlier call")]),
-        // The clicks are up to 6 px from the objects' middles. The doctor also offers a change of axes, which misleads.
-        case(Second(LogicalCorner), &[], [pixels("by a constant", CORNER - CORNER / SCALE, 6.0)]),
+        // The clicks are up to 6 px from the objects' middles.
+        case(
+            Second(LogicalCorner),
+            &[],
+            [pixels("by a constant", CORNER - CORNER / SCALE, 6.0), Fact::Omits("change of axes")],
+        ),
         case(
             Second(SizeSwapped),
             &["WrongViewport"],
@@ -63,77 +66,23 @@ pub fn passes() -> Vec<Case> {
             &[],
             [pixels("x stuck at", middle, 0.5), Says("they are all the camera's forward axis")],
         ),
-        // The wall's yaw is 10°, so its conjugate is 20° away.
         case(
             Second(ConjugateRotation),
             &[],
-            [
-                Gives("object 2 fit the scene's after a turn of", vec![20.0], 0.1),
-                Says("wrong on objects that are turned"),
-            ],
+            [Says("with the rotation inverted"), Says("wrong on objects that are turned")],
         ),
-        // This points to the transforms of the right objects, though not to their scale.
-        case(
-            Second(ScaleAfterRotation),
-            &[],
-            [
-                AFTER,
-                Says("the point differs, on objects 2, 5 and 8"),
-                Says("object 2 fit the scene's after a turn"),
-                Says("fit no moved copy"),
-            ],
-        ),
-        case(Second(NearestCentre), &[], [AFTER, BEHIND]),
+        case(Second(ScaleAfterRotation), &[], [AFTER, Says("with the scale applied after the rotation")]),
+        case(Second(NearestCentre), &[], [AFTER, BEHIND, Says("the object whose middle is nearest")]),
         case(Second(SharedRecord), &[], [Says("the normal differs"), Fact::Omits("the point differs")]),
         case(Second(WeightsRotated), &[], [Says("as with weights in the wrong order")]),
         case(Second(DepthForDistance), &[], [Says("the depth along the view direction")]),
         case(Second(FractionForDistance), &[], [Says("a share of the way from the near plane to the far plane")]),
-    ]
-}
-
-pub struct KnownFailure {
-    /// Its fact is a word that a description which points to the fault would be likely to have.
-    pub wanted: Case,
-    pub failures: &'static [Failure],
-    /// What the doctor says today.
-    pub today: Vec<Fact>,
-}
-
-pub fn known_failures() -> Vec<KnownFailure> {
-    let known = |blunder: Blunder, wanted, failures, today| KnownFailure {
-        wanted: case(Second(blunder), &[], [Says(wanted)]),
-        failures,
-        today,
-    };
-    vec![
-        // There are only four rays in the whole picture, but the doctor sees no steps.
-        known(IntegerDevice, "steps", &[Vague], vec![Says("no shift, scaling or mirror accounts for it")]),
-        // The description has the fault, under a verdict that there is none.
-        known(LookAtNotNormalised, "The view matrix is not rigid", &[Healthy], vec![Says("No mistake shows")]),
-        // The eye is reported a unit back, which points to the view matrix.
-        known(
-            LastEntryOne,
-            "projection",
-            &[Vague, Healthy],
-            vec![
-                Says("No mistake shows"),
-                Gives("The camera is at", (EYE + (EYE - TARGET).normalize()).to_array().into(), 0.05),
-            ],
-        ),
-        // The findings point to a filter, a scale and a rotation, and not to the ray that each object is given.
-        known(
-            RayOverwritten,
-            "first object",
-            &[Vague],
-            vec![
-                Says("times the size"),
-                Says("wrong on objects that are turned"),
-                Says("wrong where the id is 2 or more"),
-            ],
-        ),
-        // These two read as a wrong ranking does. Nothing says that the outer parts of objects are lost.
-        known(SphereTooSmall, "bound", &[Vague], vec![AFTER, BEHIND]),
-        known(BoxFromTwoCorners, "bound", &[Vague], vec![AFTER, BEHIND]),
-        known(QuadSplitAsStrip, "overlap", &[Vague, Healthy], vec![Says("The mesh is sound, and open.")]),
+        case(Second(IntegerDevice), &[], [pixels("in steps of about", SIZE / 2.0, 0.1), Says("in integers")]),
+        case(Second(LookAtNotNormalised), &[], [Says("The view matrix is not rigid")]),
+        case(Second(LastEntryOne), &[], [Says("The projection's last row is (0, 0, -1, 1)")]),
+        case(Second(RayOverwritten), &[], [Says("wrong after the first object")]),
+        case(Second(SphereTooSmall), &[], [AFTER, Says("bounding box or sphere")]),
+        case(Second(BoxFromTwoCorners), &[], [AFTER, Says("bounding box or sphere")]),
+        case(Second(QuadSplitAsStrip), &[], [Says("6 triangles overlapping a neighbour")]),
     ]
 }

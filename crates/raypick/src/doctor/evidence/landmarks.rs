@@ -6,7 +6,7 @@ use crate::doctor::catalogue::repairs;
 use crate::doctor::fault::{Fault, is_sound_repair};
 use crate::doctor::measured::{Spot, Spots};
 use crate::doctor::rig::Rig;
-use crate::doctor::{Cause, Doctor, Measured};
+use crate::doctor::{Doctor, Measured};
 use crate::math::{Aabb, Scalar, Vec3};
 
 /// A world point, and the pixel at which it was really drawn.
@@ -84,16 +84,12 @@ impl Evidence for Landmarks<'_> {
         self.landmarks.len()
     }
 
-    fn luck(&self, unknowns: usize) -> f64 {
-        self.spots.luck(unknowns)
+    fn spots(&self) -> Option<&Spots> {
+        Some(&self.spots)
     }
 
     fn measured(&self) -> Measured {
         self.spots.measured.clone()
-    }
-
-    fn scene_causes(&self) -> Vec<Cause> {
-        self.spots.causes()
     }
 
     fn admits(&self, faults: &[Fault]) -> bool {
@@ -111,9 +107,5 @@ impl Evidence for Landmarks<'_> {
         } else {
             "the set-up puts the landmarks nowhere near their pixels".into()
         }
-    }
-
-    fn can_grow(&self) -> bool {
-        true
     }
 }

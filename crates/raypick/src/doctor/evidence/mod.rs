@@ -1,7 +1,9 @@
 //! What a user can tell the doctor, and how well some faults account for it.
 
+mod closer_look;
 mod grain;
 mod landmarks;
+mod memory;
 mod picks;
 mod rays;
 mod replay;
@@ -18,6 +20,7 @@ pub(super) use sightings::Sightings;
 
 use super::fault::{Fault, applied};
 use super::fit::sum_of_squares;
+use super::measured::Spots;
 use super::rig::Rig;
 use super::{Cause, Measured};
 use crate::camera::{Camera, Viewport};
@@ -75,9 +78,24 @@ pub(super) trait Evidence {
         2 * self.observations()
     }
 
-    /// The chance that a wrong cause with this many fitted numbers would fit.
-    fn luck(&self, _unknowns: usize) -> f64 {
-        0.0
+    /// The landmarks or sightings, if that is what it is. The user can add to those, but the doctor has already called a
+    /// function wherever it liked.
+    fn spots(&self) -> Option<&Spots> {
+        None
+    }
+
+    fn can_grow(&self) -> bool {
+        self.spots().is_some()
+    }
+
+    /// Whether a function gives the same answer each time. No cause can be fitted to one that does not.
+    fn repeats(&self) -> bool {
+        true
+    }
+
+    /// Whether it has an error that every cause is allowed, since pickers differ in it: in clipping, or in culling.
+    fn differs_from_the_picture(&self) -> bool {
+        false
     }
 
     /// How it differs from a right picker's, in full.
@@ -85,7 +103,7 @@ pub(super) trait Evidence {
 
     /// The causes that fit if the rays are right and some objects are out of place.
     fn scene_causes(&self) -> Vec<Cause> {
-        Vec::new()
+        self.spots().map_or_else(Vec::new, Spots::causes)
     }
 
     fn setting(&self) -> Setting {
@@ -112,11 +130,6 @@ pub(super) trait Evidence {
 
     /// How it differs from a right picker's, given the error in pixels with no faults.
     fn symptom(&self, error: f64) -> String;
-
-    /// Whether the user can add to it. The doctor has already called a function wherever it liked.
-    fn can_grow(&self) -> bool {
-        false
-    }
 
     /// The error in pixels that `f32` could cause, if the answers are in `f32` and that is more than a pixel.
     fn f32_error_bound(&self) -> Option<f64> {

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::closer_look::closer_look;
 use super::grain::NOISE;
 use super::replay::Replay;
 use super::{
@@ -71,6 +72,8 @@ pub(in crate::doctor) struct Picks<'a> {
     setting: Setting,
     measured: Measured,
     scene_causes: Vec<Cause>,
+    /// Whether any answer is not what is drawn.
+    differs: bool,
 }
 
 impl<'a> Picks<'a> {
@@ -110,23 +113,53 @@ impl<'a> Picks<'a> {
         let distances = fitted.iter().map(|(_, hit)| hit.point.distance(camera.position()));
         let length = distances.filter(|distance| distance.is_normal()).reduce(f64::min).unwrap_or(1.0);
         let models = scene.iter().filter_map(|(handle, object)| Some((object.id, scene.transform(handle)?))).collect();
-        let grain = Grain::probe(fitted.iter().map(|hit| hit.0), &mut |pixel| Some(ask(pixel)?.1?.point));
         let (rig, picker) = (doctor.rig(length), NaivePicker::new(scene));
-        let (setting, measured, scene_causes) = Default::default();
-        let picks =
-            Self { doctor, camera, rig, picker, samples, fitted, models, grain, setting, measured, scene_causes };
-
-        let verdicts = |replay: &Replay| Vec::from_iter(picks.samples.iter().map(|sample| replay.allows(sample)));
-        let allowed = picks.replays(&[], 0.0, verdicts).next().unwrap_or_default();
-        let comparison = Comparison::new(rig, camera, scene, &picks.samples, &allowed, grain);
-        let (measured, scene_causes) = comparison.measure(&mut ask);
-        let may_skip_objects = comparison.may_skip_objects();
-        Ok(Self {
+        let earlier = Vec::from_iter(samples.iter().map(|&(pixel, hit)| (pixel, hit.map(|hit| hit.point))));
+        let pixels = Vec::from_iter(fitted.iter().map(|hit| hit.0));
+        let grain = Grain::probe(&rig, &pixels, &earlier, &mut |pixel| Some(ask(pixel)?.1?.point));
+        let (setting, measured, scene_causes, differs) = Default::default();
+        let mut picks = Self {
+            doctor,
+            camera,
+            rig,
+            picker,
+            samples,
+            fitted,
+            models,
+            grain,
+            setting,
             measured,
             scene_causes,
-            setting: Setting { placed_objects: placed_objects(scene), may_skip_objects },
-            ..picks
-        })
+            differs,
+        };
+        picks.measure(scene, &mut ask);
+        Ok(picks)
+    }
+
+    /// Compares the samples with raypick's hits. If the rays are right, what is left may show only here and there, so
+    /// many more pixels are asked.
+    fn measure(&mut self, scene: &Scene, ask: &mut dyn FnMut([f64; 2]) -> Option<Sample>) {
+        /// How many of the further pixels that differ a cause must account for.
+        const MOST_ADDED: usize = 24;
+        let judged = |samples: &[Sample]| {
+            let verdicts = |replay: &Replay| Vec::from_iter(samples.iter().map(|it| replay.allows_as_drawn(it)));
+            self.replays(&[], 0.0, verdicts).next().unwrap_or_default()
+        };
+        let mut comparison = Comparison::new(self.rig, self.camera, scene, self.grain);
+        let allowed = judged(&self.samples);
+        comparison.add(&self.samples, &allowed);
+        let mut added = Vec::new();
+        if comparison.has_right_rays() && self.grain.repeats() {
+            let further = Vec::from_iter(closer_look(&self.rig, scene).filter_map(&mut *ask));
+            let allowed = judged(&further);
+            comparison.add(&further, &allowed);
+            added.extend(further.into_iter().zip(allowed).filter(|(_, is_allowed)| !is_allowed).map(|it| it.0));
+        }
+        self.differs = allowed.contains(&false) || !added.is_empty() || comparison.is_mostly_off();
+        self.samples.extend(spread(added, MOST_ADDED));
+        (self.measured, self.scene_causes) = comparison.measure(ask);
+        self.setting =
+            Setting { placed_objects: placed_objects(scene), may_skip_objects: comparison.may_skip_objects() };
     }
 
     /// The point that the picker found on its ray.
@@ -172,6 +205,14 @@ impl Evidence for Picks<'_> {
         self.fitted.len()
     }
 
+    fn repeats(&self) -> bool {
+        self.grain.repeats()
+    }
+
+    fn differs_from_the_picture(&self) -> bool {
+        self.differs
+    }
+
     fn measured(&self) -> Measured {
         self.measured.clone()
     }
@@ -211,7 +252,7 @@ impl Evidence for Picks<'_> {
     }
 
     fn symptom(&self, _: f64) -> String {
-        format!("your picker differs from raypick at {} of {} pixels", self.measured.differing, self.samples.len())
+        format!("your picker differs from raypick at {} of {} pixels", self.measured.differing, self.measured.samples)
     }
 
     fn f32_error_bound(&self) -> Option<f64> {

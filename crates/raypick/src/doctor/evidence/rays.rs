@@ -43,10 +43,12 @@ impl<'a> Rays<'a> {
         let length = if camera.is_orthographic() { footprint(camera, 0.0) * viewport.size()[1] } else { 30.0 * near };
         let width = footprint(camera, length);
         let far = camera.ray(Pixel::Physical(viewport.corner())).map_or(0.0, |ray| ray.end.max(0.0));
-        let grain = Grain::probe(samples[..FITTED_RAYS].iter().map(|sample| sample.0), &mut |pixel| {
-            unit(ray_at(Pointer::new(pixel, viewport))).map(|[origin, direction]| origin + direction * length)
-        });
         let rig = doctor.rig(length);
+        let point = |ray: Option<[Vec3; 2]>| ray.map(|[origin, direction]| origin + direction * length);
+        let earlier = Vec::from_iter(samples.iter().map(|&(pixel, ray)| (pixel, point(ray))));
+        let pixels = Vec::from_iter(samples[..FITTED_RAYS].iter().map(|sample| sample.0));
+        let grain =
+            Grain::probe(&rig, &pixels, &earlier, &mut |pixel| point(unit(ray_at(Pointer::new(pixel, viewport)))));
         let measured = of_rays(&rig, camera, &answers, &grain);
         let share_an_origin = answers.iter().all(|(_, [origin, _])| *origin == answers[0].1[0]);
         Self { doctor, camera, rig, samples, share_an_origin, grain, measured, pixel: [width / length, width], far }
@@ -95,6 +97,10 @@ impl Evidence for Rays<'_> {
 
     fn observations(&self) -> usize {
         self.samples[..FITTED_RAYS].iter().filter(|sample| sample.1.is_some()).count()
+    }
+
+    fn repeats(&self) -> bool {
+        self.grain.repeats()
     }
 
     fn measured(&self) -> Measured {

@@ -30,6 +30,11 @@ impl Replay<'_> {
         self.allows_with(sample, &CLIPPINGS[..3])
     }
 
+    /// The same, for a picker that keeps between the near and far planes, as the picture does.
+    pub fn allows_as_drawn(&self, sample: &Sample) -> bool {
+        self.allows_with(sample, &CLIPPINGS[1..2])
+    }
+
     /// Whether it could have given all these answers, and clipped its rays in one way throughout.
     pub fn allows_all(&self, samples: &[Sample]) -> bool {
         CLIPPINGS.chunks(1).any(|clipping| samples.iter().all(|sample| self.allows_with(sample, clipping)))

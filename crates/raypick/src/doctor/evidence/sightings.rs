@@ -7,7 +7,7 @@ use crate::doctor::fault::{Effect, Fault, applied, is_sound_repair};
 use crate::doctor::measured::{Alone, Spot, Spots, gap};
 use crate::doctor::naive::Flaw;
 use crate::doctor::rig::{Rig, Unprojector};
-use crate::doctor::{Cause, Doctor, Measured, Mistake};
+use crate::doctor::{Doctor, Measured, Mistake};
 use crate::math::{Aabb, Matrix4, Vec3};
 use crate::query::{Faces, Options};
 use crate::scene::Scene;
@@ -80,7 +80,13 @@ impl<'a> Sightings<'a> {
             let radius = alone.bounds.corners().into_iter().filter_map(reach).fold(1.0, f64::max);
             Spot { id: sighting.id, pixel: *pixel, point, radius, is_right: alone.is_hit(&unprojector, *pixel) }
         };
-        let spots = Spots::new(doctor, rig, "object", sightings.iter().zip(&seen).map(spot).collect());
+        let all = Vec::from_iter(sightings.iter().zip(&seen).map(spot));
+        let mut spots = Spots::new(doctor, rig, "object", all.clone());
+        if all.iter().filter(|spot| spot.is_right).count() >= 2 && spots.measured.screen.is_none_or(|map| !map.fits) {
+            let wrong = all.iter().filter(|spot| !spot.is_right).take(4);
+            let parents = wrong.filter_map(|spot| forgotten_parent(scene, &unprojector, spot));
+            spots.measured.findings.extend(parents);
+        }
         let setting = Setting { placed_objects: placed_objects(scene), may_skip_objects: false };
         Ok(Self { doctor, rig, seen, spots, setting })
     }
@@ -90,6 +96,22 @@ impl<'a> Sightings<'a> {
         let which = usize::from(faults.iter().any(|fault| fault.mistake == Mistake::TransformTwice));
         Some(self.seen.iter().map(|(pixel, alone)| test(&alone[which], &unprojector, *pixel)).collect())
     }
+}
+
+/// Another object under whose transform this one would be where it was seen.
+fn forgotten_parent(scene: &Scene, unprojector: &Unprojector, spot: &Spot) -> Option<String> {
+    let mut others = scene.instances().filter(|other| other.object.id != spot.id).take(64);
+    let parent = others.find(|other| {
+        let parent = other.placement.world_from_local.to_matrix();
+        let moved = Alone::new(scene, spot.id, |model| parent * model);
+        // A parent that is large would make it cover any pixel.
+        moved.is_hit(unprojector, spot.pixel)
+            && unprojector.offset(spot.pixel, moved.bounds.center()).is_some_and(|off| off.length() < spot.radius)
+    })?;
+    Some(format!(
+        "Object {} would be at your pixel as a child of object {}: is a parent left out?",
+        spot.id, parent.object.id
+    ))
 }
 
 impl Evidence for Sightings<'_> {
@@ -115,16 +137,12 @@ impl Evidence for Sightings<'_> {
         self.seen.len()
     }
 
-    fn luck(&self, unknowns: usize) -> f64 {
-        self.spots.luck(unknowns)
+    fn spots(&self) -> Option<&Spots> {
+        Some(&self.spots)
     }
 
     fn measured(&self) -> Measured {
         self.spots.measured.clone()
-    }
-
-    fn scene_causes(&self) -> Vec<Cause> {
-        self.spots.causes()
     }
 
     fn setting(&self) -> Setting {
@@ -150,9 +168,5 @@ impl Evidence for Sightings<'_> {
     fn symptom(&self, _: f64) -> String {
         let hits = self.each(&[], Alone::is_hit).unwrap_or_default().into_iter().filter(|&hit| hit).count();
         format!("the ray meets the object in {hits} of {} sightings", self.seen.len())
-    }
-
-    fn can_grow(&self) -> bool {
-        true
     }
 }

@@ -13,7 +13,7 @@ pub(in crate::doctor) struct Alone {
 }
 
 impl Alone {
-    pub fn new(original: &Scene, id: u64, place: fn(Matrix4) -> Matrix4) -> Self {
+    pub fn new(original: &Scene, id: u64, place: impl Fn(Matrix4) -> Matrix4) -> Self {
         let (mut scene, mut bounds, mut model) = (Scene::new(), Aabb::EMPTY, Matrix4::IDENTITY);
         scene.set_indexing(original.indexing());
         for placed in original.instances().filter(|placed| placed.object.id == id) {

@@ -1,21 +1,79 @@
 //! What a set-up's matrices say of the camera, for the user to hold against what was meant.
 
+use glam::DVec4;
+
 use super::transform::{self, degrees_between};
 use super::{Measured, gap, number, numbers};
 use crate::camera::{Camera, Pixel};
 use crate::doctor::rig::Rig;
-use crate::math::Vec3;
+use crate::math::{Matrix4, Vec3};
 
 pub(in crate::doctor) fn of_camera(rig: &Rig, camera: Option<&Camera>) -> Measured {
     let mut findings = camera.and_then(|camera| pose_and_lens(rig, camera)).unwrap_or_default();
-    let view = rig.view_from_world();
-    let last_rows = [rig.view, rig.projection].map(|matrix| numbers(matrix.row(3).to_array()));
-    if last_rows[0] != "(0, 0, 0, 1)" || camera.is_none() {
-        findings.push(format!("The view's last row is {}, and the projection's {}.", last_rows[0], last_rows[1]));
-    } else if view.is_mirrored() || transform::uniform_scale(view).is_none_or(|scale| (scale - 1.0).abs() > 1e-3) {
-        findings.push(format!("The view matrix is not rigid: it is {}.", transform::words(view)));
+    let (view, oddities) = (rig.view_from_world(), oddities(rig));
+    if oddities.is_empty() && camera.is_none() {
+        findings.push(last_rows(rig));
+    } else if oddities.is_empty() && (view.is_mirrored() || !is_near_one(transform::uniform_scale(view))) {
+        findings.push(not_rigid(view));
     }
+    findings.extend(oddities);
     Measured { findings, ..Measured::default() }
+}
+
+/// What no usual camera's matrices have. An even scale or a mirror in the view is not among these.
+pub(in crate::doctor) fn oddities(rig: &Rig) -> Vec<String> {
+    let (view, projection, mut found) = (rig.view_from_world(), rig.projection, Vec::new());
+    if !rig.view.row(3).abs_diff_eq(DVec4::W, 1e-3) {
+        found.push(last_rows(rig));
+    } else if transform::uniform_scale(view).is_none() {
+        found.push(not_rigid(view));
+    }
+    // With no view of its own, the projection may have the view folded into it.
+    if view == Matrix4::IDENTITY {
+        return found;
+    }
+    let [x, y, _, w] = [0, 1, 2, 3].map(|row| projection.row(row));
+    if w.abs().abs_diff_eq(DVec4::new(0.0, 0.0, 1.0, 1.0), 1e-6) {
+        found.push(format!(
+            "The projection's last row is {}, where a perspective ends in 0. An identity's last entry left in it puts the eye a unit from the view's.",
+            numbers(w.to_array())
+        ));
+    }
+    // An oblique or off-centre projection changes other entries, and a turn of the picture keeps these rows square.
+    if w.x == 0.0 && w.y == 0.0 && (x.y == 0.0) != (y.x == 0.0) {
+        found.push(format!(
+            "The projection shears the picture: its first rows are {} and {}.",
+            numbers(x.to_array()),
+            numbers(y.to_array())
+        ));
+    }
+    let degrees = (2.0 * libm::atan(1.0 / rig.zoom())).to_degrees().to_degrees();
+    if w.w == 0.0 && (20.0..=150.0).contains(&degrees) && (degrees - degrees.round()).abs() < 1e-3 {
+        found.push(format!("The projection's field of view is {degrees:.0}° converted to radians twice."));
+    }
+    found
+}
+
+fn is_near_one(scale: Option<f64>) -> bool {
+    scale.is_some_and(|scale| (scale - 1.0).abs() <= 1e-3)
+}
+
+fn last_rows(rig: &Rig) -> String {
+    let [view, projection] = [rig.view, rig.projection].map(|matrix| numbers(matrix.row(3).to_array()));
+    format!("The view's last row is {view}, and the projection's {projection}.")
+}
+
+/// The rows of a view are the camera's axes, which should be of unit length and square to each other.
+fn not_rigid(view: Matrix4) -> String {
+    if transform::uniform_scale(view).is_some() {
+        return format!("The view matrix is not rigid: it is {}.", transform::words(view));
+    }
+    let axes @ [right, up, back] = transform::axes(view.transposed());
+    format!(
+        "The view matrix is not rigid: its right, up and back axes are {} long, and meet at {} degrees.",
+        numbers(axes.map(Vec3::length)),
+        numbers([(right, up), (up, back), (back, right)].map(|(a, b)| degrees_between(a, b)))
+    )
 }
 
 fn pose_and_lens(rig: &Rig, camera: &Camera) -> Option<Vec<String>> {

@@ -1,8 +1,12 @@
 //! How the evidence differs from a right picker's, with no guess at why.
 
 mod alone;
+mod basis;
 mod camera;
+mod choice;
 mod fields;
+mod lost;
+mod misplacings;
 mod pattern;
 mod picks;
 mod placement;
@@ -13,11 +17,12 @@ mod stray;
 mod surfaces;
 mod transform;
 mod where_wrong;
+mod which_objects;
 
 use std::fmt;
 
 pub(super) use alone::Alone;
-pub(super) use camera::of_camera;
+pub(super) use camera::{oddities, of_camera};
 pub(super) use picks::{Comparison, Sample};
 pub(super) use rays::of_rays;
 pub use screen::ScreenMap;
@@ -109,7 +114,7 @@ pub(super) fn spread<T: Copy>(items: Vec<T>, count: usize) -> Vec<T> {
 }
 
 /// The least and the greatest.
-fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
     values.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], value| [low.min(value), high.max(value)])
 }
 

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::pattern::mostly;
 use super::screen::ScreenFit;
+use super::surfaces::{self, Account};
 use super::transform::degrees_between;
-use super::{Alone, Difference, Field, Measured, fields, list, placement, surfaces, where_wrong};
+use super::{Alone, Difference, Field, Measured, choice, fields, list, placement, where_wrong};
 use crate::camera::{Camera, Pixel};
 use crate::doctor::evidence::{Grain, footprint};
 use crate::doctor::rig::Rig;
@@ -28,6 +29,18 @@ pub(super) struct Row {
     pub fields: Vec<Field>,
 }
 
+impl Row {
+    /// raypick's hit, if the user's is the same. At an outline the two may name different objects and both be right.
+    pub fn agreed(&self) -> Option<Hit> {
+        self.ours.filter(|ours| self.fields.is_empty() && self.theirs.is_some_and(|theirs| theirs.id == ours.id))
+    }
+
+    /// How far along the right ray the user's point is.
+    pub fn their_distance(&self) -> Option<f64> {
+        Some((self.theirs?.point - self.ray.origin).dot(self.ray.direction))
+    }
+}
+
 pub(in crate::doctor) struct Comparison<'a> {
     pub(super) rig: Rig,
     pub(super) camera: &'a Camera,
@@ -39,22 +52,19 @@ pub(in crate::doctor) struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
+    pub fn new(rig: Rig, camera: &'a Camera, scene: &'a Scene, grain: Grain) -> Self {
+        Self { rig, camera, scene, rows: Vec::new(), objects: BTreeMap::new(), grain }
+    }
+
     /// `allowed` says of each sample whether a right picker could have given it.
-    pub fn new(
-        rig: Rig,
-        camera: &'a Camera,
-        scene: &'a Scene,
-        samples: &[Sample],
-        allowed: &[bool],
-        grain: Grain,
-    ) -> Self {
-        let mut comparison = Self { rig, camera, scene, rows: Vec::new(), objects: BTreeMap::new(), grain };
+    pub fn add(&mut self, samples: &[Sample], allowed: &[bool]) {
+        let (camera, scene) = (self.camera, self.scene);
         for (&(pixel, theirs), &is_allowed) in samples.iter().zip(allowed) {
             let Ok(ray) = camera.ray(Pixel::Physical(pixel)) else { continue };
             let ours = scene.cast(&ray);
             let fields = match (ours, theirs) {
                 (Some(ours), Some(theirs)) if ours.id == theirs.id => {
-                    comparison.fields_that_differ(&ray, &ours, &theirs, is_allowed)
+                    self.fields_that_differ(&ray, &ours, &theirs, is_allowed)
                 }
                 _ if is_allowed => vec![],
                 (_, None) => vec![Field::Missed],
@@ -63,11 +73,10 @@ impl<'a> Comparison<'a> {
             };
             for id in ours.map(|hit| hit.id).into_iter().chain(theirs.map(|hit| hit.id)).filter(|_| !fields.is_empty())
             {
-                comparison.objects.entry(id).or_insert_with(|| Alone::new(scene, id, |model| model));
+                self.objects.entry(id).or_insert_with(|| Alone::new(scene, id, |model| model));
             }
-            comparison.rows.push(Row { pixel, ray, ours, theirs, fields });
+            self.rows.push(Row { pixel, ray, ours, theirs, fields });
         }
-        comparison
     }
 
     fn fields_that_differ(&self, ray: &Ray, ours: &Hit, theirs: &TheirHit, is_allowed: bool) -> Vec<Field> {
@@ -110,6 +119,36 @@ impl<'a> Comparison<'a> {
             (hit.point - row.ray.origin).cross(row.ray.direction).length()
                 <= self.width(hit.point) * self.grain.tolerance().max(0.8)
         })
+    }
+
+    /// Whether all the user's points lie on the right rays.
+    pub fn has_right_rays(&self) -> bool {
+        self.rows.iter().all(|row| row.theirs.is_none() || self.is_on_ray(row))
+    }
+
+    /// Whether most of the hits differ, however slightly.
+    pub fn is_mostly_off(&self) -> bool {
+        2 * self.rows_with(&[Field::Point]).len() > self.rows.iter().filter(|row| row.theirs.is_some()).count()
+    }
+
+    /// The object to blame in a row that differs: the one that is wrongly in front, or else the one that raypick finds.
+    pub(super) fn culprit(&self, row: &Row) -> Option<u64> {
+        let is_passed = |ours: &Hit| {
+            row.their_distance().is_some_and(|theirs| theirs < ours.distance - 20.0 * self.tolerance(ours.point))
+        };
+        let ours = row.ours.filter(|ours| !is_passed(ours)).map(|ours| ours.id);
+        ours.or(row.theirs.map(|theirs| theirs.id)).filter(|_| !row.fields.is_empty())
+    }
+
+    pub(super) fn culprits(&self) -> BTreeSet<u64> {
+        self.rows.iter().filter_map(|row| self.culprit(row)).collect()
+    }
+
+    /// The corners of the triangle that is hit, in the world.
+    pub(super) fn corners(&self, hit: &Hit) -> Option<[Vec3; 3]> {
+        let instance = self.scene.instance(hit.object)?;
+        let corners: [Vec3; 3] = hit.stored_corners(instance)[..].try_into().ok()?;
+        Some(corners.map(|corner| instance.world_from_stored().to_matrix().transform_point(corner)))
     }
 
     /// Whether a hit lies on the object that it names.
@@ -156,6 +195,9 @@ impl<'a> Comparison<'a> {
         measured.findings.extend(self.grain.finding());
         let map = measured.screen.filter(|map| !map.is_identity());
         let on_screen = map.map(|map| fit.finding(&map, "your points", self.camera.viewport().scale()));
+        if !self.grain.repeats() {
+            return (measured, Vec::new());
+        }
         if differing == 0 {
             measured.findings.extend(on_screen.filter(|_| map.is_some_and(|map| map.fits)));
             return (measured, Vec::new());
@@ -163,34 +205,46 @@ impl<'a> Comparison<'a> {
         measured.findings.extend(measured.differences.iter().map(Difference::words));
         if hits.is_empty() {
             measured.findings.push("Your picker hits nothing. Check its rays; if they are right, look at its masks, its range and where it has the objects.".into());
+            if self.camera.is_orthographic() && self.camera.forward().to_array().iter().any(|part| part.abs() < 1e-9) {
+                measured.findings.push("The rays' direction has a zero in it, which a box test may divide by.".into());
+            }
             return (measured, Vec::new());
         }
-        let on_rays = hits.iter().all(|row| self.is_on_ray(row));
+        let on_rays = self.has_right_rays();
         let on_surfaces = mostly(&hits, |row| row.theirs.is_some_and(|hit| self.is_on_surface(&hit)));
         let has_other_objects = !self.rows_with(&[Field::Missed, Field::Extra, Field::Id]).is_empty();
-        let mut causes = Vec::new();
         if on_rays {
             measured
                 .findings
                 .push("Your points lie on the right rays, so the fault comes after the ray is made.".into());
             measured.findings.extend(on_screen.filter(|_| map.is_some_and(|map| map.fits)));
         } else if on_surfaces && (has_other_objects || map.is_some_and(|map| map.fits)) {
-            measured
-                .findings
-                .push("Your points lie on the objects but off the right rays, so look at how the ray is made.".into());
-            measured.findings.extend(on_screen.into_iter().chain(where_wrong::describe(self)));
-            return (measured, causes);
+            let is_mapped = map.is_some_and(|map| map.fits);
+            let stage = if is_mapped { "" } else { ", and how it goes into each object's space" };
+            measured.findings.push(format!(
+                "Your points lie on the objects but off the right rays, so look at how the ray is made{stage}."
+            ));
+            measured.findings.extend(on_screen.into_iter().chain(where_wrong::describe(self, is_mapped)));
+            return (measured, Vec::new());
         } else if has_other_objects {
             measured.findings.extend(on_screen);
         }
-        let explained = fields::describe(self, &mut measured);
-        if on_rays {
-            let found = surfaces::describe(self, &mut measured.findings);
-            if !found && (has_other_objects || !explained) {
-                causes = placement::describe(self, ask, &mut measured);
-            }
+        let (mut has_rule, mut causes) = (fields::describe(self, &mut measured), Vec::new());
+        if on_rays && !has_rule {
+            has_rule = match surfaces::describe(self, &mut measured.findings) {
+                Account::Given => true,
+                Account::PassedOver => {
+                    let choice = choice::describe(self);
+                    measured.findings.extend(choice.clone());
+                    choice.is_some()
+                }
+                Account::OffSurface => {
+                    causes = placement::describe(self, ask, &mut measured);
+                    2 * measured.moved.len() >= self.culprits().len().min(6)
+                }
+            };
         }
-        measured.findings.extend(where_wrong::describe(self));
+        measured.findings.extend(where_wrong::describe(self, has_rule));
         (measured, causes)
     }
 

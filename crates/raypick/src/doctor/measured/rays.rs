@@ -3,7 +3,7 @@
 use super::pattern::{first_true, mostly, region};
 use super::screen::ScreenFit;
 use super::transform::{self, degrees_between};
-use super::{Measured, numbers, range};
+use super::{Measured, basis, numbers, range};
 use crate::camera::{Camera, Pixel};
 use crate::doctor::evidence::{Grain, footprint};
 use crate::doctor::fit::{mean, rms};
@@ -102,6 +102,10 @@ pub(in crate::doctor) fn of_rays(
                 .transform
                 .map(|it| format!("In the world, {} takes the right rays to yours.", transform::words(it))),
         );
+        if measured.transform.is_none() && measured.screen.is_none_or(|map| !map.fits || map.linear[0][1] != 0.0) {
+            let directions = Vec::from_iter(pairs.iter().map(|pair| [pair.ours.direction, pair.direction]));
+            findings.extend(basis::describe(camera, &directions, degrees));
+        }
         findings.extend(region(rig, &wrong, &right));
     } else if !pairs.iter().all(|pair| [0.0, pair.ours.start].iter().any(|at| (pair.start() - at).abs() <= width)) {
         findings.push(origins(rig, camera, &pairs, width));
@@ -136,6 +140,8 @@ fn origins(rig: &Rig, camera: &Camera, pairs: &[Pair], width: f64) -> String {
             (Vec3::ZERO, "the world's origin"),
             (-eye, "the eye negated"),
             (rig.view_from_world().translation(), "the view matrix's translation"),
+            (-rig.view_from_world().translation(), "the view matrix's translation, negated but not turned"),
+            (eye * 2.0, "the eye's position added twice"),
         ];
         let name = known
             .iter()
@@ -150,6 +156,19 @@ fn origins(rig: &Rig, camera: &Camera, pairs: &[Pair], width: f64) -> String {
     }
     if mostly(pairs, |pair| (eye - pair.origin).cross(pair.direction).length() <= width) {
         return "The rays come from the eye, as they should.".into();
+    }
+    let near = |pair: &Pair| pair.ours.at(pair.ours.start);
+    let is = |pair: &Pair, point: Vec3| pair.origin.distance(point) <= width;
+    let relation = first_true(
+        pairs,
+        &[
+            ("in view space", &|pair| is(pair, rig.view_from_world().transform_point(near(pair)))),
+            ("without the camera's position, as when transformed as directions", &|pair| is(pair, near(pair) - eye)),
+            ("with the camera's position added twice", &|pair| is(pair, near(pair) + eye)),
+        ],
+    );
+    if let Some(relation) = relation {
+        return format!("The origins are the near plane's points, {relation}.");
     }
     let offset = mean(pairs.iter().map(|pair| pair.origin - pair.ours.at(pair.ours.start)));
     format!(
@@ -186,7 +205,9 @@ fn directions(rig: &Rig, camera: &Camera, pairs: &[Pair], degrees: f64) -> Strin
             (": they point at the world's origin, or away from it", &|pair| {
                 is(pair, pair.origin) || is(pair, -pair.origin)
             }),
-            (": they point behind the camera", &|pair| pair.direction.dot(camera.forward()) < 0.0),
+            (": their z is negated in view space, as for the other handedness", &|pair| {
+                is(pair, pair.ours.direction - camera.forward() * (2.0 * pair.ours.direction.dot(camera.forward())))
+            }),
         ],
     );
     let ends: Vec<_> = pairs
@@ -196,5 +217,7 @@ fn directions(rig: &Rig, camera: &Camera, pairs: &[Pair], degrees: f64) -> Strin
     let turn =
         transform::between(&ends, degrees.to_radians() / 3.0).filter(|&turn| transform::uniform_scale(turn).is_some());
     let relation = relation.map(str::to_owned).or_else(|| Some(format!(", by {}", transform::words(turn?))));
+    let is_backward = mostly(pairs, |pair| pair.direction.dot(camera.forward()) < 0.0);
+    let relation = relation.or_else(|| is_backward.then(|| ": they point behind the camera".into()));
     format!("The directions are {}° off{}.", range(pairs.iter().map(Pair::degrees)), relation.unwrap_or_default())
 }

@@ -57,6 +57,7 @@ impl ScreenMap {
         let factor = |factor: f64| {
             let known = [
                 (display_scale, "the display scale"),
+                (display_scale * display_scale, "the display scale squared"),
                 (width / height, "the aspect ratio"),
                 ((width / height).powi(2), "the aspect ratio squared"),
             ];
@@ -99,10 +100,17 @@ impl ScreenMap {
             return format!("{change}, with the viewport's centre moved by {} px", numbers(shift));
         }
         if fixed == [None; 2] {
-            let is_corner = [1.0, -1.0]
-                .iter()
-                .any(|sign| gap(shift.map(|by| by * sign), rig.corner) < 0.1 * gap(shift, [0.0; 2]).min(10.0));
-            let name = if is_corner { ", as far as the viewport's corner is from the window's" } else { "" };
+            const BY_SCALE: &str = ", as when the viewport's corner is off by the display scale";
+            let known = [
+                (rig.corner, ", as far as the viewport's corner is from the window's"),
+                (rig.corner.map(|at| at * (1.0 - 1.0 / display_scale)), BY_SCALE),
+                (rig.corner.map(|at| at * (display_scale - 1.0)), BY_SCALE),
+                ([0.0, height], ", which is the viewport's height"),
+                ([width, 0.0], ", which is the viewport's width"),
+                ([0.5 * width, 0.5 * height], ", which is half the viewport"),
+            ];
+            let tolerance = (0.1 * gap(shift, [0.0; 2])).min(1.0 + 2.0 * self.error);
+            let name = known.iter().find(|(size, _)| gap(shift.map(f64::abs), *size) < tolerance).map_or("", |it| it.1);
             return format!("moved by a constant {} px{name}", numbers(shift));
         }
         let along = |axis: usize| {

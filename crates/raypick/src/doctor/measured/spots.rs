@@ -2,7 +2,7 @@
 
 use super::pattern::{region, threshold};
 use super::screen::ScreenFit;
-use super::{Measured, MovedObject, gap, list, numbers, of_camera, transform};
+use super::{Measured, MovedObject, ScreenMap, gap, list, numbers, oddities, of_camera, transform};
 use crate::doctor::fit::{mean, minimize, rms, rotation};
 use crate::doctor::rig::Rig;
 use crate::doctor::{Cause, Doctor, Mistake};
@@ -80,8 +80,17 @@ impl Spots {
             );
         }
         let is_simple = map.is_some_and(|map| map.fits) && self.spots.len() >= 4;
+        // Objects that are large on screen fit many motions, so one that fits far worse than the map is luck.
+        let is_outdone = |motion: &Matrix4, map: ScreenMap| {
+            let moved = |spot: &Spot| match spot.is_right && right.len() >= 3 {
+                true => *spot,
+                false => Spot { point: motion.transform_point(spot.point), ..*spot },
+            };
+            let error = rms(self.spots.iter().map(|spot| self.miss(&moved(spot))));
+            map.fits && (map.swaps_axes() || error > 3.0 * map.error + 2.0)
+        };
         if let Some(transform) =
-            self.motion.filter(|_| self.spots.len() > 1 && !map.is_some_and(|map| map.fits && map.swaps_axes()))
+            self.motion.filter(|motion| self.spots.len() > 1 && !map.is_some_and(|map| is_outdone(motion, map)))
         {
             let words = transform::words(transform);
             if right.len() >= 3 {
@@ -115,6 +124,8 @@ impl Spots {
         }
         if !is_simple && right.len() < 3 {
             findings.extend(of_camera(rig, doctor.camera().ok().as_ref()).findings);
+        } else {
+            findings.extend(oddities(rig));
         }
         measured
     }

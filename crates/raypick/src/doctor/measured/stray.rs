@@ -19,24 +19,6 @@ pub(super) struct Stray<'a> {
     toward_camera: Vec3,
 }
 
-/// A wrong model matrix, from the translation, rotation and scale of the right one.
-pub(super) type Misplacing = fn([Matrix4; 3]) -> Matrix4;
-
-pub(super) const MISPLACINGS: [(&str, Misplacing); 12] = [
-    ("with no transform", |_| Matrix4::IDENTITY),
-    ("by the transform applied twice", |[t, r, s]| t * r * s * t * r * s),
-    ("by the inverse of the transform", |[t, r, s]| (t * r * s).inverse().unwrap_or_default()),
-    ("without the scale", |[t, r, _]| t * r),
-    ("without the rotation", |[t, _, s]| t * s),
-    ("without the translation", |[_, r, s]| r * s),
-    ("by the translation alone", |[t, ..]| t),
-    ("with the rotation inverted, or transposed", |[t, r, s]| t * r.transposed() * s),
-    ("with the rotation and scale transposed", |[t, r, s]| t * s * r.transposed()),
-    ("with the scale applied after the rotation", |[t, r, s]| t * s * r),
-    ("with the translation applied first", |[t, r, s]| r * s * t),
-    ("with translation, rotation and scale in reverse order", |[t, r, s]| s * r * t),
-];
-
 impl<'a> Stray<'a> {
     /// Asks at more pixels around its hits, and adds those to the samples.
     pub fn study(
@@ -94,12 +76,9 @@ impl<'a> Stray<'a> {
         4 * found.iter().filter(|&&is_found| !is_found).count() <= found.len()
     }
 
-    pub fn motion_to(&self, place: Misplacing) -> Matrix4 {
-        let model = self.alone.model;
-        let sizes = transform::axes(model).map(Vec3::length);
-        let (shift, scale) = (Matrix4::from_translation(model.translation()), Matrix4::from_scale(sizes));
-        let turn = Matrix4::from_translation(-model.translation()) * model * Matrix4::from_scale(sizes.map(f64::recip));
-        place([shift, turn, scale]) * model.inverse().unwrap_or_default()
+    /// The motion that gives it another model matrix, which is made from its own.
+    pub fn motion_to(&self, model: impl Fn(Matrix4) -> Matrix4) -> Matrix4 {
+        model(self.alone.model) * self.alone.model.inverse().unwrap_or_default()
     }
 
     /// Whether its points are close enough together to be on a copy of it, even one that is somewhat larger.
@@ -107,17 +86,16 @@ impl<'a> Stray<'a> {
         Aabb::around(self.points.iter().copied()).size().max_element() <= 1.5 * self.alone.bounds.size().length()
     }
 
-    /// The scaling about its own origin that fits, if one does.
-    pub fn resized(&self) -> Option<MovedObject> {
-        let origin = self.alone.model.translation();
-        let undo = |values: &[f64]| {
-            Matrix4::from_translation(origin)
-                * Matrix4::from_scale([libm::exp(values[0]); 3])
-                * Matrix4::from_translation(-origin)
-        };
-        let mut unknowns = vec![0.0];
-        minimize(&mut unknowns, |values| self.residuals(undo(values), 12).flat_map(Vec3::to_array).collect());
-        Some(MovedObject { id: self.id, transform: undo(&unknowns).inverse().filter(|&motion| self.is_at(motion))? })
+    /// The factors along its own axes that fit, if any do: one for all of them if `count` is 1, or else three.
+    pub fn resized(&self, count: usize) -> Option<([f64; 3], MovedObject)> {
+        let factors = |values: &[f64]| [0, 1, 2].map(|axis| libm::exp(values[axis % count]));
+        let motion = |values: &[f64]| self.motion_to(|model| model * Matrix4::from_scale(factors(values)));
+        let mut unknowns = vec![0.0; count];
+        minimize(&mut unknowns, |values| {
+            self.residuals(motion(values).inverse().unwrap_or_default(), 12 * count).flat_map(Vec3::to_array).collect()
+        });
+        let transform = motion(&unknowns);
+        self.is_at(transform).then(|| (factors(&unknowns), MovedObject { id: self.id, transform }))
     }
 
     pub fn words(&self, motion: Option<Matrix4>) -> String {
@@ -127,7 +105,7 @@ impl<'a> Stray<'a> {
                 format!("Its points on object {} fit the scene's after {}.", self.id, transform::words(motion))
             }
             None => format!(
-                "Its points on object {} are {off} units off the surface, and fit no moved copy of it.",
+                "Its points on object {} are {off} units off the surface, and fit no moved copy of it, so its size or its shape differs.",
                 self.id
             ),
         }

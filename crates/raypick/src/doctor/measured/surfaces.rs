@@ -20,8 +20,17 @@ struct Other<'a> {
     tolerance: f64,
 }
 
-/// Adds the findings, and returns whether they account for the hits that are off their objects' surfaces.
-pub(super) fn describe(comparison: &Comparison, findings: &mut Vec<String>) -> bool {
+/// How far the findings go toward the fault.
+pub(super) enum Account {
+    /// They say what is hit, or why it should not be.
+    Given,
+    /// The picker's hits are real, but it passes over nearer ones.
+    PassedOver,
+    /// Its hits are off the objects' surfaces, and on no simpler shape.
+    OffSurface,
+}
+
+pub(super) fn describe(comparison: &Comparison, findings: &mut Vec<String>) -> Account {
     let (scene, lost) = (comparison.scene, comparison.never_found());
     findings.extend((!lost.is_empty()).then(|| format!("It never finds {}.", list("object", lost))));
     let unknown =
@@ -38,18 +47,37 @@ pub(super) fn describe(comparison: &Comparison, findings: &mut Vec<String>) -> b
         ((distance - ours).abs() > tolerance).then_some(Other { ray, hit, object, alone, distance, ours, tolerance })
     });
     let (on, off): (Vec<_>, Vec<_>) = others.partition(|other| comparison.is_on_surface(&other.hit));
-    findings.extend(real_surfaces(comparison, &on));
-    let proxy = proxies(comparison, &off);
-    let is_accounted_for = off.is_empty() || proxy.is_some();
-    findings.extend(proxy);
-    is_accounted_for
+    let reason = reason_to_pass_over(comparison, &on);
+    // An object that is out of place uncovers what is behind it, which says nothing more.
+    if on.len() > 3 * off.len() || reason.is_some() {
+        let objects = list("object", on.iter().map(|it| it.hit.id));
+        let words = reason.or_else(|| behind(&on)).unwrap_or("raypick does not choose them");
+        findings.push(format!("{} of its hits are really on {objects}, but {words}.", on.len()));
+    }
+    match proxies(comparison, &off) {
+        Some(proxy) => findings.push(proxy),
+        None if !off.is_empty() => return Account::OffSurface,
+        None if reason.is_none() => return Account::PassedOver,
+        None => {}
+    }
+    Account::Given
 }
 
-/// Why raypick passes over surfaces that are really there.
-fn real_surfaces(comparison: &Comparison, all: &[Other]) -> Option<String> {
+fn behind(all: &[Other]) -> Option<&'static str> {
     let is_back = |it: &Other| {
         it.alone.scene.closest_point(it.hit.point).is_some_and(|hit| hit.normal.dot(it.ray.direction) > 0.0)
     };
+    first_true(
+        all,
+        &[
+            ("on back faces, behind the nearest hit", &|it| it.distance > it.ours && is_back(it)),
+            ("behind the nearest hit: that one is skipped, or loses the comparison", &|it| it.distance > it.ours),
+        ],
+    )
+}
+
+/// Why raypick passes over surfaces that are really there.
+fn reason_to_pass_over(comparison: &Comparison, all: &[Other]) -> Option<&'static str> {
     let crossings = |it: &Other| comparison.scene.query(Options::new().with_faces(Faces::Both)).cast_all(&it.ray);
     let is_counted = |it: &Other| {
         crossings(it).iter().any(|hit| hit.id == it.hit.id && hit.point.distance(it.hit.point) <= 20.0 * it.tolerance)
@@ -62,7 +90,16 @@ fn real_surfaces(comparison: &Comparison, all: &[Other]) -> Option<String> {
             .chain(&it.object.sections)
             .any(|plane| plane.signed_distance(it.hit.point) < 0.0)
     };
-    let reason = first_true(
+    let blockers = comparison.scene.iter().filter(|(_, object)| object.presence == Presence::Blocker);
+    let blockers = Vec::from_iter(blockers.map(|(_, object)| Alone::new(comparison.scene, object.id, |model| model)));
+    let is_blocked = |it: &Other| {
+        blockers.iter().any(|blocker| blocker.scene.cast(&it.ray).is_some_and(|hit| hit.distance < it.distance))
+    };
+    let is_under_overlay = |it: &Other| {
+        let ours = comparison.scene.cast(&it.ray).and_then(|hit| comparison.scene.instance(hit.object));
+        ours.is_some_and(|ours| ours.object.overlay && !it.object.overlay)
+    };
+    first_true(
         all,
         &[
             ("behind the camera: a negative t is let through", &|it| it.distance < 0.0),
@@ -71,21 +108,13 @@ fn real_surfaces(comparison: &Comparison, all: &[Other]) -> Option<String> {
             ("on objects that are hidden, or not to be picked", &|it| {
                 matches!(it.object.presence, Presence::Hidden | Presence::Blocker)
             }),
+            ("behind a blocker, which should hide them", &is_blocked),
+            ("under an overlay, which should win however far away it is", &is_under_overlay),
             ("on parts that a section plane cuts away", &is_cut),
             ("on parts that a cut-out makes clear", &|it| it.object.cutout.is_some() && !is_counted(it)),
             ("on faces that are culled", &|it| it.distance < it.ours && is_counted(it)),
-            ("on back faces, behind the nearest hit", &|it| it.distance > it.ours && is_back(it)),
-            ("behind the nearest hit: that one is skipped, or loses the comparison", &|it| it.distance > it.ours),
         ],
-    );
-    let objects = list("object", all.iter().map(|it| it.hit.id));
-    (!all.is_empty()).then(|| {
-        format!(
-            "{} of its hits are really on {objects}, but {}.",
-            all.len(),
-            reason.unwrap_or("raypick does not choose them")
-        )
-    })
+    )
 }
 
 /// The simpler shape that is hit in place of the objects.

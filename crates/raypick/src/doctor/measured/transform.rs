@@ -44,6 +44,13 @@ pub(super) fn axes(matrix: Matrix4) -> [Vec3; 3] {
     AXES.map(|axis| matrix.transform_vector(axis))
 }
 
+/// The translation, rotation and scale whose product is this matrix. The rotation keeps any mirror or shear.
+pub(super) fn parts(matrix: Matrix4) -> [Matrix4; 3] {
+    let (shift, sizes) = (matrix.translation(), axes(matrix).map(Vec3::length));
+    let turn = Matrix4::from_translation(-shift) * matrix * Matrix4::from_scale(sizes.map(f64::recip));
+    [Matrix4::from_translation(shift), turn, Matrix4::from_scale(sizes)]
+}
+
 /// The factor on lengths, if the matrix keeps angles.
 pub(super) fn uniform_scale(matrix: Matrix4) -> Option<f64> {
     let [x, y, z] = axes(matrix);

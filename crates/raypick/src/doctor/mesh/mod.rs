@@ -1,8 +1,10 @@
 //! Faults in a mesh that make picks surprising.
 
-use std::collections::HashMap;
+mod edges;
+
 use std::fmt;
 
+use self::edges::Edges;
 use crate::geometry::{Mesh, Primitives, has_area};
 use crate::math::{Place, Vec3, edge_digest};
 
@@ -16,6 +18,16 @@ pub struct MeshReport {
     pub degenerate: Vec<u32>,
     /// The triangles that are wound against most of those that they are connected to.
     pub flipped: Vec<u32>,
+    /// The triangles that are wound against the normals of their own vertices.
+    pub against_normals: Vec<u32>,
+    /// The triangles that lie on a neighbour: copies, and parts of polygons that were split wrongly.
+    pub overlapping: Vec<u32>,
+    /// The triangles at a crack or a T-junction, where a ray can slip through.
+    pub cracked: Vec<u32>,
+    /// The vertices that no triangle uses. They do no harm, but may show that indices are wrong.
+    pub unused_vertices: Vec<u32>,
+    /// How many edges have only one triangle.
+    pub open_edges: usize,
     /// Whether every edge has an even number of triangles, so that the mesh encloses a volume.
     pub closed: bool,
     /// Whether it is closed, and its counter-clockwise faces point inward.
@@ -25,12 +37,26 @@ pub struct MeshReport {
 impl MeshReport {
     /// Whether nothing is wrong. An open mesh is healthy.
     pub fn is_healthy(&self) -> bool {
-        self.non_finite.is_empty() && self.degenerate.is_empty() && self.flipped.is_empty() && !self.inside_out
+        self.faults().iter().all(|(triangles, _)| triangles.is_empty()) && !self.inside_out
+    }
+
+    fn faults(&self) -> [(&[u32], &'static str); 6] {
+        [
+            (&self.flipped, "wound against the rest"),
+            (&self.against_normals, "wound against the vertex normals"),
+            (
+                &self.overlapping,
+                "overlapping a neighbour, as when a polygon is split wrongly or a triangle is repeated",
+            ),
+            (&self.cracked, "at a crack or a T-junction"),
+            (&self.degenerate, "with no area"),
+            (&self.non_finite, "with a vertex that is not finite"),
+        ]
     }
 }
 
-/// Checks a mesh for broken triangles, mixed winding, and being inside out. Vertices are matched by position, so the
-/// loose triangles of an STL file are checked like any others.
+/// Checks a mesh for broken or overlapping triangles, cracks, mixed winding, and being inside out. Vertices are matched by
+/// position, so the loose triangles of an STL file are checked like any others.
 ///
 /// ```
 /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
@@ -39,13 +65,21 @@ impl MeshReport {
 /// # Ok::<(), raypick::Error>(())
 /// ```
 pub fn check_mesh(mesh: &Mesh) -> MeshReport {
-    Survey::of(mesh).finish(mesh)
+    let edges = Edges::of(mesh);
+    MeshReport {
+        against_normals: against_normals(mesh),
+        overlapping: edges.overlapping(),
+        cracked: edges.cracked(),
+        unused_vertices: unused_vertices(mesh),
+        open_edges: edges.open_count(),
+        ..Survey::of(mesh).finish(|| edges.flipped())
+    }
 }
 
 /// Whether a closed mesh is inside out; `None` if it is open.
 pub(crate) fn is_inside_out(mesh: &Mesh) -> Option<bool> {
     let survey = Survey::of(mesh);
-    survey.report.closed.then(|| survey.finish(mesh).inside_out)
+    survey.report.closed.then(|| survey.finish(|| Edges::of(mesh).flipped()).inside_out)
 }
 
 /// What one pass over the triangles shows, with no search for their neighbours.
@@ -83,10 +117,10 @@ impl Survey {
         Self { report, volumes, is_balanced: balance == 0 }
     }
 
-    fn finish(self, mesh: &Mesh) -> MeshReport {
+    fn finish(self, flipped: impl FnOnce() -> Vec<u32>) -> MeshReport {
         let Self { mut report, mut volumes, is_balanced } = self;
         if !is_balanced {
-            report.flipped = minorities(&neighbors(mesh));
+            report.flipped = flipped();
             report.flipped.iter().for_each(|&triangle| volumes[triangle as usize] *= -1.0);
         }
         // A sheet with a face on each side is closed, and its volume is a rounded zero.
@@ -101,59 +135,26 @@ fn sides<T: Copy + Eq>([a, b, c]: [T; 3]) -> impl Iterator<Item = (T, T)> {
     [(a, b), (b, c), (c, a)].into_iter().filter(move |_| a != b && b != c && c != a)
 }
 
-/// For each triangle, those that alone share an edge with it, and whether they are wound the other way.
-fn neighbors(mesh: &Mesh) -> Vec<Vec<(u32, bool)>> {
-    // Each edge's welded ends in order, its triangle, and whether that runs along it in this order.
-    let (triangles, mut welded, mut edges) = (mesh.triangles(), HashMap::new(), Vec::new());
-    for triangle in 0..triangles.count() as u32 {
-        let corners = triangles.offsets(triangle as usize).map(Vec3::of);
-        if corners.iter().all(|corner| corner.is_finite()) {
-            let vertices = corners.map(|corner| {
-                let next = welded.len() as u32;
-                *welded.entry(Place::of(corner)).or_insert(next)
-            });
-            edges.extend(sides(vertices).map(|(from, to)| ([from.min(to), from.max(to)], triangle, from < to)));
-        }
-    }
-    edges.sort_unstable();
-
-    let mut neighbors = vec![Vec::new(); triangles.count()];
-    for edge in edges.chunk_by(|a, b| a.0 == b.0) {
-        if let &[(_, first, first_way), (_, second, second_way)] = edge {
-            neighbors[first as usize].push((second, first_way == second_way));
-            neighbors[second as usize].push((first, first_way == second_way));
-        }
-    }
-    neighbors
+/// The triangles whose counter-clockwise side is opposite to the normals at their corners.
+fn against_normals(mesh: &Mesh) -> Vec<u32> {
+    let is_against = |triangle: usize| {
+        let (normals, [a, b, c]) = (mesh.normals()?, mesh.triangle(triangle)?);
+        let normals = mesh.triangle_vertices(triangle)?.map(|vertex| Vec3::of(normals[vertex as usize]));
+        Some(normals.iter().all(|normal| normal.dot((b - a).cross(c - a)) < 0.0))
+    };
+    (0..mesh.triangle_count() as u32).filter(|&triangle| is_against(triangle as usize) == Some(true)).collect()
 }
 
-/// In each connected piece, the triangles of the rarer winding. A neighbour comes with whether it is wound the other way.
-fn minorities(neighbors: &[Vec<(u32, bool)>]) -> Vec<u32> {
-    let (mut reached, mut flipped) = (vec![false; neighbors.len()], Vec::new());
-    for seed in 0..neighbors.len() as u32 {
-        let (mut pending, mut windings) = (vec![(seed, false)], [Vec::new(), Vec::new()]);
-        while let Some((triangle, is_opposite)) = pending.pop() {
-            if !std::mem::replace(&mut reached[triangle as usize], true) {
-                windings[usize::from(is_opposite)].push(triangle);
-                pending
-                    .extend(neighbors[triangle as usize].iter().map(|&(next, differs)| (next, is_opposite != differs)));
-            }
-        }
-        let [same, opposite] = windings;
-        flipped.extend(if opposite.len() <= same.len() { opposite } else { same });
-    }
-    flipped.sort_unstable();
-    flipped
+fn unused_vertices(mesh: &Mesh) -> Vec<u32> {
+    let mut is_used = vec![false; mesh.positions().len()];
+    let corners = (0..mesh.triangle_count()).filter_map(|triangle| mesh.triangle_vertices(triangle)).flatten();
+    corners.for_each(|vertex| is_used[vertex as usize] = true);
+    (0..is_used.len() as u32).filter(|&vertex| !is_used[vertex as usize]).collect()
 }
 
 impl fmt::Display for MeshReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lists = [
-            (&self.flipped, "wound against the rest"),
-            (&self.degenerate, "with no area"),
-            (&self.non_finite, "with a vertex that is not finite"),
-        ];
-        let counted = lists.iter().filter_map(|(triangles, fault)| match triangles.as_slice() {
+        let counted = self.faults().into_iter().filter_map(|(triangles, fault)| match triangles {
             [] => None,
             [only] => Some(format!("has a triangle {fault}, number {only}")),
             [first, ..] => Some(format!("has {} triangles {fault}, from number {first} on", triangles.len())),
@@ -161,9 +162,21 @@ impl fmt::Display for MeshReport {
         let faults: Vec<_> =
             self.inside_out.then(|| "is wound inside out".to_owned()).into_iter().chain(counted).collect();
         match (faults.is_empty(), self.closed) {
-            (true, true) => f.write_str("The mesh is sound and closed."),
-            (true, false) => f.write_str("The mesh is sound, and open."),
-            (false, _) => write!(f, "The mesh {}.", faults.join("; it ")),
+            (true, true) => f.write_str("The mesh is sound and closed.")?,
+            (true, false) => f.write_str("The mesh is sound, and open.")?,
+            (false, _) => write!(f, "The mesh {}.", faults.join("; it "))?,
+        }
+        if self.open_edges > 0 {
+            write!(
+                f,
+                " {} of its edges have only one triangle: they are its rim, or those of holes.",
+                self.open_edges
+            )?;
+        }
+        match self.unused_vertices.as_slice() {
+            [] => Ok(()),
+            [only] => write!(f, " No triangle uses vertex {only}."),
+            all @ [first, ..] => write!(f, " No triangle uses {} of its vertices, from number {first} on.", all.len()),
         }
     }
 }
