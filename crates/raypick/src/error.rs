@@ -35,6 +35,13 @@ pub enum Error {
     },
     /// A handle whose object has been removed, or is in another scene.
     DeadHandle,
+    /// One entry of a list, such as the moves of [`Scene::set_transforms`](crate::Scene::set_transforms).
+    Entry {
+        /// Its place in the list, from 0.
+        position: usize,
+        /// Why it was refused.
+        cause: Box<Error>,
+    },
 }
 
 /// The result of a call that checks its input.
@@ -49,6 +56,7 @@ impl fmt::Display for Error {
             }
             Self::WrongLength { what, expected, found } => write!(f, "expected {expected} {what}, found {found}"),
             Self::DeadHandle => f.write_str("the handle's object is not in this scene"),
+            Self::Entry { position, cause } => write!(f, "entry {position}: {cause}"),
         }
     }
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Camera, Pixel};
 use crate::geometry::ScreenPadding;
-use crate::math::{Angle, HalfSpace, Vec3, clip, sides_of};
+use crate::math::{Angle, HalfSpace, Plane, Vec3, clip, sides_of};
 use crate::tolerance::{FINEST_DETAIL, SAME_PIXEL, VANISHING};
 
 impl Camera {
@@ -48,6 +48,8 @@ pub(crate) struct PickFrustum<'c> {
     /// The corners of the part of the window in which things count, measured from the pointer.
     window: [[f64; 2]; 2],
     forward: Vec3,
+    /// A radius pick looks only at what these planes keep, as if they were sections.
+    pub floors: &'c [Plane],
 }
 
 /// The point of a primitive that appears nearest to the pointer.
@@ -69,7 +71,14 @@ impl<'c> PickFrustum<'c> {
         let pointer = viewport.logical(pointer);
         let corner = |side: f64| viewport.logical(viewport.pixel_at([side; 2]));
         let window = [corner(-1.0), corner(1.0)].map(|[x, y]| [x - pointer[0], y - pointer[1]]);
-        Self { camera, pointer, rows: [x - w * pointer[0], y - w * pointer[1], w], window, forward: camera.forward() }
+        Self {
+            camera,
+            pointer,
+            rows: [x - w * pointer[0], y - w * pointer[1], w],
+            window,
+            forward: camera.forward(),
+            floors: &[],
+        }
     }
 
     pub fn pointer(&self) -> [f64; 2] {

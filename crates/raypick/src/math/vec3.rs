@@ -88,6 +88,13 @@ impl Vec3 {
         self.dot(self).sqrt()
     }
 
+    /// The same, even where its square is too large for `f64`.
+    #[inline(always)]
+    pub(crate) fn length_of_any_size(self) -> f64 {
+        let length = self.length();
+        if length.is_finite() { length } else { (self * super::power_of_two(-600)).length() * super::power_of_two(600) }
+    }
+
     /// The distance to another point.
     #[inline]
     pub fn distance(self, other: Self) -> f64 {

@@ -44,6 +44,11 @@ impl NumberSet {
         self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
     }
 
+    /// Takes out a number that it contains.
+    pub fn remove(&mut self, number: u32) {
+        self.0[number as usize / 64] &= !(1 << (number % 64));
+    }
+
     /// What it shares with another set.
     pub fn common(&self, other: &Self) -> Self {
         self.0.iter().zip(&other.0).map(|(word, other)| word & other).collect()

@@ -39,7 +39,7 @@ pub struct Options<'a> {
     /// The same for surfaces and sprites, for fingers and thin parts. It applies only where nothing else is found,
     /// unless the object is marked as [`thin`](crate::Object::thin). The default is 0.
     pub surface_radius: f64,
-    /// The least and greatest distance that count, within the ray's own range.
+    /// The least and greatest distance that count, within the ray's own range. If either is NaN, none counts.
     pub range: [f64; 2],
     /// Rejects a hit by returning `false`, and the ray goes on. It is asked in no set order, also about hits that do not
     /// win, so its answer must depend on the hit alone.
@@ -104,6 +104,12 @@ impl<'a> Options<'a> {
     #[must_use]
     pub fn with_filter(self, filter: &'a (dyn Fn(&Hit) -> bool + Sync)) -> Self {
         Self { filter: Some(filter), ..self }
+    }
+
+    /// A range with a NaN becomes an empty one. Comparisons would otherwise take it for no limit.
+    #[inline]
+    pub(super) fn with_sound_range(self) -> Self {
+        if self.range[0].is_nan() || self.range[1].is_nan() { Self { range: [1.0, 0.0], ..self } } else { self }
     }
 
     pub(crate) fn is_in_range(&self, distance: f64) -> bool {

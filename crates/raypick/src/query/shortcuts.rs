@@ -10,7 +10,7 @@ impl Scene {
     /// The scene's queries, with options.
     #[inline]
     pub fn query<'a>(&'a self, options: Options<'a>) -> Query<'a> {
-        Query { scene: self, options }
+        Query { scene: self, options: options.with_sound_range() }
     }
 
     /// What the user sees at a pixel: [`Query::pick`].

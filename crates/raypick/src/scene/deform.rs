@@ -141,15 +141,8 @@ impl Scene {
         let (field, vertices, heights) = (self.heightfield(handle)?, vertices.as_ref(), heights.as_ref());
         require_length(heights.len(), vertices.len(), "heights")?;
         check_range(vertices, field.heights().len())?;
-        let [columns, _] = field.size();
-        let check = |(&vertex, height)| {
-            Ok((field.check_heights([vertex % columns, vertex / columns], [1; 2], height)?, height))
-        };
-        let edits = vertices.iter().zip(heights.chunks(1)).map(check).collect::<Result<Vec<_>>>()?;
-        self.edit_shared(handle, |geometry| {
-            geometry
-                .edit_heightfield(|field| edits.iter().for_each(|(vertex, height)| field.set_heights(vertex, height)))
-        });
+        Heightfield::check_values(heights)?;
+        self.edit_shared(handle, |geometry| geometry.edit_heightfield(|field| field.set_heights_at(vertices, heights)));
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::{Handle, Pass, Placement, Scene};
 use crate::bvh::{prefetch, prefetch_ahead};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::math::{Affine, IntoMatrix, Matrix4};
 
 impl Scene {
@@ -20,7 +20,7 @@ impl Scene {
     }
 
     /// Moves several objects, in order. That is quicker where they are scattered through a large scene. At one that is
-    /// refused it stops, and those before it have moved.
+    /// refused it stops, and those before it have moved. The error is an [`Error::Entry`], which says which that was.
     pub fn set_transforms<M>(&mut self, moves: &[(Handle, impl IntoMatrix<M> + Clone)]) -> Result<()> {
         const AHEAD: usize = 12;
         dispatch!(Level::new(), _simd => { for (place, (handle, world_from_local)) in moves.iter().enumerate() {
@@ -28,7 +28,8 @@ impl Scene {
                 prefetch(&self.placements, later.slot());
                 self.top_levels[Pass::World as usize].objects.prefetch(later.slot);
             }
-            self.set_transform(*handle, world_from_local.clone())?;
+            self.set_transform(*handle, world_from_local.clone())
+                .map_err(|cause| Error::Entry { position: place, cause: Box::new(cause) })?;
         }
         Ok(()) })
     }

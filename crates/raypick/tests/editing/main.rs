@@ -2,12 +2,11 @@
 
 #[path = "../library/interact/app.rs"]
 mod app;
-#[path = "../library/interact/balance.rs"]
-mod balance;
 #[allow(dead_code, reason = "it serves the library's other tests too")]
 #[path = "../library/support.rs"]
 mod support;
 
+mod balance;
 mod gestures;
 mod grid;
 mod groups;

@@ -1,6 +1,7 @@
-//! With rays, gestures and groups too, the events that come out are paired.
+//! Whatever comes in, from pixels, rays and fingers and in whatever order, the events that come out are paired.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use fastrand::Rng;
 use raypick::interact::{Button, EventKind, FingerMotion, GizmoMode, Input, Phase, PointerId, Trs};
@@ -33,7 +34,7 @@ fn random_input(random: &mut Rng) -> Input {
     }
 }
 
-fn disturb(app: &mut App, random: &mut Rng) {
+fn disturb(app: &mut App, random: &mut Rng, has_parent: bool) {
     let any_object = app.scene.iter().map(|(handle, _)| handle).nth(random.usize(..4));
     let place = at(0.0, 0.0, -5.0) * random_transform(random, 1.5);
     match (random.u8(..30), any_object) {
@@ -42,6 +43,8 @@ fn disturb(app: &mut App, random: &mut Rng) {
         (1, Some(handle)) => {
             app.scene.insert(Object::new(cube(3.0)).with_group(app.scene.leader(handle)), place).unwrap();
         }
+        (2, Some(handle)) => app.scene.set_transform(handle, place).unwrap(),
+        (3, _) if !has_parent => app.gizmo.attach(place).unwrap(),
         (3, _) => app.gizmo.attach_in_parent(place, Trs::IDENTITY).unwrap(),
         (4, _) => app.gizmo.detach(),
         (5, _) => app.gizmo.mode = random.choice([GizmoMode::Move, GizmoMode::Rotate, GizmoMode::Scale]).unwrap(),
@@ -50,7 +53,7 @@ fn disturb(app: &mut App, random: &mut Rng) {
             app.camera = Camera::look_at(eye, Vec3::Z * -5.0, Vec3::Y, lens(), viewport).unwrap();
         }
         (7, _) => app.pointers.gestures = random.u8(..4) > 0,
-        _ => {}
+        _ => app.time += Duration::from_millis(random.u64(..60)),
     }
 }
 
@@ -62,13 +65,14 @@ fn step(is_under_way: bool, phase: Phase) -> bool {
 
 #[test]
 fn each_enter_press_drag_edit_and_gesture_is_ended_exactly_once() {
-    let (mut ray_words, mut phases, mut edits) = (BTreeSet::new(), BTreeMap::<_, u32>::new(), 0);
+    let (mut words, mut phases, mut edits) = (BTreeSet::new(), BTreeMap::<_, u32>::new(), 0);
     for seed in 0..100 {
         let (random, mut app) = (&mut Rng::with_seed(seed), App::new(Scene::new()));
+        let has_parent = seed % 3 > 0;
         app.pointers.gestures = true;
         let (mut open, mut fingers, mut sum) = (BTreeMap::<_, Open>::new(), None, FingerMotion::NONE);
         for frame in (0..200).rev() {
-            disturb(&mut app, random);
+            disturb(&mut app, random, has_parent);
             let inputs = match frame {
                 0 => [&[Input::CancelAll][..], &POINTERS.map(Input::Leave)].concat(),
                 _ => (0..random.u8(..8)).map(|_| random_input(random)).collect(),
@@ -78,9 +82,8 @@ fn each_enter_press_drag_edit_and_gesture_is_ended_exactly_once() {
                 let EventKind::Gesture(gesture) = event.kind else {
                     assert!(fingers.is_none_or(|taken: [_; 2]| !taken.contains(&event.pointer)), "seed {seed}");
                     open.entry(event.pointer).or_default().check(&event);
-                    ray_words.extend(
-                        story(&[event]).split_whitespace().next().filter(|_| event.pointer == HAND).map(str::to_owned),
-                    );
+                    let is_ray = event.pointer == HAND;
+                    words.extend(story(&[event]).split_whitespace().next().map(|word| (is_ray, word.to_owned())));
                     continue;
                 };
                 assert!(gesture.fingers.iter().all(|finger| open.get(finger).is_none_or(|it| *it == Open::default())));
@@ -101,10 +104,13 @@ fn each_enter_press_drag_edit_and_gesture_is_ended_exactly_once() {
         }
         assert!(fingers.is_none() && open.values().all(|open| *open == Open::default()), "seed {seed}: {open:?}");
         assert!(!app.edits.iter().fold(false, |editing, edit| step(editing, edit.phase)), "seed {seed}");
-        assert!(app.edits.iter().all(|edit| edit.world_from_local.is_finite() && edit.local.is_some()), "seed {seed}");
+        assert!(
+            app.edits.iter().all(|edit| edit.world_from_local.is_finite() && edit.local.is_some() == has_parent),
+            "seed {seed}"
+        );
         edits += app.edits.len();
     }
-    assert_eq!(ray_words.len(), 12, "some kind of event never happened to a ray: {ray_words:?}");
+    assert_eq!(words.len(), 2 * 12, "some kind of event never happened to a pixel or to a ray: {words:?}");
     assert!(phases.len() == 4 && phases.values().all(|&count| count > 100), "few gestures: {phases:?}");
     assert!(edits > 100, "the gizmo was hardly used: {edits}");
 }

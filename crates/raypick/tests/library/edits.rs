@@ -246,9 +246,14 @@ fn several_objects_move_in_one_call_up_to_one_that_is_refused() {
 
     let mut second = moves(-5.0);
     second[25].1 = to(25, f64::NAN);
-    assert!(scene.set_transforms(&second).is_err());
+    let refusal = scene.set_transforms(&second).unwrap_err();
+    assert!(refusal.to_string().starts_with("entry 25: the object's transform"), "{refusal}");
     let expected = handles.iter().enumerate().map(|(x, &handle)| (handle, if x < 25 { 5.0 } else { 2.0 }));
     assert_eq!(distances(&scene), expected.collect::<Vec<_>>());
+
+    scene.remove(handles[3]);
+    let cause = Box::new(raypick::Error::DeadHandle);
+    assert_eq!(scene.set_transforms(&second), Err(raypick::Error::Entry { position: 3, cause }));
 }
 
 #[cfg(feature = "serde")]

@@ -7,6 +7,7 @@ mod support;
 #[cfg(feature = "serde")]
 mod captures;
 mod drawn;
+mod extremes;
 mod groups;
 mod interleaved;
 mod parts;

@@ -165,3 +165,28 @@ fn picks_lists_and_explanations_agree_with_brute_force() {
     }
     assert!(beside > 100, "{beside}");
 }
+
+#[test]
+fn a_pole_that_is_sunk_into_the_ground_is_picked_from_below_its_foot() {
+    // Each meets the ground at z = -4, in the row y = 300 on screen, and goes on for a unit below it.
+    let poles = [
+        panel([0.0, 0.02], [-3.0, 0.0], -4.0),
+        Shape::cuboid([0.0, -3.0, -4.02], [0.02, 0.0, -4.0]).into(),
+        Shape::cylinder([0.0, -3.0, -4.01], [0.0, 0.0, -4.01], 0.01).into(),
+    ];
+    // This ground falls away toward the viewer from z = -3.97, or rises, so its plane under the pointer misses the foot.
+    let bent = |rise: f32| {
+        let rows = [(-2.0, -9.0), (-2.0, -3.97), (-2.0 + rise, -2.97)];
+        let corners: Vec<_> = rows.iter().flat_map(|&(y, z)| [[-9.0, y, z], [9.0, y, z]]).collect();
+        Object::new(Mesh::new(corners, [0, 2, 3, 0, 3, 1, 2, 4, 5, 2, 5, 3]).unwrap())
+    };
+    for (pole, ground) in poles.iter().flat_map(|pole| [ground(), bent(0.3), bent(-0.3)].map(|it| (pole, it))) {
+        let scene = scene_of([ground, pole.clone().with_thin(true)]);
+        let hit = finger(&scene).pick(&camera(), pixel(400, 306)).unwrap();
+        assert_eq!(hit.id, 1, "{pole:?}");
+        assert_near(hit.point, [0.0, -2.0, -4.0], 0.012);
+        assert_eq!(finger(&scene).pick_all(&camera(), pixel(400, 306))[0], hit);
+        assert_eq!(finger(&scene).explain(&camera(), pixel(400, 306)).findings[0].verdict, Verdict::Picked);
+        assert_eq!(pick(&scene, 400, 314), Some((0, 0.0)));
+    }
+}

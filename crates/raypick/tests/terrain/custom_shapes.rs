@@ -223,3 +223,17 @@ fn numbers_beyond_the_count_are_ignored_and_boxes_need_a_count() {
     let refusal = new_scene().insert(Shape::custom(Tiles { count: 0, ..Tiles::boxed(5) }), in_view()).unwrap_err();
     assert!(refusal.to_string().starts_with("the custom shape answers by box, but its primitive count is zero"));
 }
+
+#[test]
+fn a_primitive_is_contained_only_if_all_its_triangles_are() {
+    // The lasso holds all of tile 0. Of tile 1 it holds the lower right triangle, and not the corner at (250, 150).
+    let path = [[140, 140], [210, 140], [245, 198], [298, 145], [310, 145], [310, 210], [140, 210]];
+    let lasso = Region::lasso(path.map(|[x, y]| pixel(x, y))).unwrap();
+    for depth in [Depth::Visible, Depth::Through] {
+        let select = |coverage| {
+            let region = lasso.clone().with_depth(depth).with_coverage(coverage);
+            Tiles::boxed(5).scene(in_view()).select_primitives(&camera(), &region).remove(0).indices
+        };
+        assert_eq!((select(Coverage::Touching), select(Coverage::Contained)), (vec![0, 1], vec![0]));
+    }
+}

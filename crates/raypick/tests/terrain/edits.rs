@@ -133,3 +133,22 @@ fn a_refused_edit_says_why_and_changes_nothing() {
     scene.remove(ground);
     assert_eq!(scene.set_holes(ground, [0, 0], [1, 1], [true]), Err(Error::DeadHandle));
 }
+
+#[test]
+fn heights_that_are_set_by_vertex_are_all_found_and_the_last_of_a_vertex_wins() {
+    let (random, [columns, rows]) = (&mut Rng::with_seed(5), [131, 70]);
+    let mut heights = vec![0.0; 131 * 70];
+    let mut scene = new_scene();
+    let ground = scene.insert(Heightfield::new([columns, rows], heights.clone()).unwrap(), Matrix4::IDENTITY).unwrap();
+    for (count, level) in [(0, 0.0), (3, 10.0), (40, -20.0), (3000, 30.0)] {
+        let vertices: Vec<_> = (0..count).map(|_| random.u32(..columns * rows)).collect();
+        let new: Vec<_> = vertices.iter().map(|_| level + random.f32()).collect();
+        scene.set_heights_at(ground, &vertices, &new).unwrap();
+        vertices.iter().zip(new).for_each(|(&vertex, height)| heights[vertex as usize] = height);
+        // A box that was not refreshed would keep a query from the new vertex.
+        for vertex in vertices {
+            let point = Vec3::of([(vertex % columns) as f32, heights[vertex as usize], (vertex / columns) as f32]);
+            assert_eq!(scene.closest_point_within(point, 0.01).map(|hit| hit.distance), Some(0.0), "{point}");
+        }
+    }
+}

@@ -7,6 +7,9 @@ use super::{Field, Heightfield};
 use crate::bvh::MAX_COORDINATE;
 use crate::error::{Error, Result, require_length};
 
+/// The side, in vertices, of the tiles by which scattered edits are grouped.
+const TILE: u32 = 32;
+
 impl Heightfield {
     /// The rectangle that some new heights fill, unless they are refused.
     pub(crate) fn check_heights(&self, corner: [u32; 2], size: [u32; 2], heights: &[f32]) -> Result<Rectangle> {
@@ -19,6 +22,29 @@ impl Heightfield {
         let Field { grid, pyramid } = Arc::make_mut(&mut self.0);
         grid.set_heights(vertices, heights);
         pyramid.refresh(grid, grid.cells_around(vertices));
+    }
+
+    /// Refuses heights that are too large.
+    pub(crate) fn check_values(heights: &[f32]) -> Result<()> {
+        check_heights(heights)
+    }
+
+    /// The index is refreshed once for each tile of the grid that has some of the vertices, over the rectangle around them.
+    pub(crate) fn set_heights_at(&mut self, vertices: &[u32], heights: &[f32]) {
+        let Field { grid, pyramid } = Arc::make_mut(&mut self.0);
+        let (row_len, all) = (grid.row_len() as u32, grid.heights.make_mut());
+        vertices.iter().zip(heights).for_each(|(&vertex, &height)| all[vertex as usize] = height);
+
+        let tile = |&[column, row]: &[u32; 2]| (row / TILE) << 16 | (column / TILE);
+        let mut places: Vec<_> = vertices.iter().map(|vertex| [vertex % row_len, vertex / row_len]).collect();
+        places.sort_unstable_by_key(tile);
+        for places in places.chunk_by(|a, b| tile(a) == tile(b)) {
+            let span = |axis: usize| {
+                let ends = places.iter().fold([u32::MAX, 0], |[low, high], at| [low.min(at[axis]), high.max(at[axis])]);
+                ends[0]..ends[1] + 1
+            };
+            pyramid.refresh(grid, grid.cells_around(&Rectangle { columns: span(0), rows: span(1) }));
+        }
     }
 
     /// The rectangle of cells that some flags fill, unless they are refused.

@@ -31,7 +31,7 @@ impl Measure for Distance {
     #[inline(always)]
     fn touch(&self, corners: &[Vec3], _limit: f64) -> Option<Touch> {
         let point = closest_to_origin(corners);
-        Some(Touch { distance: point.length(), point, normal: -point })
+        Some(Touch { distance: point.length_of_any_size(), point, normal: -point })
     }
 
     fn soonest(&self, corners: &[Vec3], bulge: &Bulge) -> Option<f64> {
@@ -89,7 +89,7 @@ impl Query<'_> {
 
     fn closest_to(&self, center: Vec3, limit: f64) -> Option<Hit> {
         let measure = &Distance(SphereQuery { center, role: SphereRole::Closest });
-        let limit = (center.dot(center).is_finite() && limit >= 0.0).then_some(limit.min(self.options.range[1]))?;
+        let limit = (center.is_finite() && limit >= 0.0).then_some(limit.min(self.options.range[1]))?;
         self.nearest_contact(&Pass::IN_ORDER, measure, limit, |instance| self.takes_part(instance))?.hit(measure)
     }
 }

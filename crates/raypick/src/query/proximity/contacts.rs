@@ -6,7 +6,7 @@ use super::lanes::nearest_lane;
 use super::{Bulge, Contact, Measure, Part, Touch};
 use crate::bvh::{STOP, WIDTH};
 use crate::geometry::{Corners, Demand};
-use crate::math::{Affine, Cone, HalfSpace, LocalRay, Polygon, Ray, Vec3, clip};
+use crate::math::{Affine, Cone, HalfSpace, LocalRay, Polygon, Ray, Vec3, clip, power_of_two};
 use crate::query::Query;
 use crate::scene::InstanceRef;
 
@@ -59,7 +59,7 @@ impl<'a, 's> Subject<'a, 's> {
     }
 
     fn clipped(&self, corners: &[Vec3], bulge: &Bulge) -> Polygon {
-        let distance = corners.iter().map(|corner| corner.length()).fold(f64::INFINITY, f64::min);
+        let distance = corners.iter().map(|corner| corner.length_of_any_size()).fold(f64::INFINITY, f64::min);
         let cuts = self.query.sections_of(self.instance.object).filter_map(|plane| {
             let cut = HalfSpace::beyond(plane.point() - self.origin, plane.normal());
             let across =
@@ -164,7 +164,9 @@ impl<'a> Subject<'a, '_> {
             nearest.map_or(0, |(lane, _)| 1 << lane)
         };
         let is_quick = is_plain && measure.is_round() && measure.path().is_none() && query.options.range[0] <= 0.0;
-        let demand = if is_quick { Demand::Best(&narrow) } else { Demand::Some };
+        // The lanes compare squares, which overflow from very far away.
+        let demand =
+            if is_quick && self.offset.reach() < power_of_two(500) { Demand::Best(&narrow) } else { Demand::Some };
         instance.traverse_among(
             instance.primitives(),
             measure,
@@ -207,7 +209,7 @@ impl<'a> Subject<'a, '_> {
                 if let Some(touch) = self.touch(measure, &corners.map(|at| at - self.origin), limit)
                     && let contact = (Contact { instance, part: Part::Cap(plane), touch })
                     && nearest.is_none_or(|nearest| key(&contact) < key(&nearest))
-                    && self.query.encloses_point(instance, self.origin + touch.point, touch.point.length())
+                    && self.query.encloses_point(instance, self.origin + touch.point, touch.point.length_of_any_size())
                     && self.accepts(measure, &contact)
                 {
                     nearest = Some(contact);

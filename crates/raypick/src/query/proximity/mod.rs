@@ -64,7 +64,7 @@ impl Bulge {
     fn gap(&self, corners: &[Vec3], center: Vec3) -> (f64, Vec3) {
         let offset = closest_to_origin(&corners.iter().map(|&corner| corner - center).collect::<Corners>());
         let toward = offset.normalized().unwrap_or_default();
-        ((offset.length() - self.along(toward)).max(0.0), toward)
+        ((offset.length_of_any_size() - self.along(toward)).max(0.0), toward)
     }
 }
 

@@ -123,7 +123,7 @@ impl<'a> Subject<'a, '_> {
         // What is left of an endless plane may lie beyond its sections.
         let to_sections = self.query.sections_of(self.instance.object).map(|plane| -plane.signed_distance(self.origin));
         let size = to_sections.fold(size, f64::max);
-        let size = if size > 0.0 { size } else { F64_ERROR } + F64_ERROR * self.origin.length();
+        let size = if size > 0.0 { size } else { F64_ERROR } + F64_ERROR * self.origin.length_of_any_size();
         surface.flat_facets(self.instance.world_from_local(), self.origin, size).into_iter()
     }
 

@@ -108,10 +108,10 @@ impl<'a, 's> RadiusSearch<'a, 's> {
         self.judge(hit.hit_at(nearest.point), located, self.query.accept_face(&hit));
     }
 
-    /// What the object's sections keep. That includes what lies in one of them, to within `rounding`.
-    pub fn cuts(&self, rounding: Vec3) -> impl Iterator<Item = HalfSpace> + Clone + use<'a> {
+    /// What the object's sections and the frustum's floors keep. That includes what lies in one of them, to within `rounding`.
+    pub fn cuts(&self, rounding: Vec3) -> impl Iterator<Item = HalfSpace> + Clone + use<'a, 's> {
         let beyond_rim = self.rim.map(|plane| Plane { normal: -plane.normal, ..*plane });
-        let planes = self.query.sections_of(self.instance.object).copied().chain(beyond_rim);
+        let planes = self.query.sections_of(self.instance.object).chain(self.frustum.floors).copied().chain(beyond_rim);
         planes.map(move |plane| plane.keeping(rounding))
     }
 

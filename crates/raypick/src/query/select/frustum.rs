@@ -164,7 +164,7 @@ impl<'a, 'c> RegionFrustum<'a, 'c> {
             let sections = self.query.sections_of(primitive.instance.object);
             polygon = clip(&polygon, sections.map(|plane| plane.keeping(primitive.rounding(self.camera))));
         }
-        // With no near plane, a polygon through the eye would touch every region there.
+        // The eye itself has no place on screen: see `is_at_the_eye`.
         let least = VANISHING
             * primitive.corners.iter().fold(f64::MIN_POSITIVE, |most, &corner| most.max(self.screen.w(corner).abs()));
         if polygon.iter().any(|&corner| self.screen.w(corner) < least) {

@@ -3,6 +3,7 @@
 //! [`through`] settles by exact geometry what lies in the region, and [`visible`] which of that can be seen.
 
 mod by_rays;
+mod eye;
 mod frustum;
 mod groups;
 mod outlines;

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::frustum::{Candidate, RegionFrustum};
 use crate::bvh::{ConvexRegion, GO_ON, Overlap};
 use crate::camera::{PickFrustum, Pixel};
-use crate::geometry::{Demand, Primitives, ScreenPadding, Surface};
+use crate::geometry::{Demand, Form, Primitives, ScreenPadding, Surface};
 use crate::math::{HalfSpace, Vec3, mean};
 use crate::query::number_set::NumberSet;
 use crate::query::primitive::{Facing, Primitive};
@@ -34,7 +34,7 @@ impl<'a> RegionFrustum<'a, '_> {
         let takes_all_inside = self.takes_all_inside(instance);
         let each = &mut |piece: &Primitive<'a>, overlap| {
             let is_in = takes_all_inside && (all_in || overlap == Overlap::Inside);
-            stop_if((is_solid || !self.is_culled(piece)) && (is_in || self.meets(piece, &self.outline(piece))))
+            stop_if((is_solid || !self.is_culled(piece)) && (is_in || self.reaches(piece)))
         };
         let touching = match instance.form().padding().unwrap_or_default() {
             _ if all_in => self.pieces(instance, (&[], &ConvexRegion::default()), each),
@@ -62,11 +62,14 @@ impl<'a> RegionFrustum<'a, '_> {
 
     /// Whether some of an object, culled or not, is neither clipped nor in the region.
     pub fn sticks_out(&self, instance: InstanceRef<'a>) -> bool {
-        let leaves_within = |half_spaces: &[HalfSpace]| {
-            self.pieces(instance, (half_spaces, &ConvexRegion::within(half_spaces)), &mut |piece, _| {
-                stop_if(self.leaves(piece, &self.outline(piece)))
-            })
-            .is_break()
+        self.any_that_may_leave(instance, &mut |piece| self.leaves(piece, &self.outline(piece)))
+    }
+
+    /// Whether `is_found` holds for one of an object's pieces. It is asked at least about all that may stick out.
+    fn any_that_may_leave(&self, instance: InstanceRef<'a>, is_found: &mut dyn FnMut(&Primitive<'a>) -> bool) -> bool {
+        let mut leaves_within = |half_spaces: &[HalfSpace]| {
+            let test = &ConvexRegion::within(half_spaces);
+            self.pieces(instance, (half_spaces, test), &mut |piece, _| stop_if(is_found(piece))).is_break()
         };
         let form = instance.form();
         let [min, max] =
@@ -92,12 +95,22 @@ impl<'a> RegionFrustum<'a, '_> {
             (instance, instance.primitives()),
             instance.form().padding().unwrap_or_default(),
             &mut |primitive| {
-                if self.meets(primitive, &self.outline(primitive)) && self.is_covered(primitive) {
+                if self.reaches(primitive) && self.is_covered(primitive) {
                     partial.insert(primitive.index);
                 }
             },
         );
         found.add(&partial);
+        // Where a primitive is several triangles, any of them may stick out, even one that is far from the region.
+        if self.region.coverage == Coverage::Contained && matches!(instance.form(), Form::Compound) && !found.is_empty()
+        {
+            self.any_that_may_leave(instance, &mut |piece| {
+                if found.contains(piece.index) && !self.is_covered(piece) {
+                    found.remove(piece.index);
+                }
+                false
+            });
+        }
         found
     }
 
@@ -161,6 +174,11 @@ impl<'a> RegionFrustum<'a, '_> {
             })
         });
         found.into_inner()
+    }
+
+    /// Whether some of a primitive is in view and in the region, and passes the filter.
+    fn reaches(&self, primitive: &Primitive<'a>) -> bool {
+        self.meets(primitive, &self.outline(primitive)) || self.is_at_the_eye(primitive)
     }
 
     /// Whether enough of a primitive that touches the region lies in it.

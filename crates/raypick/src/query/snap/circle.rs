@@ -75,7 +75,8 @@ impl Circle {
         };
         // Any smooth curve is nearly round for a short way, so a shallow arc has to fit better.
         let height = circle.radius * (1.0 - libm::cos((0.5 * sweep).min(FRAC_PI_2)));
-        let is_round = circle.misfit(corners) <= OUT_OF_ROUND * height + rounding;
+        let allowed = OUT_OF_ROUND * height;
+        let is_round = circle.misfit(corners) <= allowed + rounding.min(4.0 * allowed);
         (is_enough && is_round && chords.iter().all(|&chord| chord <= WIDEST_CHORD))
             .then_some(Self { sweep: Angle::radians(sweep), ..circle })
     }

@@ -1,11 +1,9 @@
 //! Pointer events, drags and the gizmo.
 
 mod app;
-mod balance;
 mod drags;
 mod events;
 mod gizmo;
-mod random_input;
 mod surface_drags;
 #[cfg(feature = "winit")]
 mod window;

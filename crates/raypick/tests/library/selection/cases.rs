@@ -102,8 +102,32 @@ fn what_is_behind_the_eye_is_not_mirrored_into_view() {
 
     let no_near_plane = Lens::perspective(Angle::degrees(90.0));
     let camera = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, no_near_plane, Viewport::new(800, 400)).unwrap();
-    let (through_the_eye, above) = (scene_of([floor(0.0)]), rectangle([0, 0, 800, 190]).with_depth(Depth::Through));
-    assert_eq!(through_the_eye.select(&camera, &above), []);
+    let (just_below, above) = (scene_of([floor(-1e-6)]), rectangle([0, 0, 800, 190]).with_depth(Depth::Through));
+    assert_eq!(just_below.select(&camera, &above), []);
+}
+
+#[test]
+fn a_surface_through_the_eye_is_selected_through_wherever_it_is_picked() {
+    let lens = Lens::perspective(Angle::degrees(90.0));
+    let bare = Camera::look_at(Vec3::ZERO, -Vec3::Z, Vec3::Y, lens, Viewport::new(800, 400)).unwrap();
+    let floors: [Object; 4] = [
+        Mesh::new([[-9.0, 0.0, 9.0], [9.0, 0.0, 9.0], [0.0, 0.0, -9.0]], Indices::None).unwrap().into(),
+        Shape::Plane(Plane::new(Vec3::ZERO, Vec3::Y).unwrap()).into(),
+        Shape::quad([0.0, 0.0, -1.0], Vec3::X * 3.0, Vec3::Z * -3.0).into(),
+        Shape::disc([0.5, 0.0, -1.0], Vec3::Y, 3.0).into(),
+    ];
+    for floor in floors {
+        let scene = scene_of([floor.clone()]);
+        let counts = |options: Options, camera: &Camera| {
+            let below = |depth| rectangle([100, 250, 300, 300]).with_depth(depth);
+            [Depth::Visible, Depth::Through].map(|depth| scene.query(options).select(camera, &below(depth)).len())
+        };
+        let both = Options::new().with_faces(Faces::Both);
+        assert_eq!(counts(both, &bare), [1, 1], "{floor:?}");
+        // A near plane, a range or a filter takes the eye away.
+        let others = [(both, camera()), (both.with_range(1..=9), bare), (both.with_filter(&|_| false), bare)];
+        assert_eq!(others.map(|(options, camera)| counts(options, &camera)), [[0, 0]; 3], "{floor:?}");
+    }
 }
 
 #[test]
