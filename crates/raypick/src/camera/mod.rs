@@ -9,6 +9,7 @@ mod clip_space;
 mod frame;
 mod lens;
 mod pick_frustum;
+mod pinhole;
 mod projection;
 mod viewport;
 

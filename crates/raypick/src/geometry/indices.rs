@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 
 use super::Buffer;
-use crate::bvh::prefetch;
+use crate::bvh::{large_vec, prefetch};
 use crate::error::{Error, Result};
 
 /// Which vertices make each primitive. A `Vec`, slice, array or `Arc` of integers converts into this, and so does a
@@ -124,7 +124,7 @@ pub(crate) fn check_range<I: VertexIndex>(indices: &[I], vertices: usize) -> Res
     }
 }
 
-/// An integer that names a vertex. `u16` and `u32` are kept as they are; `usize` and `i32` are converted.
+/// An integer that names a vertex. `u16` and `u32` are kept as they are; `usize`, `i32` and `i64` are converted.
 pub trait VertexIndex: Copy {
     /// The index; one that does not fit becomes one that no vertex has.
     fn to_u32(self) -> u32;
@@ -171,6 +171,13 @@ impl VertexIndex for i32 {
     }
 }
 
+impl VertexIndex for i64 {
+    #[inline(always)]
+    fn to_u32(self) -> u32 {
+        self.try_into().unwrap_or(u32::MAX)
+    }
+}
+
 impl<I: VertexIndex> From<Vec<I>> for Indices {
     fn from(indices: Vec<I>) -> Self {
         I::store(indices.into())
@@ -197,7 +204,13 @@ impl<I: VertexIndex, const N: usize> From<&Vec<[I; N]>> for Indices {
 
 impl<I: VertexIndex> From<&[I]> for Indices {
     fn from(indices: &[I]) -> Self {
-        I::store(indices.into())
+        if size_of::<I>() < size_of::<u32>() {
+            return I::store(indices.into());
+        }
+        // Converted as they are copied, in one pass.
+        let mut copy = large_vec(indices.len());
+        dispatch!(Level::new(), _simd => copy.extend(indices.iter().map(|index| index.to_u32())));
+        Self::U32(copy.into())
     }
 }
 

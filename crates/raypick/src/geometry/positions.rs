@@ -5,8 +5,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
 
 use super::{Buffer, Indices};
-use crate::bvh::copy_large;
-use crate::bvh::prefetch_ahead;
+use crate::bvh::{copy_large, large_vec, prefetch_ahead};
 use crate::error::Result;
 use crate::math::{Aabb, Scalar, Vec3, greater};
 
@@ -83,12 +82,14 @@ impl Positions {
     pub(super) fn recentred_with(&self, moves: &[(u32, Vec3)]) -> Self {
         let mut all: Vec<_> = self.offsets.iter().map(|&offset| self.origin + Vec3::of(offset)).collect();
         moves.iter().for_each(|&(vertex, point)| all[vertex as usize] = point);
-        Self::recentred(all)
+        Self::recentred(all.iter().copied())
     }
 
-    fn recentred(points: Vec<Vec3>) -> Self {
-        let origin = origin_near(Aabb::around(points.iter().copied().filter(|point| point.is_finite())));
-        Self { origin, offsets: points.iter().map(|&point| (point - origin).to()).collect() }
+    fn recentred(points: impl ExactSizeIterator<Item = Vec3> + Clone) -> Self {
+        let origin = origin_near(Aabb::around(points.clone().filter(|point| point.is_finite())));
+        let mut offsets = large_vec(points.len());
+        offsets.extend(points.map(|point| (point - origin).to::<[f32; 3], _>()));
+        Self { origin, offsets: offsets.into() }
     }
 }
 
@@ -105,7 +106,7 @@ pub trait IntoPositions<S> {
 impl<S: Scalar, T: Into<[S; 3]>> IntoPositions<S> for Vec<T> {
     fn into_positions(self) -> Positions {
         if S::IS_DOUBLE {
-            return Positions::recentred(self.into_iter().map(Vec3::of).collect());
+            return Positions::recentred(Vec::from_iter(self.into_iter().map(Vec3::of)).iter().copied());
         }
         self.into_iter().map(|point| point.into().map(S::to_f32)).collect::<Buffer<_>>().into_positions()
     }
@@ -113,6 +114,9 @@ impl<S: Scalar, T: Into<[S; 3]>> IntoPositions<S> for Vec<T> {
 
 impl<S: Scalar, T: Into<[S; 3]> + Clone> IntoPositions<S> for &[T] {
     fn into_positions(self) -> Positions {
+        if S::IS_DOUBLE {
+            return Positions::recentred(self.iter().cloned().map(Vec3::of));
+        }
         copy_large(self).into_positions()
     }
 }

@@ -35,6 +35,9 @@ impl Cone {
 }
 
 impl Ray {
+    /// A ray that hits nothing. It can hold the place of a broken one in a batch.
+    pub const EMPTY: Self = Self { origin: Vec3::ZERO, direction: Vec3::Z, start: 1.0, end: 0.0, cone: Cone::USUAL };
+
     /// The endless ray from `origin` along `direction`, which may have any length but zero.
     #[inline(always)]
     pub fn new<A: Scalar, B: Scalar>(origin: impl Into<[A; 3]>, direction: impl Into<[B; 3]>) -> Result<Self> {

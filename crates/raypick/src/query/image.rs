@@ -138,7 +138,21 @@ impl<'a> HitImage<'a> {
         self.tabulate(|pixel| keep(self.hit(pixel)))
     }
 
-    fn tabulate<T: Send>(&self, each: impl Fn([u32; 2]) -> T + Send + Sync) -> Vec<T> {
+    /// Each pixel's depth, row by row, as a depth sensor gives it: its distance along the camera's
+    /// [`forward`](Camera::forward) direction, and not along its own ray. It is infinite where nothing is hit.
+    #[doc(alias = "z_depth")]
+    pub fn depths(&self) -> Vec<f32> {
+        let forward = self.camera.forward();
+        self.tabulate(|pixel| {
+            let Some((hit, Ok(ray))) = self.get(pixel).map(|hit| (hit, self.camera.ray(self.center(pixel)))) else {
+                return f32::INFINITY;
+            };
+            hit.distance * ray.direction.dot(forward) as f32
+        })
+    }
+
+    /// What `each` makes of every column and row, row by row, on every core.
+    pub fn tabulate<T: Send>(&self, each: impl Fn([u32; 2]) -> T + Send + Sync) -> Vec<T> {
         let [width, height] = self.size();
         parallel::tabulate(width as usize * height as usize, 4096, |index| {
             each([index as u32 % width, index as u32 / width])

@@ -34,13 +34,25 @@ impl<'a> Query<'a> {
     #[doc(alias = "inside")]
     pub fn contains<S: Scalar>(&self, point: impl Into<[S; 3]>) -> bool {
         let point = Vec3::of(point);
+        let crossings_of = |instance: InstanceRef<'a>, line: &Ray| {
+            let is_kept = self.sections_of(instance.object).all(|plane| plane.signed_distance(point) >= 0.0);
+            let (crossings, is_accepted) =
+                (is_kept && self.takes_part(instance)).then(|| self.list_crossings(instance, line, 0.0))?;
+            is_accepted.then_some(crossings)
+        };
+        // An only object is all three groups at once.
+        if let Some(instance) = self.scene.only_object() {
+            let mut tally = Tally::default();
+            return decide(point, Cone::USUAL, |line, lines| {
+                tally.add(Some(crossings_of(instance, line).unwrap_or_default()).filter(|it| !it.is_doubtful)?);
+                Some(tally.verdict(lines))
+            });
+        }
         let mut tallies = BTreeMap::<Group, Tally>::new();
         decide(point, Cone::USUAL, |line, lines| {
             let (mut groups, mut is_doubtful) = (BTreeMap::<Group, Crossings>::new(), false);
             self.each_along(&Pass::IN_ORDER, line, |instance| {
-                let is_kept = self.sections_of(instance.object).all(|plane| plane.signed_distance(point) >= 0.0);
-                let counted = (is_kept && self.takes_part(instance)).then(|| self.list_crossings(instance, line, 0.0));
-                let Some((crossings, true)) = counted else { return };
+                let Some(crossings) = crossings_of(instance, line) else { return };
                 is_doubtful |= crossings.is_doubtful;
                 // What the line enters and leaves again on one side is closed by itself, and would only confuse the rest.
                 if crossings.windings() != [0; 2] {

@@ -1,5 +1,6 @@
 //! Questions to a scene. One set of rules decides what counts, for all of them.
 
+mod batches;
 mod buffer;
 mod cycle;
 mod enclosure;
@@ -20,6 +21,7 @@ mod region;
 mod rounding;
 mod select;
 mod shortcuts;
+mod side;
 mod snap;
 mod visibility;
 

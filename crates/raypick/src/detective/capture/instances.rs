@@ -10,6 +10,8 @@ use crate::geometry::Geometry;
 
 pub(super) struct Instances<'a> {
     pub unpacker: Unpacker<'a>,
+    /// Whether a capture's limits apply.
+    pub is_limited: bool,
     /// By its text in the file, with its number of primitives.
     known: HashMap<Vec<u8>, (Geometry, usize)>,
     /// The primitives so far, counting each instance. The time of a replay grows with them.
@@ -22,7 +24,14 @@ pub(super) struct Instances<'a> {
 impl<'a> Instances<'a> {
     pub fn new(buffers: &'a [String]) -> Self {
         let buffer_bytes = buffers.iter().map(String::len).sum();
-        Self { unpacker: Unpacker::new(buffers), known: HashMap::new(), all: 0, distinct: 0, buffer_bytes }
+        Self {
+            unpacker: Unpacker::new(buffers),
+            is_limited: true,
+            known: HashMap::new(),
+            all: 0,
+            distinct: 0,
+            buffer_bytes,
+        }
     }
 
     pub fn read(&mut self, saved: &Saved) -> Result<Geometry> {
@@ -40,6 +49,9 @@ impl<'a> Instances<'a> {
                 (geometry, count)
             }
         };
+        if !self.is_limited {
+            return Ok(geometry);
+        }
         self.all = self.all.saturating_add(count);
         at_most(self.all, Capture::MAX_PRIMITIVES, "triangles, segments and points")?;
         let reused = self.distinct.saturating_sub(self.buffer_bytes);

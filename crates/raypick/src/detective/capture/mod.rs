@@ -14,6 +14,7 @@ mod replay;
 mod schema;
 mod stage;
 mod text;
+mod whole_scene;
 
 use std::io::Read;
 use std::path::Path;

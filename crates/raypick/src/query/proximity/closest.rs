@@ -3,7 +3,6 @@
 use super::{Bulge, Measure, Touch};
 use crate::bvh::{AnyNodeTest, SpatialTest, SphereQuery, SphereRole, Wanted};
 use crate::math::{Affine, Scalar, Vec3, closest_to_origin};
-use crate::parallel;
 use crate::query::{Hit, Query};
 use crate::scene::Pass;
 
@@ -70,21 +69,6 @@ impl Query<'_> {
     /// [`closest_point`](Self::closest_point), if that is no farther than `distance`. The less that is, the quicker.
     pub fn closest_point_within<S: Scalar>(&self, point: impl Into<[S; 3]>, distance: impl Into<f64>) -> Option<Hit> {
         self.closest_to(Vec3::of(point), distance.into())
-    }
-
-    /// The [closest point](Self::closest_point) to each point, in order, on every core. It first builds the indexes that
-    /// so many pay for. To look only within a distance, give the options a [`range`](crate::Options::range).
-    pub fn closest_points<S: Scalar, P: Into<[S; 3]> + Clone + Sync>(&self, points: &[P]) -> Vec<Option<Hit>> {
-        self.prepare_reached(points.len(), &|place, reach| {
-            let center = Vec3::of(points[place].clone());
-            let test = SphereQuery { center, role: SphereRole::Closest };
-            // Nothing beyond the farthest corner of one object's box will be looked at.
-            self.scene.traverse(&Pass::IN_ORDER, &test, self.options.range[1], &mut |instance, _| {
-                reach(instance);
-                instance.bounds().corners().iter().map(|corner| corner.distance(center)).fold(0.0, f64::max)
-            });
-        });
-        parallel::map(points, 64, |point| self.closest_point(point.clone()))
     }
 
     fn closest_to(&self, center: Vec3, limit: f64) -> Option<Hit> {

@@ -1,6 +1,7 @@
 //! Many rays at once.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::goals::{AllHits, AnyHit, NearestHit};
 use crate::bvh::{Indexing, PACKET, RayLanes, prefetch_ahead};
@@ -28,36 +29,65 @@ impl<'a> Query<'a> {
 
     /// [`cast_batch`](Self::cast_batch), keeping only what `keep` takes from each hit, such as its distance.
     pub fn cast_batch_with<T: Send>(&self, rays: &[Ray], keep: impl Fn(Option<Hit>) -> T + Sync) -> Vec<T> {
-        self.in_runs(rays, |rays, kept| {
-            let (mut others, (packets, rest), mut nearest) = (Vec::new(), rays.as_chunks(), [None; PACKET]);
-            for ((packet, kept), first) in
-                packets.iter().zip(kept.as_chunks_mut::<PACKET>().0).zip((0..).step_by(PACKET))
-            {
-                let Some((instance, found)) = self.traverse_together(packet, &mut nearest) else {
-                    others.extend(first..first + PACKET);
-                    continue;
-                };
-                for (place, (ray, kept)) in packet.iter().zip(kept).enumerate() {
-                    *kept = Some(match nearest[place].as_ref().filter(|_| found >> place & 1 == 1) {
-                        None => keep(None),
-                        Some(local) => match self.unless_culled(instance, *local) {
-                            Some(world_hit) => keep(world_hit.answer(ray)),
-                            None => keep(self.cast(ray)),
-                        },
-                    });
+        self.prepare_for(rays, |&ray| Some(ray));
+        in_runs(rays.len(), |run, kept| {
+            self.cast_run(
+                &rays[run],
+                #[inline(always)]
+                |place, hit| kept[place] = Some(keep(hit)),
+            )
+        })
+    }
+
+    /// Casts `count` rays as a batch, with no list of rays or hits: the cores ask `ray_at` for each ray by its number, and
+    /// tell `each` of its nearest hit, once and in no set order. Where there is no ray there is no hit.
+    pub fn cast_each(
+        &self,
+        count: usize,
+        ray_at: impl Fn(usize) -> Option<Ray> + Sync,
+        each: impl Fn(usize, Option<Hit>) + Sync,
+    ) {
+        self.prepare_along(count, &ray_at);
+        in_runs(count, |run, kept| {
+            kept.fill(Some(()));
+            let rays: Vec<_> = run.clone().map(|number| ray_at(number).unwrap_or(Ray::EMPTY)).collect();
+            self.cast_run(
+                &rays,
+                #[inline(always)]
+                |place, hit| each(run.start + place, hit),
+            );
+        });
+    }
+
+    /// Tells `each` of the place and the nearest hit of every ray of one core's run.
+    #[inline(always)]
+    fn cast_run(&self, rays: &[Ray], mut each: impl FnMut(usize, Option<Hit>)) {
+        let (mut others, (packets, rest), mut nearest) = (Vec::new(), rays.as_chunks(), [None; PACKET]);
+        for (packet, first) in packets.iter().zip((0..).step_by(PACKET)) {
+            let Some((instance, found)) = self.traverse_together(packet, &mut nearest) else {
+                others.extend(first..first + PACKET);
+                continue;
+            };
+            for (lane, ray) in packet.iter().enumerate() {
+                match nearest[lane].as_ref().filter(|_| found >> lane & 1 == 1) {
+                    None => each(first + lane, None),
+                    Some(local) => match self.unless_culled(instance, *local) {
+                        Some(world_hit) => each(first + lane, world_hit.answer(ray)),
+                        None => each(first + lane, self.cast(ray)),
+                    },
                 }
             }
-            others.extend(rays.len() - rest.len()..rays.len());
-            self.fly(rays, &others, &mut |place, ray, found: &mut NearestHit| {
-                kept[place] = Some(keep(found.answer(ray)))
-            });
-        })
+        }
+        others.extend(rays.len() - rest.len()..rays.len());
+        self.fly(rays, &others, &mut |place, ray, found: &mut NearestHit| each(place, found.answer(ray)));
     }
 
     /// Whether anything is in the way of each ray: [`hits_anything`](Self::hits_anything), as a batch.
     #[doc(alias = "occluded", alias = "shadow_rays", alias = "any_hit")]
     pub fn hits_anything_batch(&self, rays: &[Ray]) -> Vec<bool> {
-        self.in_runs(rays, |rays, kept| {
+        self.prepare_for(rays, |&ray| Some(ray));
+        in_runs(rays.len(), |run, kept| {
+            let rays = &rays[run];
             self.fly(rays, &Vec::from_iter(0..rays.len()), &mut |place, _, found: &mut AnyHit| {
                 kept[place] = Some(found.0)
             });
@@ -66,27 +96,12 @@ impl<'a> Query<'a> {
 
     /// Every hit of each ray: [`cast_all`](Self::cast_all), as a batch.
     pub fn cast_all_batch(&self, rays: &[Ray]) -> Vec<Vec<Hit>> {
-        self.in_runs(rays, |rays, kept| {
+        self.prepare_for(rays, |&ray| Some(ray));
+        in_runs(rays.len(), |run, kept| {
+            let rays = &rays[run];
             let land = &mut |place: usize, ray: &Ray, found: &mut AllHits| kept[place] = Some(found.answer(ray));
             self.fly(rays, &Vec::from_iter(0..rays.len()), land);
         })
-    }
-
-    /// Has `cast` fill in the answer to each ray, in runs on every core.
-    fn in_runs<T: Send>(&self, rays: &[Ray], cast: impl Fn(&[Ray], &mut [Option<T>]) + Sync) -> Vec<T> {
-        self.prepare_for(rays, |&ray| Some(ray));
-        // A flight is not full as it starts and ends, so runs are as long as keeps every core busy.
-        let len = (rays.len() / (4 * parallel::threads())).next_multiple_of(PACKET).clamp(PACKET, LONGEST_RUN);
-        let runs: Vec<_> = rays.chunks(len).collect();
-        parallel::concat(
-            &runs,
-            |run| run.len(),
-            |run| {
-                let mut kept: Vec<_> = run.iter().map(|_| None).collect();
-                cast(run, &mut kept);
-                kept.into_iter().flatten()
-            },
-        )
     }
 
     /// Rays that run close together through a scene's only mesh share one traversal. Returns that object, and a bit for each
@@ -123,8 +138,13 @@ impl<'a> Query<'a> {
 
     /// Builds the indexes that casting the ray of each of these pays for.
     pub(in crate::query) fn prepare_for<T>(&self, rays: &[T], ray_of: impl Fn(&T) -> Option<Ray>) {
-        self.prepare_reached(rays.len(), &|place, reach| {
-            ray_of(&rays[place]).inspect(|ray| self.each_along(&Pass::IN_ORDER, &self.options.limit(ray), reach));
+        self.prepare_along(rays.len(), &|place| ray_of(&rays[place]));
+    }
+
+    /// The same, for rays that are given by their numbers.
+    fn prepare_along(&self, count: usize, ray_at: &dyn Fn(usize) -> Option<Ray>) {
+        self.prepare_reached(count, &|place, reach| {
+            ray_at(place).inspect(|ray| self.each_along(&Pass::IN_ORDER, &self.options.limit(ray), reach));
         });
     }
 
@@ -151,6 +171,18 @@ impl<'a> Query<'a> {
             visits.into_values().map(expected).filter(|&(_, visits)| visits >= SCANS_PER_BUILD).collect();
         parallel::map(&busy, 1, |&(primitives, visits)| primitives.prepare(Some(visits)));
     }
+}
+
+/// Has `cast` fill in the answers to each run of so many rays, on every core.
+fn in_runs<T: Send>(count: usize, cast: impl Fn(Range<usize>, &mut [Option<T>]) + Sync) -> Vec<T> {
+    // A flight is not full as it starts and ends, so runs are as long as keeps every core busy.
+    let len = (count / (4 * parallel::threads())).next_multiple_of(PACKET).clamp(PACKET, LONGEST_RUN);
+    let runs: Vec<_> = (0..count).step_by(len).map(|first| first..count.min(first + len)).collect();
+    parallel::concat(&runs, Range::len, |run| {
+        let mut kept: Vec<_> = run.clone().map(|_| None).collect();
+        cast(run.clone(), &mut kept);
+        kept.into_iter().flatten()
+    })
 }
 
 type Reached<'a, 'r> = dyn Fn(usize, &mut dyn FnMut(InstanceRef<'a>)) + 'r;

@@ -1,0 +1,85 @@
+"""One object of a scene."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays
+
+if TYPE_CHECKING:
+    from ._scene import Scene
+
+
+class Object:
+    """A mesh, some lines or some points in a `Scene`. Assigning to a property takes effect at once.
+
+    The arrays that it gives are read-only copies. To change one, assign a new one: `it.vertices = it.vertices * 2`.
+    """
+
+    __slots__ = ("_id", "_scene")
+
+    def __init__(self, scene: "Scene", id: int) -> None:
+        self._scene, self._id = scene, id
+
+    @property
+    def id(self) -> int:
+        """Its number in hits and id images. Ids count up from 0, and are never used again."""
+        return self._id
+
+    @property
+    def name(self) -> str | None:
+        """The name that it was given, or has in its file."""
+        return self._scene._native.name(self._id)
+
+    @property
+    def node(self) -> int | None:
+        """The index of its glTF node; in other formats, its place in the file. None if it came from arrays."""
+        return self._scene._native.node(self._id)
+
+    @property
+    def transform(self) -> NDArray[np.float64]:
+        """The 4x4 matrix that takes its vertices to the world. It may scale, shear and mirror."""
+        return _read_only(np.array(self._scene._native.transform(self._id)))
+
+    @transform.setter
+    def transform(self, transform: ArrayLike) -> None:
+        self._scene._native.set_transform(self._id, _arrays.affine(transform, "transform"))
+
+    @property
+    def vertices(self) -> NDArray[np.float64]:
+        """Its (n, 3) vertices, before the transform. New ones must be as many, and its instances get them too."""
+        return _read_only(self._scene._native.vertices(self._id))
+
+    @vertices.setter
+    def vertices(self, vertices: ArrayLike) -> None:
+        self._scene._native.set_vertices(self._id, _arrays.floats(_arrays.rows(vertices, "vertices")))
+
+    @property
+    def faces(self) -> NDArray[np.int64]:
+        """The vertices of each primitive: (m, 3) for triangles, (m, 2) for segments and (m, 1) for points."""
+        return _read_only(self._scene._native.faces(self._id))
+
+    @property
+    def visible(self) -> bool:
+        """Whether queries see it."""
+        return self._scene._native.is_visible(self._id)
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        self._scene._native.set_visible(self._id, bool(visible))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Object) and other._scene is self._scene and other._id == self._id
+
+    def __hash__(self) -> int:
+        return self._id
+
+    def __repr__(self) -> str:
+        return f"<raypick.Object {self._id}, {f'named {self.name!r}' if self in self._scene else 'removed'}>"
+
+
+def _read_only(array: _arrays.Array) -> _arrays.Array:
+    """So that an edit of the copy fails, where it would otherwise be lost."""
+    array.flags.writeable = False
+    return array
