@@ -28,6 +28,10 @@ pub enum Indexing {
 /// only a pick or two a version, and so never starts one.
 pub(crate) const SCANS_TO_EARN: usize = 8;
 
+/// A query does one slice of a build for each of so many primitives that it scans. In wasm a build is much slower beside a
+/// scan, and holds up the page's one thread.
+const SCANNED_PER_SLICE: usize = if cfg!(target_family = "wasm") { 2 * SLICE } else { SLICE / 2 };
+
 type Build<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 
 /// An index of one version of some items. Dropping it cancels its build, without waiting.
@@ -117,7 +121,7 @@ impl<T: Send + Sync + 'static> Lazy<T> {
         // A query on another thread may be doing a slice; this one then does none.
         let Ok(mut sliced) = self.sliced.try_lock() else { return };
         let Some(build) = sliced.as_mut() else { return };
-        for _ in 0..=cost / (SLICE / 2) {
+        for _ in 0..=cost / SCANNED_PER_SLICE {
             if let Poll::Ready(built) = poll(build.as_mut()) {
                 _ = self.index.set(built);
                 *sliced = None;

@@ -23,6 +23,7 @@ mod select;
 mod shortcuts;
 mod side;
 mod snap;
+mod strokes;
 mod visibility;
 
 pub(crate) use buffer::ScreenGap;
