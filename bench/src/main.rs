@@ -11,6 +11,7 @@ mod race;
 mod rays;
 mod report;
 mod rows;
+mod splat_scene;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

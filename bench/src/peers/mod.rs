@@ -5,5 +5,6 @@ pub mod embree;
 pub mod objects;
 pub mod obvhs;
 pub mod parry;
+pub mod splat_scan;
 pub mod triangle;
 pub mod vertex_set;

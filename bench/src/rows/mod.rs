@@ -20,6 +20,7 @@ mod select_through;
 mod select_visible;
 mod skinned;
 mod snap;
+mod splats;
 mod sweep;
 mod terrain;
 
@@ -56,6 +57,7 @@ pub const ROWS: &[Row] = &[
     row("edit", 50.0, edit::against_refits),
     row("skinned", 30.0, skinned::against_refits),
     row("points", 100.0, points::against_projecting),
+    row("splats", 100.0, splats::against_scanning),
     row("image", 4.0, image::indexed),
     row("image_unindexed", 10.0, image::from_arrays),
     row("select_through", 10.0, select_through::against_projecting),
@@ -74,4 +76,5 @@ pub const ROWS: &[Row] = &[
     Row { workload: "scaling", floor: None, run: scaling::tenfold },
     Row { workload: "hard", floor: None, run: hard::against_embree },
     Row { workload: "terrain_views", floor: None, run: terrain::other_views },
+    Row { workload: "splats_other", floor: None, run: splats::other_jobs },
 ];

@@ -47,6 +47,7 @@ pub use geometry::{BoxContents, CustomHit, CustomShape, Detail, IntoVectors, Sur
 pub use geometry::{Diagonal, Heightfield};
 pub use geometry::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use geometry::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
+pub use geometry::{SplatHit, Splats};
 pub use math::{Aabb, Angle, IntoMatrix, Matrix4, Plane, Ray, Scalar, Vec3};
 pub use query::{Circle, Coverage, Cycle, Depth, Region, Selected, Snap, SnapKind, Snapping};
 pub use query::{Faces, Hit, Observer, Options, Query, Rejection, TestedBox};

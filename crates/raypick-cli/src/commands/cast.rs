@@ -50,7 +50,7 @@ impl Cast {
         let questions = Questions::open(&self.ray, self.rays.as_deref())?;
         let opened = Opened::new(&self.file, &self.pose)?;
         let mut parts = opened.model.meshes.iter().flat_map(|mesh| &mesh.parts);
-        if self.sphere.is_none() && parts.any(|part| part.topology != Topology::Triangles) {
+        if self.sphere.is_none() && parts.any(|part| part.topology != Topology::Triangles && part.splats.is_none()) {
             warn("a ray has no width, so it hits no line or point; --sphere RADIUS gives it one");
         }
         if self.radius.is_some() {

@@ -59,6 +59,7 @@ struct Counts {
     triangles: usize,
     segments: usize,
     points: usize,
+    splats: usize,
 }
 
 #[derive(Serialize)]
@@ -142,6 +143,7 @@ impl Counts {
                 *match part.topology {
                     Topology::Triangles => &mut counts.triangles,
                     Topology::Lines => &mut counts.segments,
+                    Topology::Points if part.splats.is_some() => &mut counts.splats,
                     Topology::Points => &mut counts.points,
                 } += part.primitive_count() * model.nodes[node].copies_of(part).len();
             }
@@ -190,7 +192,8 @@ fn table(out: &mut fmt::Formatter, heading: &str, rows: Vec<(usize, &str, String
 
 impl fmt::Display for Counts {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let kinds = [(self.triangles, "triangle"), (self.segments, "segment"), (self.points, "point")];
+        let kinds =
+            [(self.triangles, "triangle"), (self.segments, "segment"), (self.points, "point"), (self.splats, "splat")];
         let present = kinds.into_iter().filter(|&(count, _)| count > 0);
         let words: Vec<_> =
             present.map(|(count, kind)| format!("{count} {kind}{}", if count > 1 { "s" } else { "" })).collect();

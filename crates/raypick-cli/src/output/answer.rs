@@ -100,6 +100,7 @@ impl<'a> HitRecord<'a> {
                 Detail::Segment(_) => "segment",
                 Detail::Point(_) => "point",
                 Detail::Sprite(_) => "sprite",
+                Detail::Splat(_) => "splat",
                 _ => "shape",
             },
             point: without_minus_zero(hit.point),
@@ -149,7 +150,7 @@ impl fmt::Display for HitRecord<'_> {
             number.map_or(Ok(()), |number| write!(out, ", {label} {number}"))?;
         }
         write!(out, ", at {}", Tuple(&self.point))?;
-        if self.barycentric.is_some() {
+        if self.barycentric.is_some() || self.kind == "splat" {
             write!(out, ", normal {}", Tuple(&self.normal))?;
         }
         self.pixels.map_or(Ok(()), |pixels| write!(out, ", {pixels:.1} pixels away"))?;

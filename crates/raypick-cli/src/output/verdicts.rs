@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use raypick::detective::{Explanation, Finding, TieRule, Verdict};
+use raypick::detective::{Explanation, Finding, SplatLayer, TieRule, Verdict};
 use serde::Serialize;
 
 use super::Answer;
@@ -69,12 +69,16 @@ impl VerdictRecord {
                 add("alpha", alpha.into());
                 add("cutoff", cutoff.into());
             }
+            Verdict::Faint { opacity } => add("opacity", opacity.into()),
             Verdict::Filtered { by } => add("by", by.name().into()),
             _ => {}
         }
         if let Some(hit) = finding.hit {
             add("point", hit.point.to_array().to_vec().into());
             add("distance", hit.distance.into());
+        }
+        if !finding.splats.is_empty() {
+            add("splats", finding.splats.iter().map(splat_record).collect());
         }
         if finding.inside_out {
             add("inside_out", true.into());
@@ -98,6 +102,10 @@ impl VerdictRecord {
             ..Self::default()
         }
     }
+}
+
+fn splat_record(&SplatLayer { id, index, distance, alpha, accumulated, .. }: &SplatLayer) -> serde_json::Value {
+    serde_json::json!({"id": id, "primitive": index, "distance": distance, "alpha": alpha, "accumulated": accumulated})
 }
 
 fn rule_name(rule: TieRule) -> &'static str {

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::{Column, Influences, MorphTarget, Part, Per};
+use crate::{Column, Influences, MorphTarget, Part, Per, Splats};
 
 impl Part {
     /// The most that one vertex takes, with all its attributes.
     pub(crate) fn bytes_per_vertex(&self) -> usize {
         let influences = self.influences.as_ref().map_or(0, |influences| influences.per_vertex);
-        44 + 8 * self.uv_sets.len() + 6 * influences + 24 * self.morph_targets.len()
+        let splat = if self.splats.is_some() { 32 } else { 0 };
+        44 + splat + 8 * self.uv_sets.len() + 6 * influences + 24 * self.morph_targets.len()
     }
 
     /// The same primitives with no indices, and so with no vertex that they do not use.
@@ -44,6 +45,12 @@ impl Part {
                 weights: gather(&influences.weights, influences.per_vertex, order),
             }),
             morph_targets: targets.collect(),
+            splats: self.splats.as_ref().map(|splats| Splats {
+                scales: gather(&splats.scales, 1, order),
+                rotations: gather(&splats.rotations, 1, order),
+                opacities: gather(&splats.opacities, 1, order),
+                ..*splats
+            }),
             ..self.clone()
         }
     }

@@ -17,3 +17,9 @@ pub(crate) fn linear_from_srgb(channel: f64) -> f32 {
     let channel = channel.clamp(0.0, 1.0) as f32;
     if channel > 0.04045 { ((channel + 0.055) / 1.055).powf(2.4) } else { channel.max(0.0) / 12.92 }
 }
+
+/// The inverse of [`linear_from_srgb`].
+pub(crate) fn srgb_from_linear(channel: f32) -> f64 {
+    let channel = f64::from(channel);
+    if channel > 0.003_130_8 { 1.055 * channel.powf(1.0 / 2.4) - 0.055 } else { channel * 12.92 }
+}

@@ -93,6 +93,9 @@ fn part<'a>(
     if let Some(index) = highest.filter(|&index| index as usize >= count) {
         return Err(format!("vertex {index} is out of range: there are {count}"));
     }
+    if let Some(splatting) = &primitive.extensions.splatting {
+        return super::splats::of_points(part, primitive, splatting, data);
+    }
     // Some exporters give every primitive the whole model's vertices, which each pick would scan.
     if corners < count / 2 {
         data.budget.spend(corners, part.bytes_per_vertex())?;

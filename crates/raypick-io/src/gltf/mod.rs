@@ -14,6 +14,7 @@ mod node;
 mod pointer;
 mod schema;
 mod skin;
+mod splats;
 mod vertices;
 pub(crate) mod write;
 

@@ -72,6 +72,8 @@ pub struct Part {
     pub properties: Vec<Column>,
     /// Its glTF feature ids.
     pub feature_ids: Option<FeatureIds>,
+    /// If its points are the centres of Gaussian splats, the rest of each splat.
+    pub splats: Option<super::Splats>,
     /// The joints that move each vertex.
     pub influences: Option<Influences>,
     /// The morph targets.

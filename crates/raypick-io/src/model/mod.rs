@@ -14,6 +14,7 @@ mod material;
 mod mesh;
 mod node;
 mod pointer;
+mod splats;
 
 use std::path::PathBuf;
 
@@ -29,6 +30,7 @@ pub use material::{AlphaMode, Filter, Material, Texture, Wrap};
 pub use mesh::{Influences, Mesh, MorphTarget, Part, Topology};
 pub use node::{LocalTransform, Node};
 pub use pointer::{CameraProperty, MaterialProperty, NodeProperty, PointerChannel, Target};
+pub use splats::Splats;
 
 use crate::{Error, Place};
 

@@ -1,8 +1,10 @@
-//! PLY: a mesh, or with no faces and no edges a point cloud.
+//! PLY: a mesh, or with no faces and no edges a point cloud or Gaussian splats.
 
 mod faces;
 mod header;
+mod packed;
 mod rows;
+mod splats;
 mod vertices;
 
 use std::io::Read;
@@ -30,8 +32,11 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     let (mut vertices, mut doubles) = (Part::default(), Vec::new());
     let mut faces = Faces::default();
     let mut edges = Vec::new();
+    let (has_splats, mut chunks) = (splats::are_in(&elements), Vec::new());
     for element in elements.iter().filter(|element| element.count > 0) {
         match &element.name[..] {
+            b"chunk" if has_splats => chunks = packed::read_chunks(&mut rows, element)?,
+            b"vertex" if has_splats => vertices = splats::read(&mut rows, element, &elements, &chunks)?,
             b"vertex" => (vertices, doubles) = vertices::read(&mut rows, element, context)?,
             b"face" => faces.read(&mut rows, element, count, context)?,
             b"tristrips" => faces.read_strips(&mut rows, element, count)?,

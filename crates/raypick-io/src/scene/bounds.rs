@@ -40,7 +40,10 @@ impl ModelScene {
                     points.map(|point| world_from_piece.transform_point(point)).filter(|point| point.is_finite()),
                 )
             };
-            let box_is_tight = keeps_axes(world_from_piece) && !model.nodes[piece.node].deforms(part_of(&piece));
+            // The box of splats is around their centres, as that of points is.
+            let part = part_of(&piece);
+            let box_is_tight =
+                keeps_axes(world_from_piece) && !model.nodes[piece.node].deforms(part) && part.splats.is_none();
             let own = if box_is_tight || !is_affordable {
                 around(&mut object.geometry.bounds().corners().into_iter())
             } else {

@@ -9,16 +9,17 @@ use raypick::{
 
 use super::Outcome;
 use super::cutout::{self, Cutouts};
-use crate::{Format, Influences, Model, Part, Target, Topology};
+use crate::{Format, Influences, Model, Part, Splats, Target, Topology};
 
 pub(super) struct Objects<'a> {
     model: &'a Model,
     cutouts: Cutouts<'a>,
     /// By the addresses of the arrays that went into each.
-    made: HashMap<(Topology, [usize; 8]), Geometry>,
+    made: HashMap<Key, Geometry>,
     animated_materials: HashSet<usize>,
 }
 
+type Key = (Topology, [usize; 8], Option<[usize; 3]>);
 type Shared<T> = Arc<Vec<T>>;
 
 impl<'a> Objects<'a> {
@@ -61,11 +62,11 @@ impl<'a> Objects<'a> {
             // Lines and points are posed by moving their vertices, which moves all who share them.
             if node_deforms && !is_surface { node + 1 } else { 0 },
         ];
-        let key = (part.topology, arrays);
+        let key = (part.topology, arrays, part.splats.as_ref().map(splat_addresses));
         let geometry = match self.made.get(&key) {
             Some(geometry) => geometry.clone(),
             None if part.topology == Topology::Lines => Lines::new(positions(part)?, indices(part))?.into(),
-            None if part.topology == Topology::Points => Points::indexed(positions(part)?, indices(part))?.into(),
+            None if part.topology == Topology::Points => points(part)?,
             None if node_deforms => rig(mesh(part, uvs, colors)?, part, influences)?.into(),
             None => mesh(part, uvs, colors)?.into(),
         };
@@ -88,6 +89,17 @@ fn sized(geometry: Geometry, part: &Part) -> Geometry {
 
 fn address<T>(array: Option<&Shared<T>>) -> usize {
     array.map_or(0, |array| Arc::as_ptr(array).addr())
+}
+
+fn splat_addresses(Splats { scales, rotations, opacities, .. }: &Splats) -> [usize; 3] {
+    [address(Some(scales)), address(Some(rotations)), address(Some(opacities))]
+}
+
+fn points(part: &Part) -> raypick::Result<Geometry> {
+    Ok(match part.splats.clone() {
+        Some(it) => raypick::Splats::new(positions(part)?, it.scales, it.rotations, it.opacities)?.into(),
+        None => Points::indexed(positions(part)?, indices(part))?.into(),
+    })
 }
 
 fn positions(part: &Part) -> raypick::Result<Positions> {

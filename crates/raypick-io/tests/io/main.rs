@@ -23,6 +23,7 @@ mod save;
 mod save_glb;
 mod scene;
 mod shared_models;
+mod splats;
 mod support;
 mod textures;
 mod variants;

@@ -13,6 +13,7 @@ mod interaction;
 mod picking;
 #[rustfmt::skip]
 mod space;
+mod splats;
 #[rustfmt::skip]
 mod terrain;
 

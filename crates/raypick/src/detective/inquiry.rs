@@ -9,7 +9,7 @@ use super::question::Topic;
 use super::{Collision, Explanation, Finding, Question, Subject, Verdict};
 use crate::camera::Camera;
 use crate::query::{Hit, Options, Query, TestedBox};
-use crate::scene::{Handle, InstanceRef, Pass, Presence, Scene};
+use crate::scene::{Handle, Pass, Presence, Scene};
 
 /// The most collisions in one explanation.
 const MOST_COLLISIONS: usize = 10_000;
@@ -40,11 +40,10 @@ impl Query<'_> {
             Some(ui) => Some(Verdict::BlockedByUi { by: ui.clone() }),
             None => (!camera.viewport().contains(question.pointer)).then_some(Verdict::OutsideViewport),
         };
-        let finding =
-            |instance: InstanceRef, collisions: &[Collision]| match judge.as_ref().filter(|_| obstacle.is_none()) {
-                Some(judge) => judge.finding(instance, collisions),
-                None => Finding::bare(question.subject(instance), obstacle.clone().unwrap_or(Verdict::OutsideViewport)),
-            };
+        let finding = |instance, collisions: &[Collision]| match judge.as_ref().filter(|_| obstacle.is_none()) {
+            Some(judge) => judge.finding(instance, collisions),
+            None => Finding::bare(question.subject(instance), obstacle.clone().unwrap_or(Verdict::OutsideViewport)),
+        };
 
         let (mut subjects, absent) = self.resolve(&question.topics);
         let is_open = question.topics.is_empty();
@@ -55,7 +54,8 @@ impl Query<'_> {
             self.each_along(&Pass::IN_ORDER, &judge.ray.whole_line(), |instance| {
                 let own = judge.collisions(instance);
                 shown.extend(own.first().map(|_| instance.handle));
-                if is_open && own.iter().any(|at| at.verdict != Verdict::BehindCamera) {
+                let is_met = own.iter().any(|at| at.verdict != Verdict::BehindCamera);
+                if is_open && (is_met || !judge.splat_layers(instance).is_empty()) {
                     subjects.insert(instance.handle);
                 }
                 if subjects.contains(&instance.handle) {
@@ -101,6 +101,10 @@ impl Query<'_> {
             own: OwnWork::default(),
         };
         shown.extend(watch.involved);
+        // Any splats on the ray may have had a share in where it stopped.
+        if let Some(ray) = ray.filter(|_| self.scene.splat_objects() > 1) {
+            self.each_along(&Pass::IN_ORDER, &ray, |it| shown.extend(it.is_splats().then_some(it.handle)));
+        }
         (explanation, shown)
     }
 
@@ -144,7 +148,7 @@ fn keep_nearest(collisions: &mut Vec<Collision>) {
 
 impl Finding {
     pub(super) fn bare(subject: Subject, verdict: Verdict) -> Self {
-        Self { subject, verdict, hit: None, inside_out: false }
+        Self { subject, verdict, hit: None, inside_out: false, splats: Vec::new() }
     }
 
     /// Its place in the list.
@@ -153,6 +157,7 @@ impl Finding {
             (Verdict::Picked, _) => (0, 0.0),
             (Verdict::BehindCamera | Verdict::NoGeometry, _) => (4, 0.0),
             (Verdict::Missed(miss), _) => (2, miss.pixels),
+            (Verdict::Faint { .. }, _) => (1, f64::INFINITY),
             (_, Some(hit)) => (1, hit.distance),
             (_, None) => (3, 0.0),
         }

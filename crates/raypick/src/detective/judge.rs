@@ -8,7 +8,7 @@ use super::{Collision, Filter, Finding, Question, Verdict};
 use crate::bvh::GO_ON;
 use crate::camera::{Camera, PickFrustum};
 use crate::math::Ray;
-use crate::query::{Hit, Listener, Options, Query, Rank, Rejection};
+use crate::query::{Hit, Listener, Options, Query, Rank, Rejection, SharedBlend};
 use crate::scene::{InstanceRef, Object, Presence};
 
 pub(super) struct Judge<'a> {
@@ -22,6 +22,7 @@ pub(super) struct Judge<'a> {
     /// Its rank, once a rival has needed it.
     pub winner_rank: OnceCell<Rank>,
     pub frustum: PickFrustum<'a>,
+    pub blend: SharedBlend<'a>,
     windings: Windings,
 }
 
@@ -37,12 +38,16 @@ impl<'a> Judge<'a> {
             winner,
             winner_rank: OnceCell::new(),
             frustum,
+            blend: SharedBlend::new(),
             windings: Windings::default(),
         }
     }
 
     /// Every crossing of an object by the pointer's whole line, in order.
-    pub fn collisions(&self, instance: InstanceRef) -> Vec<Collision> {
+    pub fn collisions(&self, instance: InstanceRef<'a>) -> Vec<Collision> {
+        if instance.is_splats() {
+            return self.stop_in_splats(instance).into_iter().collect();
+        }
         let (line, mut heard) = (self.ray.whole_line(), Heard::default());
         Listener::with(&mut heard, |listener| {
             self.admitted(instance, |query, instance| {
@@ -65,7 +70,13 @@ impl<'a> Judge<'a> {
     pub fn finding(&self, instance: InstanceRef<'a>, collisions: &[Collision]) -> Finding {
         let (verdict, hit) = self.verdict(instance, collisions);
         let inside_out = hit.is_some() && self.windings.is_entered_inside_out(&self.query, instance, collisions);
-        Finding { subject: self.question.subject(instance), verdict, hit, inside_out }
+        Finding {
+            subject: self.question.subject(instance),
+            verdict,
+            hit,
+            inside_out,
+            splats: self.splat_layers(instance),
+        }
     }
 
     fn verdict(&self, instance: InstanceRef<'a>, collisions: &[Collision]) -> (Verdict, Option<Hit>) {
@@ -77,9 +88,14 @@ impl<'a> Judge<'a> {
         }
         let ray = self.query.options.limit(&self.ray);
         let own_win = self.winner.filter(|(winner, _)| winner.handle == instance.handle).map(|(_, hit)| hit);
-        let counting = || Some(self.query.nearest_on(instance, &ray, ray.end, Listener::NOBODY)?.hit(&ray));
+        let counting = || match instance.is_splats() {
+            true => collisions.first().map(|at| at.hit),
+            false => Some(self.query.nearest_on(instance, &ray, ray.end, Listener::NOBODY)?.hit(&ray)),
+        };
         if let Some(hit) = own_win.or_else(counting) {
             return (self.against_winner(instance, &hit), Some(hit));
+        } else if instance.is_splats() {
+            return self.through_splats(instance);
         }
         let mut heard = Heard::default();
         if let Some(hit) = Listener::with(&mut heard, |listener| self.within_radius(self.query, instance, listener)) {
@@ -115,7 +131,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Why an object takes no part, if it does not.
-    fn exclusion(&self, instance: InstanceRef) -> Option<Verdict> {
+    pub fn exclusion(&self, instance: InstanceRef) -> Option<Verdict> {
         self.query.admit(instance).err().map(exclusion)
     }
 

@@ -39,6 +39,7 @@ pub mod plumbing;
 mod question;
 mod rivalry;
 mod sentence;
+mod splats;
 mod verdict;
 
 #[cfg(feature = "serde")]
@@ -46,4 +47,5 @@ pub use capture::{Capture, CaptureError, RecordedHit, Replay};
 pub use drawing::{Part, Parts};
 pub use explanation::Explanation;
 pub use question::Question;
+pub use splats::SplatLayer;
 pub use verdict::{Collision, Filter, Finding, NearMiss, Subject, TieRule, TriangleMiss, Verdict};

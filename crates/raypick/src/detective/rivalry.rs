@@ -77,7 +77,10 @@ impl<'a> Judge<'a> {
             return self.query.rank_on_screen(&self.frustum, instance, hit);
         }
         let around = Ray { start: hit.distance, end: hit.distance, ..self.ray };
-        let found = exact.then(|| self.query.nearest_on(instance, &around, around.end, Listener::NOBODY)).flatten();
+        // Splats stop a ray only if it has come through those before.
+        let found = (exact && !instance.is_splats())
+            .then(|| self.query.nearest_on(instance, &around, around.end, Listener::NOBODY))
+            .flatten();
         // A zero normal is edge on to every ray, which gives the largest error.
         let most = || instance.distance_error(&[], Vec3::ZERO, &self.ray, hit.distance);
         let error = found.map_or_else(most, |found| found.distance_error(&self.ray));

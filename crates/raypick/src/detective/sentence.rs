@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Explanation, Filter, Finding, NearMiss, Subject, TieRule, Verdict};
+use super::{Explanation, Filter, Finding, NearMiss, SplatLayer, Subject, TieRule, Verdict};
 use crate::detective::plumbing::printable;
-use crate::geometry::{CustomHit, Detail};
+use crate::geometry::{CustomHit, Detail, Splats};
 use crate::query::Hit;
 
 /// A number with three significant digits, however large or small the scene is.
@@ -45,7 +45,7 @@ impl Finding {
         match &self.verdict {
             Verdict::Picked => {
                 write!(f, "picked {it}")?;
-                self.hit.as_ref().map_or(Ok(()), |hit| write_place(f, hit))
+                self.hit.as_ref().map_or(Ok(()), |hit| write_place(f, hit, &self.splats))
             }
             Verdict::Occluded { by, gap } if *gap > 0.0 => {
                 write!(f, "{it} is hidden behind {by}, {} nearer", Rounded(*gap))
@@ -92,11 +92,15 @@ impl Finding {
                 _ => write!(f, "{it} has nothing to hit: it is empty, or scaled to nothing"),
             },
             Verdict::OutsideViewport => write!(f, "{it} is out of reach: the pointer is outside the viewport"),
+            Verdict::Faint { opacity } => {
+                let (splats, opacity) = (counted(self.splats.len(), "splat", "splats"), Rounded(*opacity));
+                write!(f, "{it} is too faint here: an opacity of {opacity} from {splats} is below {}", Splats::OPAQUE)
+            }
         }
     }
 }
 
-fn write_place(f: &mut Formatter<'_>, hit: &Hit) -> fmt::Result {
+fn write_place(f: &mut Formatter<'_>, hit: &Hit, splats: &[SplatLayer]) -> fmt::Result {
     write!(f, ", {} away", Rounded(hit.distance))?;
     let side = if hit.front_face { "" } else { "the back of " };
     match hit.detail {
@@ -105,10 +109,30 @@ fn write_place(f: &mut Formatter<'_>, hit: &Hit) -> fmt::Result {
             triangle.cell.map_or(Ok(()), |[column, row]| write!(f, " of cell ({column}, {row})"))
         }
         Detail::Custom(CustomHit { primitive: Some(number), .. }) => write!(f, ", on {side}primitive {number}"),
+        Detail::Splat(splat) => {
+            write!(f, ", on splat {}", splat.index)?;
+            write_opacity(f, if hit.pixels == 0.0 { splats } else { &[] })
+        }
         Detail::Cap(_) => write!(f, ", on {side}a section's cap"),
         _ if !hit.front_face => f.write_str(", from behind"),
         _ => Ok(()),
     }
+}
+
+fn write_opacity(f: &mut Formatter<'_>, splats: &[SplatLayer]) -> fmt::Result {
+    match splats {
+        [] => Ok(()),
+        [only] => write!(f, ", whose opacity is {} there", Rounded(only.alpha)),
+        [.., before, last] => {
+            let (nearer, after) =
+                (counted(splats.len() - 1, "nearer splat", "nearer splats"), Rounded(last.accumulated));
+            write!(f, ", which takes the opacity of {nearer} from {} to {after}", Rounded(before.accumulated))
+        }
+    }
+}
+
+fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 fn write_miss(f: &mut Formatter<'_>, it: &Subject, miss: &NearMiss) -> fmt::Result {
@@ -132,9 +156,8 @@ impl Explanation {
 
     /// How much the pick tested, such as "tested 24 boxes and 12 primitives".
     pub fn work_done(&self) -> String {
-        let count = |count: usize, one, many| format!("{count} {}", if count == 1 { one } else { many });
-        let boxes = count(self.boxes_tested, "box", "boxes");
-        format!("tested {boxes} and {}", count(self.primitives_tested, "primitive", "primitives"))
+        let boxes = counted(self.boxes_tested, "box", "boxes");
+        format!("tested {boxes} and {}", counted(self.primitives_tested, "primitive", "primitives"))
     }
 
     /// Why the pointer never reached the scene.

@@ -1,5 +1,6 @@
 //! Why an object was, or was not, picked: as data.
 
+use super::SplatLayer;
 use crate::math::{Plane, Vec3};
 use crate::query::Hit;
 use crate::scene::Handle;
@@ -29,6 +30,9 @@ pub struct Finding {
     /// Whether the ray entered it through a back face because its mesh is wound inside out. A mesh of more than a million
     /// triangles is not checked: see [`check_mesh`](crate::doctor::check_mesh).
     pub inside_out: bool,
+    /// If it is made of splats, how their opacity accumulated along the pointer's ray: front first, up to the one that stops
+    /// the ray. Those of other objects are among them if they helped to.
+    pub splats: Vec<SplatLayer>,
 }
 
 /// A place where the pointer's line meets an object, whether or not it counts.
@@ -107,6 +111,11 @@ pub enum Verdict {
     NoGeometry,
     /// The pointer is not over the camera's picture.
     OutsideViewport,
+    /// The pointer is over its splats, but they add up to less than [`Splats::OPAQUE`](crate::Splats::OPAQUE).
+    Faint {
+        /// Their accumulated opacity.
+        opacity: f64,
+    },
 }
 
 impl Verdict {
@@ -128,6 +137,7 @@ impl Verdict {
             Self::BlockedByUi { .. } => "blocked_by_ui",
             Self::NoGeometry => "no_geometry",
             Self::OutsideViewport => "outside_viewport",
+            Self::Faint { .. } => "faint",
         }
     }
 

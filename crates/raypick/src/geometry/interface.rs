@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
 use super::triangle::TriangleIntersector;
-use super::{HitSink, LocalCast, Patch, Traversal};
+use super::{AlphaSink, HitSink, LocalCast, Patch, Traversal};
 use crate::bvh::{GO_ON, Indexing, RayTest, TraversalRay};
 use crate::camera::PickFrustum;
 use crate::math::{Aabb, Affine, Vec3};
@@ -105,6 +105,12 @@ pub(crate) trait Primitives: Send + Sync {
     }
 }
 
+/// Points that each stand for something that a ray passes through, and that dims it.
+pub(crate) trait Translucent: Primitives {
+    /// Tells `sink` of the densest point of each along a ray, in no set order. Returns how many were tested.
+    fn peaks(&self, cast: &LocalCast, sink: &mut AlphaSink) -> usize;
+}
+
 /// [`Primitives::intersect`], by a traversal.
 pub(super) fn intersect_triangles(
     origin: Vec3,
@@ -138,6 +144,8 @@ pub(crate) enum Form<'a> {
     Compound,
     /// It has no primitives. Rays meet it exactly, and other queries cut it into facets.
     Analytic(&'a dyn Analytic),
+    /// They are points, and the centres of what is [`Translucent`]. A ray stops where enough of that has dimmed it.
+    Splats,
 }
 
 /// How far beyond its vertices something is drawn.
@@ -153,13 +161,13 @@ impl<'a> Form<'a> {
         match self {
             Self::Strokes { half_width, .. } => Some(ScreenPadding { pixels: half_width, world: 0.0 }),
             Self::Billboards(billboards) => Some(billboards.padding()),
-            Self::Triangles | Self::Compound | Self::Analytic(_) => None,
+            Self::Triangles | Self::Compound | Self::Analytic(_) | Self::Splats => None,
         }
     }
 
     /// Whether a ray can hit it.
     pub fn is_surface(self) -> bool {
-        matches!(self, Self::Triangles | Self::Compound | Self::Analytic(_))
+        matches!(self, Self::Triangles | Self::Compound | Self::Analytic(_) | Self::Splats)
     }
 
     pub fn is_strokes(self) -> bool {

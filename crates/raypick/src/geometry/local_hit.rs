@@ -111,3 +111,6 @@ impl LocalHit {
 
 /// Hears of a hit, and returns the distance beyond which it wants no more. Those at exactly that distance still come.
 pub(crate) type HitSink<'s> = dyn FnMut(&LocalHit) -> f64 + 's;
+
+/// The same for something translucent, with its alpha there.
+pub(crate) type AlphaSink<'s> = dyn FnMut(&LocalHit, f64) -> f64 + 's;

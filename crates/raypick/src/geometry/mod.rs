@@ -16,6 +16,7 @@ mod positions;
 mod screen;
 mod shape;
 mod skinned;
+mod splats;
 mod surface_hit;
 #[cfg(test)]
 mod toy;
@@ -28,9 +29,9 @@ pub use cutout::{AlphaMask, Cutout, TextureFilter, Wrap};
 pub use heightfield::{Diagonal, Heightfield};
 pub(crate) use indices::check_range;
 pub use indices::{Indices, VertexIndex};
-pub(crate) use interface::{Analytic, Billboards, Corners, Form, Primitives, Rim, ScreenPadding, Surface};
+pub(crate) use interface::{Analytic, Billboards, Corners, Form, Primitives, Rim, ScreenPadding, Surface, Translucent};
 pub(crate) use list::{List, TriangleFlight};
-pub(crate) use local_hit::{HitSink, LocalCast, LocalHit, OnTriangle};
+pub(crate) use local_hit::{AlphaSink, HitSink, LocalCast, LocalHit, OnTriangle};
 pub use mesh::{Mesh, VertexLayout};
 pub use positions::{IntoPositions, Positions};
 pub use screen::{Lines, PointHit, Points, SegmentHit, SpriteHit, SpriteSize, Sprites};
@@ -39,6 +40,7 @@ pub(crate) use shape::each_crossing;
 pub use shape::{BoxContents, CustomHit, CustomShape, Shape};
 pub(crate) use shape::{Patch, halves, quad_corners};
 pub use skinned::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
+pub use splats::{SplatHit, Splats};
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
 pub(crate) use traversal::{Block, Demand, Traversal, Visit, is_sound};
 pub(crate) use triangle::{ExactTest, has_area};
@@ -66,6 +68,8 @@ pub enum Geometry {
     Sprites(Sprites),
     /// Terrain, from a grid of heights.
     Heightfield(Heightfield),
+    /// Gaussian splats.
+    Splats(Splats),
     /// A kind that exists only to show how little a new one needs.
     #[cfg(test)]
     Toy(toy::Staircase),
@@ -86,6 +90,7 @@ impl Geometry {
             Self::Lines(lines) => &*lines.list,
             Self::Points(points) | Self::Sprites(Sprites { points, .. }) => &*points.list,
             Self::Heightfield(field) => field.primitives(),
+            Self::Splats(splats) => splats.translucent(),
             #[cfg(test)]
             Self::Toy(toy) => toy,
         }
@@ -98,8 +103,15 @@ impl Geometry {
             Self::Lines(lines) => Form::Strokes { half_width: 0.5 * lines.width(), is_square: false },
             Self::Points(points) => Form::Strokes { half_width: 0.5 * points.size(), is_square: true },
             Self::Sprites(sprites) => Form::Billboards(sprites),
+            Self::Splats(_) => Form::Splats,
             _ => Form::Triangles,
         }
+    }
+
+    /// What rays ask of it, if its form is [`Form::Splats`].
+    #[inline(always)]
+    pub(crate) fn translucent(&self) -> Option<&dyn Translucent> {
+        if let Self::Splats(splats) = self { Some(splats.translucent()) } else { None }
     }
 
     /// Its triangles, if they are stored and have a ray loop of their own.
@@ -142,14 +154,15 @@ impl Geometry {
             Self::Posed(posed) => posed.describe(local, world_from_local),
             Self::Heightfield(field) => field.describe(local),
             Self::Shape(shape) => shape.describe(local, world_from_local, point),
+            Self::Splats(_) => Detail::Splat(SplatHit { index: local.primitive }),
             _ => local.plain_detail(),
         }
     }
 
-    /// How many vertices it has, if they can be moved.
+    /// How many vertices it has, if some of them can be moved alone.
     pub(crate) fn movable_vertices(&self) -> Option<usize> {
         match self {
-            Self::Shape(_) | Self::Heightfield(_) => None,
+            Self::Shape(_) | Self::Heightfield(_) | Self::Splats(_) => None,
             _ => Some(self.attributes().map_or(self.primitives(), |mesh| mesh.triangles()).vertex_count()),
         }
     }
@@ -195,6 +208,7 @@ impl Geometry {
                 Some(Self::Points(other) | Self::Sprites(Sprites { points: other, .. })),
             ) => points.list = other.list.clone(),
             (Self::Heightfield(field), Some(Self::Heightfield(other))) => *field = other.clone(),
+            (Self::Splats(splats), Some(Self::Splats(other))) => *splats = other.clone(),
             (Self::Heightfield(field), _) => *field = Heightfield::empty(),
             (Self::Mesh(mesh), _) => *mesh = Mesh::empty(),
             (Self::Lines(lines), _) => lines.list = Arc::default(),

@@ -1,6 +1,6 @@
 //! What a hit tells of the surface, with or without a scene.
 
-use super::{CustomHit, HitSink, LocalCast, LocalHit, PointHit, SegmentHit, SpriteHit};
+use super::{CustomHit, Form, HitSink, LocalCast, LocalHit, PointHit, SegmentHit, SplatHit, SpriteHit};
 use crate::bvh::Indexing;
 use crate::error::Result;
 use crate::math::{Affine, Matrix4, Plane, Ray, Vec3};
@@ -23,12 +23,16 @@ pub enum Detail {
     Sprite(SpriteHit),
     /// A [`CustomShape`](crate::CustomShape) that gave a primitive or a UV. One that gave neither is a [`Shape`](Self::Shape).
     Custom(CustomHit),
+    /// One of some [`Splats`](crate::Splats).
+    Splat(SplatHit),
 }
 
 impl Detail {
     /// For a point with these weights, on a primitive of one corner or two.
-    pub(crate) fn of_stroke(index: u32, corners: usize, weights: [f64; 3]) -> Self {
-        if corners == 1 {
+    pub(crate) fn of_stroke(form: Form, index: u32, corners: usize, weights: [f64; 3]) -> Self {
+        if matches!(form, Form::Splats) {
+            Self::Splat(SplatHit { index })
+        } else if corners == 1 {
             Self::Point(PointHit { index })
         } else {
             Self::Segment(SegmentHit { index, along: weights[1] })

@@ -109,11 +109,21 @@ impl<'a> Query<'a> {
     /// Whether a hit on an admitted object counts.
     #[inline]
     pub(crate) fn accept(&self, world_hit: &WorldHit<'a>, ray: &Ray) -> Result<(), Rejection> {
-        if let Some(plane) = self.cut_by(world_hit, ray) {
-            return Err(Rejection::Section(plane));
-        }
+        self.accept_place(world_hit, ray)?;
         self.accept_face(world_hit)?;
         self.accept_hit(|| world_hit.hit(ray))
+    }
+
+    /// Whether a splat of an admitted object dims a ray. It has no faces to cull or to cut out.
+    #[inline]
+    pub(crate) fn accept_splat(&self, peak: &WorldHit<'a>, ray: &Ray) -> Result<(), Rejection> {
+        self.accept_place(peak, ray)?;
+        self.accept_hit(|| peak.hit(ray))
+    }
+
+    #[inline]
+    fn accept_place(&self, world_hit: &WorldHit<'a>, ray: &Ray) -> Result<(), Rejection> {
+        self.cut_by(world_hit, ray).map_or(Ok(()), |plane| Err(Rejection::Section(plane)))
     }
 
     /// The planes that cut an object.

@@ -62,13 +62,14 @@ impl Hit {
         }
     }
 
-    /// The number of its triangle, segment, point or sprite, in your own order; or the one that a custom shape gave.
+    /// The number of its triangle, segment, point, sprite or splat, in your own order; or the one that a custom shape gave.
     pub fn primitive(&self) -> Option<u32> {
         match self.detail {
             Detail::Triangle(triangle) => Some(triangle.index),
             Detail::Segment(segment) => Some(segment.index),
             Detail::Point(point) => Some(point.index),
             Detail::Sprite(sprite) => Some(sprite.index),
+            Detail::Splat(splat) => Some(splat.index),
             Detail::Custom(custom) => custom.primitive,
             Detail::Shape | Detail::Cap(_) => None,
         }

@@ -36,6 +36,7 @@ pub use observer::{Observer, TestedBox};
 pub use options::{Faces, Options};
 pub use proximity::{Piece, Volume};
 pub(crate) use ranking::{Rank, Rule};
+pub(crate) use ray::{Blend, SharedBlend, WorldHit};
 pub use region::{Coverage, Depth, Region};
 pub use select::Selected;
 pub use snap::{Circle, Snap, SnapKind, Snapping};

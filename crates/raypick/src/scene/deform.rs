@@ -20,6 +20,7 @@ impl Scene {
             Geometry::Lines(lines) => lines.with_positions(positions)?.into(),
             Geometry::Points(points) => points.with_positions(positions)?.into(),
             Geometry::Sprites(sprites) => sprites.with_positions(positions)?.into(),
+            Geometry::Splats(splats) => splats.with_positions(positions)?.into(),
             other => return Err(has_no_vertices(other)),
         };
         self.edit_shared(handle, |geometry| geometry.share(Some(&new)));
@@ -174,6 +175,7 @@ impl Scene {
 
     fn vertex_count(&self, handle: Handle) -> Result<usize> {
         let geometry = self.geometry(handle)?;
+        require(geometry.translucent().is_none(), "the object's splats", "can only be moved all at once", geometry)?;
         geometry.movable_vertices().ok_or_else(|| has_no_vertices(geometry))
     }
 

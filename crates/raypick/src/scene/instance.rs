@@ -27,6 +27,11 @@ impl<'a> InstanceRef<'a> {
     }
 
     #[inline(always)]
+    pub fn is_splats(&self) -> bool {
+        self.object.geometry.translucent().is_some()
+    }
+
+    #[inline(always)]
     pub fn world_from_local(&self) -> &'a Affine {
         &self.placement.world_from_local
     }

@@ -80,6 +80,8 @@ pub struct Scene {
     paddings: Paddings,
     /// How many objects are [thin](Object::thin).
     thin: usize,
+    /// How many are splats.
+    splats: usize,
     sections: Vec<Plane>,
     indexing: Indexing,
 }
@@ -164,6 +166,11 @@ impl Scene {
     #[inline]
     pub(crate) fn has_thin_objects(&self) -> bool {
         self.thin > 0
+    }
+
+    #[inline]
+    pub(crate) fn splat_objects(&self) -> usize {
+        self.splats
     }
 
     pub(crate) fn instances(&self) -> impl Iterator<Item = InstanceRef<'_>> {

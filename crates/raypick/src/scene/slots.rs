@@ -84,6 +84,7 @@ impl Scene {
         self.followers.extend(entry.object.group.map(|leader| (leader, slot)));
         self.paddings.count(&entry.object.geometry, 1);
         self.thin += usize::from(entry.object.thin);
+        self.splats += usize::from(entry.object.geometry.translucent().is_some());
         self.entries[slot as usize] = Some(entry);
     }
 
@@ -122,6 +123,7 @@ impl Scene {
         }
         self.paddings.count(&entry.object.geometry, -1);
         self.thin -= usize::from(entry.object.thin);
+        self.splats -= usize::from(entry.object.geometry.translucent().is_some());
         Some(entry)
     }
 }

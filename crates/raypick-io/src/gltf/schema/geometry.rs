@@ -29,6 +29,8 @@ pub(crate) struct Primitive {
 pub(crate) struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
     pub(crate) draco: Option<Draco>,
+    #[serde(rename = "KHR_gaussian_splatting")]
+    pub(crate) splatting: Option<Splatting>,
     #[serde(rename = "EXT_mesh_features")]
     pub(crate) features: Features,
 }
@@ -61,6 +63,14 @@ pub(crate) struct FeatureTexture {
 pub(crate) struct Draco {
     pub(crate) buffer_view: Int,
     pub(crate) attributes: Attributes,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Splatting {
+    pub(crate) color_space: Option<String>,
+    /// Compression goes here.
+    pub(crate) extensions: Option<serde::de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]

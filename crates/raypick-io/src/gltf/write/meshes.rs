@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::container::{Glb, append};
 use super::materials::Materials;
+use super::splats;
 use super::transform::factor;
 use crate::geometry::dmat4;
 use crate::{Error, Model, Part, Pose, Topology};
@@ -17,7 +18,7 @@ use crate::{Error, Model, Part, Pose, Topology};
 ///
 /// Names, transforms, colours, textures, visibility and selectability are kept, so that it is drawn and picked as the
 /// model is. The hierarchy, cameras and clips are left out, and a skinned or morphed mesh is frozen in its pose. The result
-/// has a line for each image that is left out because it does not decode.
+/// has a line for each image that is left out because it does not decode, and one if splats lose their harmonics.
 pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result<Vec<String>, Error> {
     crate::refuse_stray_buffers(model)?;
     let document = json!({"asset": {"version": "2.0", "generator": "raypick"}, "scene": 0, "scenes": [{}]});
@@ -45,6 +46,7 @@ pub fn save_meshes(path: impl AsRef<Path>, model: &Model, pose: &Pose) -> Result
             }
         }
     }
+    writer.materials.left_out.extend(splats::left_out(model));
     writer.glb.save(path.as_ref()).map(|()| writer.materials.left_out)
 }
 
@@ -147,7 +149,7 @@ impl Writer<'_> {
         indices.first()?;
 
         let (model, pose, mut attributes) = (self.model, self.pose, json!({}));
-        let mut attribute = |name: &str, shape, numbers: &mut dyn Iterator<Item = f32>| {
+        let mut attribute = |name: &str, shape: &str, numbers: &mut dyn Iterator<Item = f32>| {
             let accessor = self.accessor(numbers.flat_map(f32::to_le_bytes), FLOAT, shape, positions.len());
             attributes[name] = accessor.into();
             accessor
@@ -169,9 +171,13 @@ impl Writer<'_> {
             let mut numbers = uvs.flat_map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }.to_array());
             attribute("TEXCOORD_0", "VEC2", &mut numbers);
         }
+        splats::write_attributes(part, &used, &mut attribute);
         let accessor = &mut self.glb.document["accessors"][position];
         accessor["min"] = json!(positions.iter().copied().reduce(Vec3::min)?.to_array());
         accessor["max"] = json!(positions.iter().copied().reduce(Vec3::max)?.to_array());
+        if part.splats.is_some() {
+            return Some(splats::primitive(attributes, &mut self.glb));
+        }
 
         let indices =
             self.accessor(indices.iter().flat_map(|index| index.to_le_bytes()), UNSIGNED_INT, "SCALAR", indices.len());

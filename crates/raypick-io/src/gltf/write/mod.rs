@@ -6,6 +6,7 @@ mod materials;
 mod meshes;
 mod original;
 mod placed;
+mod splats;
 mod transform;
 
 pub use meshes::save_meshes;

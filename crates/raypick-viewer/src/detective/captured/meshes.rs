@@ -7,7 +7,7 @@ use std::sync::Arc;
 use raypick::detective::CaptureError;
 use raypick::{Diagonal, Geometry, Heightfield, Indices, IntoPositions, Object, Positions};
 use raypick_io::limits::expansion;
-use raypick_io::{Mesh, Model, Part, Topology};
+use raypick_io::{Mesh, Model, Part, Splats, Topology};
 
 use super::arrays::Arrays;
 use super::finishes::Finishes;
@@ -59,6 +59,9 @@ impl Meshes {
             address(whole.normals.as_ref()),
             address(whole.uv_sets.first()),
             address(whole.colors.as_ref()),
+            address(whole.splats.as_ref().map(|splats| &splats.scales)),
+            address(whole.splats.as_ref().map(|splats| &splats.rotations)),
+            address(whole.splats.as_ref().map(|splats| &splats.opacities)),
         ];
         let key = format!("{:?}", (arrays, whole.topology, whole.origin, whole.size, &finishes));
         if let Some(&mesh) = self.meshes.get(&key) {
@@ -109,6 +112,15 @@ impl Meshes {
             Geometry::Lines(lines) => self.plain(Topology::Lines, lines.positions(), lines.indices()),
             Geometry::Points(points) => self.plain(Topology::Points, points.positions(), points.indices()),
             Geometry::Sprites(sprites) => self.plain(Topology::Points, sprites.positions(), &Indices::None),
+            Geometry::Splats(splats) => Part {
+                splats: Some(Splats {
+                    scales: self.arrays.copy(splats.scales()),
+                    rotations: self.arrays.copy(splats.rotations()),
+                    opacities: self.arrays.copy(splats.opacities()),
+                    has_harmonics: false,
+                }),
+                ..self.plain(Topology::Points, splats.positions(), &Indices::None)
+            },
             Geometry::Shape(shape) => {
                 let corners = IntoPositions::<f64>::into_positions(shape.triangles(self.segments).into_flattened());
                 Part {

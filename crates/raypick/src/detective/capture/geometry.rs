@@ -6,7 +6,7 @@ use super::error::Result;
 use super::object::{mirrored, read_plane, write_plane};
 use super::schema::{self, Geometry as Saved, Vertices};
 use crate::geometry::{
-    Diagonal, Geometry, Heightfield, Indices, Lines, Mesh, Points, Positions, Shape, SpriteSize, Sprites,
+    Diagonal, Geometry, Heightfield, Indices, Lines, Mesh, Points, Positions, Shape, Splats, SpriteSize, Sprites,
 };
 use crate::math::Aabb;
 
@@ -45,6 +45,13 @@ pub(super) fn write<'a>(geometry: &'a Geometry, packer: &mut Packer<'a>) -> Resu
             spacing: field.spacing(),
             diagonal: field.diagonal().into(),
             holes: field.hole_bits().map(|bits| packer.shared(bits)).transpose()?,
+        },
+        Geometry::Splats(splats) => Saved::Splats {
+            origin: splats.positions().origin().into(),
+            offsets: packer.shared(splats.positions().offsets())?,
+            scales: packer.shared(splats.scales())?,
+            rotations: packer.shared(splats.rotations())?,
+            opacities: packer.shared(splats.opacities())?,
         },
         Geometry::Shape(shape) => write_shape(shape),
         #[cfg(test)]
@@ -132,6 +139,11 @@ pub(super) fn read(geometry: &Saved, unpacker: &mut Unpacker) -> Result<Geometry
                 field = field.with_hole_bits(unpacker.get(holes)?)?;
             }
             field.with_diagonal(diagonal.into()).into()
+        }
+        Saved::Splats { origin, offsets, scales, rotations, opacities } => {
+            let centers = Positions::around(origin, unpacker.get(offsets)?)?;
+            Splats::new(centers, unpacker.get(scales)?, unpacker.get(rotations)?, unpacker.get::<f32>(opacities)?)?
+                .into()
         }
         Saved::Plane(ref plane) => Shape::Plane(read_plane(plane)?).into(),
         Saved::Triangle(corners) => Shape::triangle(corners).into(),

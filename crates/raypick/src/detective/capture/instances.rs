@@ -72,6 +72,7 @@ impl<'a> Instances<'a> {
             (_, Geometry::Lines(lines)) => lines.segment_count(),
             (_, Geometry::Points(points)) => points.point_count(),
             (_, Geometry::Sprites(sprites)) => sprites.points.point_count(),
+            (_, Geometry::Splats(splats)) => splats.splat_count(),
             _ => 1,
         })
     }

@@ -85,15 +85,16 @@ impl<'a> Sweeper<'a> {
         self.first_hit(&Ray { end: 0.0, ..Ray::new(center, Vec3::X).ok()? })
     }
 
-    /// The first surface that the core touches along a path. Overlays, lines, points and sprites are not in the way.
+    /// The first surface that the core touches along a path. Overlays, lines, points, sprites and splats are not in the way.
     fn first_hit(&self, path: &Ray) -> Option<Hit> {
         let Query { scene, options } = self.surfaces;
         // A sweep that a blocker stops gives no hit, so the nearest on a blocker is noted as the filter sees it.
         let on_blocker = Mutex::new(None::<Hit>);
         let is_in_the_way = |hit: &Hit| {
             let Some(object) = scene.get(hit.object).filter(|object| !object.overlay) else { return false };
-            let counts = !matches!(hit.detail, Detail::Segment(_) | Detail::Point(_) | Detail::Sprite(_))
-                && options.filter.is_none_or(|filter| filter(hit));
+            let counts =
+                !matches!(hit.detail, Detail::Segment(_) | Detail::Point(_) | Detail::Sprite(_) | Detail::Splat(_))
+                    && options.filter.is_none_or(|filter| filter(hit));
             if counts
                 && object.presence == Presence::Blocker
                 && let Ok(mut nearest) = on_blocker.lock()

@@ -36,9 +36,21 @@ impl Subject<'_, '_> {
         self.cast_where(|_| Some(nearest));
     }
 
-    /// `nearest` gives the least depth that a hit at a pixel can have.
+    /// Splats blend with those of other objects, so each pixel where they could win takes one ray through the whole scene.
+    pub fn splats(&self) {
+        let nearest = self.tile.least_depth(self.instance).into();
+        self.tile.leave_to_rays(self.open_pixels(|_| Some(nearest)).into_iter().map(|pixel| pixel as u32));
+    }
+
     fn cast_where(&self, nearest: impl Fn(usize) -> Option<f64>) {
-        let (Self { canvas, tile, instance, .. }, pixels) = (*self, &mut *self.tile.surfaces.borrow_mut());
+        let (open, pixels) = (self.open_pixels(nearest), &mut *self.tile.surfaces.borrow_mut());
+        open.into_iter().for_each(|pixel| self.insert_exactly(pixels, pixel, NONE, None));
+    }
+
+    /// The pixels that it could win, with its index ready for their rays. `nearest` gives the least depth that a hit at a
+    /// pixel can have.
+    fn open_pixels(&self, nearest: impl Fn(usize) -> Option<f64>) -> Vec<usize> {
+        let (Self { canvas, tile, instance, .. }, pixels) = (*self, self.tile.surfaces.borrow());
         let [columns, rows]: Cells = tile.grid.within(canvas.screen.footprint(instance));
         let all = rows.flat_map(|row| columns.clone().map(move |column| tile.index([column, row])));
         let may_win = |&pixel: &usize| {
@@ -51,6 +63,6 @@ impl Subject<'_, '_> {
         if !instance.primitives().has_tree() {
             canvas.query.prepare_object_for(instance, open.len());
         }
-        open.into_iter().for_each(|pixel| self.insert_exactly(pixels, pixel, NONE, None));
+        open
     }
 }

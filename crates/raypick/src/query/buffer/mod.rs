@@ -118,7 +118,17 @@ impl<'a, 'c> Canvas<'a, 'c> {
     pub fn map_tiles<T: Send>(&self, each: impl Fn(Tile) -> T + Send + Sync) -> Vec<T> {
         let [across, down] = self.tile_counts();
         self.query.scene.prepare_objects_for(if self.query.may_build() { across * down } else { 0 });
+        self.prepare_splats();
         parallel::tabulate(across * down, 1, |number| each(self.tile(number)))
+    }
+
+    /// Every pixel of splats takes a ray, so their index is built once, before tiles race to build it.
+    fn prepare_splats(&self) {
+        let objects = self.query.scene.instances().take_while(|_| self.query.scene.splat_objects() > 0);
+        for instance in objects.filter(|&it| it.is_splats() && self.draws(it)) {
+            let [columns, rows] = self.grid.within(self.screen.footprint(instance));
+            self.query.prepare_object_for(instance, columns.len() * rows.len());
+        }
     }
 
     fn note_index(&self, instance: InstanceRef) {

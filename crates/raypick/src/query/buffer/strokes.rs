@@ -68,7 +68,7 @@ impl<'a> Canvas<'a, '_> {
             },
         );
         let (mut strokes, surfaces) = (tile.strokes.take(), &mut *tile.surfaces.borrow_mut());
-        tile.leave_to_rays(&strokes.take_rivals());
+        tile.leave_to_rays(strokes.take_rivals().iter().map(|rival| rival.pixel));
         let mut left = tile.left_to_rays.take();
         left.retain(|&pixel| tile.is_inner(pixel as usize));
         left.iter().for_each(|&pixel| strokes.clear(pixel as usize));

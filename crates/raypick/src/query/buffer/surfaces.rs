@@ -94,6 +94,7 @@ impl<'a> Canvas<'a, '_> {
         let is_ordinary = !instance.placement.is_flat() && space.fits_f32() && reach <= MAX_COORDINATE;
         match instance.form() {
             Form::Billboards(billboards) => return subject.sprites(billboards, space),
+            Form::Splats => return subject.splats(),
             Form::Triangles if is_ordinary => subject.triangles(space, fragments),
             Form::Analytic(surface) if is_ordinary && surface.surface().is_flat() => subject.facets(surface),
             _ => return subject.by_rays(),

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
-use super::pixels::{NONE, Pixels, Rival, Winner};
+use super::pixels::{NONE, Pixels, Winner};
 use super::space::{Allowance, View};
 use super::{Canvas, Content};
 use crate::camera::{Camera, PickFrustum, Pixel};
@@ -139,14 +139,14 @@ impl Tile {
     #[inline]
     pub(super) fn limit_rivals(&self, pixels: &mut Pixels) {
         if pixels.rivals.len() > MOST_RIVALS * self.count() + 1024 {
-            self.leave_to_rays(&pixels.take_rivals());
+            self.leave_to_rays(pixels.take_rivals().iter().map(|rival| rival.pixel));
         }
     }
 
     #[cold]
-    pub(super) fn leave_to_rays(&self, rivals: &[Rival]) {
+    pub(super) fn leave_to_rays(&self, more: impl Iterator<Item = u32>) {
         let mut pixels = self.left_to_rays.borrow_mut();
-        pixels.extend(rivals.iter().map(|rival| rival.pixel));
+        pixels.extend(more);
         pixels.sort_unstable();
         pixels.dedup();
     }
@@ -185,7 +185,7 @@ impl<'a> Canvas<'a, '_> {
             let Some(ray) = &self.ray(tile.pixel(pixel)) else { continue };
             for fragment in rivals.iter().map(|rival| rival.fragment).chain(pixels.winner(pixel)) {
                 let Some(instance) = self.query.scene.in_slot(fragment.slot) else { continue };
-                with_sprites.extend(instance.form().billboards().map(|_| rivals[0]));
+                with_sprites.extend(instance.form().billboards().map(|_| rivals[0].pixel));
                 let Some(hit) = self.query.hit_on(instance, fragment.number(), ray) else { continue };
                 match nearest.iter_mut().find(|other| other.instance.handle == instance.handle) {
                     Some(other) if hit.local.precedes(&other.local) => *other = hit,
@@ -199,7 +199,7 @@ impl<'a> Canvas<'a, '_> {
             };
             self.put(tile, pixels, pixel, best.map(|hit| (hit.instance, hit.number(), hit.local.distance)));
         }
-        tile.leave_to_rays(&with_sprites);
+        tile.leave_to_rays(with_sprites.into_iter());
         let left = tile.left_to_rays.take();
         self.prepare_for(&left, |&pixel| Some(tile.pixel(pixel as usize)));
         for (pixel, center) in left.into_iter().map(|pixel| (pixel as usize, tile.pixel(pixel as usize))) {

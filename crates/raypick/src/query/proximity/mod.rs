@@ -176,7 +176,7 @@ impl Contact<'_> {
                 if count < 3 {
                     let sprite =
                         instance.form().billboards().map(|it| Detail::Sprite(SpriteHit { index, uv: it.anchor() }));
-                    let detail = sprite.unwrap_or(Detail::of_stroke(index, count, weights));
+                    let detail = sprite.unwrap_or(Detail::of_stroke(instance.form(), index, count, weights));
                     return Some(Hit::faceless(
                         instance,
                         point,

@@ -71,7 +71,7 @@ impl Sought {
             Form::Strokes { .. } => self == Self::Strokes,
             _ if self == Self::Thin => object.thin,
             Form::Billboards(_) => self != Self::Strokes,
-            Form::Triangles | Form::Compound | Form::Analytic(_) => self == Self::Surfaces,
+            Form::Triangles | Form::Compound | Form::Analytic(_) | Form::Splats => self == Self::Surfaces,
         }
     }
 }

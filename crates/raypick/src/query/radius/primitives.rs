@@ -68,7 +68,7 @@ impl<'a, 's> RadiusSearch<'a, 's> {
 
     fn stroke(&mut self, index: u32, corners: &[Vec3], rounding: Vec3) {
         let Some(located @ Located { nearest, line, .. }) = self.locate(&[corners], rounding) else { return };
-        let detail = Detail::of_stroke(index, corners.len(), nearest.weights);
+        let detail = Detail::of_stroke(self.instance.form(), index, corners.len(), nearest.weights);
         let hit = Hit::faceless(self.instance, nearest.point, -line.ray.direction, line.distance, detail);
         self.judge(hit, &located, self.query.accept_alpha(self.instance.object, [0.0; 2]));
     }

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::WorldHit;
-use crate::bvh::{GO_ON, STOP};
 use crate::math::Ray;
 use crate::query::ranking::winner;
-use crate::query::{Hit, Listener, Query};
+use crate::query::{Hit, Query};
 use crate::scene::Pass;
 
 impl<'a> Query<'a> {
@@ -31,11 +30,8 @@ impl<'a> Query<'a> {
     /// The hits on one pass's surfaces, in order, blockers included. `None` if there are more than `limit`.
     pub(crate) fn all_hits(&self, pass: Pass, ray: &Ray, limit: usize) -> Option<Vec<WorldHit<'a>>> {
         let mut hits = Vec::new();
-        let is_past_limit = self.any_along(&[pass], ray, &mut |instance| {
-            self.hits_on(instance, ray, ray.end, Listener::NOBODY, &mut |hit| {
-                hits.push(*hit);
-                if hits.len() > limit { STOP } else { GO_ON }
-            });
+        let is_past_limit = self.any_hit_along(pass, ray, None, &mut |hit| {
+            hits.push(*hit);
             hits.len() > limit
         });
         if is_past_limit {

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::WorldHit;
+use super::{SharedBlend, WorldHit};
 use crate::bvh::{FLIGHT, GO_ON};
 use crate::geometry::{LocalHit, TriangleFlight};
 use crate::math::Ray;
@@ -32,6 +32,7 @@ struct Seat<'a, G> {
     ray: Option<Ray>,
     /// The object that it is in.
     instance: Option<InstanceRef<'a>>,
+    blend: SharedBlend<'a>,
     goal: G,
 }
 
@@ -50,7 +51,7 @@ impl<'a> Query<'a> {
         let only = self.scene.only_object().filter(|instance| instance.placement.pass == Pass::World);
         let (mut objects, mut triangles) = (ObjectFlight::new(self.scene), TriangleFlight::new());
         let mut seats: [_; FLIGHT] =
-            std::array::from_fn(|_| Seat { place: 0, ray: None, instance: None, goal: G::default() });
+            std::array::from_fn(|_| Seat { place: 0, ray: None, instance: None, blend: SharedBlend::new(), goal: G::default() });
         let mut stops: Vec<_> = (0..FLIGHT).map(|seat| (seat, Stop::End)).collect();
         let (mut places, mut in_flight) = (places.iter(), FLIGHT);
         while in_flight > 0 {
@@ -67,6 +68,7 @@ impl<'a> Query<'a> {
                         crate::bvh::prefetch(rays, place + 8);
                         let ray = &*seat.ray.insert(self.options.limit(&rays[place]));
                         seat.place = place;
+                        seat.blend.take();
                         match (seat.goal.begin(self, ray), only) {
                             (true, Some(only)) => only,
                             (true, None) => {
@@ -80,7 +82,7 @@ impl<'a> Query<'a> {
                         }
                     }
                 };
-                let Seat { ray: Some(ray), goal, .. } = seat else { continue };
+                let Seat { ray: Some(ray), goal, blend, .. } = seat else { continue };
                 let end = goal.end_for(instance, ray);
                 if let Some(list) = self.uncapped_triangles(instance)
                     && let Some(local) = instance.world_from_local().localize_solid(ray)
@@ -89,7 +91,11 @@ impl<'a> Query<'a> {
                     seat.instance = Some(instance);
                     continue;
                 }
-                self.hits_on(instance, ray, end, Listener::NOBODY, &mut |hit| goal.add(hit));
+                if instance.is_splats() {
+                    self.splat_hit(instance, (ray, end), Listener::NOBODY, blend).map(|hit| goal.add(&hit));
+                } else {
+                    self.hits_on(instance, ray, end, Listener::NOBODY, &mut |hit| goal.add(hit));
+                }
                 let limit = goal.leave();
                 if only.is_some() { stops.push((number, Stop::End)) } else { objects.resume(simd, number, limit) }
             }

@@ -2,16 +2,18 @@
 
 mod all_hits;
 mod batch;
+mod blend;
 mod flight;
 mod goals;
 mod surface;
 mod world_hit;
 
+pub(crate) use self::blend::{Blend, SharedBlend};
 pub(crate) use self::world_hit::WorldHit;
 use super::{Hit, Listener, Observer, Query};
 use crate::bvh::{GO_ON, Node, STOP, WorldRay};
 use crate::math::{Affine, Ray};
-use crate::scene::{InstanceRef, Pass};
+use crate::scene::{Handle, InstanceRef, Pass};
 
 impl<'a> Query<'a> {
     /// The nearest hit of a ray. Overlays come before all else.
@@ -46,7 +48,11 @@ impl<'a> Query<'a> {
     pub(crate) fn nearest(&self, pass: Pass, ray: &Ray, listener: Listener) -> Option<WorldHit<'a>> {
         let tell = |node: &Node, met, space: &Affine| listener.tell_boxes(None, node, met, space.translation);
         let test = WorldRay(ray, listener.is_listening().then_some(&tell));
-        let nearest_on = |instance, end| self.nearest_on(instance, ray, end, listener);
+        let blend = SharedBlend::new();
+        let nearest_on = |instance: InstanceRef<'a>, end| match instance.is_splats() {
+            true => self.splat_hit(instance, (ray, end), listener, &blend),
+            false => self.nearest_on(instance, ray, end, listener),
+        };
         let (distance, rank) = (|hit: &WorldHit| hit.local.distance, |hit: &WorldHit| hit.rank(ray));
         self.nearest_among(&[pass], &test, (ray.origin, ray.end), nearest_on, (distance, rank))
     }
@@ -57,7 +63,31 @@ impl<'a> Query<'a> {
     }
 
     fn hits_anything_in(&self, passes: &[Pass], ray: &Ray) -> bool {
-        self.any_along(passes, ray, &mut |instance| self.any_hit_on(instance, ray, ray.end))
+        passes.iter().any(|&pass| self.any_hit_along(pass, ray, None, &mut |_| true))
+    }
+
+    /// Asks `test` about each hit of one pass that counts, in no set order, until it holds for one. One object may be `spared`.
+    pub(crate) fn any_hit_along(
+        &self,
+        pass: Pass,
+        ray: &Ray,
+        spared: Option<Handle>,
+        test: &mut dyn FnMut(&WorldHit<'a>) -> bool,
+    ) -> bool {
+        let (mut found, blend) = (false, SharedBlend::new());
+        self.any_along(&[pass], ray, &mut |instance| {
+            if Some(instance.handle) == spared {
+            } else if instance.is_splats() {
+                found =
+                    self.splat_hit(instance, (ray, ray.end), Listener::NOBODY, &blend).is_some_and(|hit| test(&hit));
+            } else {
+                self.hits_on(instance, ray, ray.end, Listener::NOBODY, &mut |hit| {
+                    found = found || test(hit);
+                    if found { STOP } else { GO_ON }
+                });
+            }
+            found
+        })
     }
 
     /// Asks `test` about each object whose box a ray may meet, roughly nearest first, until it holds for one.

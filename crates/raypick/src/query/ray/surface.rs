@@ -1,6 +1,6 @@
 //! One ray against one object's surface, under the rules.
 
-use super::WorldHit;
+use super::{SharedBlend, WorldHit};
 use crate::bvh::{GO_ON, Node, STOP};
 use crate::geometry::{ExactTest, Form, List, LocalCast, LocalHit};
 use crate::math::{Ray, Vec3};
@@ -122,7 +122,10 @@ impl<'a> Query<'a> {
         listener: Listener,
         each: &mut dyn FnMut(&WorldHit<'a>) -> f64,
     ) {
-        if let Err(reason) = self.admit(instance) {
+        if instance.is_splats() {
+            let hit = self.splat_hit(instance, (&Ray { end, ..*ray }, end), listener, &SharedBlend::new());
+            return hit.iter().for_each(|hit| _ = each(hit));
+        } else if let Err(reason) = self.admit(instance) {
             return listener.tell(Step::Skipped(instance.handle, reason));
         }
         let mut judge = |hit: &WorldHit<'a>| {
@@ -155,19 +158,33 @@ impl<'a> Query<'a> {
         listener: Listener,
         each: &mut dyn FnMut(&WorldHit<'a>) -> f64,
     ) {
+        self.cast_locally(instance, (ray, end), listener, |cast, flat_at| {
+            instance.primitives().intersect(cast, &mut |hit| {
+                let distance = flat_at.unwrap_or(hit.distance);
+                let end = WorldHit::new(instance, LocalHit { distance, ..*hit }).map_or(GO_ON, |hit| each(&hit));
+                // All of a flattened object's line is at the one distance.
+                if flat_at.is_some() && distance <= end { GO_ON } else { end }
+            })
+        });
+    }
+
+    /// Gives `run` a ray in an object's own space, and its one distance if the object is flattened. `run` returns how many
+    /// primitives it tested.
+    #[inline(always)]
+    pub(super) fn cast_locally(
+        &self,
+        instance: InstanceRef<'a>,
+        (ray, end): (&Ray, f64),
+        listener: Listener,
+        run: impl FnOnce(&LocalCast, Option<f64>) -> usize,
+    ) {
         let Some(local) = instance.world_from_local().localize(ray) else { return };
         let Some(cast) = LocalCast::new(&local, [ray.start, end], self.scene.indexing()) else { return };
-        let (handle, primitives) = (instance.handle, instance.primitives());
-        let tell = |node: &Node, met| listener.tell_boxes(Some(handle), node, met, primitives.origin());
-        let cast = LocalCast { listener: listener.is_listening().then_some(&tell), ..cast };
-        let tested = primitives.intersect(&cast, &mut |hit| {
-            let distance = local.flat_at.unwrap_or(hit.distance);
-            let end = WorldHit::new(instance, LocalHit { distance, ..*hit }).map_or(GO_ON, |hit| each(&hit));
-            // All of a flattened object's line is at the one distance.
-            if local.flat_at.is_some() && distance <= end { GO_ON } else { end }
-        });
+        let tell =
+            |node: &Node, met| listener.tell_boxes(Some(instance.handle), node, met, instance.primitives().origin());
+        let tested = run(&LocalCast { listener: listener.is_listening().then_some(&tell), ..cast }, local.flat_at);
         if tested > 0 {
-            listener.tell(Step::Primitives(handle, tested));
+            listener.tell(Step::Primitives(instance.handle, tested));
         }
     }
 }

@@ -112,7 +112,9 @@ impl<'a> Search<'a, '_> {
             self.query.analytic_features(self.camera, instance, surface, &mut |it| {
                 found.extend((!sides.iter().any(|side| side.excludes(&it.corners))).then(|| it.clone()));
             });
-        } else if instance.form().is_surface() || primitives.count() > 0 && primitives.corners(0).len() == 2 {
+        } else if instance.form().is_surface() && !instance.is_splats()
+            || primitives.count() > 0 && primitives.corners(0).len() == 2
+        {
             _ = self.query.primitives_in((instance, primitives), region, Demand::All, &mut |primitive, _| {
                 found.push(primitive.clone());
                 ControlFlow::Continue(())

@@ -101,6 +101,12 @@ impl<'a> Query<'a> {
                     .is_some()
     }
 
+    /// Whether the ray to the centre of a splat stops there. It passes through a floater, and never gets to one that lies deep.
+    fn stops_at(&self, camera: &Camera, target: &Target<'a>) -> bool {
+        let ray = &self.options.limit(&target.line.ray);
+        self.hit_on(target.instance, None, ray).is_some_and(|hit| target.order_of(&hit, camera).is_eq())
+    }
+
     fn occluder_in(&self, camera: &Camera, target: &Target, suspects: &[Winner]) -> Option<Handle> {
         let ray = self.options.limit(&target.line.ray);
         let ray = &Ray { end: ray.end.min(target.line.distance), ..ray };
@@ -125,15 +131,8 @@ impl<'a> Query<'a> {
         let (passes, ray) = (&Pass::IN_ORDER[..=own_pass as usize], self.options.limit(&target.line.ray));
         let mut is_hidden = passes.iter().any(|&pass| {
             let ray = &Ray { end: if pass == own_pass { ray.end.min(target.line.distance) } else { ray.end }, ..ray };
-            self.any_along(&[pass], ray, &mut |instance| {
-                let mut hides = false;
-                if Some(instance.handle) != spared {
-                    self.hits_on(instance, ray, ray.end, Listener::NOBODY, &mut |hit| {
-                        hides = hides || note(instance, &|| target.order_of(hit, camera).is_lt());
-                        if hides { STOP } else { GO_ON }
-                    });
-                }
-                hides
+            self.any_hit_along(pass, ray, spared, &mut |hit| {
+                note(hit.instance, &|| target.order_of(hit, camera).is_lt())
             })
         });
         for &pass in passes.iter().filter(|_| self.reach(Sought::Billboards).is_some()) {

@@ -118,6 +118,9 @@ impl<'a, 'c> Visibility<'a, 'c> {
 
     /// What is drawn beside a point most often hides it, and trying that takes no index.
     fn on_ray(&self, target: &Target<'a>, spared: Option<Handle>) -> Option<Handle> {
+        if target.instance.is_splats() && !self.query.stops_at(self.camera, target) {
+            return Some(target.instance.handle);
+        }
         let suspects = self.tile().map(|tile| tile.winners_around(self.camera.viewport().logical(target.line.pixel)));
         let beside = self.query.occluder_in(self.camera, target, suspects.as_deref().unwrap_or_default());
         beside.filter(|&beside| Some(beside) != spared).or_else(|| self.query.occluder_of(self.camera, target, spared))

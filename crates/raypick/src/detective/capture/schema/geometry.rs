@@ -20,6 +20,7 @@ pub enum Geometry {
     Points { vertices: Vertices, size: f64 },
     Sprites { origin: Point, offsets: usize, size: SpriteSize, anchor: [f64; 2] },
     Heightfield { size: [u32; 2], heights: usize, spacing: [f32; 2], diagonal: Diagonal, holes: Option<usize> },
+    Splats { origin: Point, offsets: usize, scales: usize, rotations: usize, opacities: usize },
     Plane(Plane),
     Triangle([Point; 3]),
     Box { min: Point, max: Point },
