@@ -15,7 +15,7 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::failure::Failure;
 
-/// What is under a pixel, along a ray or near a point, in a glTF, OBJ, STL or PLY model
+/// What is under a pixel, along a ray or near a point, in a 3D model or a point cloud
 #[derive(Parser)]
 #[command(name = "raypick", version, after_help = "Example: raypick pick model.glb --at 400,300")]
 struct Arguments {

@@ -63,6 +63,12 @@ impl Opened {
         (self.model.format == Format::Gltf).then_some(id)
     }
 
+    /// The names of the properties that a hit may have. It has all of them or none, as a file with any is one object.
+    pub fn property_names(&self) -> Vec<&str> {
+        let first = self.model.meshes.iter().flat_map(|mesh| &mesh.parts).next();
+        first.iter().flat_map(|part| part.properties_of(0)).map(|(name, _)| name).collect()
+    }
+
     /// The box around all that is drawn, as posed. It may visit every vertex.
     pub fn bounds(&self) -> Aabb {
         self.around_drawn(&self.placed.bounds(&self.model, &self.pose))

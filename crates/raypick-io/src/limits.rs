@@ -3,14 +3,20 @@
 /// The most nodes, objects or materials in a file.
 pub const ITEMS: usize = 4_000_000;
 
-/// The most levels in a glTF hierarchy.
+/// The most levels in a glTF or 3MF hierarchy.
 pub const DEPTH: usize = 10_000;
 
 /// The most vertices, or corners of primitives, in one list: indices are 32 bits wide.
 pub const VERTICES: usize = u32::MAX as usize;
 
-/// The most properties of a point or a face. Further ones are left out, with a warning.
+/// The most properties of a point or a face. Further ones are left out, with a warning; a text file with more is refused.
 pub const PROPERTIES: usize = 256;
+
+/// The most bytes of a LAS point, its extra bytes included.
+pub const LAS_RECORD: usize = 2048;
+
+/// The most bytes in the name of a file within a 3MF archive.
+pub const ARCHIVE_NAME: usize = 1024;
 
 /// The most corners of a polygon that is not convex.
 pub const CONCAVE_CORNERS: usize = 50_000;
@@ -33,7 +39,7 @@ pub const fn expansion(file_bytes: u64) -> u64 {
     EXPANSION_BASE.saturating_add(EXPANSION_RATIO.saturating_mul(file_bytes))
 }
 
-/// The longest line of a ray or pointer list, in bytes.
+/// The longest line of a ray or pointer list, or of an XYZ or PTS file, in bytes.
 pub const LIST_LINE: usize = 1 << 20;
 
 /// The most line breaks in the quoted cells of one row of such a list.

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::limits::Budget;
-use crate::source::{Context, Folder, UNREAD, refuse_lfs_pointer};
+use crate::source::{Context, Folder, UNREAD};
 use crate::text::quoted;
 use crate::{Error, Format, Model, Place, gltf, obj, ply, stl};
 
@@ -18,7 +18,7 @@ pub struct Progress {
     pub fraction: f32,
 }
 
-/// Reads a glTF, GLB, OBJ, STL or PLY file, with the files that it refers to. No image is decoded.
+/// Reads a file in any [`Format`], with the files that it refers to. No image is decoded.
 pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
     load_with_progress(path, |_| {})
 }
@@ -67,9 +67,9 @@ fn read(
     let mut reader = reader.take(length);
     let mut start = Vec::new();
     reader.by_ref().take(128).read_to_end(&mut start).map_err(|error| refuse(error.to_string()))?;
-    let format = format_of(path, &start).map_err(refuse)?;
+    let format = Format::of(path, &start).map_err(refuse)?;
 
-    let share = if format == Format::Gltf { gltf::SHARE_OF_READING } else { 0.95 };
+    let share = format.share_of_reading();
     let report_bytes = |done: u64| report(share * done as f32 / length as f32);
     let reader = &mut Counted { reader: start.chain(reader), done: 0, report: &report_bytes };
     let mut context = Context {
@@ -88,6 +88,14 @@ fn read(
         Format::Obj => obj::read(reader, &mut context),
         Format::Stl => stl::read(reader, &start, &mut context),
         Format::Ply => ply::read(reader, &mut context),
+        #[cfg(feature = "3mf")]
+        Format::ThreeMf => crate::three_mf::read(reader, &mut context),
+        #[cfg(feature = "las")]
+        Format::Las | Format::Laz => crate::las::read(reader, &mut context),
+        #[cfg(feature = "xyz")]
+        Format::Xyz | Format::Pts => crate::xyz::read(reader, &mut context),
+        #[cfg(not(all(feature = "3mf", feature = "las", feature = "xyz")))]
+        _ => Err(Place::File.error(format!("this program was built without the feature for {}", format.name()))),
     };
     outcome.map_err(|error| error.in_file(path))?;
     if let Some(name) = context.model.nodes.iter().map(|node| &node.name).find(|name| name.contains(UNREAD)) {
@@ -97,40 +105,6 @@ fn read(
     let others = context.model.files.iter().filter_map(|file| file.metadata().ok());
     let file_bytes = others.map(|metadata| metadata.len()).fold(length, u64::saturating_add);
     Ok(Model { file_bytes, ..context.model })
-}
-
-fn format_of(path: &Path, start: &[u8]) -> Result<Format, String> {
-    const SUPPORTED: &str = "raypick reads glTF, GLB, OBJ, STL and PLY";
-    const OTHERS: [(&[u8], &str); 7] = [
-        (b"Kaydara FBX", "an FBX file"),
-        (b"BLENDER", "a Blender file"),
-        (b"PXR-USDC", "a USD file"),
-        (b"PK\x03\x04", "a ZIP archive"),
-        (b"\x1f\x8b\x08", "a gzip archive"),
-        (b"<!doctype html", "a web page"),
-        (b"<html", "a web page"),
-    ];
-    refuse_lfs_pointer(start)?;
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    // A binary STL starts with eighty bytes of anything, such as its exporter's name.
-    let is_stl = |what| extension == "stl" && what == "a Blender file";
-    let starts_with = |magic: &[u8]| match magic {
-        [b'<', ..] => start.trim_ascii_start().to_ascii_lowercase().starts_with(magic),
-        _ => start.starts_with(magic),
-    };
-    let other = OTHERS.iter().find(|(magic, what)| starts_with(magic) && !is_stl(*what));
-    match (extension.as_str(), start, other) {
-        (_, [], _) => Err("the file is empty".into()),
-        (_, _, Some((_, what))) => Err(format!("unsupported format: this is {what}; {SUPPORTED}")),
-        (_, [b'g', b'l', b'T', b'F', 1 | 2, 0, ..], _) => Ok(Format::Gltf),
-        (_, [b'p', b'l', b'y', b'\n' | b'\r', ..], _) => Ok(Format::Ply),
-        ("gltf" | "glb", ..) => Ok(Format::Gltf),
-        ("obj", ..) => Ok(Format::Obj),
-        ("stl", ..) => Ok(Format::Stl),
-        ("ply", ..) => Ok(Format::Ply),
-        ("", ..) => Err(format!("unsupported format: the name has no extension; {SUPPORTED}")),
-        _ => Err(format!("unsupported format .{extension}; {SUPPORTED}")),
-    }
 }
 
 struct Counted<'a, R> {

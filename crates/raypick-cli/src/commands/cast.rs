@@ -9,13 +9,13 @@ use raypick_io::Topology;
 use crate::failure::{Failure, Result};
 use crate::flags::{FaceFlags, OutputFlags, PoseFlags, values};
 use crate::opened::Opened;
-use crate::output::{Answer, Found, Question, warn};
+use crate::output::{Answer, Found, HitRecord, Output, Question, warn};
 use crate::questions::Questions;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("asked").args(["ray", "rays"]).required(true).multiple(true))]
 pub struct Cast {
-    /// A glTF, GLB, OBJ, STL or PLY file
+    /// A glTF, GLB, OBJ, STL, PLY, 3MF, LAS, LAZ, XYZ or PTS file
     file: PathBuf,
     /// A ray: its origin, then its direction. May be repeated
     #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = sound_ray, allow_hyphen_values = true)]
@@ -57,14 +57,15 @@ impl Cast {
             warn("--radius is in pixels, so it does nothing to a ray; --sphere RADIUS gives a ray a width");
         }
         let query = opened.placed.scene.query(self.faces.options().with_range(self.skip..=f64::INFINITY));
-        questions.for_each_as(ray_of, |numbers, rays| self.answer(&opened, query, numbers, rays))
+        let output = self.output.begin(&[Question::RAY, HitRecord::COLUMNS], &opened.property_names())?;
+        questions.for_each_as(ray_of, |numbers, rays| self.answer(&opened, output, query, numbers, rays))
     }
 
-    fn answer(&self, opened: &Opened, query: Query, numbers: &[[f64; 6]], rays: &[Ray]) -> Result {
+    fn answer(&self, opened: &Opened, output: Output, query: Query, numbers: &[[f64; 6]], rays: &[Ray]) -> Result {
         if self.all {
             let rays: Vec<_> = numbers.iter().zip(rays).collect();
             let hits = |(_, ray): &(_, &Ray), limit| query.cast_all_at_most(ray, limit);
-            return self.output.print_all_hits(opened, &rays, |&(&numbers, _)| Question::Ray(numbers), hits);
+            return output.print_all_hits(opened, &rays, |&(&numbers, _)| Question::Ray(numbers), hits);
         }
         let hits = match self.sphere {
             None => query.cast_batch(rays),
@@ -78,7 +79,7 @@ impl Cast {
             question: Question::Ray(numbers),
             found: Found::without_camera(opened, hit),
         };
-        self.output.print_all(numbers.par_iter().zip(hits).map(answer))
+        output.print_all(numbers.par_iter().zip(hits).map(answer))
     }
 }
 

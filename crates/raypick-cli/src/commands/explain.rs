@@ -1,5 +1,6 @@
 //! `raypick explain`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use raypick::detective::{Explanation, Filter, Question, Verdict};
@@ -10,11 +11,12 @@ use super::replay::Numbering;
 use crate::failure::{Failure, Result};
 use crate::flags::{CameraFlags, OutputFlags, PickFlags, PointFlags, PoseFlags, values};
 use crate::opened::Opened;
-use crate::output::{self, Answer, Explained, Found, Tested, VerdictRecord};
+use crate::output::files::save_with;
+use crate::output::{self, Answer, Explained, Found, Output, Tested, VerdictRecord};
 
 #[derive(clap::Args)]
 pub struct Explain {
-    /// A glTF, GLB, OBJ, STL or PLY file
+    /// A glTF, GLB, OBJ, STL, PLY, 3MF, LAS, LAZ, XYZ or PTS file
     file: PathBuf,
     /// A pixel, from the top left corner, with centres at +0.5. May be repeated
     #[arg(long, required = true, value_name = "X,Y", value_parser = values::numbers::<2>, allow_hyphen_values = true)]
@@ -48,16 +50,23 @@ impl Explain {
         } else if matches!(outputs[..], [png, capture] if destination(png) == destination(capture)) {
             return Err(Failure::usage("--png and --capture name the same file"));
         }
-        let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
+        let (opened, view) = self.camera.open(&self.file, &self.pose, &self.points)?;
         outputs.iter().try_for_each(|output| raypick_io::refuse_to_overwrite(output, &opened.model.files))?;
         if self.capture.is_some() {
             raypick_io::refuse_stray_buffers(&opened.model)?;
         }
-        let camera = self.camera.shot(&opened)?.camera()?;
-        self.at.iter().try_for_each(|&at| self.explain(&opened, &camera, at))
+        let camera = view.camera()?;
+        // The files come before any output, so that they are written even if nobody reads that.
+        let mut begun: Option<Output> = None;
+        for &at in &self.at {
+            let explained = self.explain(&opened, &camera, at)?;
+            let begin = || self.output.begin(&[output::Question::AT, Explained::COLUMNS], &[]);
+            begun.insert(begun.map_or_else(begin, Ok)?).print(&explained)?;
+        }
+        Ok(())
     }
 
-    fn explain(&self, opened: &Opened, camera: &Camera, at: [f64; 2]) -> Result {
+    fn explain<'a>(&self, opened: &'a Opened, camera: &Camera, at: [f64; 2]) -> Result<Explained<'a>> {
         let query = opened.placed.scene.query(self.picking.options());
         let names = |_, id| Some(opened.name(id).to_owned());
         let (mut question, mut unknown) = (Question::at(Pixel::Physical(at)).with_names(&names), Vec::new());
@@ -73,17 +82,16 @@ impl Explain {
         }
         let explanation = query.explain(camera, question.clone());
 
-        // The files come first, so that they are written even if nobody reads the output.
-        if let Some(path) = &self.capture {
-            let save = || {
-                query
-                    .capture(camera, question)
-                    .and_then(|capture| Numbering::note(capture, opened, explanation.hit).save(path))
-            };
-            save().map_err(|error| Failure::unusable(format!("{}: cannot write it: {error}", path.display())))?;
-        }
-        if let Some(path) = &self.png {
-            self.draw(opened, &explanation, path)?;
+        let draw = || self.png.as_ref().map_or(Ok(()), |path| self.draw(opened, &explanation, path));
+        match &self.capture {
+            None => draw()?,
+            Some(path) => {
+                let write = |out: &mut dyn io::Write| {
+                    let capture = query.capture(camera, question).map_err(io::Error::other)?;
+                    Numbering::note(capture, opened, explanation.hit).write(out).map_err(io::Error::other)
+                };
+                save_with(path, write, draw)?;
+            }
         }
         let findings = opened.placed.findings(&opened.model, &explanation);
         let records = findings.iter().filter_map(|(_, finding)| {
@@ -103,7 +111,7 @@ impl Explain {
                 }
             })
         });
-        self.output.print(&Explained {
+        Ok(Explained {
             answer: Answer { question: output::Question::At(at), found: Found::nearest(opened, explanation.hit) },
             objects: records.chain(unknown).collect(),
             tested: Tested::of(&explanation),

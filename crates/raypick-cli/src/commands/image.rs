@@ -1,17 +1,18 @@
 //! `raypick image`.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use raypick::Hit;
 
 use crate::failure::{Failure, Result};
 use crate::flags::{CameraFlags, FaceFlags, PointFlags, PoseFlags};
-use crate::opened::Opened;
-use crate::output::arrays::{save_depth_picture, save_npy};
+use crate::output::arrays::{write_depth_picture, write_npy};
+use crate::output::files::save_with;
 
 #[derive(clap::Args)]
 pub struct Image {
-    /// A glTF, GLB, OBJ, STL or PLY file
+    /// A glTF, GLB, OBJ, STL, PLY, 3MF, LAS, LAZ, XYZ or PTS file
     file: PathBuf,
     #[command(flatten)]
     outputs: Outputs,
@@ -42,9 +43,9 @@ struct Outputs {
 impl Image {
     pub fn run(self) -> Result {
         let paths = self.outputs.checked_paths()?;
-        let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
+        let (opened, view) = self.camera.open(&self.file, &self.pose, &self.points)?;
         paths.iter().try_for_each(|path| raypick_io::refuse_to_overwrite(path, &opened.model.files))?;
-        let camera = self.camera.shot(&opened)?.camera()?;
+        let camera = view.camera()?;
         let image = opened.placed.scene.query(self.faces.options()).image(&camera).map_err(Failure::usage)?;
 
         let in_file = |hit: Hit| opened.placed.locate(&opened.model, &hit)?.primitive;
@@ -54,17 +55,25 @@ impl Image {
         let needs_hits = self.outputs.depth.is_some() || self.outputs.primitives.is_some();
         let (distances, primitives): (Vec<_>, Vec<_>) =
             needs_hits.then(|| image.map_hits(keep)).into_iter().flatten().unzip();
-        if let Some(path) = &self.outputs.depth {
-            let save = if has_extension(path, "png") { save_depth_picture } else { save_npy };
-            save(path, image.size(), &distances)?;
-        }
-        if let Some(path) = &self.outputs.ids {
-            save_npy(path, image.size(), &image.map(|pixel| pixel.map_or(-1, |pixel| pixel.id as i64)))?;
-        }
-        if let Some(path) = &self.outputs.primitives {
-            save_npy(path, image.size(), &primitives)?;
-        }
-        Ok(())
+        let (Outputs { depth, ids, primitives: of_primitives }, size) = (&self.outputs, image.size());
+        let is_picture = depth.as_ref().is_some_and(|path| has_extension(path, "png"));
+        let write_depth = if is_picture { write_depth_picture } else { write_npy };
+        save_all(&[
+            (depth, &|out| write_depth(out, size, &distances)),
+            (ids, &|out| write_npy(out, size, &image.map(|pixel| pixel.map_or(-1, |pixel| pixel.id as i64)))),
+            (of_primitives, &|out| write_npy(out, size, &primitives)),
+        ])
+    }
+}
+
+type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
+/// Writes those that have a path; or none, if one fails.
+fn save_all(files: &[(&Option<PathBuf>, Writer)]) -> Result {
+    match files {
+        [] => Ok(()),
+        [(None, _), rest @ ..] => save_all(rest),
+        [(Some(path), write), rest @ ..] => save_with(path, write, || save_all(rest)),
     }
 }
 

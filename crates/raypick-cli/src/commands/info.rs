@@ -4,17 +4,17 @@ use std::fmt;
 use std::path::PathBuf;
 
 use raypick::Aabb;
-use raypick_io::{Format, Lens, Model, Topology, printable};
+use raypick_io::{Cell, Lens, Model, Topology, printable};
 use serde::Serialize;
 
 use crate::failure::Result;
 use crate::flags::{OutputFlags, PoseFlags};
 use crate::opened::Opened;
-use crate::output::{Number, Tuple};
+use crate::output::{Number, Record, Tuple, cells};
 
 #[derive(clap::Args)]
 pub struct Info {
-    /// A glTF, GLB, OBJ, STL or PLY file
+    /// A glTF, GLB, OBJ, STL, PLY, 3MF, LAS, LAZ, XYZ or PTS file
     file: PathBuf,
     #[command(flatten)]
     output: OutputFlags,
@@ -24,7 +24,8 @@ pub struct Info {
 
 impl Info {
     pub fn run(self) -> Result {
-        self.output.print(&Summary::of(&Opened::new(&self.file, &self.pose)?))
+        let opened = Opened::new(&self.file, &self.pose)?;
+        self.output.begin(&[Summary::COLUMNS], &[])?.print(&Summary::of(&opened))
     }
 }
 
@@ -32,6 +33,9 @@ impl Info {
 struct Summary<'a> {
     file: String,
     format: &'static str,
+    unit: Option<&'static str>,
+    up: [f64; 3],
+    properties: Vec<&'a str>,
     #[serde(flatten)]
     counts: Counts,
     bounds: Option<Bounds>,
@@ -94,6 +98,9 @@ struct Animation<'a> {
 }
 
 impl<'a> Summary<'a> {
+    const COLUMNS: &'static str = "id,object,node,triangles,segments,points,instances,visible,selectable,\
+        min_x,min_y,min_z,max_x,max_y,max_z";
+
     fn of(opened: &'a Opened) -> Self {
         let Opened { path, model, pose, placed, .. } = opened;
         let (nodes, bounds) = (model.objects(), placed.bounds(model, pose));
@@ -118,12 +125,10 @@ impl<'a> Summary<'a> {
         let clips = model.clips.iter().enumerate();
         Self {
             file: path.display().to_string(),
-            format: match model.format {
-                Format::Obj => "OBJ",
-                Format::Stl => "STL",
-                Format::Ply => "PLY",
-                _ => "glTF",
-            },
+            format: model.format.name(),
+            unit: model.unit,
+            up: model.up_axis().to_array(),
+            properties: opened.property_names(),
             counts: Counts::of(model, &nodes),
             bounds: Bounds::of(opened.around_drawn(&bounds)),
             objects: objects.collect(),
@@ -158,11 +163,29 @@ impl Bounds {
     }
 }
 
+impl Record for Summary<'_> {
+    /// One for each object.
+    fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
+        self.objects.iter().map(|Object { id, object, node, counts, instances, visible, selectable, bounds }| {
+            let mut row = vec![(*id).into(), (*object).into(), (*node).into()];
+            row.extend([counts.triangles, counts.segments, counts.points, *instances].map(Cell::from));
+            row.extend([*visible, *selectable].map(Cell::from));
+            row.extend(cells(bounds.as_ref().map(|bounds| bounds.min)));
+            row.extend(cells(bounds.as_ref().map(|bounds| bounds.max)));
+            row
+        })
+    }
+}
+
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}: {}, {}", printable(&self.file), self.format, self.counts)?;
         if let Some(Bounds { min, max }) = &self.bounds {
             write!(out, "\nBounds: {} to {}", Tuple(min), Tuple(max))?;
+        }
+        self.unit.map_or(Ok(()), |unit| write!(out, "\nUnit: {unit}"))?;
+        if !self.properties.is_empty() {
+            write!(out, "\nProperties: {}", printable(&self.properties.join(", ")))?;
         }
         let objects =
             self.objects.iter().map(|Object { id, object, counts, instances, visible, selectable, .. }| {

@@ -12,7 +12,7 @@ use crate::output::warn;
 
 #[derive(clap::Args)]
 pub struct Render {
-    /// A glTF, GLB, OBJ, STL or PLY file
+    /// A glTF, GLB, OBJ, STL, PLY, 3MF, LAS, LAZ, XYZ or PTS file
     file: PathBuf,
     /// The picture to write: .png, .jpg, .bmp or .webp
     #[arg(short, long, value_name = "OUT.png")]
@@ -41,10 +41,11 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Result {
-        let opened = Opened::with_points(&self.file, &self.pose, &self.points)?;
-        let (from, bounds) = (self.camera.shot(&opened)?, opened.bounds());
+        let (opened, from) = self.camera.open(&self.file, &self.pose, &self.points)?;
+        let bounds = opened.bounds();
         let mut shot = Shot::new(View::of(&from.camera()?, bounds));
         shot.up = from.up.normalized().unwrap_or(shot.up);
+        shot.section = opened.placed.scene.sections().first().copied();
         shot.ground = Ground::under(bounds, shot.up, from.eye, from.target).filter(|_| self.grid);
         shot.style = Style {
             wireframe: self.wireframe,

@@ -24,12 +24,17 @@ pub struct Replay {
 
 /// What a capture needs in order to print its hit in the terms of a model file that it does not hold.
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Numbering {
     ids_are_nodes: bool,
     part: Option<usize>,
     instance: Option<usize>,
     primitive: Option<u32>,
     face: Option<u32>,
+    uv: Option<[f64; 2]>,
+    feature: Option<u32>,
+    /// JSON has no number for a value that is not finite.
+    properties: Vec<(String, Option<f64>)>,
 }
 
 impl Numbering {
@@ -37,8 +42,10 @@ impl Numbering {
 
     pub fn note(capture: Capture, opened: &Opened, hit: Option<Hit>) -> Capture {
         let mut numbering = Self { ids_are_nodes: opened.node(0).is_some(), ..Self::default() };
-        if let Some(HitRecord { part, instance, primitive, face, .. }) = hit.map(|hit| HitRecord::of(opened, &hit)) {
-            numbering = Self { part, instance, primitive, face, ..numbering };
+        if let Some(record) = hit.map(|hit| HitRecord::of(opened, &hit)) {
+            let HitRecord { part, instance, primitive, face, uv, feature, .. } = record;
+            let properties = record.properties.iter().map(|&(name, value)| (name.to_owned(), Some(value))).collect();
+            numbering = Self { part, instance, primitive, face, uv, feature, properties, ..numbering };
         }
         capture.with_note(Self::KEY, serde_json::json!(numbering).to_string())
     }
@@ -57,20 +64,24 @@ impl Replay {
         let hit = explanation.hit.map(|hit| {
             let record = HitRecord::new(&hit, capture.name(hit.object).unwrap_or_default(), node(Some(hit.id)));
             match numbering.as_ref().filter(|_| replay.agrees()) {
-                Some(&Numbering { part, instance, primitive, face, .. }) => {
-                    HitRecord { part, instance, primitive, face, ..record }
+                Some(&Numbering { part, instance, primitive, face, uv, feature, ref properties, .. }) => {
+                    let properties =
+                        properties.iter().map(|(name, value)| (&name[..], value.unwrap_or(f64::NAN))).collect();
+                    HitRecord { part, instance, primitive, face, uv, feature, properties, ..record }
                 }
                 None => record,
             }
         });
+        let names: Vec<_> = hit.iter().flat_map(|hit| &hit.properties).map(|&(name, _)| name).collect();
         let at = explanation.camera.viewport().physical(explanation.pointer);
         let answer = Answer { question: Question::At(at), found: Found::Hit(hit) };
         let printed = if self.explain {
             let objects =
                 explanation.findings.iter().map(|finding| VerdictRecord::of(finding, node(finding.subject.id)));
-            self.output.print(&Explained { answer, objects: objects.collect(), tested: Tested::of(explanation) })
+            let explained = Explained { answer, objects: objects.collect(), tested: Tested::of(explanation) };
+            self.output.begin(&[Question::AT, Explained::COLUMNS], &[]).and_then(|output| output.print(&explained))
         } else {
-            self.output.print(&answer)
+            self.output.begin(&[Question::AT, HitRecord::COLUMNS], &names).and_then(|output| output.print(&answer))
         };
         if replay.agrees() {
             return printed;

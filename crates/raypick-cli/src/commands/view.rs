@@ -7,7 +7,7 @@ use crate::flags::PointFlags;
 
 #[derive(clap::Args, Default)]
 pub struct View {
-    /// glTF, GLB, OBJ, STL or PLY files, shown as one scene [default: a playground of cubes]
+    /// Models or point clouds, shown as one scene [default: a playground of cubes]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]

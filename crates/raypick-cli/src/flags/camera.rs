@@ -1,12 +1,15 @@
 //! Where the picture is taken from.
 
-use raypick::{Angle, Vec3, Viewport};
-use raypick_io::Lens;
+use std::path::Path;
+
+use raypick::{Angle, Plane, Vec3, Viewport};
+use raypick_io::{Format, Lens};
 
 use super::shot::Opening;
-use super::{Shot, values};
+use super::{PointFlags, PoseFlags, Shot, values};
 use crate::failure::{Failure, Result};
 use crate::opened::Opened;
+use crate::output::Number;
 
 const DEFAULT_FOV_DEGREES: f64 = 45.0;
 
@@ -19,7 +22,7 @@ pub struct CameraFlags {
     /// What it looks at [default: the middle of the model]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::numbers::<3>, allow_hyphen_values = true)]
     target: Option<[f64; 3]>,
-    /// Which way is up [default: 0,1,0]
+    /// Which way is up [default: 0,1,0; with no --eye, 0,0,1 for 3MF, LAS, LAZ, XYZ and PTS]
     #[arg(long, value_name = "X,Y,Z", value_parser = values::numbers::<3>, allow_hyphen_values = true)]
     up: Option<[f64; 3]>,
     /// A camera of the file, with its lens and clip planes
@@ -40,14 +43,32 @@ pub struct CameraFlags {
     /// The far plane's depth along the view direction [default: none]
     #[arg(long, value_name = "DEPTH", allow_hyphen_values = true)]
     far: Option<f64>,
+    /// Cut the model by a plane: a point on it, then a normal that points to the side that is kept
+    #[arg(long, value_name = "X,Y,Z,NX,NY,NZ", value_parser = plane, allow_hyphen_values = true)]
+    section: Option<Plane>,
+}
+
+fn plane(text: &str) -> std::result::Result<Plane, String> {
+    let [x, y, z, normal @ ..] = values::numbers::<6>(text)?;
+    Plane::new([x, y, z], normal).map_err(|error| error.to_string())
 }
 
 impl CameraFlags {
-    pub fn shot(&self, opened: &Opened) -> Result<Shot> {
+    /// Opens a model, cut by the section, and gives the view of it.
+    pub fn open(&self, path: &Path, pose: &PoseFlags, points: &PointFlags) -> Result<(Opened, Shot)> {
+        let mut opened = Opened::with_points(path, pose, points)?;
+        let shot = self.shot(&opened)?;
+        opened.placed.scene.set_sections(self.section);
+        Ok((opened, shot))
+    }
+
+    fn shot(&self, opened: &Opened) -> Result<Shot> {
+        // An eye means the same view of every file. Scripts rely on the pixels of the other formats' default view.
+        let is_upright = self.eye.is_none() && !matches!(opened.model.format, Format::Obj | Format::Stl | Format::Ply);
         let mut shot = Shot {
             eye: Vec3::ZERO,
             target: -Vec3::Z,
-            up: self.up.map_or(Vec3::Y, Vec3::from),
+            up: self.up.map_or(if is_upright { opened.model.up_axis() } else { Vec3::Y }, Vec3::from),
             opening: Opening::Fov(Angle::degrees(DEFAULT_FOV_DEGREES)),
             near: None,
             far: None,
@@ -59,6 +80,7 @@ impl CameraFlags {
         let fov = self.fov.map(|degrees| Opening::Fov(Angle::degrees(degrees)));
         shot.opening = self.ortho.map(Opening::Height).or(fov).unwrap_or(shot.opening);
         (shot.near, shot.far) = (self.near.or(shot.near), self.far.or(shot.far));
+        self.check_planes(&shot)?;
         Ok(match (self.eye.map(Vec3::from), self.target.map(Vec3::from)) {
             _ if self.camera.is_some() => shot,
             (Some(eye), Some(target)) => Shot { eye, target, ..shot },
@@ -67,6 +89,19 @@ impl CameraFlags {
                 Shot { eye: eye.unwrap_or(framing.eye), ..framing }
             }
         })
+    }
+
+    /// Says where each plane came from, which the library's refusal cannot.
+    fn check_planes(&self, shot: &Shot) -> Result {
+        let near = shot.near.unwrap_or(0.0);
+        let Some(far) = shot.far.filter(|&far| far <= near) else { return Ok(()) };
+        let source = |flag: &str, given: Option<f64>, depth| match (given, &self.camera) {
+            (Some(_), _) => format!("{flag} {}", Number(depth)),
+            (None, Some(_)) => format!("{} in the file's camera", Number(depth)),
+            (None, None) => format!("{} without {flag}", Number(depth)),
+        };
+        let (near, far) = (source("--near", self.near, near), source("--far", self.far, far));
+        Err(Failure::usage(format!("the far plane ({far}) must lie beyond the near plane ({near})")))
     }
 }
 

@@ -5,6 +5,7 @@ mod picking;
 mod pointers;
 mod points;
 mod pose;
+mod region;
 mod shot;
 pub mod values;
 
@@ -13,6 +14,7 @@ pub use picking::{FaceFlags, PickFlags};
 pub use pointers::PointerFlags;
 pub use points::PointFlags;
 pub use pose::PoseFlags;
+pub use region::RegionFlags;
 pub use shot::Shot;
 
 pub use crate::output::OutputFlags;

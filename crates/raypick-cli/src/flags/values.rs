@@ -20,6 +20,13 @@ pub fn not_negative(text: &str) -> Parsed<f64> {
     Some(number(text)?).filter(|&number| number >= 0.0).ok_or_else(|| "it must not be negative".into())
 }
 
+/// An angle between two directions, in degrees.
+pub fn angle(text: &str) -> Parsed<f64> {
+    Some(number(text)?)
+        .filter(|degrees| (0.0..=180.0).contains(degrees))
+        .ok_or_else(|| "it must be from 0 to 180 degrees".into())
+}
+
 /// Any count of numbers, with commas between them.
 pub fn list(text: &str) -> Parsed<Vec<f64>> {
     text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).split(',').map(number).collect()
@@ -44,12 +51,17 @@ pub fn index_or_name(kind: &str, wanted: &str, names: &[&str]) -> Result<usize> 
     const MOST_LISTED: usize = 12;
     let by_index = wanted.parse().ok().filter(|&index| index < names.len());
     by_index.or_else(|| names.iter().position(|&name| name == wanted)).ok_or_else(|| {
-        let listed = names.iter().take(MOST_LISTED).enumerate().map(|(index, name)| format!("{index} `{name:.60}`"));
-        let mut known = listed.collect::<Vec<_>>().join(", ").replace(" ``", "");
+        let listed = names.iter().take(MOST_LISTED).enumerate().map(|(index, name)| match name {
+            &"" => format!("index {index}"),
+            _ => format!("`{name:.60}` (index {index})"),
+        });
+        let mut known = listed.collect::<Vec<_>>().join(", ");
         if names.len() > MOST_LISTED {
             known.push_str(", and more that `raypick info` lists");
         }
-        let known = if names.is_empty() { "none" } else { &known };
-        Failure::usage(format!("--{kind}: there is no {kind} `{wanted}`; the file has {known}"))
+        Failure::usage(match names {
+            [] => format!("--{kind}: the file has no {kind}"),
+            _ => format!("--{kind}: the file has no {kind} `{wanted}`; choose from {known}"),
+        })
     })
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use raypick::Hit;
 
-use super::{Answer, Found, OutputFlags, Question};
+use super::{Answer, Found, Output, Question};
 use crate::failure::{Failure, Result};
 use crate::opened::Opened;
 
@@ -14,10 +14,10 @@ const MOST_HITS: usize = 250_000;
 const TOGETHER: usize = 1024;
 const FEW_HITS: usize = 256;
 
-impl OutputFlags {
+impl Output {
     /// Prints an answer for each item, in order. `hits` gives up with `None` past the limit that it is given.
     pub fn print_all_hits<T: Sync>(
-        &self,
+        self,
         opened: &Opened,
         items: &[T],
         question: impl Fn(&T) -> Question + Sync,

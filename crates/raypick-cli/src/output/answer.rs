@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use raypick::{Detail, Hit, Vec3};
-use raypick_io::printable;
+use raypick::Hit;
+use raypick_io::Cell;
 use serde::Serialize;
 
-use super::{Number, Tuple};
+use super::{HitRecord, Number, Record, Tuple};
 use crate::opened::Opened;
 
 #[derive(Serialize)]
@@ -32,30 +32,6 @@ pub enum Found<'a> {
     Hits(Vec<HitRecord<'a>>),
 }
 
-/// A hit, in the file's own terms.
-#[derive(Serialize)]
-pub struct HitRecord<'a> {
-    pub id: u64,
-    pub object: &'a str,
-    pub node: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub part: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub instance: Option<usize>,
-    pub primitive: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub face: Option<u32>,
-    pub kind: &'static str,
-    pub point: [f64; 3],
-    pub normal: [f64; 3],
-    pub distance: f64,
-    pub barycentric: Option<[f64; 3]>,
-    pub front_face: bool,
-    /// How far from the pointer a segment or a point is.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pixels: Option<f64>,
-}
-
 impl<'a> Found<'a> {
     pub fn nearest(opened: &'a Opened, hit: Option<Hit>) -> Self {
         Self::Hit(hit.map(|hit| HitRecord::of(opened, &hit)))
@@ -72,44 +48,31 @@ impl<'a> Found<'a> {
     }
 }
 
-impl<'a> HitRecord<'a> {
-    pub fn of(opened: &'a Opened, hit: &Hit) -> Self {
-        let location = opened.placed.locate(&opened.model, hit);
-        Self {
-            part: location.and_then(|location| location.part),
-            instance: location.and_then(|location| location.instance),
-            primitive: location.and_then(|location| location.primitive),
-            face: location.and_then(|location| location.face),
-            ..Self::new(hit, opened.name(hit.id), opened.node(hit.id))
-        }
-    }
+impl Question {
+    /// The columns of a table, for each kind.
+    pub const AT: &str = "at_x,at_y";
+    pub const RAY: &str = "ox,oy,oz,dx,dy,dz";
+    pub const TO: &str = "to_x,to_y,to_z";
 
-    /// In the scene's own numbering.
-    pub fn new(hit: &Hit, object: &'a str, node: Option<u64>) -> Self {
-        let without_minus_zero = |vector: Vec3| (vector + Vec3::ZERO).to_array();
-        Self {
-            id: hit.id,
-            object,
-            node,
-            part: None,
-            instance: None,
-            primitive: hit.primitive(),
-            face: hit.triangle().and_then(|triangle| triangle.face),
-            kind: match hit.detail {
-                Detail::Triangle(_) => "triangle",
-                Detail::Segment(_) => "segment",
-                Detail::Point(_) => "point",
-                Detail::Sprite(_) => "sprite",
-                Detail::Splat(_) => "splat",
-                _ => "shape",
-            },
-            point: without_minus_zero(hit.point),
-            normal: without_minus_zero(hit.normal),
-            distance: hit.distance + 0.0,
-            barycentric: hit.triangle().map(|triangle| without_minus_zero(triangle.barycentric.into())),
-            front_face: hit.front_face,
-            pixels: matches!(hit.detail, Detail::Segment(_) | Detail::Point(_)).then_some(hit.pixels),
-        }
+    pub fn cells(&self) -> Vec<Cell<'static>> {
+        let numbers: &[f64] = match self {
+            Self::At(pixel) => pixel,
+            Self::Ray(ray) => ray,
+            Self::To(point) => point,
+        };
+        numbers.iter().copied().map(Cell::from).collect()
+    }
+}
+
+impl Record for Answer<'_> {
+    /// One for each hit, or one for a miss.
+    fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
+        let hits = match &self.found {
+            Found::Hit(hit) => hit.as_slice(),
+            Found::Hits(hits) => hits,
+        };
+        let miss = hits.is_empty().then(|| self.question.cells());
+        hits.iter().map(|hit| hit.append_to(self.question.cells())).chain(miss)
     }
 }
 
@@ -134,26 +97,5 @@ impl fmt::Display for Answer<'_> {
             }
             _ => out.write_str("nothing"),
         }
-    }
-}
-
-impl fmt::Display for HitRecord<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} (id {})", printable(self.object), self.id)?;
-        let numbers = [
-            ("instance", self.instance),
-            ("part", self.part.filter(|&part| part > 0)),
-            (self.kind, self.primitive.map(|primitive| primitive as usize)),
-            ("face", self.face.map(|face| face as usize)),
-        ];
-        for (label, number) in numbers {
-            number.map_or(Ok(()), |number| write!(out, ", {label} {number}"))?;
-        }
-        write!(out, ", at {}", Tuple(&self.point))?;
-        if self.barycentric.is_some() || self.kind == "splat" {
-            write!(out, ", normal {}", Tuple(&self.normal))?;
-        }
-        self.pixels.map_or(Ok(()), |pixels| write!(out, ", {pixels:.1} pixels away"))?;
-        write!(out, ", distance {}{}", Number(self.distance), if self.front_face { "" } else { ", back face" })
     }
 }

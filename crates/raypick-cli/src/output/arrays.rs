@@ -1,30 +1,24 @@
 //! A value for each pixel, row by row, as a file.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use npyz::{AutoSerialize, WriteOptions, WriterBuilder};
-use raypick::detective::plumbing::replace_file;
-
-use crate::failure::{Failure, Result};
 
 /// The grey of the farthest hit, which must stand out from the black of a miss.
 const FARTHEST_GREY: f64 = 48.0;
 
 /// A NumPy array of shape (height, width).
-pub fn save_npy<T: AutoSerialize>(path: &Path, [width, height]: [u32; 2], values: &[T]) -> Result {
-    save(path, |out| {
-        let options = WriteOptions::new().default_dtype().shape(&[height.into(), width.into()]);
-        let mut array = options.writer(out).begin_nd()?;
-        values.iter().try_for_each(|value| array.push(value))?;
-        array.finish()
-    })
+pub fn write_npy<T: AutoSerialize>(out: &mut dyn Write, [width, height]: [u32; 2], values: &[T]) -> io::Result<()> {
+    let options = WriteOptions::new().default_dtype().shape(&[height.into(), width.into()]);
+    let mut array = options.writer(out).begin_nd()?;
+    values.iter().try_for_each(|value| array.push(value))?;
+    array.finish()
 }
 
 /// A PNG that goes from white at the nearest hit to dark grey at the farthest. A miss is black.
-pub fn save_depth_picture(path: &Path, [width, height]: [u32; 2], distances: &[f64]) -> Result {
+pub fn write_depth_picture(out: &mut dyn Write, [width, height]: [u32; 2], distances: &[f64]) -> io::Result<()> {
     let hits = distances.iter().copied().filter(|distance| distance.is_finite());
     let (nearest, farthest) = (hits.clone().fold(f64::MAX, f64::min), hits.fold(f64::MIN, f64::max));
     let span = (farthest - nearest).max(f64::MIN_POSITIVE);
@@ -33,11 +27,5 @@ pub fn save_depth_picture(path: &Path, [width, height]: [u32; 2], distances: &[f
         false => 0,
     };
     let greys: Vec<u8> = distances.iter().map(grey).collect();
-    save(path, |out| {
-        PngEncoder::new(out).write_image(&greys, width, height, ExtendedColorType::L8).map_err(io::Error::other)
-    })
-}
-
-fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
-    replace_file(path, write).map_err(|error| Failure::unusable(format!("{}: {error}", path.display())))
+    PngEncoder::new(out).write_image(&greys, width, height, ExtendedColorType::L8).map_err(io::Error::other)
 }

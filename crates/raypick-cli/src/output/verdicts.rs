@@ -3,9 +3,10 @@
 use std::fmt;
 
 use raypick::detective::{Explanation, Finding, SplatLayer, TieRule, Verdict};
+use raypick_io::Cell;
 use serde::Serialize;
 
-use super::Answer;
+use super::{Answer, Record};
 
 #[derive(Serialize)]
 pub struct Explained<'a> {
@@ -116,6 +117,34 @@ fn rule_name(rule: TieRule) -> &'static str {
         TieRule::Thin => "thin",
         TieRule::FrontFace => "front_face",
         _ => "order",
+    }
+}
+
+impl Explained<'_> {
+    /// The columns of a table, after those of the pixel.
+    pub const COLUMNS: &'static str = "id,object,node,verdict,sentence,x,y,z,distance,by,by_id,rule,gap,pixels";
+}
+
+impl Record for Explained<'_> {
+    /// One for each verdict, or else one with the pixel alone.
+    fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
+        let rows = self.objects.iter().map(|VerdictRecord { id, object, node, verdict, figures, sentence }| {
+            let mut row = self.answer.question.cells();
+            row.extend([
+                (*id).into(),
+                object.as_deref().into(),
+                (*node).into(),
+                (*verdict).into(),
+                sentence[..].into(),
+            ]);
+            let point = [0, 1, 2].map(|axis| figures.get("point").and_then(|point| point.get(axis)));
+            let rest = ["distance", "by", "by_id", "rule", "gap", "pixels"].map(|name| figures.get(name));
+            row.extend(point.into_iter().chain(rest).map(|figure| {
+                figure.map_or(Cell::Empty, |figure| figure.as_str().map_or_else(|| figure.as_f64().into(), Cell::from))
+            }));
+            row
+        });
+        rows.chain(self.objects.is_empty().then(|| self.answer.question.cells()))
     }
 }
 

@@ -30,12 +30,17 @@ fn wrong_arguments_get_status_2() {
         ("--at 1,1 --fov 180", "field of view"),
         ("--at 1,1 --fov 50 --ortho 2", "cannot be used with"),
         ("--at 1,1 --near -1", "near plane"),
-        ("--at 1,1 --near 2 --far 1", "far plane"),
+        ("--at 1,1 --near 5 --far 2", "the far plane (--far 2) must lie beyond the near plane (--near 5)"),
+        ("--at 1,1 --far -2", "the near plane (0 without --near)"),
+        ("--at 1,1 --camera 0 --near 5e6", "in the file's camera) must lie beyond the near plane (--near 5000000)"),
+        ("--at 1,1 --section 0,0,0,0,0,0", "the plane's normal"),
+        ("--at 1,1 --section 0,0,1,5", "expected 6 numbers"),
+        ("--at 1,1 --csv --json", "cannot be used with"),
         ("--at 1,1 --eye 1,1,1 --target 1,1,1", "the camera's"),
         ("--at 1,1 --eye 0,5,0 --target 0,0,0", "give another with --up"),
         ("--at 1,1 --up 0,0,0", "up"),
-        ("--at 1,1 --camera Back", "no camera `Back`; the file has 0 `Front`"),
-        ("--at 1,1 --animation 1", "no animation `1`; the file has 0 `Turn`"),
+        ("--at 1,1 --camera Back", "no camera `Back`; choose from `Front` (index 0)"),
+        ("--at 1,1 --animation 1", "no animation `1`; choose from `Turn` (index 0)"),
     ] {
         let run = folder.run(&format!("pick windmill.gltf {flags}"));
         run.assert_fails(2, message);

@@ -1,14 +1,22 @@
 //! Work on vertices that several readers share.
 
+#[cfg(any(feature = "las", feature = "xyz"))]
+mod cloud;
 mod gaps;
 mod gather;
+mod linear;
 mod matrix;
 mod polygon;
 mod precision;
 mod recentre;
 
+#[cfg(any(feature = "las", feature = "xyz"))]
+pub(crate) use cloud::add_cloud;
+pub(crate) use linear::Linear;
 pub(crate) use matrix::{dmat4, matrix4};
 pub(crate) use polygon::Triangulator;
+#[cfg(feature = "3mf")]
+pub(crate) use precision::keep_digits;
 pub(crate) use precision::{Source, Sourced, add_objects};
 pub(crate) use recentre::{narrow, origin_for, recentre};
 

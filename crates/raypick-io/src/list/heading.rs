@@ -26,7 +26,9 @@ fn is_unit(cell: &str) -> bool {
 
 /// Which cell of a row holds each number, by a header's names.
 pub(super) struct Columns<const N: usize> {
-    places: [usize; N],
+    pub(super) places: [usize; N],
+    /// One for each cell. They are all empty if no header stands above the rows.
+    pub(super) names: Vec<String>,
     pub(super) width: usize,
     pub(super) delimiter: u8,
 }
@@ -113,7 +115,17 @@ impl<const N: usize> Columns<N> {
             }
         }
         let width = width_of(names)?;
-        (!places.contains(&usize::MAX)).then_some(Self { places, width, delimiter })
+        (!places.contains(&usize::MAX)).then(|| {
+            let names = names[..width].iter().map(|name| name.trim_start_matches(['/', '#', '%', ' ']).to_owned());
+            Self { places, names: names.collect(), width, delimiter }
+        })
+    }
+
+    /// The columns of a row with no header, whose numbers come first.
+    #[cfg(feature = "xyz")]
+    pub(super) fn unnamed(delimiter: u8, cells: &[&str]) -> Self {
+        let (first, width) = (cells.iter().take_while(|cell| cell.is_empty()).count(), width_of(cells).unwrap_or(0));
+        Self { places: std::array::from_fn(|axis| first + axis), names: vec![String::new(); width], width, delimiter }
     }
 
     /// Whether the names say nothing new.
@@ -125,7 +137,8 @@ impl<const N: usize> Columns<N> {
         // A short row does not say which of its cells is missing, so it may lack only what follows the numbers.
         let least = if self.come_first() { N } else { self.width };
         if cells.len() < least || cells.iter().skip(self.width).any(|cell| !cell.is_empty()) {
-            return Err(format!("the header has {} columns, and this row has {}", self.width, cells.len()));
+            let above = if self.names.iter().all(String::is_empty) { "first row" } else { "header" };
+            return Err(format!("the {above} has {} columns, and this row has {}", self.width, cells.len()));
         }
         Ok(self.places.map(|place| cells[place]))
     }

@@ -4,11 +4,15 @@ mod cells;
 mod heading;
 mod number;
 mod parser;
+#[cfg(feature = "xyz")]
+mod table;
 
 use std::io::Read;
 use std::path::PathBuf;
 
 use self::parser::Parser;
+#[cfg(feature = "xyz")]
+pub(crate) use self::table::{Layout, Table};
 use crate::limits::{LIST_BREAKS, LIST_LINE};
 use crate::source::{Input, decoded};
 use crate::{Error, Place};

@@ -20,6 +20,13 @@ impl Marks {
         self.bare_comma && is_number(line.trim())
     }
 
+    /// Whether a row with no decimal comma can be read without [`parse`](Self::parse), which would learn nothing from it.
+    #[cfg(feature = "xyz")]
+    #[inline]
+    pub(super) fn take_points_in(&self, row: &[u8]) -> bool {
+        !self.comma && (self.presumed.is_some() || !row.contains(&b'.'))
+    }
+
     pub(super) fn parse(&mut self, cell: &str, delimiter: u8) -> Result<f64, String> {
         let number = match fast_float2::parse::<f64, _>(cell) {
             Ok(_) if self.comma && !self.point && is_grouped(cell, '.') => return Err(ambiguous(cell)),

@@ -10,10 +10,10 @@ use crate::{Error, Place};
 
 #[derive(Default)]
 pub(super) struct Parser<const N: usize> {
-    columns: Option<Columns<N>>,
+    pub(super) columns: Option<Columns<N>>,
     /// The names in a comment, as NumPy writes a header. They count if no header follows, and they fit the first row.
-    commented: Option<Columns<N>>,
-    marks: Marks,
+    pub(super) commented: Option<Columns<N>>,
+    pub(super) marks: Marks,
     has_rows: bool,
     headings: usize,
     pub(super) titles: Vec<Error>,
@@ -78,7 +78,7 @@ impl<const N: usize> Parser<N> {
 
     /// A line without its comment, its delimiter, and its cells. A column of text may hold a `#` or what looks like
     /// another delimiter, so a reading that fills the header's columns comes first.
-    fn split<'t>(&self, text: &'t str) -> (&'t str, u8, Vec<&'t str>) {
+    pub(super) fn split<'t>(&self, text: &'t str) -> (&'t str, u8, Vec<&'t str>) {
         const MOST_TRIED: usize = 8;
         let with = |data, delimiter| (data, delimiter, cells::split(data, delimiter));
         let as_declared = self.table().and_then(|header| {

@@ -47,6 +47,16 @@ pub enum Format {
     Stl,
     /// PLY, text or binary.
     Ply,
+    /// 3MF.
+    ThreeMf,
+    /// LAS.
+    Las,
+    /// LAZ, which is compressed LAS.
+    Laz,
+    /// Text with a point on each line.
+    Xyz,
+    /// The same, with a count before each scan and columns in a fixed order.
+    Pts,
 }
 
 /// Everything in a model file that drawing or picking needs.
@@ -54,8 +64,10 @@ pub enum Format {
 pub struct Model {
     /// The kind of file.
     pub format: Format,
+    /// The symbol of its unit of length, such as `mm`, if the file names one. 3MF does.
+    pub unit: Option<&'static str>,
     /// Every node. For glTF these keep the file's indices, and include nodes outside the scene.
-    /// An OBJ `o` or `g`, an STL solid and a PLY file each make one root node.
+    /// An OBJ `o` or `g`, an STL solid, a PLY file and a point cloud each make one root node.
     pub nodes: Vec<Node>,
     /// The top nodes of the scene that is shown: for glTF, the default scene.
     pub roots: Vec<usize>,

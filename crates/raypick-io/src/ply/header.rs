@@ -1,6 +1,7 @@
 //! The header of a PLY file. Lines that it does not define are skipped, as exporters add their own.
 
 use crate::Error;
+pub(super) use crate::source::Scalar;
 use crate::source::{Columns, Context, Input, Words};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -8,20 +9,6 @@ pub(super) enum Encoding {
     Text,
     LittleEndian,
     BigEndian,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scalar {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F32,
-    F64,
 }
 
 impl Scalar {
@@ -40,16 +27,6 @@ impl Scalar {
             b"double" | b"float64" => Self::F64,
             _ => return Err(before.expected("a type such as `float`")),
         })
-    }
-
-    #[inline]
-    pub(super) fn size(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::I64 | Self::U64 | Self::F64 => 8,
-        }
     }
 }
 

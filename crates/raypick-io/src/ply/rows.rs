@@ -161,25 +161,5 @@ fn decode_all<'a>(cells: impl Iterator<Item = &'a [u8]>, scalar: Scalar, encodin
 /// The number at the start of `bytes`.
 #[inline(always)]
 fn decode(bytes: &[u8], scalar: Scalar, encoding: Encoding) -> f64 {
-    macro_rules! read {
-        ($type:ty) => {{
-            let bytes = bytes.first_chunk().copied().unwrap_or_default();
-            match encoding {
-                Encoding::BigEndian => <$type>::from_be_bytes(bytes) as f64,
-                _ => <$type>::from_le_bytes(bytes) as f64,
-            }
-        }};
-    }
-    match scalar {
-        Scalar::I8 => read!(i8),
-        Scalar::U8 => read!(u8),
-        Scalar::I16 => read!(i16),
-        Scalar::U16 => read!(u16),
-        Scalar::I32 => read!(i32),
-        Scalar::U32 => read!(u32),
-        Scalar::I64 => read!(i64),
-        Scalar::U64 => read!(u64),
-        Scalar::F32 => read!(f32),
-        Scalar::F64 => read!(f64),
-    }
+    scalar.decode(bytes, encoding == Encoding::BigEndian)
 }

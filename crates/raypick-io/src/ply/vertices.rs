@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::header::{Element, Encoding, Scalar};
 use super::rows::Rows;
-use crate::geometry::{linear_from_srgb, recentre};
+use crate::geometry::{Linear, recentre};
 use crate::limits::room_for;
 use crate::source::Context;
 use crate::{Error, Part, Per, Place};
@@ -29,7 +29,11 @@ pub(super) fn read(rows: &mut Rows, element: &Element, context: &mut Context) ->
     let mut normals = room_for(room(normal.is_some())).map_err(refuse)?;
     let mut uvs = room_for(room(uv.is_some())).map_err(refuse)?;
     let mut colors = room_for(room(color.is_some())).map_err(refuse)?;
-    let linear = Linear::new(color.map(|[red, ..]| element.properties[red].scalar));
+    let linear = Linear::new(match color.map(|[red, ..]| element.properties[red].scalar) {
+        Some(Scalar::F32 | Scalar::F64) => 1.0,
+        Some(Scalar::U16) => 65535.0,
+        _ => 255.0,
+    });
     let mut wanted: Vec<_> =
         [position].iter().chain(&normal).chain(&color).flatten().chain(uv.iter().flatten()).copied().collect();
     let mut further = element.further(&wanted, context);
@@ -75,27 +79,4 @@ pub(super) fn read(rows: &mut Rows, element: &Element, context: &mut Context) ->
 fn find<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize; N]> {
     let found = names.map(|names| element.scalar(names));
     found.iter().all(Option::is_some).then(|| found.map(Option::unwrap_or_default))
-}
-
-/// Turns colours into linear light, by a table since scans have many millions.
-struct Linear {
-    table: [f32; 256],
-    white: f64,
-}
-
-impl Linear {
-    fn new(scalar: Option<Scalar>) -> Self {
-        let white = match scalar {
-            Some(Scalar::F32 | Scalar::F64) => 1.0,
-            Some(Scalar::U16) => 65535.0,
-            _ => 255.0,
-        };
-        Self { table: std::array::from_fn(|level| linear_from_srgb(level as f64 / 255.0)), white }
-    }
-
-    #[inline]
-    fn color(&self, channels: [f64; 3]) -> [f32; 4] {
-        let [red, green, blue] = channels.map(|x| self.table[usize::from((x * (255.0 / self.white) + 0.5) as u8)]);
-        [red, green, blue, 1.0]
-    }
 }

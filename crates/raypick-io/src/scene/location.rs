@@ -42,6 +42,12 @@ impl ModelScene {
         place.map_or_else(Vec::new, |(part, primitive)| part.properties_of(primitive).collect())
     }
 
+    /// The texture coordinates at a hit, as its file has them: v runs down the image in glTF, and up it in OBJ and PLY.
+    pub fn uv(&self, model: &Model, hit: &Hit) -> Option<[f64; 2]> {
+        let [u, v] = self.piece(hit.object).and(hit.triangle())?.uv?;
+        Some([u, if model.format == Format::Gltf { v } else { 1.0 - v }])
+    }
+
     pub(super) fn part_of<'a>(&self, model: &'a Model, hit: &Hit) -> Option<&'a Part> {
         self.piece(hit.object).and_then(|piece| model.parts_of(piece.node).get(piece.part))
     }

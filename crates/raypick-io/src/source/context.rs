@@ -17,7 +17,7 @@ pub(crate) struct Context<'a> {
     pub(crate) stem: String,
     /// The size of the file in bytes.
     pub(crate) length: u64,
-    /// For OBJ, STL and PLY; a glTF file has its own, which its buffers add to.
+    /// A glTF file has its own, which its buffers add to.
     pub(crate) budget: Budget,
     /// None for a model that came from memory.
     pub(crate) folder: Option<Folder>,

@@ -4,6 +4,7 @@ mod columns;
 mod context;
 mod input;
 mod reference;
+mod scalar;
 mod spelling;
 mod words;
 
@@ -11,6 +12,7 @@ pub(crate) use columns::Columns;
 pub(crate) use context::Context;
 pub(crate) use input::{Input, decoded};
 pub(crate) use reference::{Folder, Kind};
+pub(crate) use scalar::Scalar;
 pub(crate) use spelling::UNREAD;
 pub(crate) use words::Words;
 

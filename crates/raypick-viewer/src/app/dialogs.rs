@@ -91,7 +91,8 @@ impl PathField {
         }
         // macOS wants the dialog made on this thread; only the waiting is done elsewhere.
         if purpose == Purpose::Open {
-            let kinds = ["glb", "gltf", "obj", "stl", "ply", "raypick", "GLB", "GLTF", "OBJ", "STL", "PLY"];
+            let kinds = raypick_io::EXTENSIONS.iter().chain(&["raypick"]);
+            let kinds: Vec<_> = kinds.flat_map(|kind| [kind.to_string(), kind.to_uppercase()]).collect();
             let chosen = dialog.add_filter("Models", &kinds).add_filter("All files", &["*"]).pick_files();
             Job::start(context, || pollster::block_on(chosen).into_iter().flatten().map(Into::into).collect())
         } else {

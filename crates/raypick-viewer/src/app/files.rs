@@ -170,7 +170,7 @@ impl App {
         };
         let answer = match &mut dialog {
             Dialog::Open(path) => dialogs::ask(context, "Open a model", |ui| {
-                ui.label("glTF, GLB, OBJ, STL or PLY. You can also drop files on the window.");
+                ui.label("glTF, GLB, OBJ, STL, PLY, 3MF, LAS, LAZ, XYZ or PTS. You can also drop files on the window.");
                 field(ui, path, Purpose::Open)
             }),
             Dialog::SaveAs(path, error) => dialogs::ask(context, "Save as .glb", |ui| {

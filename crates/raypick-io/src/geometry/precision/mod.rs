@@ -67,11 +67,23 @@ fn rounding_error(point: DVec3, origin: DVec3) -> f64 {
     if offset.is_finite() { (offset.as_vec3().as_dvec3() - offset).abs().max_element() } else { 0.0 }
 }
 
-/// Adds a file's named objects to the model, with each part in as many tiles as its precision takes. `points` are the
-/// file's vertices, which the parts were narrowed from.
-pub(crate) fn add_objects(points: &[[f64; 3]], mut objects: Vec<(&[u8], Vec<Sourced>)>, context: &mut Context) {
+/// Adds a file's named objects to the model, with their [digits kept](keep_digits).
+pub(crate) fn add_objects(points: &[[f64; 3]], objects: Vec<(&[u8], Vec<Sourced>)>, context: &mut Context) {
+    let (names, objects): (Vec<_>, _) = objects.into_iter().unzip();
+    for (name, parts) in names.into_iter().zip(keep_digits(points, objects, context)) {
+        context.add_object(name, parts);
+    }
+}
+
+/// Each object's parts, in as many tiles as their precision takes. `points` are the file's vertices, which the parts were
+/// narrowed from.
+pub(crate) fn keep_digits(
+    points: &[[f64; 3]],
+    mut objects: Vec<Vec<Sourced>>,
+    context: &mut Context,
+) -> Vec<Vec<Part>> {
     let (mut tolerance, mut excess) = (None, 0.0_f64);
-    for (_, parts) in &mut objects {
+    for parts in &mut objects {
         for whole in std::mem::take(parts) {
             let error = whole.error(points);
             let tolerance = (error > Tolerance::FINEST)
@@ -86,11 +98,9 @@ pub(crate) fn add_objects(points: &[[f64; 3]], mut objects: Vec<(&[u8], Vec<Sour
             }
         }
     }
-    seams::weld(points, objects.iter_mut().flat_map(|(_, parts)| parts).collect());
+    seams::weld(points, objects.iter_mut().flatten().collect());
     if excess > 0.0 {
         context.warn(format!("the vertices are scattered too widely to keep every digit; some move by {excess:.1e}"));
     }
-    for (name, parts) in objects {
-        context.add_object(name, parts.into_iter().map(Sourced::into_part).collect());
-    }
+    objects.into_iter().map(|parts| parts.into_iter().map(Sourced::into_part).collect()).collect()
 }
