@@ -30,6 +30,9 @@ pub enum Error {
     /// The object of this name cannot be moved.
     #[error("{0} cannot be moved: its parent is scaled flat")]
     Immovable(String),
+    /// A capture was asked for, of a pick that the scene no longer gives.
+    #[error("the scene has changed since this pick was frozen; freeze it again")]
+    StalePick,
     /// A camera or a transform makes no sense.
     #[error(transparent)]
     Invalid(#[from] raypick::Error),

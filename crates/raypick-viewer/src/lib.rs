@@ -7,6 +7,7 @@ mod app;
 mod detective;
 mod document;
 mod error;
+mod flags;
 mod math;
 mod orbit;
 pub mod playground;
@@ -17,7 +18,8 @@ mod window;
 
 pub use app::{App, Settings};
 pub use detective::picture_of_pick;
-pub use document::Document;
+pub use document::{Document, Figure};
 pub use error::Error;
+pub use flags::ViewFlags;
 pub use orbit::{Orbit, Projection, Up};
 pub use window::{run, run_with};

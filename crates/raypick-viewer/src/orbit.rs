@@ -4,8 +4,11 @@ use std::f64::consts::FRAC_PI_2;
 
 use raypick::{Aabb, Angle, Camera, Lens, Vec3, Viewport};
 
-const FIELD_OF_VIEW_DEGREES: f64 = 45.0;
+pub(crate) const FIELD_OF_VIEW_DEGREES: f64 = 45.0;
 const RADIANS_PER_PIXEL: f64 = 0.007;
+
+/// How much larger a picture is than what it frames.
+const MARGIN: f64 = 1.1;
 
 /// How the scene is projected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,19 +72,33 @@ impl Default for Orbit {
 impl Orbit {
     /// The camera. An orthographic one sees all of `bounds`, behind its eye too.
     pub fn camera(&self, viewport: Viewport, bounds: Aabb) -> raypick::Result<Camera> {
-        let [_, up, back] = self.axes();
-        let eye = self.target + back * self.distance;
         let lens = match self.projection {
-            Projection::Perspective => {
-                Lens::perspective(Angle::degrees(FIELD_OF_VIEW_DEGREES)).with_near(1e-3 * self.distance)
-            }
-            Projection::Orthographic => {
-                let reach =
-                    if bounds.is_finite() { bounds.center().distance(eye) + bounds.size().length() } else { 0.0 };
-                Lens::orthographic(self.height()).with_near(-reach)
-            }
+            Projection::Perspective => Lens::perspective(Angle::degrees(FIELD_OF_VIEW_DEGREES)),
+            Projection::Orthographic => Lens::orthographic(self.height()),
         };
-        Camera::look_at(eye, self.target, up, lens, viewport)
+        Camera::look_at(self.eye(), self.target, self.axes()[1], lens.with_near(self.near(bounds)), viewport)
+    }
+
+    pub(crate) fn eye(&self) -> Vec3 {
+        self.target + self.axes()[2] * self.distance
+    }
+
+    /// The depth of the near plane.
+    pub(crate) fn near(&self, bounds: Aabb) -> f64 {
+        match self.projection {
+            Projection::Perspective => 1e-3 * self.distance,
+            Projection::Orthographic if bounds.is_finite() => {
+                -(bounds.center().distance(self.eye()) + bounds.size().length())
+            }
+            Projection::Orthographic => 0.0,
+        }
+    }
+
+    /// Looks at the target from the side that a direction points to. From straight above, the front is at the bottom.
+    pub fn look_from(&mut self, direction: Vec3) {
+        let [x, y, z] = self.up.axes().map(|axis| direction.dot(axis));
+        // Adding zero turns -0 into 0, which `atan2` tells apart.
+        (self.yaw, self.pitch) = (x.atan2(z + 0.0), y.atan2(x.hypot(z)));
     }
 
     /// Turns the scene as if the pointer had dragged it this many logical pixels.
@@ -119,10 +136,9 @@ impl Orbit {
 
     /// Puts the eye at one point, looking at another.
     pub fn look(&mut self, eye: Vec3, target: Vec3) {
-        let [x, y, z] = self.up.axes().map(|axis| (eye - target).dot(axis));
         if eye.distance(target).is_normal() {
             (self.target, self.distance) = (target, eye.distance(target));
-            (self.yaw, self.pitch) = (x.atan2(z), y.atan2(x.hypot(z)));
+            self.look_from(eye - target);
         }
     }
 
@@ -135,14 +151,25 @@ impl Orbit {
 
     /// The same for some finite points, of which there is at least one.
     pub(crate) fn frame_points(&mut self, points: &[Vec3], aspect: f64) {
-        let ([right, up, back], slope) = (self.axes(), 0.5 * self.height() / self.distance);
-        let centre = Aabb::around(points.iter().copied()).center();
-        let needed = points.iter().map(|&point| {
-            let offset = point - centre;
-            1.1 * (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / slope + offset.dot(back).max(0.0)
-        });
-        self.target = centre;
-        let distance = needed.fold(0.0, f64::max);
+        self.target = Aabb::around(points.iter().copied()).center();
+        let needed = self.distance_to_show(aspect);
+        self.stand_back(points.iter().copied().map(needed).fold(0.0, f64::max));
+    }
+
+    /// A function from a point to the least distance from the target at which the picture shows it, with a margin.
+    pub(crate) fn distance_to_show(&self, aspect: f64) -> impl Fn(Vec3) -> f64 + use<> {
+        let ([right, up, back], slope, target) = (self.axes(), 0.5 * self.height() / self.distance, self.target);
+        let is_perspective = self.projection == Projection::Perspective;
+        move |point| {
+            let offset = point - target;
+            let across = MARGIN * (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / slope;
+            // A point on the line of sight needs room too, or the eye would stand in it.
+            if is_perspective { across.max(0.2 * offset.dot(back)) + offset.dot(back) } else { across }
+        }
+    }
+
+    /// Puts the eye this far from the target. With no distance, as for a single point, it stays as far as it is.
+    pub(crate) fn stand_back(&mut self, distance: f64) {
         self.distance = if distance > 0.0 { distance } else { self.distance }.max(self.least_distance());
     }
 
@@ -152,12 +179,12 @@ impl Orbit {
     }
 
     /// How much the picture shows from top to bottom, at the target.
-    fn height(&self) -> f64 {
+    pub(crate) fn height(&self) -> f64 {
         2.0 * self.distance * (0.5 * FIELD_OF_VIEW_DEGREES.to_radians()).tan()
     }
 
     /// The directions of right, up and toward the eye.
-    fn axes(&self) -> [Vec3; 3] {
+    pub(crate) fn axes(&self) -> [Vec3; 3] {
         let [x, y, z] = self.up.axes();
         let ((yaw_sin, yaw_cos), (pitch_sin, pitch_cos)) = (self.yaw.sin_cos(), self.pitch.sin_cos());
         let (right, level) = (x * yaw_cos - z * yaw_sin, x * yaw_sin + z * yaw_cos);

@@ -5,6 +5,11 @@ pub fn name(text: &str) -> String {
     shortened(text, 200)
 }
 
+/// The same for the name of a row in a narrow table.
+pub fn caption(text: &str) -> String {
+    shortened(text, 20)
+}
+
 /// The same for a sentence, which may quote several names.
 pub fn sentence(text: &str) -> String {
     shortened(text, 1000)

@@ -102,7 +102,7 @@ impl eframe::App for Window<'_> {
         if self.ending.get().is_none()
             && let Some(outcome) = self.app.exit()
         {
-            writeln!(std::io::stderr(), "raypick: the viewer was ended with unsaved moves; {outcome}").ok();
+            writeln!(std::io::stderr(), "raypick: the viewer was ended with unsaved work; {outcome}").ok();
         }
     }
 }

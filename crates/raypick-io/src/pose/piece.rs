@@ -15,9 +15,11 @@ impl Pose {
             && root.is_some_and(|(&joint, &bind)| (self.world_from_node[joint] * bind).is_mirrored())
     }
 
+    /// The transform of a piece's object in a [`ModelScene`](crate::ModelScene).
+    ///
     /// A skinned piece is placed by its joints alone. Its space is the world's, moved to where its first joint takes the
     /// mesh's origin, so that a figure far from zero keeps its digits.
-    pub(crate) fn world_from_piece(&self, model: &Model, piece: Piece) -> Matrix4 {
+    pub fn world_from_piece(&self, model: &Model, piece: Piece) -> Matrix4 {
         let node = &model.nodes[piece.node];
         if let Some(skin) = node.skin_of(&model.parts_of(piece.node)[piece.part]) {
             let skin = &model.skins[skin];
@@ -39,10 +41,17 @@ impl Pose {
 
     /// Every vertex of a piece, morphed and skinned, in the piece's space.
     pub(crate) fn vertices(&self, model: &Model, piece: Piece) -> impl Iterator<Item = Vec3> {
+        (0..model.parts_of(piece.node)[piece.part].positions.len()).map(self.vertex_at(model, piece))
+    }
+
+    /// A function from the number of a piece's vertex to its place, morphed and skinned, in the
+    /// [piece's space](Self::world_from_piece).
+    pub fn vertex_at(&self, model: &Model, piece: Piece) -> impl Fn(usize) -> Vec3 {
         let part = &model.parts_of(piece.node)[piece.part];
         let skin = self.piece_from_joints(model, piece).zip(part.influences.as_ref());
         let targets = part.morph_targets.iter().zip(&self.morph_weights[piece.node]);
-        part.positions.iter().enumerate().map(move |(vertex, &position)| {
+        move |vertex: usize| {
+            let position = part.positions[vertex];
             let offsets =
                 targets.clone().map(|(target, &weight)| Vec3::of(target.positions[vertex]) * f64::from(weight));
             let morphed = offsets.fold(Vec3::of(part.origin) + Vec3::of(position), |sum, offset| sum + offset);
@@ -51,6 +60,6 @@ impl Pose {
                 let moved = joints[usize::from(influences.joints[slot])].transform_point(morphed);
                 sum + moved * f64::from(influences.weights[slot])
             })
-        })
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Opening, saving and closing, in an order that never loses a move.
+//! Opening, saving and closing, in an order that never loses a move or a pin.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -10,14 +10,16 @@ use super::App;
 use super::dialogs::{self, Answer, PathField, Purpose, file_name};
 use super::job::Job;
 use crate::Error;
-use crate::document::Document;
+use crate::document::{Document, Output};
 
 #[derive(Default)]
 pub struct Files {
     loading: Option<Loading>,
     dialog: Option<Dialog>,
-    /// What waits for the unsaved moves to be saved or given up.
+    /// What waits for unsaved work to be saved or given up.
     next: Option<Next>,
+    /// Whether all that is unsaved is being saved, one file after another.
+    saves_all: bool,
     may_close: bool,
 }
 
@@ -30,9 +32,9 @@ struct Loading {
 enum Dialog {
     Open(PathField),
     Unsaved,
-    SaveAs(PathField, Option<String>),
-    Replace(PathBuf),
-    Saving(PathBuf, Job<Result<Vec<String>, Error>>),
+    SaveAs(Output, PathField, Option<String>),
+    Replace(Output, PathBuf),
+    Saving(Output, PathBuf, Job<Result<Vec<String>, Error>>),
 }
 
 /// What takes the document's place.
@@ -80,46 +82,50 @@ impl App {
     }
 
     /// Call it when the program ends. If that comes with no request to close, as with Quit on macOS, the user cannot
-    /// be asked: a save under way is finished, and unsaved moves are [rescued](Document::rescue). It says what became
-    /// of any such moves.
+    /// be asked: a save under way is finished, and unsaved moves and pins are [rescued](Document::rescue). It says
+    /// what became of them.
     pub fn exit(&mut self) -> Option<String> {
         self.cancel_drag();
-        if let Some(Dialog::Saving(path, job)) = self.files.dialog.take()
+        if let Some(Dialog::Saving(output, path, job)) = self.files.dialog.take()
             && let Some(Ok(_)) = job.wait()
         {
-            self.document.mark_saved(&path);
+            self.document.mark_saved(output, &path);
         }
-        (!self.files.may_close && !self.document.layout().is_saved()).then(|| self.document.rescue())
+        (!self.files.may_close && !self.document.unsaved().is_empty()).then(|| self.document.rescue())
     }
 
     pub(super) fn ask_what_to_open(&mut self) {
-        let folder = self.document.save_path().with_file_name("");
-        self.files.dialog = Some(Dialog::Open(PathField::new(&folder)));
+        let folder = self.document.save_path(Output::Scene).with_file_name("");
+        self.files.dialog = Some(Dialog::Open(PathField::in_folder(&folder)));
     }
 
-    /// Saves to the file of the last save, or else asks for one.
+    /// Saves the moves and then the pins, whichever are unsaved; or else the scene as it is. Each goes to the file of its
+    /// last save, or asks for one.
     pub(super) fn save(&mut self, context: &Context) {
-        match self.document.saved_as.clone() {
-            Some(path) => self.start_saving(context, path),
-            None => self.ask_where_to_save(),
+        let output = self.document.unsaved().first().copied().unwrap_or(Output::Scene);
+        match self.document.saved_as(output).cloned() {
+            Some(path) => self.start_saving(context, output, path),
+            None => self.ask_where_to_save(output),
         }
+        self.files.saves_all = true;
     }
 
-    pub(super) fn ask_where_to_save(&mut self) {
-        self.files.dialog = Some(Dialog::SaveAs(PathField::new(&self.document.save_path()), None));
+    pub(super) fn ask_where_to_save(&mut self, output: Output) {
+        (self.files.saves_all, self.wants_still) = (false, output == Output::Picture);
+        self.files.dialog = Some(Dialog::SaveAs(output, PathField::new(&self.document.save_path(output)), None));
     }
 
-    fn start_saving(&mut self, context: &Context, path: PathBuf) {
-        let job = Job::start(context, self.document.saver(path.clone()));
-        self.files.dialog = Some(Dialog::Saving(path, job));
+    fn start_saving(&mut self, context: &Context, output: Output, path: PathBuf) {
+        let saver = self.saver(output, path.clone());
+        self.files.dialog = Some(Dialog::Saving(output, path, Job::start(context, || saver?())));
     }
 
-    /// Gives up the document, once its moves are saved or the user lets them go.
+    /// Gives up the document, once its work is saved or the user lets that go.
     pub(super) fn leave_for(&mut self, context: &Context, next: Next) {
         self.cancel_drag();
         self.files.next = Some(next);
         if matches!(self.files.dialog, Some(Dialog::Saving(..))) {
-        } else if self.document.layout().is_saved() {
+        } else if self.document.unsaved().is_empty() {
             self.go_on(context);
         } else {
             self.files.dialog = Some(Dialog::Unsaved);
@@ -173,21 +179,28 @@ impl App {
                 ui.label("glTF, GLB, OBJ, STL, PLY, 3MF, LAS, LAZ, XYZ or PTS. You can also drop files on the window.");
                 field(ui, path, Purpose::Open)
             }),
-            Dialog::SaveAs(path, error) => dialogs::ask(context, "Save as .glb", |ui| {
-                ui.label(self.document.what_a_save_keeps());
-                error.iter().for_each(|error| drop(ui.colored_label(ui.visuals().error_fg_color, error)));
-                field(ui, path, Purpose::Save)
-            }),
-            Dialog::Unsaved => dialogs::ask(context, "Save your moves?", |ui| {
-                ui.label(format!("The moves in {} are not saved.", self.document.name()));
-                dialogs::buttons(ui, &[("Save", Answer::Yes), ("Discard", Answer::No)])
-            }),
-            Dialog::Replace(path) => dialogs::ask(context, "Replace the file?", |ui| {
+            Dialog::SaveAs(output, path, error) => {
+                let (title, about) = self.describe_output(*output);
+                dialogs::ask(context, title, |ui| {
+                    ui.label(about);
+                    error.iter().for_each(|error| drop(ui.colored_label(ui.visuals().error_fg_color, error)));
+                    field(ui, path, Purpose::Save(*output))
+                })
+            }
+            Dialog::Unsaved => {
+                let work = self.document.unsaved().into_iter().map(Output::noun).collect::<Vec<_>>().join(" and ");
+                dialogs::ask(context, &format!("Save your {work}?"), |ui| {
+                    let work = work.replace("pins", "pins or measurements");
+                    ui.label(format!("{} has {work} that are not saved.", self.document.name()));
+                    dialogs::buttons(ui, &[("Save", Answer::Yes), ("Discard", Answer::No)])
+                })
+            }
+            Dialog::Replace(_, path) => dialogs::ask(context, "Replace the file?", |ui| {
                 ui.label(format!("{} exists already.", file_name(path)));
                 dialogs::buttons(ui, &[("Replace", Answer::Yes)])
             }),
-            Dialog::Saving(path, job) => match job.poll() {
-                Poll::Ready(result) => return self.finish_saving(context, path, result),
+            Dialog::Saving(output, path, job) => match job.poll() {
+                Poll::Ready(result) => return self.finish_saving(context, *output, path, result),
                 Poll::Pending => {
                     dialogs::ask(context, "Saving…", |_| None);
                     None
@@ -200,42 +213,45 @@ impl App {
             (Dialog::Open(_), _) => self.open(context, paths),
             (Dialog::Unsaved, Some(Answer::No)) => self.go_on(context),
             (Dialog::Unsaved, _) => self.save(context),
-            (Dialog::SaveAs(..), _) => match as_glb(paths.swap_remove(0)) {
-                path if path.exists() => self.files.dialog = Some(Dialog::Replace(path)),
-                path => self.start_saving(context, path),
+            (Dialog::SaveAs(output, ..), _) => match output.named(paths.swap_remove(0)) {
+                path if path.exists() => self.files.dialog = Some(Dialog::Replace(output, path)),
+                path => self.start_saving(context, output, path),
             },
-            (Dialog::Replace(path) | Dialog::Saving(path, _), _) => self.start_saving(context, path),
+            (Dialog::Replace(output, path) | Dialog::Saving(output, path, _), _) => {
+                self.start_saving(context, output, path)
+            }
         }
         context.request_repaint();
     }
 
-    fn finish_saving(&mut self, context: &Context, path: &Path, result: Option<Result<Vec<String>, Error>>) {
+    fn finish_saving(
+        &mut self,
+        context: &Context,
+        output: Output,
+        path: &Path,
+        result: Option<Result<Vec<String>, Error>>,
+    ) {
         match result.ok_or_else(|| CRASHED.to_owned()).and_then(|result| result.map_err(|error| error.to_string())) {
             Ok(left_out) => {
-                self.document.mark_saved(path);
+                self.document.mark_saved(output, path);
                 // What was left out must be seen, so the document stays.
                 self.files.next.take_if(|_| !left_out.is_empty());
                 self.notice.tell(format!("Saved {}", file_name(path)), left_out);
-                match &self.files.next {
-                    // The save has replaced a file that was read before it.
-                    Some(Next::Document(_, paths)) if raypick_io::refuse_to_overwrite(path, paths).is_err() => {
-                        self.open(context, paths.clone());
-                        self.files.next = None;
-                    }
-                    _ => self.go_on(context),
+                // The save may have replaced a file that was read before it.
+                if let Some(Next::Document(_, paths)) = &self.files.next
+                    && raypick_io::refuse_to_overwrite(path, paths).is_err()
+                {
+                    self.open(context, paths.clone());
+                    self.files.next = None;
+                }
+                match (self.document.unsaved().is_empty(), self.files.saves_all) {
+                    (true, _) => self.go_on(context),
+                    (false, true) => self.save(context),
+                    (false, false) => self.files.next.take().into_iter().for_each(|next| self.leave_for(context, next)),
                 }
             }
-            Err(error) => self.files.dialog = Some(Dialog::SaveAs(PathField::new(path), Some(error))),
+            Err(error) => self.files.dialog = Some(Dialog::SaveAs(output, PathField::new(path), Some(error))),
         }
         context.request_repaint();
-    }
-}
-
-/// Adds `.glb` to any other name, so that a save never takes the place of a model's other files.
-fn as_glb(path: PathBuf) -> PathBuf {
-    if path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("glb")) {
-        path
-    } else {
-        path.with_added_extension("glb")
     }
 }

@@ -1,40 +1,49 @@
 //! The window's contents.
 
+mod actions;
 mod bars;
 mod command;
 mod dialogs;
 mod files;
+mod framing;
+mod help;
 mod inspector;
 mod job;
+mod notes;
 mod notice;
 mod outliner;
+mod saving;
 mod screen;
 mod section;
 pub(crate) mod theme;
 mod timeline;
+mod transform;
+mod triad;
 mod view;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::mutex::RwLock;
-use egui::{CentralPanel, Context, Panel, ScrollArea, Ui, ViewportCommand};
+use egui::{CentralPanel, Context, Panel, Rect, ScrollArea, Ui, ViewportCommand};
 use raypick::detective::Explanation;
 use raypick::doctor::Diagnosis;
-use raypick::{Aabb, Camera};
+use raypick::{Aabb, Camera, Vec3};
 
 use self::files::Files;
 pub(crate) use self::job::Job;
+use self::notes::NoteList;
 use self::notice::Notice;
 use self::outliner::Outliner;
 use self::screen::Screen;
 use self::section::Section;
 use self::timeline::Timeline;
+use self::transform::TransformFields;
 use crate::detective::Detective;
 use crate::document::Document;
 use crate::render::{Gpu, Picture, Style};
-use crate::tools::Tools;
-use crate::{Error, Orbit, playground};
+use crate::tools::{Tools, figures};
+use crate::{Error, Orbit, Up, playground};
 
 /// Both side panels start this wide, which puts the middle of the view at the middle of the window.
 const PANEL_WIDTH: f32 = 236.0;
@@ -60,13 +69,23 @@ pub struct App {
     orbit: Orbit,
     /// The camera of the last frame.
     camera: Option<Camera>,
-    /// What to frame, once the view's shape is known.
-    framing: Option<Aabb>,
+    /// The objects to frame, once the view's shape is known.
+    framing: Option<Vec<usize>>,
     /// The box that the model had when it was opened. The ground lies under it.
     footing: Aabb,
     style: Style,
     shows_grid: bool,
+    shows_help: bool,
     section: Option<Section>,
+    /// Where the last frame put controls over the picture.
+    controls: Vec<Rect>,
+    /// The picture to save, and whether the next frame is to make one.
+    still: Option<Picture>,
+    wants_still: bool,
+    /// The most fields that a hit in this document has had.
+    most_fields: usize,
+    notes: NoteList,
+    transform: TransformFields,
     tools: Tools,
     detective: Detective,
     outliner: Outliner,
@@ -108,7 +127,14 @@ impl App {
             footing: Aabb::EMPTY,
             style: Style::default(),
             shows_grid: true,
+            shows_help: false,
             section: None,
+            controls: Vec::new(),
+            still: None,
+            wants_still: false,
+            most_fields: 0,
+            notes: NoteList::default(),
+            transform: TransformFields::default(),
             tools: Tools::default(),
             detective: Detective::default(),
             outliner: Outliner::default(),
@@ -151,12 +177,11 @@ impl App {
             self.notice.show(ui, ui.max_rect());
         });
         self.run_all(&context, after_release);
+        help::show(&context, &mut self.shows_help);
         self.show_dialog(&context);
 
-        if !self.document.layout().is_saved() {
-            self.notice.news.clear();
-        }
-        let unsaved = if self.document.layout().is_saved() { "" } else { "*" };
+        self.notice.follow(self.document.layout().steps_taken());
+        let unsaved = if self.document.unsaved().is_empty() { "" } else { "*" };
         let title = format!("{}{unsaved} - raypick", self.document.name());
         if title != std::mem::replace(&mut self.title, title.clone()) {
             context.send_viewport_cmd(ViewportCommand::Title(title));
@@ -204,7 +229,15 @@ impl App {
 
     /// The playground's few objects leave room below them for its stories.
     fn show_outliner(&mut self, ui: &mut Ui) {
-        let height = if self.document.is_playground() { PLAYGROUND_LIST_HEIGHT } else { ui.available_height() };
+        self.notes.hovered = None;
+        if !self.document.notes().is_empty() || self.tools.tool.gauge().is_some() {
+            // The list takes the room that the objects do not need.
+            let share = if self.outliner.is_short() { 0.75 } else { 0.5 };
+            let panel = Panel::bottom("notes").frame(egui::Frame::NONE).exact_size(share * ui.available_height());
+            panel.show(ui, |ui| self.show_notes(ui));
+        }
+        let height = if self.document.is_playground() { PLAYGROUND_LIST_HEIGHT } else { f32::INFINITY };
+        let height = height.min(ui.available_height());
         ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
             self.outliner.show(ui, &mut self.document, self.tools.hovered());
         });
@@ -220,34 +253,39 @@ impl App {
     fn show_inspector(&mut self, ui: &mut Ui) {
         self.detective.show_panel(ui);
         if !self.detective.misleads() {
-            inspector::show_pick(ui, &self.document, self.tools.picked);
-            ui.separator();
-        }
-        if let Some(rows) = self.tools.measured() {
-            theme::heading(ui, "Measurement");
-            theme::table(ui, "measurement", rows);
+            inspector::show_pick(ui, &self.document, self.tools.picked, &mut self.most_fields);
             ui.separator();
         }
         section::show(ui, &mut self.section, &mut self.document);
-        // A cut opens the inside of a solid, and the tint draws what is culled.
-        self.document.pick_back_faces(self.section.is_some() || self.style.back_face_tint);
-        inspector::show_selection(ui, &self.document, self.timeline.is_playing());
-        inspector::show_keys(ui);
+        self.document.pick_back_faces(self.shows_back_faces());
+        self.show_selection(ui);
+        if let Some(figure) = self.tools.measured(&self.document) {
+            theme::heading(ui, "A click keeps");
+            theme::table(ui, "measurement", figures::rows(figure));
+        }
+    }
+
+    /// A cut opens the inside of a solid, and the tint draws what is culled.
+    fn shows_back_faces(&self) -> bool {
+        self.section.is_some() || self.style.back_face_tint
     }
 
     fn set_document(&mut self, mut document: Document) {
         self.footing = document.tight_bounds(document.shown());
-        let Orbit { projection, up, .. } = self.orbit;
+        let up = if document.model().up_axis() == Vec3::Z { Up::Z } else { Up::Y };
         (self.orbit, self.framing) = match document.is_playground() {
             true => (playground::orbit(), None),
-            false => (Orbit { projection, up, ..Orbit::default() }, Some(self.footing)),
+            false => {
+                (Orbit { projection: self.orbit.projection, up, ..Orbit::default() }, Some(document.shown().collect()))
+            }
         };
         if self.detective.open(&mut document, &mut self.orbit) {
             self.framing = None;
         }
         self.notice.tell(String::new(), document.warnings());
         self.tools.forget_scene();
-        (self.outliner, self.timeline, self.section) = Default::default();
+        (self.timeline, self.section, self.notes, self.transform, self.most_fields) = Default::default();
+        self.outliner = Outliner::new(&document);
         self.document = document;
     }
 

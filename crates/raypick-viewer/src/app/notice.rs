@@ -8,13 +8,23 @@ use crate::text;
 pub struct Notice {
     /// One line for the status bar.
     pub news: String,
+    /// How many steps had been taken in the document, as of the last frame.
+    steps: u64,
     error: Option<String>,
     warnings: Vec<String>,
 }
 
 impl Notice {
     pub fn tell(&mut self, news: String, warnings: Vec<String>) {
-        *self = Self { news, error: None, warnings: warnings.iter().map(|warning| text::sentence(warning)).collect() };
+        let warnings = warnings.iter().map(|warning| text::sentence(warning)).collect();
+        *self = Self { news, error: None, warnings, steps: self.steps };
+    }
+
+    /// News, such as that of a save, holds until the next step is taken.
+    pub fn follow(&mut self, steps: u64) {
+        if std::mem::replace(&mut self.steps, steps) != steps {
+            self.news.clear();
+        }
     }
 
     pub fn fail(&mut self, error: impl ToString) {

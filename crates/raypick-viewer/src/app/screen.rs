@@ -37,6 +37,11 @@ impl Screen {
         Ok(())
     }
 
+    /// Draws a frame with its labels, and reads it back.
+    pub fn picture(&mut self, model: &GpuModel, shot: &Shot<'_>) -> Result<Picture, Error> {
+        self.renderer.picture(model, shot)
+    }
+
     pub fn read(&self) -> Result<Picture, Error> {
         let (view, _) = self.shown.as_ref().ok_or_else(|| Error::Gpu("nothing is drawn yet".to_owned()))?;
         self.gpu.checked(|| self.gpu.read_picture(view))

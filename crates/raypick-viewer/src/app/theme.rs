@@ -4,8 +4,13 @@ use egui::{Color32, CornerRadius, Grid, Label, RichText, Stroke, Theme, Ui, vec2
 use raypick::Vec3;
 use raypick::draw::Color;
 
+use crate::document::Census;
+
 pub const ACCENT: Color32 = Color32::from_rgb(255, 168, 41);
 pub const HOVER: Color32 = Color32::from_rgb(158, 224, 255);
+
+pub const AXES: [&str; 3] = ["X", "Y", "Z"];
+pub const AXIS_COLORS: [Color; 3] = [Color::RED, Color::GREEN, Color::BLUE];
 
 /// A name and its value.
 pub type Row = (&'static str, String);
@@ -47,6 +52,11 @@ pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(2.0);
 }
 
+/// Gives a button that has no words a name, for screen readers.
+pub fn describe(response: &egui::Response, name: String) {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
+}
+
 /// A number, to as many decimals as give `size` four digits, and at least three.
 pub fn number(value: f64, size: f64) -> String {
     let decimals = (3.0 - size.abs().log10().floor()).clamp(3.0, 15.0) as usize;
@@ -58,7 +68,7 @@ pub fn number(value: f64, size: f64) -> String {
 }
 
 /// Names, and beside them values that wrap.
-pub fn table(ui: &mut Ui, id: &str, rows: Vec<Row>) {
+pub fn table(ui: &mut Ui, id: &str, rows: Vec<(impl Into<RichText>, String)>) {
     Grid::new(id).num_columns(2).min_col_width(58.0).min_row_height(16.0).show(ui, |ui| {
         for (name, value) in rows {
             ui.weak(name);
@@ -83,4 +93,9 @@ pub fn count(count: usize, noun: &str) -> String {
     let digits = count.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
+}
+
+/// Several counts, with commas between them.
+pub fn counts(counts: &Census) -> String {
+    counts.iter().map(|&(noun, number)| count(number, noun)).collect::<Vec<_>>().join(", ")
 }

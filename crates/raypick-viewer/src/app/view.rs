@@ -6,9 +6,9 @@ use raypick::draw::{Color, Drawing, Segment};
 use raypick::interact::{Button, EventKind};
 use raypick::{Camera, Depth, Pixel, Vec3, Viewport};
 
-use super::App;
+use super::{App, triad};
 use crate::render::{Behind, Ground, Overlay, Shot, Style, View, labels};
-use crate::tools::{Stage, Tool, navigation};
+use crate::tools::{Stage, figures, navigation};
 use crate::{Error, playground};
 
 /// How far the wheel turns, in logical pixels, to zoom by a factor of e.
@@ -23,22 +23,33 @@ impl App {
         let size = (area.size() * scale).round().max(egui::Vec2::splat(1.0));
         let corner = Pixel::physical((area.min.x * scale).round(), (area.min.y * scale).round());
         let viewport = Viewport::new(size.x as u32, size.y as u32).at(corner).with_scale(scale);
-        if let Some(bounds) = self.framing.take() {
-            self.orbit.frame(bounds, viewport.aspect());
-        }
+        self.follow_framing(viewport.aspect());
         self.detective.frame(&self.document, &mut self.orbit, viewport.aspect());
 
         self.follow_pointer(ui, area, viewport)?;
         let camera = *self.camera.insert(self.orbit.camera(viewport, self.document.bounds())?);
-        self.draw(ui, area, &camera)
+        self.draw(ui, area, &camera)?;
+        self.show_controls(ui, area, &camera);
+        Ok(())
+    }
+
+    /// The controls that lie over the picture.
+    fn show_controls(&mut self, ui: &Ui, area: Rect, camera: &Camera) {
+        self.controls = Vec::from_iter(self.section.as_mut().and_then(|section| section.show_handle(ui, area, camera)));
+        if let Some(direction) = triad::show(ui, area, &self.orbit, &mut self.controls) {
+            self.look_from(direction);
+            ui.ctx().request_repaint();
+        }
     }
 
     fn follow_pointer(&mut self, ui: &Ui, area: Rect, viewport: Viewport) -> Result<(), Error> {
         let context = ui.ctx();
         let is_covered = self.files.is_asking() || egui::Popup::is_any_open(context);
         let panel_grip = ui.style().interaction.resize_grab_radius_side;
+        let (controls, reach) = (&self.controls, ui.style().interaction.interact_radius);
         let is_free = |at: Pos2| {
             let is_on_top = context.layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
+            let is_on_top = is_on_top && !controls.iter().any(|control| control.expand(reach).contains(at));
             !is_covered && is_on_top && area.shrink2(egui::vec2(panel_grip, 0.0)).contains(at)
         };
         self.tools.feed(context, is_free);
@@ -84,7 +95,7 @@ impl App {
             section,
             up,
             ground: Ground::under(self.footing, up, eye, self.orbit.target).filter(|_| self.shows_grid),
-            hovered: self.tools.hovered().or(self.outliner.hovered).filter(|_| self.tools.tool != Tool::Measure),
+            hovered: self.tools.hovered().or(self.outliner.hovered).filter(|_| self.tools.tool.gauge().is_none()),
             ..Shot::new(View::of(camera, document.bounds()))
         };
 
@@ -108,15 +119,25 @@ impl App {
                 shadows = playground::shadows(document.pose(), document.shown());
             }
         }
-        let tools = self.tools.drawing(camera);
+        let mut tools = figures::draw_notes(document, self.notes.hovered, camera);
+        // A saved picture shows what was found, and not the means.
+        let is_still = std::mem::take(&mut self.wants_still);
+        if !is_still {
+            tools.append(self.tools.drawing(document, camera));
+        }
+        let frame = self.section.filter(|_| !is_still).map(|section| section.drawing()).unwrap_or_default();
         let rims = rims_of(&tools);
         shot.underlay = Some(&shadows);
         shot.overlays = vec![
             Overlay { line_width: 2.0, ..Overlay::new(&edges, Behind::Hidden) },
+            Overlay::new(&frame, Behind::Hidden),
             Overlay { line_width: 4.0, ..Overlay::new(&rims, Behind::Shown) },
             Overlay { line_width: 2.0, ..Overlay::new(&tools, Behind::Shown) },
         ];
         shot.overlays.extend(self.detective.overlays());
+        if is_still {
+            self.still = Some(self.screen.picture(document.on_gpu(), &Shot { hovered: None, ..shot.clone() })?);
+        }
         let painter = ui.painter().with_clip_rect(area);
         self.screen.show(&painter, area, document.on_gpu(), &shot)?;
         labels::paint(&painter, &shot, self.detective.show_legend(ui.ctx(), area));

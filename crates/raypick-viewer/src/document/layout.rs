@@ -1,4 +1,4 @@
-//! The moves that were made to a model, and the undoing of those and of hiding.
+//! The moves that were made to a model, and the undoing of those and of its markup.
 
 use std::collections::BTreeSet;
 
@@ -6,6 +6,7 @@ use glam::{DMat4, DVec4};
 use raypick::Matrix4;
 use raypick_io::{Model, Moves, Pose};
 
+use super::Markup;
 use crate::math::dmat4;
 
 /// Where the nodes have been moved to.
@@ -16,7 +17,8 @@ pub struct Layout {
     held: Option<Vec<Held>>,
     done: Vec<Step>,
     undone: Vec<Step>,
-    steps_made: u64,
+    /// Undoing and redoing count too.
+    steps_taken: u64,
     /// The number of the last move that the saved file holds.
     saved: Option<u64>,
 }
@@ -30,12 +32,8 @@ struct Held {
 
 /// The other state of something. Undo and redo both swap it with the present one.
 enum Step {
-    Move {
-        number: u64,
-        other: Vec<(usize, Option<Matrix4>)>,
-    },
-    /// Of the set of hidden objects, which no file holds.
-    Hide(BTreeSet<usize>),
+    Move { number: u64, other: Vec<(usize, Option<Matrix4>)> },
+    Markup(Markup),
 }
 
 impl Layout {
@@ -86,17 +84,17 @@ impl Layout {
         let mut other: Vec<_> = held.map(|held| (held.node, held.before)).collect();
         other.retain(|(node, before)| self.moves.get(node) != before.as_ref());
         if !other.is_empty() {
-            self.steps_made += 1;
-            self.record(Step::Move { number: self.steps_made, other });
+            self.record(Step::Move { number: self.steps_taken, other });
         }
     }
 
-    /// Makes a step to undo of a change to the hidden objects.
-    pub fn record_hiding(&mut self, hidden_before: BTreeSet<usize>) {
-        self.record(Step::Hide(hidden_before));
+    /// Makes a step to undo of a change to the markup.
+    pub fn record_markup(&mut self, before: Markup) {
+        self.record(Step::Markup(before));
     }
 
     fn record(&mut self, step: Step) {
+        self.steps_taken += 1;
         self.done.push(step);
         self.undone.clear();
     }
@@ -108,6 +106,10 @@ impl Layout {
         }
     }
 
+    pub fn steps_taken(&self) -> u64 {
+        self.steps_taken
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.done.is_empty() && !self.is_holding()
     }
@@ -116,15 +118,17 @@ impl Layout {
         !self.undone.is_empty() && !self.is_holding()
     }
 
-    pub fn undo(&mut self, hidden: &mut BTreeSet<usize>) {
+    pub fn undo(&mut self, markup: &mut Markup) {
         if self.can_undo() {
-            self.undone.extend(self.done.pop().map(|step| step.swap(&mut self.moves, hidden)));
+            self.steps_taken += 1;
+            self.undone.extend(self.done.pop().map(|step| step.swap(&mut self.moves, markup)));
         }
     }
 
-    pub fn redo(&mut self, hidden: &mut BTreeSet<usize>) {
+    pub fn redo(&mut self, markup: &mut Markup) {
         if self.can_redo() {
-            self.done.extend(self.undone.pop().map(|step| step.swap(&mut self.moves, hidden)));
+            self.steps_taken += 1;
+            self.done.extend(self.undone.pop().map(|step| step.swap(&mut self.moves, markup)));
         }
     }
 
@@ -139,16 +143,16 @@ impl Layout {
     fn last_move(&self) -> Option<u64> {
         self.done.iter().rev().find_map(|step| match *step {
             Step::Move { number, .. } => Some(number),
-            Step::Hide(_) => None,
+            Step::Markup(_) => None,
         })
     }
 }
 
 impl Step {
-    fn swap(mut self, moves: &mut Moves, hidden: &mut BTreeSet<usize>) -> Self {
+    fn swap(mut self, moves: &mut Moves, markup: &mut Markup) -> Self {
         match &mut self {
             Self::Move { other, .. } => other.iter_mut().for_each(|(node, state)| *state = put(moves, *node, *state)),
-            Self::Hide(other) => std::mem::swap(other, hidden),
+            Self::Markup(other) => std::mem::swap(other, markup),
         }
         self
     }

@@ -2,9 +2,18 @@
 //!
 //! Every change goes through [`Document`], which keeps the scene that is picked and the model that is drawn in step.
 
+mod anchor;
+mod export;
+mod extent;
+mod figure;
 mod layout;
+mod markup;
+mod masking;
 mod merge;
+mod notes;
 mod open;
+mod outputs;
+mod primitives;
 mod selection;
 
 use std::collections::BTreeSet;
@@ -13,9 +22,17 @@ use std::sync::{Arc, OnceLock};
 
 use raypick::detective::Replay;
 use raypick::{Aabb, Handle, Hit, Plane, Scene, Sides};
-use raypick_io::{Location, Model, ModelScene, Moment, Original, Pose, Topology};
+use raypick_io::{Location, Model, ModelScene, Moment, Original, Pose};
 
+pub(crate) use self::anchor::Anchor;
+pub(crate) use self::extent::Census;
+pub use self::figure::Figure;
+pub(crate) use self::figure::Gauge;
 pub(crate) use self::layout::Layout;
+use self::markup::Markup;
+pub(crate) use self::notes::Note;
+pub(crate) use self::outputs::{Output, Saver};
+use self::primitives::Primitives;
 pub(crate) use self::selection::Combine;
 use crate::render::{Cut, Gpu, GpuModel};
 use crate::{Error, playground, text};
@@ -26,19 +43,29 @@ const MOST_WARNINGS: usize = 100;
 pub struct Document {
     name: String,
     model: Arc<Model>,
+    /// The same without its hidden points and faces, which is what is picked and drawn.
+    masked: Arc<Model>,
     /// The file that a save patches, if the model is one glTF file.
     original: Option<Arc<Original>>,
-    pub(crate) saved_as: Option<PathBuf>,
+    scene_file: Option<PathBuf>,
+    notes_file: Option<PathBuf>,
+    saved_notes: Vec<Note>,
     is_playground: bool,
     /// The pick of a capture, until the detective takes it.
     pub(crate) replay: Option<Replay>,
     objects: Vec<usize>,
-    triangles: usize,
+    /// How many primitives it has of each kind.
+    pub(crate) census: Census,
+    gpu: Gpu,
+    cuts: Vec<Cut>,
 
     layout: Layout,
     moment: Option<Moment>,
-    hidden: BTreeSet<usize>,
+    markup: Markup,
     selection: BTreeSet<usize>,
+    selected_primitives: Primitives,
+    /// Goes up whenever the selected or the hidden objects may have changed.
+    pub(crate) revision: u64,
     /// The tight box around the selection, once it has been asked for.
     selection_box: OnceLock<Aabb>,
 
@@ -61,27 +88,24 @@ impl Document {
     /// A document whose first nodes have section planes of their own.
     pub(crate) fn cut(gpu: &Gpu, name: String, model: Model, cuts: &[Cut]) -> Result<Self, Error> {
         let (pose, objects) = (model.pose(None), model.objects());
-        let triangles_of = |&node: &usize| {
-            let parts = model.parts_of(node).iter().filter(|part| part.topology == Topology::Triangles);
-            parts.map(|part| part.primitive_count()).sum::<usize>() * model.nodes[node].instances.len().max(1)
-        };
-        let mut placed = ModelScene::new(&model, &pose)?;
-        for (node, Cut { planes, capped }) in cuts.iter().enumerate() {
-            for handle in placed.handles(node).collect::<Vec<_>>() {
-                placed.scene.modify(handle, |object| (object.sections, object.capped) = (planes.clone(), *capped))?;
-            }
-        }
+        let (placed, model) = (place(&model, &pose, cuts)?, Arc::new(model));
         Ok(Self {
             name,
             original: None,
-            saved_as: None,
+            scene_file: None,
+            notes_file: None,
+            saved_notes: Vec::new(),
             is_playground: false,
             replay: None,
-            triangles: objects.iter().map(triangles_of).sum(),
+            census: extent::census_of(&model, &objects),
+            gpu: gpu.clone(),
+            cuts: cuts.to_vec(),
             objects,
             layout: Layout::default(),
             moment: None,
-            hidden: BTreeSet::new(),
+            markup: Markup::default(),
+            selected_primitives: Primitives::default(),
+            revision: 0,
             selection: BTreeSet::new(),
             selection_box: OnceLock::new(),
             one_sided: None,
@@ -89,7 +113,8 @@ impl Document {
             bounds: bounds_of(&placed.scene, placed.scene.iter().map(|(handle, _)| handle)),
             placed,
             pose,
-            model: Arc::new(model),
+            masked: model.clone(),
+            model,
             problem: None,
         })
     }
@@ -135,7 +160,7 @@ impl Document {
 
     /// The objects that the user hid, which are neither drawn nor picked.
     pub fn hidden(&self) -> &BTreeSet<usize> {
-        &self.hidden
+        &self.markup.hidden
     }
 
     /// The time in a clip that is shown; none for the file's own pose.
@@ -157,10 +182,6 @@ impl Document {
         &self.model.nodes[object].name
     }
 
-    pub(crate) fn triangles(&self) -> usize {
-        self.triangles
-    }
-
     pub(crate) fn placed(&self) -> &ModelScene {
         &self.placed
     }
@@ -179,11 +200,6 @@ impl Document {
 
     pub(crate) fn warnings(&self) -> Vec<String> {
         self.model.warnings.iter().chain(self.on_gpu.warnings()).take(MOST_WARNINGS).cloned().collect()
-    }
-
-    /// The tight box around some objects, for which their vertices are visited.
-    pub(crate) fn tight_bounds(&self, objects: impl IntoIterator<Item = usize>) -> Aabb {
-        self.placed.bounds_of(&self.model, &self.pose, objects)
     }
 
     pub(crate) fn set_section(&mut self, plane: Option<Plane>) {
@@ -223,38 +239,25 @@ impl Document {
         self.follow_layout();
     }
 
-    /// Takes a step back or forth, with [`Layout::undo`] or [`Layout::redo`].
-    pub(crate) fn step(&mut self, step: fn(&mut Layout, &mut BTreeSet<usize>)) {
-        let mut hidden = self.hidden.clone();
-        self.edit(|layout| step(layout, &mut hidden));
-        if hidden != self.hidden {
-            self.set_hidden(hidden);
-        }
-    }
-
-    /// Hides these objects and shows the others, as one step to undo.
-    pub(crate) fn hide_only(&mut self, hidden: BTreeSet<usize>) {
-        if hidden != self.hidden {
-            self.layout.record_hiding(self.hidden.clone());
-            self.set_hidden(hidden);
-        }
-    }
-
-    /// What this hides is no longer selected.
-    pub(crate) fn set_hidden(&mut self, hidden: BTreeSet<usize>) {
-        self.select(&hidden - &self.hidden, Combine::Subtract);
-        self.hidden = hidden;
-        self.follow_layout();
-    }
-
     fn follow_layout(&mut self) {
         self.selection_box.take();
         self.pose = self.model.moved_pose(self.moment, self.layout.moves());
-        self.pose.hidden.extend(&self.hidden);
-        self.problem = self.placed.set_pose(&self.model, &self.pose).err().map(Error::from).or(self.problem.take());
-        self.on_gpu.set_pose(&self.model, &self.pose, &self.hidden);
+        self.pose.hidden.extend(&*self.markup.hidden);
+        self.problem = self.placed.set_pose(&self.masked, &self.pose).err().map(Error::from).or(self.problem.take());
+        self.on_gpu.set_pose(&self.model, &self.pose, &self.markup.hidden);
         self.bounds = bounds_of(self.scene(), self.scene().iter().map(|(handle, _)| handle));
     }
+}
+
+/// The scene to pick in, whose first nodes have these cuts.
+fn place(model: &Model, pose: &Pose, cuts: &[Cut]) -> Result<ModelScene, Error> {
+    let mut placed = ModelScene::new(model, pose)?;
+    for (node, Cut { planes, capped }) in cuts.iter().enumerate() {
+        for handle in placed.handles(node).collect::<Vec<_>>() {
+            placed.scene.modify(handle, |object| (object.sections, object.capped) = (planes.clone(), *capped))?;
+        }
+    }
+    Ok(placed)
 }
 
 fn bounds_of(scene: &Scene, handles: impl Iterator<Item = Handle>) -> Aabb {

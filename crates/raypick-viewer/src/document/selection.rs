@@ -44,8 +44,32 @@ impl Document {
                 self.selection.remove(&object);
             }
         }
+        if !self.selection.is_empty() {
+            self.select_primitives(&Default::default(), Combine::Replace);
+        }
+        self.revision += 1;
         self.selection_box.take();
         self.on_gpu.set_selection(&self.selection);
+    }
+
+    /// Whether any object, point or face is selected.
+    pub(crate) fn selects_anything(&self) -> bool {
+        !self.selection.is_empty() || !self.selected_primitives.is_empty()
+    }
+
+    /// Moves the selection by a change in world space, as one step to undo.
+    pub(crate) fn move_selection(&mut self, change: glam::DMat4) {
+        self.hold_selection();
+        self.edit(|layout| {
+            layout.carry(change);
+            layout.release();
+        });
+    }
+
+    /// Deselects objects, points and faces.
+    pub(crate) fn select_nothing(&mut self) {
+        self.select([], Combine::Replace);
+        self.select_primitives(&Default::default(), Combine::Replace);
     }
 
     /// The scene's objects that the selection is made of.

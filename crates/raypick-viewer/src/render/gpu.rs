@@ -105,7 +105,8 @@ impl Gpu {
         status.map(drop).map_err(|error| Error::Gpu(error.to_string()))
     }
 
-    pub(crate) fn read_picture(&self, view: &wgpu::TextureView) -> Result<Picture, Error> {
+    /// Reads back an 8-bit RGBA texture, such as one that [`paint_ui`](super::paint_ui) has painted.
+    pub fn read_picture(&self, view: &wgpu::TextureView) -> Result<Picture, Error> {
         self.read(view, |[red, green, blue, _]: [u8; 4]| [red, green, blue])
     }
 

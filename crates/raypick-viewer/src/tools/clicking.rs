@@ -30,3 +30,10 @@ impl Clicking {
         stage.document.select(object, combine);
     }
 }
+
+/// Selects the point or the face of a hit.
+pub fn select_primitive(hit: Option<Hit>, stage: &mut Stage<'_>) {
+    let found = hit.and_then(|hit| Some((hit.object, [hit.primitive()?])));
+    let found = found.iter().map(|(object, primitive)| (*object, &primitive[..]));
+    stage.document.select_found(found, Combine::of_click(stage.modifiers));
+}

@@ -1,6 +1,7 @@
 //! What the pointer does in the view. raypick's [`Pointers`] turns input into events, and each goes to a tool.
 
 mod clicking;
+pub mod figures;
 mod input;
 mod measure;
 mod moving;
@@ -20,7 +21,7 @@ use self::moving::Moving;
 use self::navigation::Navigation;
 use self::region::{Outline, Sweep};
 use crate::Orbit;
-use crate::document::{Combine, Document};
+use crate::document::{Document, Figure, Gauge};
 
 /// What the primary button does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +32,7 @@ pub enum Tool {
     Scale,
     Box,
     Lasso,
-    Measure,
+    Measure(Gauge),
 }
 
 impl Tool {
@@ -43,8 +44,15 @@ impl Tool {
             Self::Box | Self::Lasso => {
                 "Drag around what to select. Shift adds, Ctrl takes away, X-ray reaches what is covered."
             }
-            Self::Measure => "Click two points. They snap to corners, midpoints and edges.",
+            Self::Measure(Gauge::Pin) => "Click a point to keep it. It snaps, unless Ctrl is held.",
+            Self::Measure(Gauge::Distance) => "Click two points. They snap to corners, centres, midpoints and edges.",
+            Self::Measure(Gauge::Angle) => "Click a point on one arm, then the corner, then a point on the other arm.",
+            Self::Measure(Gauge::Circle) => "Click the rim of a hole or an arc, or three points on any circle.",
         }
+    }
+
+    pub fn gauge(self) -> Option<Gauge> {
+        if let Self::Measure(gauge) = self { Some(gauge) } else { None }
     }
 }
 
@@ -79,11 +87,13 @@ pub struct Tools {
     pub tool: Tool,
     pub snaps: bool,
     pub uses_local_axes: bool,
+    /// Whether the box and the lasso select points and faces, and not objects.
+    pub takes_primitives: bool,
     pub picked: Option<Picked>,
     pointers: Pointers,
     clicking: Clicking,
     moving: Moving,
-    measure: Measure,
+    measure: Option<Measure>,
     navigation: Option<Navigation>,
     sweep: Option<Sweep>,
 }
@@ -92,6 +102,8 @@ impl Tools {
     /// Acts on the input so far, and gives its events.
     pub fn update(&mut self, stage: &mut Stage<'_>) -> Vec<Event> {
         self.place_gizmo(stage);
+        self.measure.take_if(|measure| Some(measure.gauge) != self.tool.gauge());
+        self.measure = self.measure.take().or_else(|| self.tool.gauge().map(Measure::new));
         let start = Instant::now();
         let events = self.pointers.update_with(&self.moving.gizmo, stage.picked_scene(), stage.camera);
         let time = start.elapsed();
@@ -128,15 +140,17 @@ impl Tools {
             }
             EventKind::DragEnd(_) => {
                 self.navigation = None;
-                self.sweep.take().into_iter().for_each(|sweep| sweep.select(stage));
+                self.sweep.take().into_iter().for_each(|sweep| sweep.select(self.takes_primitives, stage));
             }
             EventKind::Cancel(_) => (self.navigation, self.sweep) = (None, None),
-            EventKind::Click(Button::Primary) if self.tool != Tool::Measure => self.clicking.select(event.pixel, stage),
+            EventKind::Click(Button::Primary) => match self.tool {
+                Tool::Measure(_) => {}
+                Tool::Box | Tool::Lasso if self.takes_primitives => clicking::select_primitive(event.hit, stage),
+                _ => self.clicking.select(event.pixel, stage),
+            },
             _ => {}
         }
-        if self.tool == Tool::Measure {
-            self.measure.respond(event, stage);
-        }
+        self.measure.iter_mut().for_each(|measure| measure.respond(event, stage));
         self.moving.respond(event, stage);
     }
 
@@ -146,7 +160,7 @@ impl Tools {
             (Button::Primary, Tool::Lasso, _) => {
                 self.sweep = Some(Sweep::new(Outline::Lasso, stage.camera, grab.pixel))
             }
-            (Button::Primary, Tool::Measure, _) | (Button::Primary, _, Target::Background) => {
+            (Button::Primary, Tool::Measure(_), _) | (Button::Primary, _, Target::Background) => {
                 self.navigation = Some(Navigation::new(grab, stage));
             }
             (Button::Primary, ..) => self.moving.take_object(grab, stage),
@@ -166,12 +180,12 @@ impl Tools {
         self.pointers.dragging(PointerId::Mouse).is_some()
     }
 
-    /// Abandons a drag; or else a measurement; or else the selection.
+    /// Abandons a drag; or else a measurement in the making; or else the selection.
     pub fn step_back(&mut self, document: &mut Document) {
         if self.is_dragging() {
             self.cancel_drag(document);
-        } else if !std::mem::take(&mut self.measure).is_started() || self.tool != Tool::Measure {
-            document.select([], Combine::Replace);
+        } else if !self.measure.take().is_some_and(|measure| measure.is_started()) {
+            document.select_nothing();
         }
     }
 
@@ -185,17 +199,18 @@ impl Tools {
 
     /// Keeps the settings alone, for a new document.
     pub fn forget_scene(&mut self) {
-        *self = Self { tool: self.tool, snaps: self.snaps, uses_local_axes: self.uses_local_axes, ..Self::default() };
+        let Self { tool, snaps, uses_local_axes, takes_primitives, .. } = *self;
+        *self = Self { tool, snaps, uses_local_axes, takes_primitives, ..Self::default() };
     }
 
-    /// The gizmo, snaps and measurements, to draw over everything.
-    pub fn drawing(&self, camera: &Camera) -> Drawing {
-        if self.tool == Tool::Measure { self.measure.drawing(camera) } else { self.moving.drawing(camera) }
+    /// The gizmo, snaps and a measurement in the making, to draw over everything.
+    pub fn drawing(&self, document: &Document, camera: &Camera) -> Drawing {
+        self.measure.as_ref().map_or_else(|| self.moving.drawing(camera), |measure| measure.drawing(document, camera))
     }
 
-    /// The figures of the measurement, while there is one.
-    pub fn measured(&self) -> Option<Vec<(&'static str, String)>> {
-        self.measure.readout().filter(|_| self.tool == Tool::Measure)
+    /// The pin or the measurement that a click would keep.
+    pub fn measured(&self, document: &Document) -> Option<Figure> {
+        self.measure.as_ref()?.figure(document)
     }
 
     /// Paints the box or lasso that is being dragged.

@@ -41,7 +41,7 @@ impl Moving {
             Tool::Move => GizmoMode::Move,
             Tool::Rotate => GizmoMode::Rotate,
             Tool::Scale => GizmoMode::Scale,
-            Tool::Box | Tool::Lasso | Tool::Measure => return,
+            Tool::Box | Tool::Lasso | Tool::Measure(_) => return,
         };
         if let Some(&first) = stage.document.selection().first().filter(|_| self.free.is_none()) {
             let (mut columns, Vec3 { x, y, z }) =

@@ -37,17 +37,22 @@ impl Sweep {
         self.corners.push(position(camera, pixel));
     }
 
-    pub fn select(self, stage: &mut Stage<'_>) {
+    pub fn select(self, takes_primitives: bool, stage: &mut Stage<'_>) {
         let pixel = |corner: &Pos2| Pixel::logical(corner.x, corner.y);
         let region = match self.outline {
             Outline::Box => Region::rectangle(pixel(&self.corners[0]), pixel(&self.corners[1])),
             Outline::Lasso => Region::lasso(self.corners.iter().map(pixel)),
         };
         // A lasso of two corners is refused, and holds nothing.
-        let scene = stage.document.scene();
-        let ids =
-            region.map(|region| scene.select_ids(stage.camera, &region.with_depth(stage.depth))).unwrap_or_default();
-        stage.document.select(ids.into_iter().map(|id| id as usize), Combine::of_region(stage.modifiers));
+        let (region, scene) = (region.map(|region| region.with_depth(stage.depth)), stage.document.scene());
+        let combine = Combine::of_region(stage.modifiers);
+        if takes_primitives {
+            let found = region.map(|region| scene.select_primitives(stage.camera, &region)).unwrap_or_default();
+            stage.document.select_found(found.iter().map(|found| (found.object, &found.indices[..])), combine);
+        } else {
+            let ids = region.map(|region| scene.select_ids(stage.camera, &region)).unwrap_or_default();
+            stage.document.select(ids.into_iter().map(|id| id as usize), combine);
+        }
     }
 
     pub fn paint(&self, painter: &Painter) {

@@ -1,23 +1,24 @@
 //! The real app, worked with the mouse and the keyboard.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable as _;
 use raypick::{Matrix4, Vec3};
-use raypick_viewer::{App, Settings};
+use raypick_viewer::{App, Figure, Settings};
 
+use super::screenshot::{MARGIN, Painter};
 use crate::common::gpu;
 
 /// Inside the view, and over nothing.
-pub const SKY: Pos2 = pos2(270.0, 60.0);
+pub const SKY: Pos2 = pos2(270.0, 87.0);
 
 pub struct Driver {
     pub harness: Harness<'static, Running>,
     pub folder: tempfile::TempDir,
+    pub painter: Painter,
     modifiers: Modifiers,
 }
 
@@ -44,21 +45,34 @@ impl Driver {
     }
 
     pub fn start_with(files: Vec<PathBuf>, scale: f32, settings: Settings) -> Self {
+        let painter = Painter::new();
+        let shared = painter.0.clone();
         let frame = move |ui: &mut egui::Ui, running: &mut Running| {
             let app = running.app.get_or_insert_with(|| {
-                let painter =
-                    egui_wgpu::Renderer::new(&gpu().device, wgpu::TextureFormat::Rgba8Unorm, Default::default());
-                let painter = Arc::new(egui::mutex::RwLock::new(painter));
-                App::with_settings(ui.ctx(), gpu().clone(), painter, files.clone(), settings).unwrap()
+                App::with_settings(ui.ctx(), gpu().clone(), shared.clone(), files.clone(), settings).unwrap()
             });
             app.logic(&ui.ctx().clone());
             app.ui(ui);
         };
-        let builder = Harness::builder().with_size(vec2(900.0, 420.0)).with_pixels_per_point(scale);
-        let harness = builder.with_max_steps(60).with_step_dt(0.05).build_ui_state(frame, Running::default());
-        let mut driver = Self { harness, folder: tempfile::tempdir().unwrap(), modifiers: Modifiers::NONE };
+        let builder = Harness::builder().with_size(vec2(900.0, 447.0)).with_pixels_per_point(scale);
+        let harness = builder
+            .renderer(painter.clone())
+            .with_max_steps(60)
+            .with_step_dt(0.05)
+            .build_ui_state(frame, Running::default());
+        let mut driver = Self { harness, folder: tempfile::tempdir().unwrap(), painter, modifiers: Modifiers::NONE };
         driver.settle();
         driver
+    }
+
+    /// Makes the window as large as the viewer's own, and frames a file again.
+    pub fn at_full_size(mut self) -> Self {
+        self.harness.set_size(vec2(1280.0, 800.0) + Vec2::splat(2.0 * MARGIN as f32));
+        self.settle();
+        if !self.app().document().is_playground() {
+            self.key(Key::A);
+        }
+        self
     }
 
     pub fn app(&self) -> &App {
@@ -135,8 +149,51 @@ impl Driver {
     }
 
     pub fn choose(&mut self, label: &str) {
-        self.harness.get_by_role_and_label(egui::accesskit::Role::Button, label).click();
+        self.press_button(label);
         self.settle();
+    }
+
+    /// Clicks a button, and runs no frame.
+    pub fn press_button(&mut self, label: &str) {
+        self.harness.get_by_role_and_label(egui::accesskit::Role::Button, label).click();
+    }
+
+    /// What an action puts on the clipboard.
+    pub fn copied(&mut self, action: impl FnOnce(&mut Self)) -> String {
+        action(self);
+        self.harness.step();
+        let copied = self.harness.output().platform_output.commands.iter().find_map(|command| match command {
+            egui::OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        });
+        self.settle();
+        copied.expect("nothing was copied")
+    }
+
+    /// Types over the field that has this label or holds this text, and presses Enter.
+    pub fn type_in(&mut self, field: &str, text: &str) {
+        let role = egui::accesskit::Role::TextInput;
+        let labelled = self.harness.query_by_role_and_label(role, field);
+        let holding = || self.harness.get_all_by_role(role).find(|it| it.value().as_deref() == Some(field));
+        labelled.or_else(holding).expect(field).focus();
+        self.settle();
+        self.chord(Modifiers::COMMAND, Key::A);
+        text.chars().for_each(|letter| self.harness.input_mut().events.push(Event::Text(letter.to_string())));
+        self.harness.step();
+        self.key(Key::Enter);
+    }
+
+    /// Plays the first clip for some frames, and gives the time at which it stopped.
+    pub fn play_a_while(&mut self) -> f64 {
+        self.harness.key_press(Key::Space);
+        self.harness.run_steps(8);
+        self.key(Key::Space);
+        self.app().document().moment().unwrap().seconds
+    }
+
+    /// What the pins and measurements read.
+    pub fn figures(&self) -> Vec<Figure> {
+        self.app().document().figures().map(|(_, figure)| figure.unwrap()).collect()
     }
 
     pub fn unfold(&mut self, title: &str) {

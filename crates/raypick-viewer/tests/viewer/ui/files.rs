@@ -43,7 +43,7 @@ fn sent(driver: &Driver, command: ViewportCommand) -> bool {
 }
 
 /// Presses the window's close button, and says whether the window may close.
-fn close(driver: &mut Driver) -> bool {
+pub fn close(driver: &mut Driver) -> bool {
     driver.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
     driver.harness.step();
     let closes = !sent(driver, ViewportCommand::CancelClose);
@@ -65,6 +65,13 @@ fn files_open_together_from_the_command_line_and_alone_from_a_drop_or_the_dialog
     driver.chord(Modifiers::COMMAND, Key::O);
     driver.enter_path(Path::new(&format!(" \"{}\"", driver.folder.path().join("fin.stl").display())));
     assert_eq!(driver.app().document().name(), "fin.stl");
+
+    // A name is taken from the folder of the open file, and a folder is entered.
+    fs::create_dir(driver.folder.path().join("more")).unwrap();
+    fs::write(driver.folder.path().join("more/jib.obj"), SAIL).unwrap();
+    driver.chord(Modifiers::COMMAND, Key::O);
+    ["more", "jib.obj"].into_iter().for_each(|name| driver.enter_path(Path::new(name)));
+    assert_eq!(driver.app().document().name(), "jib.obj");
 }
 
 #[test]

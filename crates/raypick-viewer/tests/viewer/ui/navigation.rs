@@ -73,3 +73,47 @@ fn framing_centres_the_selection_and_z_can_be_up() {
     let above = driver.on_screen(driver.place(5) + Vec3::Z * 0.3);
     assert!((above.x - centre.x).abs() < 0.01 && above.y < centre.y - 20.0);
 }
+
+#[test]
+#[ignore = "needs a GPU"]
+fn keys_and_the_triad_look_along_the_axes() {
+    let mut driver = Driver::playground();
+    let assert_looks = |driver: &Driver, from: Vec3, up: Vec3| {
+        let camera = driver.app().camera().unwrap();
+        assert!(camera.forward().distance(-from) < 1e-12 && camera.up().distance(up) < 1e-12, "{from}");
+    };
+    for views in [
+        [(Vec3::Z, Vec3::Y), (Vec3::Y, -Vec3::Z), (Vec3::X, Vec3::Y)],
+        [(-Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::Y), (Vec3::X, Vec3::Z)],
+    ] {
+        for (key, (from, up)) in [Key::Num7, Key::Num8, Key::Num9].into_iter().zip(views) {
+            driver.key(key);
+            assert_looks(&driver, from, up);
+        }
+        driver.key(Key::U);
+    }
+    driver.click(driver.over(0));
+    let selection = driver.selection();
+    for from in [Vec3::Z, -Vec3::Z] {
+        driver.click(driver.row("Look from +Z"));
+        assert_looks(&driver, from, Vec3::Y);
+    }
+    assert!(!selection.is_empty() && driver.selection() == selection);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_model_fills_its_frame_though_its_box_is_mostly_empty() {
+    let corners = [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z];
+    let vertices: String = corners.iter().map(|it| format!("v {} {} {}\n", it.x, it.y, it.z)).collect();
+    let mut driver = Driver::with_files(&[("star.obj", &format!("{vertices}f 1 2 3\nf 4 5 6\n"))]);
+    for _projection in 0..2 {
+        let viewport = *driver.app().camera().unwrap().viewport();
+        let ([width, height], middle) = (viewport.size(), driver.on_screen([0.0; 3]));
+        let reach = corners.map(|corner| (driver.on_screen(corner) - middle).abs() / vec2(width as f32, height as f32));
+        let share = 2.0 * reach.into_iter().map(|reach| reach.max_elem()).fold(0.0, f32::max);
+        assert!((0.88..0.95).contains(&share), "{share}");
+        driver.key(Key::O);
+        driver.key(Key::A);
+    }
+}

@@ -3,6 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable as _;
+use raypick::Vec3;
 
 use super::driver::Driver;
 use super::files::SAIL;
@@ -34,7 +35,7 @@ fn the_outliner_lays_out_only_the_rows_in_view_of_100k() {
     let node = |index: usize| serde_json::json!({"name": format!("Part {index}"), "mesh": 0, "translation": [index % 400 * 3, index / 400 * 3, 0]});
     let mut driver = Driver::with_files(&[("many.gltf", &triangles((0..100_000).map(node).collect()))]);
     assert!(driver.shows("100,000 objects"));
-    assert!((5..30).contains(&driver.harness.query_all_by_label_contains("Part ").count()));
+    assert!((5..30).contains(&driver.harness.query_all_by_label_contains("Hide Part ").count()));
 
     driver.harness.get_by_role(Role::TextInput).click();
     driver.settle();
@@ -49,10 +50,7 @@ fn hover_follows_a_clip_under_a_still_pointer() {
     let mut driver = Driver::with_files(&[("slide.gltf", &triangles(vec![serde_json::json!({"mesh": 0})]))]);
     driver.move_to(driver.over(0));
     assert_eq!(driver.app().hovered(), Some(0));
-    driver.harness.key_press(Key::Space);
-    driver.harness.run_steps(8);
-    driver.key(Key::Space);
-    let seconds = driver.app().document().moment().unwrap().seconds;
+    let seconds = driver.play_a_while();
     assert!(seconds > 0.3 && (driver.place(0).x - 4.0 * seconds).abs() < 1e-9);
     assert_eq!(driver.app().hovered(), None);
 }
@@ -116,8 +114,10 @@ fn a_section_shows_and_picks_the_inside_of_a_solid() {
 #[test]
 #[ignore = "needs a GPU"]
 fn names_stay_text_and_the_keys_are_listed() {
-    let driver = Driver::with_files(&[("odd.obj", &SAIL.replace("Sail", "a\u{202e}b\u{1b}[2J"))]);
+    let mut driver = Driver::with_files(&[("odd.obj", &SAIL.replace("Sail", "a\u{202e}b\u{1b}[2J"))]);
     assert!(driver.shows(r"a\u{202e}b\u{1b}[2J"));
+    assert!(!driver.shows("Middle drag"));
+    driver.key(Key::F1);
     assert!(driver.shows("Frame selection") && driver.shows("Ctrl+Z") && driver.shows("Middle drag"));
 }
 
@@ -169,4 +169,61 @@ fn an_object_that_cannot_move_says_why() {
     let mut driver = Driver::with_files(&[("a.gltf", &triangles(nodes))]);
     driver.drag(driver.over(1), vec2(40.0, 0.0));
     assert!(driver.shows("Leaf cannot be moved"));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn the_outliner_folds_selects_and_hides_by_the_hierarchy() {
+    let leaf = |name: &str, x: i32| serde_json::json!({"name": name, "mesh": 0, "translation": [x, 0, 0]});
+    let group = serde_json::json!({"name": "Rig", "children": [1, 2, 4]});
+    let nodes = vec![group, leaf("Main", 0), leaf("Jib", 3), leaf("Keel", 6), serde_json::json!({"name": "Joint"})];
+    let mut driver = Driver::with_files(&[("boat.gltf", &triangles(nodes))]).at_full_size();
+    assert!(driver.row("Main").x > driver.row("Rig").x && !driver.shows("Joint"));
+    driver.choose("Rig");
+    assert_eq!(driver.selection(), [1, 2]);
+    driver.screenshot("hierarchy");
+
+    driver.choose("Hide Rig");
+    driver.choose("Show Jib");
+    assert!(driver.app().document().hidden().iter().eq(&[1]) && driver.selection().is_empty());
+    driver.choose("Fold Rig");
+    assert!(!driver.shows("Main") && driver.shows("Keel"));
+    driver.click(driver.over(2));
+    assert!(driver.shows("Show Main"));
+    driver.chord(Modifiers::COMMAND, Key::Z);
+    assert!(driver.app().document().hidden().iter().eq(&[1, 2]));
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_typed_transform_keeps_the_digits_that_are_not_shown_and_refuses_nonsense() {
+    let node = serde_json::json!({"name": "Leaf", "mesh": 0, "translation": [0.123456789, 2, 3], "scale": [-1, 2, 3]});
+    let mut driver = Driver::with_files(&[("a.gltf", &triangles(vec![node]))]).at_full_size();
+    driver.choose("Leaf");
+    driver.type_in("Position", "0.123, 7, 3");
+    assert_eq!(driver.place(0).to_array(), [0.123456789, 7.0, 3.0]);
+
+    // A quarter turn about x takes y to z, and one about y then takes that to x.
+    driver.type_in("Rotation", "90, 90, 0");
+    let before = driver.transform(0);
+    assert!(before.transform_vector(Vec3::Y).distance(Vec3::X * 2.0) < 1e-12 && before.is_mirrored());
+    for (field, text, message) in [("Position", "1,5 2,5 3", "three numbers"), ("Scale", "1, 0, 1", "to zero")] {
+        driver.type_in(field, text);
+        assert!(driver.shows(message) && driver.transform(0) == before);
+    }
+    driver.chord(Modifiers::COMMAND, Key::Z);
+    assert_eq!(driver.transform(0).transform_vector(Vec3::Y), Vec3::Y * 2.0);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_hit_shows_its_feature_id() {
+    let mut file: serde_json::Value = triangles(vec![serde_json::json!({"mesh": 0})]).parse().unwrap();
+    // With no attribute or texture, a vertex's number is its feature id.
+    file["meshes"][0]["primitives"][0]["extensions"] =
+        serde_json::json!({"EXT_mesh_features": {"featureIds": [{"featureCount": 3}]}});
+    let mut driver = Driver::with_files(&[("a.gltf", &file.to_string())]);
+    driver.move_to(driver.on_screen([0.0, 0.7, 0.0]));
+    driver.settle();
+    assert_eq!(driver.harness.get_by_label("2").rect().top(), driver.harness.get_by_label("Feature").rect().top());
 }

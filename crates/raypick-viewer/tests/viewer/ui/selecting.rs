@@ -130,7 +130,7 @@ fn with_snap_a_dragged_corner_lands_on_another_and_an_arrow_stops_level_with_one
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_measurement_runs_between_snapped_points_until_escape() {
+fn a_measurement_runs_between_snapped_points_and_escape_drops_only_an_unfinished_one() {
     let mut driver = squares();
     driver.key(Key::M);
     // From a corner to the middle of an edge: 4 along x and 1 along y.
@@ -139,8 +139,10 @@ fn a_measurement_runs_between_snapped_points_until_escape() {
     driver.move_to(SKY);
     driver.settle();
     assert!(driver.shows("4.123") && driver.selection().is_empty());
+    driver.click(driver.on_screen([1.0, 1.0, 0.0]));
     driver.key(Key::Escape);
-    assert!(!driver.shows("Measurement"));
+    driver.click(driver.on_screen([5.0, 1.0, 0.0]));
+    assert_eq!(driver.figures(), [raypick_viewer::Figure::Distance([Vec3::new(-1.0, -1.0, 0.0), Vec3::X * 3.0])]);
 }
 
 #[test]
