@@ -8,13 +8,15 @@ use std::time::Instant;
 
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, vec2};
 use raypick::Matrix4;
-use raypick_io::{LocalTransform, Mesh, Model, Node, Part};
+use raypick_io::{LocalTransform, Mesh, Model, Node, Part, Topology};
 use raypick_viewer::render::Gpu;
 use raypick_viewer::{App, playground};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const FRAMES: usize = 300;
+/// The side of the hills.
+const CELLS: u32 = 2237;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 fn main() -> Result {
@@ -22,7 +24,9 @@ fn main() -> Result {
     println!("{}; {FRAMES} frames a row, in milliseconds\n", gpu.device.adapter_info().name);
     println!("| Scene | Doing | Median | 99th percentile | Slowest |\n| --- | --- | --- | --- | --- |");
     let folder = tempfile::tempdir()?;
-    for (name, make) in [("10 million triangles", terrain as fn() -> Model), ("100,000 cubes", cubes)] {
+    let scenes =
+        [("10 million triangles", terrain as fn() -> Model), ("100,000 cubes", cubes), ("20 million points", scan)];
+    for (name, make) in scenes {
         let (path, model) = (folder.path().join("scene.glb"), make());
         raypick_io::save_meshes(&path, &model, &model.pose(None))?;
         let mut window = Window::new(&gpu, path)?;
@@ -56,12 +60,24 @@ fn main() -> Result {
 
 /// One mesh of hills.
 fn terrain() -> Model {
-    const CELLS: u32 = 2237;
-    let vertex = |x: u32, z: u32| [x as f32, 40.0 * (x as f32 * 0.013).sin() * (z as f32 * 0.011).cos(), z as f32];
-    let positions = (0..=CELLS).flat_map(|z| (0..=CELLS).map(move |x| vertex(x, z))).collect();
+    let positions = (0..=CELLS).flat_map(|z| (0..=CELLS).map(move |x| hills([x as f32, z as f32]))).collect();
     let corners = (0..CELLS).flat_map(|z| (0..CELLS).map(move |x| z * (CELLS + 1) + x));
     let indices = corners.flat_map(|at| [at, at + CELLS + 2, at + 1, at, at + CELLS + 1, at + CELLS + 2]).collect();
-    let part = Part { positions: Arc::new(positions), indices: Some(Arc::new(indices)), ..Part::default() };
+    alone(Part { positions: Arc::new(positions), indices: Some(Arc::new(indices)), ..Part::default() })
+}
+
+/// Points at random on the same hills, in no order.
+fn scan() -> Model {
+    let mut random = fastrand::Rng::with_seed(1);
+    let positions = (0..20_000_000).map(|_| hills([(); 2].map(|()| random.f32() * CELLS as f32))).collect();
+    alone(Part { topology: Topology::Points, positions: Arc::new(positions), ..Part::default() })
+}
+
+fn hills([x, z]: [f32; 2]) -> [f32; 3] {
+    [x, 40.0 * (x * 0.013).sin() * (z * 0.011).cos(), z]
+}
+
+fn alone(part: Part) -> Model {
     let meshes = vec![Mesh { name: String::new(), parts: vec![part] }];
     Model { meshes, nodes: vec![Node { mesh: Some(0), ..Node::default() }], roots: vec![0], ..Model::default() }
 }

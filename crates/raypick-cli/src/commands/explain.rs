@@ -120,8 +120,10 @@ impl Explain {
 
     #[cfg(feature = "viewer")]
     fn draw(&self, opened: &Opened, explanation: &Explanation, path: &Path) -> Result {
+        use raypick_viewer::render::Style;
+
         let both_faces = self.picking.options().faces == raypick::Faces::Both;
-        let style = raypick_viewer::render::Style { both_faces, ..Default::default() };
+        let style = Style { both_faces, ..Style::suiting(&opened.model) };
         super::render::save_picture(opened, path, |renderer, model| {
             raypick_viewer::picture_of_pick(renderer, model, opened.bounds(), style, explanation)
         })

@@ -118,7 +118,7 @@ impl fmt::Display for HitRecord<'_> {
         }
         let is_cap = self.kind == "cap";
         write!(out, "{}, at {}", if is_cap { ", cap" } else { "" }, Tuple(&self.point))?;
-        if self.barycentric.is_some() || is_cap {
+        if self.barycentric.is_some() || is_cap || self.kind == "splat" {
             write!(out, ", normal {}", Tuple(&self.normal))?;
         }
         self.pixels.map_or(Ok(()), |pixels| write!(out, ", {pixels:.1} pixels away"))?;

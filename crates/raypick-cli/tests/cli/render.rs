@@ -45,9 +45,24 @@ fn clip_planes_and_each_style_change_the_picture() {
     let folder = Folder::new();
     let plain = picture(&folder, &format!("squares.obj {DOWN_Z} --far 3"));
     assert_eq!(plain.rgba[..3], [30, 33, 41]);
-    for flag in ["--near 2.5", "--wireframe", "--face-normals", "--grid"] {
+    for flag in ["--near 2.5", "--wireframe", "--face-normals", "--grid", "--edges off"] {
         assert!(picture(&folder, &format!("squares.obj {DOWN_Z} --far 3 {flag}")) != plain, "{flag}");
     }
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_cloud_with_no_colours_is_shaded_and_coloured_by_height() {
+    let rows: String = (0..1600).map(|at| format!("{} {} {} {at}\n", at % 40, at / 40, at % 7)).collect();
+    let properties = ["x", "y", "z", "intensity"].map(|name| format!("property float {name}\n")).concat();
+    let file = format!("ply\nformat ascii 1.0\nelement vertex 1600\n{properties}end_header\n{rows}");
+    let folder = Folder::new().with("scan.ply", file);
+    let flags = ["", "--depth-shading off", "--color-by file", "--color-by height", "--color-by intensity"];
+    let pictures = flags.map(|flags| picture(&folder, &format!("scan.ply --size 600x150 {flags}")).rgba);
+    assert!((0..5).all(|at| !pictures[..at].contains(&pictures[at])));
+    // Asking for the height only adds its legend, at the top.
+    assert!(pictures[0][4 * 600 * 70..] == pictures[3][4 * 600 * 70..]);
+    folder.run("render scan.ply -o out.png --color-by class").assert_fails(2, "choose from file, height, intensity");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod flags;
 mod location;
 mod objects;
 mod placing;
+mod solids;
 
 use std::collections::HashMap;
 
@@ -95,6 +96,17 @@ impl ModelScene {
             placing.update(&mut self.scene, handle, piece).map_err(|cause| node_error(model, piece.node, cause))?;
         }
         self.flags.follow(&mut self.scene, &self.pieces, model, pose)
+    }
+
+    /// Like [`set_pose`](Self::set_pose) for these nodes alone, at a cost that goes by their objects. It moves and deforms
+    /// them, and leaves their presence, layers and cut-outs as they are.
+    pub fn move_nodes(&mut self, model: &Model, pose: &Pose, nodes: &[usize]) -> Result<(), Error> {
+        let placing = Placing::new(model, pose)?;
+        for handle in nodes.iter().flat_map(|&node| self.handles(node)).collect::<Vec<_>>() {
+            let piece = self.piece_of[&handle];
+            placing.update(&mut self.scene, handle, piece).map_err(|cause| node_error(model, piece.node, cause))?;
+        }
+        Ok(())
     }
 
     /// What an object of the scene is in the model; `None` for one that was added later.

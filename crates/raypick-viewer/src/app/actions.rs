@@ -106,6 +106,7 @@ impl App {
             Switch::Wireframe => &mut self.style.wireframe,
             Switch::FaceNormals => &mut self.style.face_normals,
             Switch::BackFaceTint => &mut self.style.back_face_tint,
+            Switch::Edges => &mut self.style.edges,
             Switch::Snap => &mut self.tools.snaps,
             Switch::LocalAxes => &mut self.tools.uses_local_axes,
             Switch::Primitives => &mut self.tools.takes_primitives,

@@ -30,7 +30,7 @@ const MENUS: [(&str, &[&[Command]]); 4] = {
             &[
                 &[FrameSelection, FrameAll],
                 &[Toggle(Orthographic), Toggle(ZUp), Toggle(Grid), Toggle(Section)],
-                &[Toggle(Wireframe), Toggle(FaceNormals), Toggle(BackFaceTint)],
+                &[Toggle(Wireframe), Toggle(FaceNormals), Toggle(BackFaceTint), Toggle(Edges)],
                 &[Look(Front), Look(Top), Look(Right), Look(Back), Look(Bottom), Look(Left)],
             ],
         ),

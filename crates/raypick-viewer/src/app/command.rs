@@ -43,6 +43,7 @@ pub enum Switch {
     Wireframe,
     FaceNormals,
     BackFaceTint,
+    Edges,
     Snap,
     LocalAxes,
     Primitives,
@@ -103,6 +104,7 @@ pub const COMMANDS: &[(Command, &str, Modifiers, Key)] = &[
     (Command::Toggle(Switch::Wireframe), "Wireframe", NONE, Key::Num1),
     (Command::Toggle(Switch::FaceNormals), "Face normals", NONE, Key::Num2),
     (Command::Toggle(Switch::BackFaceTint), "Back-face tint", NONE, Key::Num3),
+    (Command::Toggle(Switch::Edges), "Feature edges", NONE, Key::Num4),
     (Command::Toggle(Switch::Help), "Mouse and keys", NONE, Key::F1),
 ];
 

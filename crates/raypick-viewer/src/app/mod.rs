@@ -4,6 +4,7 @@ mod actions;
 mod bars;
 mod command;
 mod dialogs;
+mod display;
 mod files;
 mod framing;
 mod help;
@@ -41,7 +42,7 @@ use self::timeline::Timeline;
 use self::transform::TransformFields;
 use crate::detective::Detective;
 use crate::document::Document;
-use crate::render::{Gpu, Picture, Style};
+use crate::render::{Coloring, Gpu, Picture, Style};
 use crate::tools::{Tools, figures};
 use crate::{Error, Orbit, Up, playground};
 
@@ -74,6 +75,7 @@ pub struct App {
     /// The box that the model had when it was opened. The ground lies under it.
     footing: Aabb,
     style: Style,
+    coloring: Coloring,
     shows_grid: bool,
     shows_help: bool,
     section: Option<Section>,
@@ -126,6 +128,7 @@ impl App {
             framing: None,
             footing: Aabb::EMPTY,
             style: Style::default(),
+            coloring: Coloring::File,
             shows_grid: true,
             shows_help: false,
             section: None,
@@ -256,6 +259,7 @@ impl App {
             inspector::show_pick(ui, &self.document, self.tools.picked, &mut self.most_fields);
             ui.separator();
         }
+        self.show_display(ui);
         section::show(ui, &mut self.section, &mut self.document);
         self.document.pick_back_faces(self.shows_back_faces());
         self.show_selection(ui);
@@ -283,6 +287,7 @@ impl App {
             self.framing = None;
         }
         self.notice.tell(String::new(), document.warnings());
+        self.suit_display(&document);
         self.tools.forget_scene();
         (self.timeline, self.section, self.notes, self.transform, self.most_fields) = Default::default();
         self.outliner = Outliner::new(&document);

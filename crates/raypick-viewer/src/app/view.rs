@@ -28,6 +28,7 @@ impl App {
 
         self.follow_pointer(ui, area, viewport)?;
         let camera = *self.camera.insert(self.orbit.camera(viewport, self.document.bounds())?);
+        self.prepare_drawing()?;
         self.draw(ui, area, &camera)?;
         self.show_controls(ui, area, &camera);
         Ok(())
@@ -96,6 +97,7 @@ impl App {
             up,
             ground: Ground::under(self.footing, up, eye, self.orbit.target).filter(|_| self.shows_grid),
             hovered: self.tools.hovered().or(self.outliner.hovered).filter(|_| self.tools.tool.gauge().is_none()),
+            legend: document.on_gpu().ramp().cloned(),
             ..Shot::new(View::of(camera, document.bounds()))
         };
 

@@ -56,6 +56,11 @@ impl Layout {
         (carried(model, carriers), stuck)
     }
 
+    /// The nodes that are being moved. None is under another.
+    pub fn held_nodes(&self) -> impl Iterator<Item = usize> {
+        self.held.iter().flatten().map(|held| held.node)
+    }
+
     pub fn is_holding(&self) -> bool {
         self.held.is_some()
     }

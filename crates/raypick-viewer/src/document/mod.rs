@@ -3,6 +3,8 @@
 //! Every change goes through [`Document`], which keeps the scene that is picked and the model that is drawn in step.
 
 mod anchor;
+mod carrying;
+mod display;
 mod export;
 mod extent;
 mod figure;
@@ -71,6 +73,8 @@ pub struct Document {
 
     /// What is two-sided only while back faces are drawn.
     one_sided: Option<Vec<Handle>>,
+    /// Whether the scene's closed objects have been capped.
+    knows_solids: bool,
 
     pose: Pose,
     placed: ModelScene,
@@ -109,6 +113,8 @@ impl Document {
             selection: BTreeSet::new(),
             selection_box: OnceLock::new(),
             one_sided: None,
+            // A capture says for itself what is capped.
+            knows_solids: !cuts.is_empty(),
             on_gpu: GpuModel::cut(gpu, &model, &pose, cuts)?,
             bounds: bounds_of(&placed.scene, placed.scene.iter().map(|(handle, _)| handle)),
             placed,
@@ -227,7 +233,7 @@ impl Document {
         }
     }
 
-    /// Starts a move of the selection, which [`edit`](Self::edit) carries on. It gives all that will move.
+    /// Starts a move of the selection, which [`carry`](Self::carry) carries on. It gives all that will move.
     pub(crate) fn hold_selection(&mut self) -> Vec<Handle> {
         let (carried, stuck) = self.layout.hold(&self.model, &self.pose, &self.selection);
         self.problem = stuck.map(|node| Error::Immovable(text::name(self.name_of(node))));

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec2, DVec3, Vec4Swizzles as _};
 
-use super::{Ground, Shot, bits, split};
+use super::{Coloring, GpuModel, Ground, Ramp, Shot, bits, split};
 use crate::math::dvec3;
 
 /// `Frame` in `frame.wgsl`.
@@ -25,13 +25,15 @@ pub struct Frame {
     sky: [f32; 3],
     fine_lines: f32,
     ground: [f32; 4],
+    height: [f32; 4],
+    ramp: [[f32; 4]; Ramp::STOPS.len()],
     size: [f32; 2],
     outlines: u32,
     padding: u32,
 }
 
 impl Frame {
-    pub fn new(shot: &Shot<'_>) -> Self {
+    pub fn new(model: &GpuModel, shot: &Shot<'_>) -> Self {
         let (view, camera, style) = (&shot.view, &shot.view.camera, shot.style);
         let [width, height] = camera.viewport().resolution();
         let [origin_high, origin_low] = split(view.origin);
@@ -40,6 +42,13 @@ impl Frame {
             dvec3(plane.normal()).extend(constant).as_vec4().to_array()
         });
         let left_handed = camera.right().cross(camera.up()).dot(camera.forward()) > 0.0;
+        let by_height = match (&model.coloring, model.ramp()) {
+            (&Coloring::Height(up), Some(ramp)) => {
+                let [at_origin, rate] = ramp.share(view.origin.dot(dvec3(up)));
+                Some((dvec3(up) * rate).extend(at_origin).as_vec4().to_array())
+            }
+            _ => None,
+        };
         let mut frame = Self {
             clip_from_relative: view.clip_from_relative.as_mat4().to_cols_array_2d(),
             origin_high,
@@ -48,12 +57,26 @@ impl Frame {
             scale: camera.viewport().scale() as f32,
             section,
             right: camera.right().to(),
-            flags: bits([!camera.is_orthographic(), left_handed, style.back_face_tint, style.x_ray, style.both_faces]),
+            flags: bits([
+                !camera.is_orthographic(),
+                left_handed,
+                style.back_face_tint,
+                style.x_ray,
+                style.both_faces,
+                style.edges,
+                style.depth_shading,
+                model.has_points(),
+                model.is_cloud(),
+                by_height.is_some(),
+                matches!(model.coloring, Coloring::Value(_)),
+            ]),
             up: camera.up().to(),
             hovered: shot.hovered.map_or(0, |node| node as u32 + 1),
             back: (-camera.forward()).to(),
             growth: shot.hovered.map_or(1.0, |_| shot.growth),
             sky: shot.up.to(),
+            height: by_height.unwrap_or_default(),
+            ramp: Ramp::STOPS.map(|[red, green, blue]| [red, green, blue, 255].map(|level| f32::from(level) / 255.0)),
             size: [width as f32, height as f32],
             ..bytemuck::Zeroable::zeroed()
         };

@@ -66,14 +66,40 @@ impl Gpu {
         let zero = [T::zeroed()];
         let contents = bytemuck::cast_slice(if values.is_empty() { &zero } else { values });
         // Mapping a buffer would panic if memory has run out or the device is lost; writing to it does not.
-        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: contents.len() as u64,
-            usage: usage | wgpu::BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
+        let buffer = self.zeros(contents.len(), usage);
         self.queue.write_buffer(&buffer, 0, contents);
         buffer
+    }
+
+    /// A buffer of this many zero bytes.
+    pub(crate) fn zeros(&self, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: bytes as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// A texture of a width, a height and a number of layers, which shaders can read.
+    pub(crate) fn texture(
+        &self,
+        [width, height, depth_or_array_layers]: [u32; 3],
+        format: wgpu::TextureFormat,
+        sample_count: u32,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers },
+            mip_level_count: 1,
+            sample_count,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
     }
 
     /// Binds `resources` in order, from binding 0.
@@ -119,16 +145,15 @@ impl Gpu {
         let texture = view.texture();
         let row = texture.width() * size_of::<Texel>() as u32;
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let band = (self.storage_limit().min(1 << 26) as u32 / stride).max(1);
+        let band = match texture.format().has_depth_aspect() {
+            // Depths can only be copied whole.
+            true => texture.height(),
+            false => (self.storage_limit().min(1 << 26) as u32 / stride).max(1),
+        };
         let mut pixels = Vec::with_capacity(texture.width() as usize * texture.height() as usize);
         for top in (0..texture.height()).step_by(band as usize) {
             let height = band.min(texture.height() - top);
-            let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size: (stride * height).into(),
-                usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            });
+            let buffer = self.zeros(stride as usize * height as usize, wgpu::BufferUsages::MAP_READ);
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let origin = wgpu::Origin3d { x: 0, y: top, z: 0 };
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };

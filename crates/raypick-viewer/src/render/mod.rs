@@ -1,15 +1,20 @@
 //! Drawing a model with wgpu, in a window or off screen.
 //!
-//! A frame has three passes: the model, the ids that outlines are traced from, and then outlines and drawings. The
-//! first two are kept until what they show changes, so hovering costs the same over a model of any size.
+//! A frame has three parts: the picture of the model, the ids that outlines are traced from, and then outlines and
+//! drawings. The first two are kept until what they show changes, so hovering costs the same over a model of any size.
+//! `passes.rs` has what goes into each.
 
+mod canvas;
 mod frame;
 mod gpu;
 pub(crate) mod labels;
+mod legend;
 mod marks;
 mod model;
+mod passes;
 mod picture;
 mod pipelines;
+mod programs;
 mod shot;
 mod targets;
 mod ui;
@@ -22,18 +27,42 @@ use self::frame::Frame;
 pub use self::gpu::Gpu;
 use self::marks::Mark;
 pub(crate) use self::model::Cut;
-pub use self::model::GpuModel;
+pub use self::model::{Coloring, GpuModel, Ramp};
+use self::passes::Passes;
 pub use self::picture::{Grid, Picture, PictureFormat, Sample};
-use self::pipelines::{Layouts, Pipeline, Pipelines};
+use self::pipelines::{Layouts, Pipelines};
 pub use self::shot::{Behind, Ground, Overlay, Shot, Style};
-use self::targets::Targets;
+use self::targets::{Ids, Targets};
 pub use self::ui::paint_ui;
 pub use self::view::View;
 use crate::Error;
-use crate::math::dvec3;
 
-/// All that a picture of the model depends on: its version, the frame, the style and the underlay.
-type Shown = (u64, Frame, Style, Vec<Mark>);
+/// `POINT_ID` in `frame.wgsl`.
+const POINT_ID: u32 = 1 << 31;
+
+/// All that a picture of the model depends on.
+#[derive(PartialEq)]
+struct Shown {
+    version: u64,
+    frame: Frame,
+    style: Style,
+    underlay: Vec<Mark>,
+}
+
+impl Shown {
+    fn of(model: &GpuModel, shot: &Shot<'_>) -> Self {
+        let underlay = shot.underlay.map(|drawing| Overlay::new(drawing, Behind::Hidden));
+        let (frame, underlay) = (Frame::new(model, shot).of_picture(), Mark::all(underlay.as_slice(), &shot.view));
+        Self { version: model.version, frame, style: shot.style, underlay }
+    }
+}
+
+/// What the targets hold from an earlier frame.
+struct Kept {
+    shown: Shown,
+    is_draft: bool,
+    has_ids: bool,
+}
 
 /// Draws frames of any [`GpuModel`] on its device.
 ///
@@ -58,8 +87,7 @@ pub struct Renderer {
     frame_buffer: wgpu::Buffer,
     frame_group: wgpu::BindGroup,
     targets: Option<Targets>,
-    /// What the kept picture and the kept ids show.
-    kept: [Option<Shown>; 2],
+    kept: Option<Kept>,
 }
 
 impl Renderer {
@@ -74,33 +102,24 @@ impl Renderer {
             layouts,
             frame_buffer,
             targets: None,
-            kept: [None, None],
+            kept: None,
         }
     }
 
     /// Draws a frame, all but its labels, into a texture that the next frame reuses.
     pub fn draw(&mut self, model: &GpuModel, shot: &Shot<'_>) -> Result<wgpu::TextureView, Error> {
-        let targets = self.targets_for(shot)?;
-        let (frame, outlined) = (Frame::new(shot), shot.hovered.is_some() || model.has_selection);
-        let underlay =
-            Mark::all(shot.underlay.map(|drawing| Overlay::new(drawing, Behind::Hidden)).as_slice(), &shot.view);
-        let shown = Some((model.version, frame.of_picture(), shot.style, underlay.clone()));
-        let [picture, ids] = std::mem::take(&mut self.kept);
-        self.submit(if outlined { frame.with_outlines() } else { frame }, |encoder| {
-            if picture != shown {
-                self.draw_model(&mut targets.picture_pass(encoder), model, shot, &underlay);
-            }
-            if outlined && ids != shown {
-                self.draw_ids(
-                    &mut targets.id_pass(encoder),
-                    model,
-                    &[Topology::Triangles, Topology::Lines, Topology::Points],
-                );
-            }
-            self.draw_overlays(&mut targets.output_pass(encoder), &targets, model, shot);
-        })?;
-        self.kept = [shown.clone(), if outlined { shown } else { ids }];
-        Ok(targets.output)
+        self.draw_as(model, shot, false)
+    }
+
+    /// Like [`draw`](Self::draw), and quicker on millions of small triangles. Every one is drawn, but without
+    /// antialiasing, and where two points or triangles are at the very same depth, either may show.
+    pub fn draft(&mut self, model: &GpuModel, shot: &Shot<'_>) -> Result<wgpu::TextureView, Error> {
+        self.draw_as(model, shot, true)
+    }
+
+    /// Whether the last frame has the picture of the model that this one needs, at least as a draft.
+    pub(crate) fn has_picture(&self, model: &GpuModel, shot: &Shot<'_>) -> bool {
+        self.kept.as_ref().is_some_and(|kept| kept.shown == Shown::of(model, shot))
     }
 
     /// Draws a frame with its labels, and reads it back.
@@ -120,12 +139,49 @@ impl Renderer {
         topology: Topology,
     ) -> Result<Grid<Option<Sample>>, Error> {
         let targets = self.targets_for(shot)?;
-        self.kept[1] = None;
-        self.submit(Frame::new(shot), |encoder| self.draw_ids(&mut targets.id_pass(encoder), model, &[topology]))?;
-        let sample = |[id, depth]: [u32; 2]| {
-            id.checked_sub(1).map(|node| Sample { node: node as usize, depth: f32::from_bits(depth) })
-        };
-        self.gpu.checked(|| self.gpu.read(&targets.ids, sample))
+        self.kept = None;
+        let ids = self.gpu.checked(|| Ok(Ids::new(&self.gpu, targets.size, 1)))?;
+        let passes = Passes { renderer: self, targets: &targets, model, shot, is_draft: false };
+        self.submit(Frame::new(model, shot), |encoder| {
+            if topology == Topology::Points {
+                passes.draw_canvas(encoder);
+            }
+            passes.draw_ids(&mut ids.pass(encoder), &self.pipelines.centre_ids, &[topology]);
+        })?;
+        self.gpu.checked(|| {
+            let nodes = self.gpu.read(&ids.ids, |id: u32| (id & !POINT_ID).checked_sub(1))?;
+            let both = nodes.pixels.into_iter().zip(self.gpu.read(&ids.depth, |depth: f32| depth)?.pixels);
+            let samples = both.map(|(node, depth)| node.map(|node| Sample { node: node as usize, depth }));
+            Ok(Grid { size: nodes.size, pixels: samples.collect() })
+        })
+    }
+
+    fn draw_as(&mut self, model: &GpuModel, shot: &Shot<'_>, is_draft: bool) -> Result<wgpu::TextureView, Error> {
+        let (mut targets, outlined) = (self.targets_for(shot)?, shot.hovered.is_some() || model.has_selection);
+        if outlined && targets.ids.size() != targets.size {
+            targets.ids = self.gpu.checked(|| Ok(Ids::new(&self.gpu, targets.size, programs::SAMPLES)))?;
+            self.targets = Some(targets.clone());
+        }
+        let (frame, shown) = (Frame::new(model, shot), Shown::of(model, shot));
+        let old = self.kept.take().filter(|kept| kept.shown == shown && (is_draft || !kept.is_draft));
+        let is_new = old.is_none();
+        let kept = old.unwrap_or(Kept { shown, is_draft, has_ids: false });
+        let passes = Passes { renderer: self, targets: &targets, model, shot, is_draft: kept.is_draft };
+        self.submit(if outlined { frame.with_outlines() } else { frame }, |encoder| {
+            if is_new {
+                passes.draw_picture(encoder, &kept.shown.underlay);
+            }
+            if outlined && !kept.has_ids {
+                let all = [Topology::Triangles, Topology::Lines, Topology::Points];
+                passes.draw_ids(&mut targets.ids.pass(encoder), &self.pipelines.ids, &all);
+            }
+            if outlined {
+                passes.trace_outlines(encoder);
+            }
+            passes.draw_overlays(encoder);
+        })?;
+        self.kept = Some(Kept { has_ids: kept.has_ids || outlined, ..kept });
+        Ok(targets.output)
     }
 
     fn targets_for(&mut self, shot: &Shot<'_>) -> Result<Targets, Error> {
@@ -133,7 +189,7 @@ impl Renderer {
         let targets = match self.targets.take().filter(|targets| targets.size == size) {
             Some(targets) => targets,
             None => {
-                self.kept = [None, None];
+                self.kept = None;
                 Targets::new(&self.gpu, size)?
             }
         };
@@ -148,55 +204,6 @@ impl Renderer {
             self.gpu.queue.submit([encoder.finish()]);
             Ok(())
         })
-    }
-
-    fn draw_model(&self, pass: &mut wgpu::RenderPass<'_>, model: &GpuModel, shot: &Shot<'_>, underlay: &[Mark]) {
-        let pipelines = &self.pipelines;
-        pass.set_bind_group(0, &self.frame_group, &[]);
-        pass.set_pipeline(&pipelines.backdrop);
-        pass.draw(0..3, 0..1);
-        self.draw_marks(pass, &pipelines.underlay, underlay);
-        for stage in &pipelines.strokes {
-            model.record(pass, stage, model.draws());
-        }
-        if shot.style.x_ray {
-            model.record(pass, &pipelines.blended, model.draws());
-        } else {
-            model.record(pass, &pipelines.opaque, model.draws().filter(|draw| !draw.blended));
-            model.record(pass, &pipelines.blended, &model.blended_draws(dvec3(shot.view.camera.forward())));
-        }
-        if shot.style.wireframe {
-            model.record(pass, &pipelines.wireframe, model.draws());
-        }
-        if shot.style.face_normals {
-            model.record(pass, &pipelines.face_normals, model.draws());
-        }
-    }
-
-    fn draw_ids(&self, pass: &mut wgpu::RenderPass<'_>, model: &GpuModel, topologies: &[Topology]) {
-        pass.set_bind_group(0, &self.frame_group, &[]);
-        for stage in self.pipelines.ids.iter().filter(|stage| topologies.contains(&stage.topology)) {
-            model.record(pass, stage, model.draws());
-        }
-    }
-
-    fn draw_overlays(&self, pass: &mut wgpu::RenderPass<'_>, targets: &Targets, model: &GpuModel, shot: &Shot<'_>) {
-        let [picture, depth, ids] =
-            [&targets.picture, &targets.depth, &targets.ids].map(wgpu::BindingResource::TextureView);
-        let resources = [picture, depth, ids, model.selection_buffer.as_entire_binding()];
-        pass.set_bind_group(0, &self.frame_group, &[]);
-        pass.set_bind_group(1, &self.gpu.bind(&self.layouts.overlay, &resources), &[]);
-        pass.set_pipeline(&self.pipelines.outlines);
-        pass.draw(0..3, 0..1);
-        self.draw_marks(pass, &self.pipelines.marks, &Mark::all(&shot.overlays, &shot.view));
-    }
-
-    fn draw_marks(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &Pipeline, marks: &[Mark]) {
-        for marks in marks.chunks(self.gpu.storage_limit() / size_of::<Mark>()) {
-            pass.set_pipeline(pipeline);
-            pass.set_vertex_buffer(0, self.gpu.buffer(marks, wgpu::BufferUsages::VERTEX).slice(..));
-            pass.draw(0..6, 0..marks.len() as u32);
-        }
     }
 }
 

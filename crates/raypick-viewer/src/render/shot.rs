@@ -2,8 +2,10 @@
 
 use raypick::draw::Drawing;
 use raypick::{Aabb, Plane, Vec3};
+use raypick_io::{Format, Model, Topology};
 
-use super::View;
+use super::model::is_cloud;
+use super::{Ramp, View};
 
 /// One frame to draw.
 #[derive(Clone, Debug)]
@@ -26,6 +28,8 @@ pub struct Shot<'a> {
     pub growth: f32,
     /// Drawings over the model, the last on top.
     pub overlays: Vec<Overlay<'a>>,
+    /// A legend to paint with the labels, such as [`GpuModel::ramp`](super::GpuModel::ramp).
+    pub legend: Option<Ramp>,
 }
 
 impl Shot<'_> {
@@ -42,6 +46,7 @@ impl Shot<'_> {
             hovered: None,
             growth: 1.0,
             overlays,
+            legend: None,
         }
     }
 }
@@ -59,6 +64,22 @@ pub struct Style {
     pub both_faces: bool,
     /// Surfaces that can be seen through.
     pub x_ray: bool,
+    /// Dark lines where surfaces bend sharply or end.
+    pub edges: bool,
+    /// Eye-dome lighting on points: each is darker the more its neighbours on screen stand before it.
+    pub depth_shading: bool,
+}
+
+impl Style {
+    /// Depth shading for a cloud, and edges for a part: a model that is not glTF, with no texture or vertex colours on
+    /// its surfaces.
+    pub fn suiting(model: &Model) -> Self {
+        let parts = model.meshes.iter().flat_map(|mesh| &mesh.parts);
+        let mut surfaces = parts.filter(|part| part.topology == Topology::Triangles).peekable();
+        let is_part = model.format != Format::Gltf && model.images.is_empty() && surfaces.peek().is_some();
+        let edges = is_part && surfaces.all(|part| part.colors.is_none());
+        Self { edges, depth_shading: is_cloud(model), ..Self::default() }
+    }
 }
 
 /// A grid that fades into the distance.

@@ -1,22 +1,35 @@
 //! The textures that a frame is drawn into.
 
-use wgpu::TextureView;
+use wgpu::{CommandEncoder, LoadOp, RenderPass, TextureFormat, TextureUsages, TextureView};
 
 use super::Gpu;
-use super::pipelines::{COLOR, DEPTH, ID, SAMPLES};
+use super::canvas::Scratch;
+use super::programs::{COLOR, DEPTH, SAMPLES};
 use crate::Error;
 
 #[derive(Clone)]
 pub struct Targets {
     pub size: [u32; 2],
+    /// The depth, colour and id of what the compute rasteriser has drawn.
+    pub canvas: TextureView,
+    pub scratch: Scratch,
     samples: TextureView,
     pub depth: TextureView,
+    /// What a compute shader works out for the next pass: how much to darken each pixel, and later how to highlight it.
+    pub shades: TextureView,
     /// The model alone, kept from frame to frame.
     pub picture: TextureView,
-    pub ids: TextureView,
-    id_depth: TextureView,
+    /// One pixel, until something is outlined.
+    pub ids: Ids,
     /// The picture with outlines and drawings.
     pub output: TextureView,
+}
+
+/// Which node is at each sample.
+#[derive(Clone)]
+pub struct Ids {
+    pub ids: TextureView,
+    pub depth: TextureView,
 }
 
 impl Targets {
@@ -27,56 +40,63 @@ impl Targets {
             let cause = format!("a picture of {width}x{height}, where a side may be {most}");
             return Err(Error::TooLarge(cause));
         }
-        let target = |format, sample_count| {
-            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
-            let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-                label: None,
-                size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-                mip_level_count: 1,
-                sample_count,
-                dimension: wgpu::TextureDimension::D2,
-                format,
-                usage: if sample_count > 1 { usage } else { usage | wgpu::TextureUsages::COPY_SRC },
-                view_formats: &[],
-            });
-            texture.create_view(&Default::default())
-        };
         gpu.checked(|| {
             Ok(Self {
                 size,
-                samples: target(COLOR, SAMPLES),
-                depth: target(DEPTH, SAMPLES),
-                picture: target(COLOR, 1),
-                ids: target(ID, 1),
-                id_depth: target(DEPTH, 1),
-                output: target(COLOR, 1),
+                canvas: gpu.texture([width, height, 3], TextureFormat::R32Uint, 1, TextureUsages::COPY_DST),
+                scratch: Scratch::new(gpu, size),
+                samples: attachment(gpu, size, COLOR, SAMPLES),
+                depth: attachment(gpu, size, DEPTH, SAMPLES),
+                shades: gpu.texture([width, height, 1], COLOR, 1, TextureUsages::STORAGE_BINDING),
+                picture: attachment(gpu, size, COLOR, 1),
+                ids: Ids::new(gpu, [1, 1], SAMPLES),
+                output: attachment(gpu, size, COLOR, 1),
             })
         })
     }
 
-    pub fn picture_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        begin(encoder, &self.samples, Some(&self.picture), Some(&self.depth))
+    /// A pass over the picture. The first clears it, and the last resolves its samples.
+    pub fn picture_pass<'a>(&self, encoder: &'a mut CommandEncoder, is_first: bool, is_last: bool) -> RenderPass<'a> {
+        begin(encoder, &self.samples, is_last.then_some(&self.picture), Some(&self.depth), is_first)
     }
 
-    pub fn id_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        begin(encoder, &self.ids, None, Some(&self.id_depth))
-    }
-
-    pub fn output_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        begin(encoder, &self.samples, Some(&self.output), None)
+    pub fn output_pass<'a>(&self, encoder: &'a mut CommandEncoder) -> RenderPass<'a> {
+        begin(encoder, &self.samples, Some(&self.output), None, true)
     }
 }
 
+impl Ids {
+    pub fn new(gpu: &Gpu, size: [u32; 2], samples: u32) -> Self {
+        Self { ids: attachment(gpu, size, COLOR, samples), depth: attachment(gpu, size, DEPTH, samples) }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.ids.texture().width(), self.ids.texture().height()]
+    }
+
+    pub fn pass<'a>(&self, encoder: &'a mut CommandEncoder) -> RenderPass<'a> {
+        begin(encoder, &self.ids, None, Some(&self.depth), true)
+    }
+}
+
+fn attachment(gpu: &Gpu, [width, height]: [u32; 2], format: TextureFormat, samples: u32) -> TextureView {
+    let copying = if samples > 1 { TextureUsages::empty() } else { TextureUsages::COPY_SRC };
+    gpu.texture([width, height, 1], format, samples, TextureUsages::RENDER_ATTACHMENT | copying)
+}
+
 fn begin<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
+    encoder: &'a mut CommandEncoder,
     view: &TextureView,
     resolve_target: Option<&TextureView>,
     depth: Option<&TextureView>,
-) -> wgpu::RenderPass<'a> {
+    clears: bool,
+) -> RenderPass<'a> {
     let store = resolve_target.map_or(wgpu::StoreOp::Store, |_| wgpu::StoreOp::Discard);
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store };
+    let ops =
+        wgpu::Operations { load: if clears { LoadOp::Clear(wgpu::Color::TRANSPARENT) } else { LoadOp::Load }, store };
     let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops };
-    let depth_ops = wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store };
+    let depth_ops =
+        wgpu::Operations { load: if clears { LoadOp::Clear(0.0) } else { LoadOp::Load }, store: wgpu::StoreOp::Store };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &[Some(color)],
         depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {

@@ -86,7 +86,7 @@ impl Moving {
             }
             _ => return,
         };
-        stage.document.edit(|layout| layout.carry(dmat4(motion.apply(Matrix4::IDENTITY))));
+        stage.document.carry(dmat4(motion.apply(Matrix4::IDENTITY)));
     }
 
     pub fn drawing(&self, camera: &Camera) -> Drawing {

@@ -12,7 +12,7 @@ use crate::common::{gpu, model_of, sheet, shot_from};
 use crate::render::{differing, is_backdrop, picture, picture_on};
 
 /// The least that any WebGPU device offers, and buffers of a mebibyte.
-fn small_gpu() -> Gpu {
+pub fn small_gpu() -> Gpu {
     let limits =
         wgpu::Limits { max_buffer_size: 1 << 20, max_storage_buffer_binding_size: 1 << 20, ..Default::default() };
     Gpu::headless_with(|_| wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() }).unwrap()
@@ -138,7 +138,7 @@ fn a_picture_of_any_shape_is_read_back_whole() {
 fn a_device_that_is_too_small_or_lost_is_an_error() {
     let required_limits = wgpu::Limits { max_storage_buffers_per_shader_stage: 4, ..Default::default() };
     let error = Gpu::headless_with(|_| wgpu::DeviceDescriptor { required_limits, ..Default::default() }).unwrap_err();
-    assert!(error.to_string().contains("gives a shader 4 storage buffers, not 6"), "{error}");
+    assert!(error.to_string().contains("gives a shader 4 storage buffers, not 8"), "{error}");
 
     let (model, lost) = (model_of([sheet(1.0, -4.0, 1)]), small_gpu());
     let (on_gpu, mut renderer) = (GpuModel::new(&lost, &model, &model.pose(None)).unwrap(), Renderer::new(&lost));

@@ -6,7 +6,7 @@ use egui::{Color32, FontId, Painter, Rect, Vec2, pos2, vec2};
 use raypick::Vec3;
 
 use self::layout::Layout;
-use super::pipelines::COLOR;
+use super::programs::COLOR;
 use super::{Gpu, Shot, paint_ui};
 
 /// More than this could not be read, and would only be slow.
@@ -19,7 +19,7 @@ const MOST_AVOIDED: usize = 600;
 const BESIDE: f32 = 10.0;
 
 /// Paints each label beside its point, where it covers least, and never over another or over `reserved`. One that finds
-/// no room is left out. The picture fills the painter's clip rectangle.
+/// no room is left out. The picture fills the painter's clip rectangle. The shot's legend is painted too.
 pub fn paint(painter: &Painter, shot: &Shot<'_>, reserved: Option<Rect>) {
     let (area, camera) = (painter.clip_rect(), &shot.view.camera);
     let (corner, size) = (camera.viewport().corner(), camera.viewport().size());
@@ -35,9 +35,10 @@ pub fn paint(painter: &Painter, shot: &Shot<'_>, reserved: Option<Rect>) {
     let labels: Vec<_> = labels.filter(|(_, at)| area.expand(1.0).contains(*at)).take(MOST_LABELS).collect();
     let points = drawings().flat_map(|drawing| &drawing.points).take(MOST_AVOIDED);
     let lines = drawings().flat_map(|drawing| &drawing.segments).take(MOST_AVOIDED);
+    let legend = shot.legend.as_ref().map(|ramp| super::legend::paint(painter, ramp));
     let mut layout = Layout {
         area,
-        taken: Vec::from_iter(reserved),
+        taken: reserved.into_iter().chain(legend).collect(),
         points: points.filter_map(|point| on_screen(point.position)).chain(labels.iter().map(|it| it.1)).collect(),
         lines: lines.filter_map(|line| Some([on_screen(line.ends[0])?, on_screen(line.ends[1])?])).collect(),
     };
@@ -55,7 +56,7 @@ pub fn paint(painter: &Painter, shot: &Shot<'_>, reserved: Option<Rect>) {
 
 /// Paints the labels onto a finished frame, with no window.
 pub fn paint_onto(gpu: &Gpu, target: &wgpu::TextureView, shot: &Shot<'_>) {
-    if shot.overlays.iter().all(|overlay| overlay.drawing.labels.is_empty()) {
+    if shot.legend.is_none() && shot.overlays.iter().all(|overlay| overlay.drawing.labels.is_empty()) {
         return;
     }
     let viewport = shot.view.camera.viewport();

@@ -20,6 +20,19 @@ pub struct Placement {
     pub morph_targets: usize,
 }
 
+impl Placement {
+    /// Where its node and instance put it. A skin overrides that.
+    pub fn world_from_part(&self, model: &Model, pose: &Pose) -> DMat4 {
+        let world_from_node = dmat4(pose.world_from_node[self.node]);
+        let instances = &model.nodes[self.node].instances;
+        self.instance.map_or(world_from_node, |instance| world_from_node * dmat4(instances[instance]))
+    }
+}
+
+/// Flags of an item.
+const MIRRORED: u32 = 1;
+const IN_SECTION: u32 = 8;
+
 /// `Item` in `geometry.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -40,6 +53,25 @@ impl Item {
     /// Where the middle of the part is.
     pub fn place(&self) -> DVec3 {
         DVec3::from(self.place_high.map(f64::from)) + DVec3::from(self.place_low.map(f64::from))
+    }
+
+    /// Moves one that is not skinned to where a pose has it.
+    pub fn follow(&mut self, placement: &Placement, model: &Model, pose: &Pose) {
+        let world_from_part = placement.world_from_part(model, pose);
+        let is_mirrored = Matrix4::from_columns(world_from_part.to_cols_array_2d()).is_mirrored();
+        self.put(placement, world_from_part, is_mirrored);
+    }
+
+    /// Makes it a cap or an outline of the node that `nodes` has in place of its own. The section does not cut those.
+    pub fn lay_in_section(&mut self, nodes: &[u32]) {
+        (self.node, self.flags) = (nodes[self.node as usize], self.flags | IN_SECTION);
+    }
+
+    fn put(&mut self, placement: &Placement, world_from_part: DMat4, is_mirrored: bool) {
+        let axis = |index| world_from_part.col(index).truncate().as_vec3().to_array();
+        [self.x_axis, self.y_axis, self.z_axis] = [0, 1, 2].map(axis);
+        [self.place_high, self.place_low] = split(world_from_part.transform_point3(placement.centre));
+        self.flags = self.flags & !MIRRORED | if is_mirrored { MIRRORED } else { 0 };
     }
 }
 
@@ -66,36 +98,26 @@ impl Posed {
         for placement in placements {
             let node = &model.nodes[placement.node];
             let skin = node.skin.filter(|_| placement.has_influences).map(|skin| skins[skin]);
-            let mut world_from_part = match skin {
-                Some(joints) => DMat4::from_translation(joints.anchor),
-                None => dmat4(pose.world_from_node[placement.node]),
-            };
-            if let Some(instance) = placement.instance {
-                world_from_part *= dmat4(node.instances[instance]);
-            }
             let first_weight = self.numbers.len() as u32;
             let weights = pose.morph_weights[placement.node].iter().chain(std::iter::repeat(&0.0));
             self.numbers.extend(weights.take(placement.morph_targets));
 
-            let [place_high, place_low] = split(world_from_part.transform_point3(placement.centre));
-            let axis = |index| world_from_part.col(index).truncate().as_vec3().to_array();
-            let mirrored = match skin {
-                Some(_) => pose.mirrors_skin(model, placement.node),
-                None => Matrix4::from_columns(world_from_part.to_cols_array_2d()).is_mirrored(),
-            };
             let is_hidden = hidden.contains(&placement.node) || pose.hidden.contains(&placement.node);
-            self.items.push(Item {
-                x_axis: axis(0),
+            let mut item = Item {
                 node: placement.node as u32,
-                y_axis: axis(1),
                 look: placement.look,
-                z_axis: axis(2),
-                flags: bits([mirrored, is_hidden, skin.is_some()]),
-                place_high,
+                flags: bits([false, is_hidden, skin.is_some()]),
                 first_joint: skin.map_or(0, |joints| joints.first),
-                place_low,
                 first_weight,
-            });
+                ..bytemuck::Zeroable::zeroed()
+            };
+            match skin {
+                Some(Joints { anchor, .. }) => {
+                    item.put(placement, DMat4::from_translation(anchor), pose.mirrors_skin(model, placement.node));
+                }
+                None => item.follow(placement, model, pose),
+            }
+            self.items.push(item);
         }
     }
 

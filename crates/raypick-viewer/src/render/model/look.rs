@@ -19,7 +19,7 @@ pub struct Look {
     influences: u32,
     morph_targets: u32,
     uv_transform: [[f32; 2]; 3],
-    size: f32,
+    pub size: f32,
     padding: [u32; 3],
 }
 

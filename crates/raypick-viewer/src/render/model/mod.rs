@@ -1,9 +1,12 @@
 //! A model on the GPU.
 
+mod coloring;
 mod cuts;
+mod draws;
 mod items;
 mod look;
 mod pack;
+mod section;
 mod textures;
 mod upload;
 
@@ -11,17 +14,24 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::DVec3;
-use raypick_io::{Model, Pose, Topology};
+use raypick_io::{Model, Part, Pose};
 
+pub(super) use self::coloring::is_cloud;
+pub use self::coloring::{Coloring, Ramp};
 pub(crate) use self::cuts::Cut;
+pub(super) use self::draws::{Draw, Job};
 use self::items::{Placement, Posed};
 use self::look::Looks;
-use self::pack::Span;
+use self::section::Section;
 use self::textures::Textures;
 use super::Gpu;
-use super::pipelines::{Layouts, Stage};
+use super::pipelines::Layouts;
 use crate::Error;
+
+/// A model with this many primitives is slow enough on some GPUs to be drawn as a draft while it moves.
+const FEWEST_FOR_DRAFTS: u64 = 1_000_000;
+/// Moved items that are at most this far apart are sent in one piece, with those between them.
+const ITEMS_BETWEEN: usize = 64;
 
 /// A model's geometry, textures and pose, ready for a [`Renderer`](super::Renderer) to draw.
 pub struct GpuModel {
@@ -30,6 +40,8 @@ pub struct GpuModel {
     textures: Vec<wgpu::BindGroup>,
     draws: Vec<Draw>,
     placements: Vec<Placement>,
+    /// The indices of the placements, in the order of their nodes.
+    by_node: Vec<usize>,
     posed: Posed,
     looks: Looks,
     look_buffer: wgpu::Buffer,
@@ -37,6 +49,15 @@ pub struct GpuModel {
     has_posed_looks: bool,
     item_buffer: wgpu::Buffer,
     number_buffer: wgpu::Buffer,
+    cut_buffer: wgpu::Buffer,
+    section: Option<Section>,
+    /// The parts that are points, in the order of packing, with their placements.
+    point_parts: Vec<(Part, Range<usize>)>,
+    /// How many are drawn, in all copies.
+    points: usize,
+    widest_point: f64,
+    pub(super) coloring: Coloring,
+    ramp: Option<Ramp>,
     /// One bit for each id, which is one more than a node's index.
     pub(super) selection_buffer: wgpu::Buffer,
     pub(super) has_selection: bool,
@@ -50,31 +71,6 @@ struct GpuPage {
     group: wgpu::BindGroup,
 }
 
-/// One draw call.
-#[derive(Clone)]
-pub(super) struct Draw {
-    span: Span,
-    pub topology: Topology,
-    texture: usize,
-    pub blended: bool,
-    first_item: u32,
-    copies: Range<u32>,
-}
-
-impl Draw {
-    /// Takes in the next draw if one call can do both. Blended parts stay apart, to be sorted.
-    fn absorb(&mut self, next: &Self) -> bool {
-        let state = |draw: &Self| (draw.span.page, draw.topology, draw.texture, draw.copies.end);
-        let fits = state(self) == state(next)
-            && self.span.indices.end == next.span.indices.start
-            && !(self.blended || next.blended);
-        if fits {
-            self.span.indices.end = next.span.indices.end;
-        }
-        fits
-    }
-}
-
 impl GpuModel {
     /// Decodes a model's textures and sends it to the GPU, in `pose`. Any thread may do this.
     pub fn new(gpu: &Gpu, model: &Model, pose: &Pose) -> Result<Self, Error> {
@@ -83,12 +79,17 @@ impl GpuModel {
 
     /// The same, with a cut for each of the model's first nodes.
     pub(crate) fn cut(gpu: &Gpu, model: &Model, pose: &Pose, cuts: &[Cut]) -> Result<Self, Error> {
+        let cuts = cuts::words(cuts);
+        gpu.require_room::<u32>(cuts.len(), "numbers for section planes")?;
+        Self::with_cuts(gpu, model, pose, gpu.checked(|| Ok(gpu.buffer(&cuts, wgpu::BufferUsages::STORAGE)))?)
+    }
+
+    fn with_cuts(gpu: &Gpu, model: &Model, pose: &Pose, cut_buffer: wgpu::Buffer) -> Result<Self, Error> {
         gpu.checked(|| {
             let layouts = Layouts::new(gpu);
             let mut textures = Textures::new(gpu, &layouts.texture, model);
-            let uploaded = upload::upload(gpu, model, &mut textures)?;
-            let cuts = cuts::words(cuts);
-            gpu.require_room::<u32>(cuts.len(), "numbers for section planes")?;
+            let mut uploaded = upload::upload(gpu, model, &mut textures)?;
+            draws::add_jobs(gpu, &layouts.job, &mut uploaded.draws)?;
             gpu.require_room::<f32>(
                 Posed::number_count(&uploaded.placements, model),
                 "numbers for joints and weights",
@@ -99,24 +100,35 @@ impl GpuModel {
             let storage = wgpu::BufferUsages::STORAGE;
             let item_buffer = gpu.buffer(&posed.items, storage);
             let number_buffer = gpu.buffer(&posed.numbers, storage);
-            let (look_buffer, cuts) = (gpu.buffer(&uploaded.looks.in_pose(pose), storage), gpu.buffer(&cuts, storage));
+            let look_buffer = gpu.buffer(&uploaded.looks.in_pose(pose), storage);
             let pages = uploaded.pages.into_iter().map(|[words, indices]| {
-                let buffers = [&words, &indices, &item_buffer, &look_buffer, &number_buffer, &cuts];
+                let buffers = [&words, &indices, &item_buffer, &look_buffer, &number_buffer, &cut_buffer];
                 let group = gpu.bind(&layouts.page, &buffers.map(wgpu::Buffer::as_entire_binding));
                 GpuPage { indices, group }
             });
+            let mut by_node = Vec::from_iter(0..uploaded.placements.len());
+            by_node.sort_by_key(|&index| uploaded.placements[index].node);
+            let point_parts = uploaded.point_parts.iter();
             Ok(Self {
                 gpu: gpu.clone(),
                 pages: pages.collect(),
                 textures: textures.groups,
                 draws: uploaded.draws,
                 placements: uploaded.placements,
+                by_node,
                 posed,
                 looks: uploaded.looks,
                 look_buffer,
                 has_posed_looks: !pose.materials.is_empty(),
                 item_buffer,
                 number_buffer,
+                cut_buffer,
+                section: None,
+                points: point_parts.clone().map(|(part, copies)| part.primitive_count() * copies.len()).sum(),
+                widest_point: point_parts.map(|(part, _)| part.drawn_size()).fold(0.0, f64::max),
+                point_parts: uploaded.point_parts,
+                coloring: Coloring::File,
+                ramp: None,
                 selection_buffer: gpu.buffer(&vec![0u32; model.nodes.len() / 32 + 1], storage),
                 has_selection: false,
                 version: next_version(),
@@ -144,7 +156,31 @@ impl GpuModel {
         if std::mem::replace(&mut self.has_posed_looks, !pose.materials.is_empty()) || self.has_posed_looks {
             queue.write_buffer(&self.look_buffer, 0, bytemuck::cast_slice(&self.looks.in_pose(pose)));
         }
-        self.version = next_version();
+        (self.section, self.version) = (None, next_version());
+    }
+
+    /// Like [`set_pose`](Self::set_pose), where the pose differs from the last only in the places of these nodes, and
+    /// none of them is skinned or a joint.
+    pub(crate) fn move_nodes(&mut self, model: &Model, pose: &Pose, nodes: &[usize]) {
+        let node_of = |index: &usize| self.placements[*index].node;
+        let placed = |&node: &usize| {
+            let from_first = &self.by_node[self.by_node.partition_point(|index| node_of(index) < node)..];
+            from_first.iter().copied().take_while(move |index| node_of(index) == node)
+        };
+        let mut moved: Vec<_> = nodes.iter().flat_map(placed).collect();
+        moved.sort_unstable();
+        for run in moved.chunk_by(|before, after| after - before <= ITEMS_BETWEEN) {
+            run.iter().for_each(|&index| self.posed.items[index].follow(&self.placements[index], model, pose));
+            let items = &self.posed.items[run[0]..=run[run.len() - 1]];
+            let offset = size_of_val(&self.posed.items[..run[0]]) as u64;
+            self.gpu.queue.write_buffer(&self.item_buffer, offset, bytemuck::cast_slice(items));
+        }
+        (self.section, self.version) = (None, next_version());
+    }
+
+    /// Whether it is worth drawing as a [draft](super::Renderer::draft) while the picture changes.
+    pub(crate) fn is_large(&self) -> bool {
+        self.draws().filter(|draw| draw.job.is_some()).map(Draw::total).sum::<u64>() >= FEWEST_FOR_DRAFTS
     }
 
     /// Outlines these nodes.
@@ -157,52 +193,6 @@ impl GpuModel {
         }
         self.gpu.queue.write_buffer(&self.selection_buffer, 0, bytemuck::cast_slice(&words));
         self.has_selection = !nodes.is_empty();
-    }
-
-    pub(super) fn draws(&self) -> impl Iterator<Item = &Draw> {
-        self.draws.iter()
-    }
-
-    /// One draw for each copy of each blended part, the farthest along `forward` first.
-    pub(super) fn blended_draws(&self, forward: DVec3) -> Vec<Draw> {
-        let mut draws = Vec::new();
-        for draw in self.draws.iter().filter(|draw| draw.blended) {
-            draws.extend(draw.copies.clone().map(|copy| {
-                let place = self.posed.items[(draw.first_item + copy) as usize].place();
-                (place.dot(forward), Draw { copies: copy..copy + 1, ..draw.clone() })
-            }));
-        }
-        draws.sort_by(|a, b| b.0.total_cmp(&a.0));
-        draws.into_iter().map(|(_, draw)| draw).collect()
-    }
-
-    /// Records those of `draws` that are of the stage's topology.
-    pub(super) fn record<'a>(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        stage: &Stage,
-        draws: impl IntoIterator<Item = &'a Draw>,
-    ) {
-        let mut bound = None;
-        for draw in draws.into_iter().filter(|draw| draw.topology == stage.topology) {
-            if bound.is_none() {
-                pass.set_pipeline(stage.pipeline());
-            }
-            if bound.replace((draw.span.page, draw.texture)) != Some((draw.span.page, draw.texture)) {
-                let page = &self.pages[draw.span.page];
-                pass.set_bind_group(1, &page.group, &[]);
-                pass.set_bind_group(2, &self.textures[draw.texture], &[]);
-                pass.set_index_buffer(page.indices.slice(..), wgpu::IndexFormat::Uint32);
-            }
-            let Range { start, end } = draw.span.indices;
-            let corners = draw.topology.corners() as u32;
-            match stage.vertices_per_primitive {
-                None => pass.draw_indexed(start..end, 0, draw.copies.clone()),
-                Some(each) => {
-                    pass.draw(start / corners * each..end / corners * each, draw.copies.clone());
-                }
-            }
-        }
     }
 }
 

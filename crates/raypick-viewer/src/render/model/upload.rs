@@ -1,11 +1,13 @@
 //! From a model to buffers and draw calls.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 use raypick_io::{AlphaMode, Model, Part, Topology};
 
 use super::Draw;
+use super::coloring::is_points;
 use super::items::{Item, Placement};
 use super::look::{Look, Looks};
 use super::pack::{Packer, Source};
@@ -21,6 +23,7 @@ pub struct Uploaded {
     pub looks: Looks,
     pub placements: Vec<Placement>,
     pub draws: Vec<Draw>,
+    pub point_parts: Vec<(Part, Range<usize>)>,
 }
 
 /// Packs each part once, however many nodes use it.
@@ -64,12 +67,15 @@ pub fn upload(gpu: &Gpu, model: &Model, textures: &mut Textures<'_>) -> Result<U
                 morph_targets: part.morph_targets.len(),
             }));
         }
+        if is_points(part) {
+            uploaded.point_parts.push((part.clone(), first_item as usize..uploaded.placements.len()));
+        }
         uploaded.looks.0.push((Look::new(&source, &material), part.material));
         let texture = texture.map_or(0, |texture| textures.group_of(&texture));
         let topology = part.topology;
         let blended = material.alpha_mode == AlphaMode::Blend && topology == Topology::Triangles;
         for span in packer.add(&source)? {
-            let draw = Draw { span, topology, texture, blended, first_item, copies: 0..copies as u32 };
+            let draw = Draw { span, topology, texture, blended, first_item, copies: 0..copies as u32, job: None };
             if !uploaded.draws.last_mut().is_some_and(|last| last.absorb(&draw)) {
                 uploaded.draws.push(draw);
             }

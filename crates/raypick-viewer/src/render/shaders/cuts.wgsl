@@ -15,11 +15,16 @@ fn cut_vector(at: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(cuts[at], cuts[at + 1u], cuts[at + 2u]));
 }
 
-// A plane's normal, and a vertex's height above it. What lies in the plane, to within rounding, is kept, as in a pick.
+// What lies in a plane, to within this much, is kept, as in a pick.
+fn rounding(vertex: Vertex) -> f32 {
+    return 1e-5 * largest(vertex.position);
+}
+
+// A plane's normal, and a vertex's height above it.
 fn cut_at(vertex: Vertex, index: u32) -> vec4f {
     let at = cuts[3u * vertex.item.x + 1u] + 9u * index;
     let point = max(cut_vector(at + 3u) - frame.origin_high, vec3f(-3e38)) + (cut_vector(at + 6u) - frame.origin_low);
-    return vec4f(cut_vector(at), dot(cut_vector(at), vertex.position - point) + 1e-5 * largest(vertex.position));
+    return vec4f(cut_vector(at), dot(cut_vector(at), vertex.position - point) + rounding(vertex));
 }
 
 fn is_sectioned(vertex: Vertex) -> bool {
@@ -28,7 +33,7 @@ fn is_sectioned(vertex: Vertex) -> bool {
             return true;
         }
     }
-    return dot(frame.section, vec4f(vertex.position, 1.0)) < 0.0;
+    return dot(frame.section, vec4f(vertex.position, 1.0)) + rounding(vertex) < 0.0 && !has(vertex.item.z, IN_SECTION);
 }
 
 // Where a back face of a solid shows, a cap lies before it, and the face is drawn as that. This gives the cap's

@@ -27,6 +27,9 @@ struct Frame {
     fine_lines: f32,
     // The middle of the grid and its radius, in cells.
     ground: vec4f,
+    // A position's share of the ramp, by height, is dot(xyz, position) + w.
+    height: vec4f,
+    ramp: array<vec4f, 6>,
     size: vec2f,
     // Not zero when anything is hovered or selected.
     outlines: u32,
@@ -39,6 +42,25 @@ const LEFT_HANDED = 2u;
 const TINT_BACK_FACES = 4u;
 const X_RAY = 8u;
 const BOTH_FACES = 16u;
+const EDGES = 32u;
+const DEPTH_SHADING = 64u;
+const HAS_POINTS = 128u;
+const CLOUD = 256u;
+const BY_HEIGHT = 512u;
+const BY_VALUE = 1024u;
+
+// The planes of the canvas, which `raster.wgsl` draws.
+const DEPTH_PLANE = 0u;
+const COLOR_PLANE = 1u;
+const ID_PLANE = 2u;
+// An id is one more than a node's index, with this bit set on a point.
+const POINT_ID = 0x80000000u;
+
+const HOVER_COLOR = vec3f(0.62, 0.88, 1.0);
+const SELECTION_COLOR = vec3f(1.0, 0.66, 0.16);
+// How far a hovered and a selected object take on those colours, with an outline and without.
+const TINT = vec2f(0.09, 0.06);
+const TINT_ALONE = vec2f(0.12, 0.3);
 
 const NOWHERE = vec4f(2.0, 2.0, 2.0, 1.0);
 
@@ -57,6 +79,10 @@ fn unit(vector: vec3f) -> vec3f {
         return vec3f(0.0);
     }
     return normalize(vector / size);
+}
+
+fn highlighted(color: vec3f, strength: vec2f) -> vec3f {
+    return mix(mix(color, HOVER_COLOR, strength.x), SELECTION_COLOR, strength.y);
 }
 
 fn toward_eye(position: vec3f) -> vec3f {
@@ -113,8 +139,17 @@ fn band_corner(ends: mat2x4f, width: f32, corner: vec2f) -> vec4f {
     return vec4f(at.xy + offset / frame.size * at.w, min(at.z, at.w), at.w);
 }
 
-// One triangle that covers the screen.
+// A corner of one triangle that covers the screen.
+fn screen_corner(vertex: u32, depth: f32) -> vec4f {
+    return vec4f(f32(vertex & 1u) * 4.0 - 1.0, f32(vertex & 2u) * 2.0 - 1.0, depth, 1.0);
+}
+
 @vertex
 fn whole_screen(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(vertex & 1u) * 4.0 - 1.0, f32(vertex & 2u) * 2.0 - 1.0, 0.0, 1.0);
+    return screen_corner(vertex, 0.0);
+}
+
+@vertex
+fn nearest_screen(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return screen_corner(vertex, 1.0);
 }

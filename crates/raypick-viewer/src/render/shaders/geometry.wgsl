@@ -18,6 +18,7 @@ struct Item {
 const MIRRORED = 1u;
 const HIDDEN = 2u;
 const SKINNED = 4u;
+const IN_SECTION = 8u;
 
 // A part's material, and what its vertices hold.
 struct Look {
@@ -137,6 +138,16 @@ fn lifted(vertex: Vertex) -> vec4f {
 @vertex
 fn triangles(@builtin(vertex_index) start: u32, @builtin(instance_index) instance: u32) -> Vertex {
     return fetch(start, instance);
+}
+
+// The primitives that one workgroup of `raster.wgsl` takes.
+const CHUNK = 64u;
+
+// An instance is a chunk that was left over: the `first`, `count` and `total` of its job, and its own first number.
+@vertex
+fn left_over(@builtin(vertex_index) index: u32, @location(0) chunk: vec4u) -> Vertex {
+    let number = min(chunk.w + index / 3u, chunk.z - 1u);
+    return fetch(indices[3u * (chunk.x + number % chunk.y) + index % 3u], number / chunk.y);
 }
 
 // Six vertices for each triangle: the ends of its edges.

@@ -1,5 +1,5 @@
-// A model's points and lines. A point is a square. A segment covers all that is within half its width on screen, at the
-// depth of its nearest point, as in a pick: it is a rectangle whose ends the fragment stage rounds off.
+// A model's lines. A segment covers all that is within half its width on screen, at the depth of its nearest point, as
+// in a pick: it is a rectangle whose ends the fragment stage rounds off.
 
 // A `Vertex`, and then a `Band`. A vertex stage cannot return nested structs.
 struct LineVertex {
@@ -37,15 +37,6 @@ fn lines(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let clip = band_corner(ends, looks[own.item.y].size, corner);
     let band = Band(on_screen(ends[0]), on_screen(ends[1]));
     return LineVertex(clip, own.position, own.normal, own.uv, own.color, own.item, band.start, band.end);
-}
-
-// Six vertices for each point.
-@vertex
-fn points(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Vertex {
-    var vertex = fetch(indices[index / 6u], instance);
-    let centre = lifted(vertex);
-    vertex.clip = band_corner(cut_at_near_plane(centre, centre), looks[vertex.item.y].size, square_corner(index));
-    return vertex;
 }
 
 // How far a position is from the start and from the end, along the band; zero beyond either. Each is measured from its
@@ -87,14 +78,6 @@ fn is_stroke_absent(vertex: Vertex) -> bool {
     return is_clear(look.color.a, look) || is_sectioned(vertex);
 }
 
-fn stroke_color(vertex: Vertex) -> vec4f {
-    let color = vertex.color * textureSample(image, image_sampler, vertex.uv);
-    if is_stroke_absent(vertex) {
-        discard;
-    }
-    return vec4f(to_srgb(color.rgb), 1.0);
-}
-
 struct LineColor {
     @location(0) color: vec4f,
     @builtin(sample_mask) coverage: u32,
@@ -102,26 +85,17 @@ struct LineColor {
 }
 
 struct LineId {
-    @location(0) id: vec2u,
+    @location(0) id: vec4f,
     @builtin(frag_depth) depth: f32,
 }
 
 @fragment
-fn point_color(vertex: Vertex) -> @location(0) vec4f {
-    return stroke_color(vertex);
-}
-
-@fragment
 fn line_color(vertex: Vertex, band: Band) -> LineColor {
-    return LineColor(stroke_color(vertex), coverage(vertex, band), nearest_depth(vertex, band));
-}
-
-@fragment
-fn point_id(vertex: Vertex) -> @location(0) vec2u {
+    let color = vertex.color * textureSample(image, image_sampler, vertex.uv);
     if is_stroke_absent(vertex) {
         discard;
     }
-    return vec2u(vertex.item.x + 1u, bitcast<u32>(vertex.clip.z));
+    return LineColor(vec4f(to_srgb(color.rgb), 1.0), coverage(vertex, band), nearest_depth(vertex, band));
 }
 
 @fragment
@@ -129,6 +103,5 @@ fn line_id(vertex: Vertex, band: Band) -> LineId {
     if is_stroke_absent(vertex) || !is_in_band(vertex, band, vertex.clip.xy) {
         discard;
     }
-    let depth = nearest_depth(vertex, band);
-    return LineId(vec2u(vertex.item.x + 1u, bitcast<u32>(depth)), depth);
+    return LineId(unpack4x8unorm(vertex.item.x + 1u), nearest_depth(vertex, band));
 }

@@ -27,6 +27,11 @@ fn is_culled(front: bool, look: Look) -> bool {
     return !front && !has(look.flags, DOUBLE_SIDED) && !has(frame.flags, TINT_BACK_FACES | BOTH_FACES);
 }
 
+fn is_drawn(vertex: Vertex, front: bool) -> bool {
+    let look = looks[vertex.item.y];
+    return !(is_culled(front, look) && largest(cap_before(vertex, front)) == 0.0) && !is_absent(vertex, look);
+}
+
 fn from_view(direction: vec3f) -> vec3f {
     return normalize(mat3x3f(frame.right, frame.up, frame.back) * direction);
 }
@@ -70,23 +75,16 @@ fn to_srgb(linear: vec3f) -> vec3f {
     return select(curve, linear * 12.92, linear < vec3f(0.0031308));
 }
 
-@fragment
-fn lit(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @location(0) vec4f {
+fn surface_color(vertex: Vertex, front: bool, texel: vec4f, flat_normal: vec3f) -> vec4f {
     let look = looks[vertex.item.y];
-    var color = vertex.color * textureSample(image, image_sampler, vertex.uv);
-    let flat_normal = unit(cross(unit(dpdy(vertex.position)), unit(dpdx(vertex.position))));
-    let front = is_front(vertex, counter_clockwise);
+    var color = vertex.color * texel;
     let cap = cap_before(vertex, front);
-    let is_cap = largest(cap) > 0.0;
-    if (is_culled(front, look) && !is_cap) || is_absent(vertex, look) {
-        discard;
-    }
     let eye = toward_eye(vertex.position);
     var normal = unit(vertex.normal) * select(-1.0, 1.0, front);
     if !(largest(vertex.normal) > 0.0) {
         normal = faceForward(flat_normal, -eye, flat_normal);
     }
-    if is_cap {
+    if largest(cap) > 0.0 {
         normal = cap;
     } else if !front && has(frame.flags, TINT_BACK_FACES) {
         color = vec4f(0.9, 0.03, 0.35, color.a);
@@ -99,6 +97,17 @@ fn lit(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @locat
     return vec4f(to_srgb(light), alpha);
 }
 
+@fragment
+fn lit(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @location(0) vec4f {
+    let texel = textureSample(image, image_sampler, vertex.uv);
+    let flat_normal = unit(cross(unit(dpdy(vertex.position)), unit(dpdx(vertex.position))));
+    let front = is_front(vertex, counter_clockwise);
+    if !is_drawn(vertex, front) {
+        discard;
+    }
+    return surface_color(vertex, front, texel, flat_normal);
+}
+
 // Wireframes and normals.
 @fragment
 fn plain(vertex: Vertex) -> @location(0) vec4f {
@@ -109,11 +118,9 @@ fn plain(vertex: Vertex) -> @location(0) vec4f {
 }
 
 @fragment
-fn surface_id(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @location(0) vec2u {
-    let look = looks[vertex.item.y];
-    let front = is_front(vertex, counter_clockwise);
-    if (is_culled(front, look) && largest(cap_before(vertex, front)) == 0.0) || is_absent(vertex, look) {
+fn surface_id(vertex: Vertex, @builtin(front_facing) counter_clockwise: bool) -> @location(0) vec4f {
+    if !is_drawn(vertex, is_front(vertex, counter_clockwise)) {
         discard;
     }
-    return vec2u(vertex.item.x + 1u, bitcast<u32>(vertex.clip.z));
+    return unpack4x8unorm(vertex.item.x + 1u);
 }

@@ -4,5 +4,6 @@ mod compare;
 mod conventions;
 mod overlaps;
 mod pointers;
+mod sections;
 pub mod shared_models;
 mod strokes;

@@ -2,6 +2,7 @@
 
 mod captures;
 mod detective;
+mod display;
 pub mod driver;
 mod files;
 mod gltf;

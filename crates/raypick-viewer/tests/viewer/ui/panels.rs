@@ -98,14 +98,16 @@ fn what_is_hidden_or_cut_away_is_neither_drawn_nor_hovered() {
 
 #[test]
 #[ignore = "needs a GPU"]
-fn a_section_shows_and_picks_the_inside_of_a_solid() {
+fn a_section_shows_and_picks_the_cap_of_a_solid() {
     let mut driver = Driver::playground();
     driver.key(Key::C);
     driver.move_to(driver.on_screen([-0.2, -0.3, -1.0]));
     driver.settle();
-    assert!(
-        driver.app().hovered() == Some(0) && driver.shows("Side") && driver.harness.query_by_label("Back").is_some()
-    );
+    let at = driver.on_screen([0.0, -0.3, 0.2]);
+    let hit = driver.app().document().scene().pick(driver.app().camera().unwrap(), raypick::Pixel::logical(at.x, at.y));
+    assert!(hit.is_some_and(|hit| matches!(hit.detail, raypick::Detail::Cap(_)) && hit.id == 0));
+    let [red, green, _] = super::display::color_at(&driver, at);
+    assert!(driver.app().hovered() == Some(0) && red > green + 40);
 
     driver.key(Key::C);
     assert!(driver.app().document().scene().iter().all(|(_, object)| object.sides == raypick::Sides::Front));
