@@ -88,7 +88,8 @@ impl Explain {
             Some(path) => {
                 let write = |out: &mut dyn io::Write| {
                     let capture = query.capture(camera, question).map_err(io::Error::other)?;
-                    Numbering::note(capture, opened, explanation.hit).write(out).map_err(io::Error::other)
+                    let capture = Numbering::note(capture, opened, explanation.hit);
+                    out.write_all(&capture.to_bytes().map_err(io::Error::other)?)
                 };
                 save_with(path, write, draw)?;
             }

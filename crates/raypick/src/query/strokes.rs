@@ -38,7 +38,7 @@ impl Query<'_> {
             let ends = (start <= end).then(|| [start, end].map(|along| first + step * along))?;
             let (share, distance) = closest_approach(&ray, ends);
             let (point, along) = (ends[0].lerp(ends[1], share), start + (end - start) * share);
-            let detail = Detail::of_stroke(index, corners.len(), [1.0 - along, along, 0.0]);
+            let detail = Detail::of_stroke(instance.form(), index, corners.len(), [1.0 - along, along, 0.0]);
             (ray.range().contains(&distance) && point.distance(ray.at(distance)) <= reach)
                 .then(|| Hit::faceless(instance, point, -ray.direction, distance, detail))
         })
@@ -53,7 +53,7 @@ impl Query<'_> {
             let nearest = frustum.nearest(corners, cuts.iter().copied())?;
             let gap = instance.form().gap(nearest.pixels, || frustum.offset_of(nearest.pixel));
             let line = camera.sightline_at(nearest.pixel, nearest.point)?;
-            let detail = Detail::of_stroke(index, corners.len(), nearest.weights);
+            let detail = Detail::of_stroke(instance.form(), index, corners.len(), nearest.weights);
             let hit = Hit::faceless(instance, nearest.point, -line.ray.direction, line.distance, detail);
             (gap <= radius && self.options.is_in_range(line.distance)).then_some(Hit { pixels: nearest.pixels, ..hit })
         })

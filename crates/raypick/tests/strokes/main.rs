@@ -32,7 +32,8 @@ fn segments_near_a_ray_are_those_that_a_search_of_each_finds() {
             scene.prepare();
         }
         let ray = Ray::new(random_point(&mut random), random_point(&mut random)).unwrap();
-        let gap_of = |segment: u32| gap(lines.segment(segment as usize).unwrap().map(|end| stretch.transform_point(end)), &ray);
+        let gap_of =
+            |segment: u32| gap(lines.segment(segment as usize).unwrap().map(|end| stretch.transform_point(end)), &ray);
         let hits = Query::from(&scene).strokes_along(&ray, 0.2);
         assert!(hits.is_sorted_by_key(|hit| hit.distance));
         for hit in &hits {
@@ -50,7 +51,9 @@ fn segments_near_a_ray_are_those_that_a_search_of_each_finds() {
 fn sections_and_the_range_apply() {
     let line = Lines::new([[-1.0, 0.0, 3.0], [1.0, 0.0, 3.0]], Indices::None).unwrap();
     let mut scene = Scene::new();
-    scene.insert(Object::new(line).with_section(Plane::new(Vec3::X * 0.5, Vec3::X).unwrap()), Matrix4::IDENTITY).unwrap();
+    scene
+        .insert(Object::new(line).with_section(Plane::new(Vec3::X * 0.5, Vec3::X).unwrap()), Matrix4::IDENTITY)
+        .unwrap();
     let ray = Ray::new(Vec3::ZERO, Vec3::Z).unwrap();
 
     assert_eq!(Query::from(&scene).strokes_along(&ray, 0.4), []);

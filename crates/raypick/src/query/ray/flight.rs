@@ -50,8 +50,13 @@ impl<'a> Query<'a> {
         // An only object has no need of the top level.
         let only = self.scene.only_object().filter(|instance| instance.placement.pass == Pass::World);
         let (mut objects, mut triangles) = (ObjectFlight::new(self.scene), TriangleFlight::new());
-        let mut seats: [_; FLIGHT] =
-            std::array::from_fn(|_| Seat { place: 0, ray: None, instance: None, blend: SharedBlend::new(), goal: G::default() });
+        let mut seats: [_; FLIGHT] = std::array::from_fn(|_| Seat {
+            place: 0,
+            ray: None,
+            instance: None,
+            blend: SharedBlend::new(),
+            goal: G::default(),
+        });
         let mut stops: Vec<_> = (0..FLIGHT).map(|seat| (seat, Stop::End)).collect();
         let (mut places, mut in_flight) = (places.iter(), FLIGHT);
         while in_flight > 0 {
