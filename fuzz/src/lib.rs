@@ -2,3 +2,5 @@
 
 #[path = "../../crates/raypick-io/tests/io/exercise.rs"]
 pub mod exercise;
+#[path = "../../crates/raypick-io/tests/io/samples/three_mf.rs"]
+pub mod three_mf;

@@ -1,7 +1,7 @@
 //! Tables for spreadsheets, in which text stays text.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use crate::printable;
 
@@ -33,15 +33,12 @@ pub enum Cell<'a> {
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct CsvWriter<W: Write> {
-    out: BufWriter<W>,
-    quoter: csv_core::Writer,
-}
+pub struct CsvWriter<W: Write>(csv::Writer<W>);
 
 impl<W: Write> CsvWriter<W> {
     /// It buffers, so `out` need not.
     pub fn new(out: W) -> Self {
-        Self { out: BufWriter::new(out), quoter: csv_core::Writer::new() }
+        Self(csv::WriterBuilder::new().flexible(true).from_writer(out))
     }
 
     /// Writes a row.
@@ -56,21 +53,12 @@ impl<W: Write> CsvWriter<W> {
             Cell::Bool(value) => value.to_string(),
             Cell::Empty | Cell::Number(_) => String::new(),
         });
-        let (mut line, mut end) = (Vec::new(), 0);
-        for (index, cell) in written.enumerate() {
-            // Room for a cell of nothing but quotes, and for the marks around it.
-            line.resize(end + 2 * cell.len() + 8, 0);
-            end += if index > 0 { self.quoter.delimiter(&mut line[end..]).1 } else { 0 };
-            end += self.quoter.field(cell.as_bytes(), &mut line[end..]).2;
-        }
-        line.resize(end + 8, 0);
-        end += self.quoter.terminator(&mut line[end..]).1;
-        self.out.write_all(&line[..end])
+        Ok(self.0.write_record(written)?)
     }
 
     /// Writes what is buffered, and gives `out` back.
     pub fn finish(self) -> io::Result<W> {
-        self.out.into_inner().map_err(io::IntoInnerError::into_error)
+        self.0.into_inner().map_err(csv::IntoInnerError::into_error)
     }
 }
 

@@ -45,6 +45,11 @@ impl Error {
     }
 }
 
+/// The cause for a file that holds `what`, if this crate's feature for that is off.
+pub(crate) fn needs_feature(what: &str, feature: &str) -> String {
+    format!("{what} needs raypick-io's `{feature}` feature, which this program was built without")
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = match &self.place {

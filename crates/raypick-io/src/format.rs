@@ -7,16 +7,21 @@ use crate::source::refuse_lfs_pointer;
 
 /// The extensions of the files that [`load`](crate::load) reads, in lower case.
 pub const EXTENSIONS: &[&str] = &[
+    #[cfg(feature = "gltf")]
     "glb",
+    #[cfg(feature = "gltf")]
     "gltf",
+    #[cfg(feature = "obj")]
     "obj",
+    #[cfg(feature = "stl")]
     "stl",
+    #[cfg(feature = "ply")]
     "ply",
     #[cfg(feature = "3mf")]
     "3mf",
     #[cfg(feature = "las")]
     "las",
-    #[cfg(feature = "las")]
+    #[cfg(feature = "laz")]
     "laz",
     #[cfg(feature = "xyz")]
     "xyz",
@@ -128,9 +133,15 @@ impl Format {
         }
     }
 
+    /// The feature of this crate that reads it.
+    pub(crate) fn feature(self) -> String {
+        if self == Self::Pts { Self::Xyz } else { self }.name().to_lowercase()
+    }
+
     /// The share of a load that goes to reading the file. A reader that then unpacks it reports the rest itself.
     pub(crate) fn share_of_reading(self) -> f32 {
         match self {
+            #[cfg(feature = "gltf")]
             Self::Gltf => crate::gltf::SHARE_OF_READING,
             Self::ThreeMf | Self::Laz => 0.0,
             _ => 0.95,

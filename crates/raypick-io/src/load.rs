@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::error::needs_feature;
 use crate::limits::Budget;
 use crate::source::{Context, Folder, UNREAD};
 use crate::text::quoted;
-use crate::{Error, Format, Model, Place, gltf, obj, ply, stl};
+use crate::{Error, Format, Model, Place};
 
 /// How far a load has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,19 +84,25 @@ fn read(
         masked_images: Default::default(),
         unread_images: Default::default(),
     };
-    let outcome = match format {
-        Format::Gltf => gltf::read(reader, &mut context),
-        Format::Obj => obj::read(reader, &mut context),
-        Format::Stl => stl::read(reader, &start, &mut context),
-        Format::Ply => ply::read(reader, &mut context),
+    let outcome: Result<(), Error> = match format {
+        #[cfg(feature = "gltf")]
+        Format::Gltf => crate::gltf::read(reader, &mut context),
+        #[cfg(feature = "obj")]
+        Format::Obj => crate::obj::read(reader, &mut context),
+        #[cfg(feature = "stl")]
+        Format::Stl => crate::stl::read(reader, &start, &mut context),
+        #[cfg(feature = "ply")]
+        Format::Ply => crate::ply::read(reader, &mut context),
         #[cfg(feature = "3mf")]
         Format::ThreeMf => crate::three_mf::read(reader, &mut context),
         #[cfg(feature = "las")]
-        Format::Las | Format::Laz => crate::las::read(reader, &mut context),
+        Format::Las => crate::las::read(reader, &mut context),
+        #[cfg(feature = "laz")]
+        Format::Laz => crate::las::read(reader, &mut context),
         #[cfg(feature = "xyz")]
         Format::Xyz | Format::Pts => crate::xyz::read(reader, &mut context),
-        #[cfg(not(all(feature = "3mf", feature = "las", feature = "xyz")))]
-        _ => Err(Place::File.error(format!("this program was built without the feature for {}", format.name()))),
+        #[allow(unreachable_patterns, reason = "every feature may be on")]
+        _ => Err(Place::File.error(needs_feature(format.name(), &format.feature()))),
     };
     outcome.map_err(|error| error.in_file(path))?;
     if let Some(name) = context.model.nodes.iter().map(|node| &node.name).find(|name| name.contains(UNREAD)) {

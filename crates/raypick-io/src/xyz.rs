@@ -15,6 +15,13 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     let (mut count, mut first_cells) = (None, FirstCells::default());
     while let (number, Some(line)) = (input.line_number() + 1, input.line()?) {
         let refuse = |cause| Place::Line(number).error(cause);
+        let whole_row;
+        let line = if table.goes_on(line) {
+            whole_row = table.whole_row(String::from_utf8_lossy(line).into_owned(), &mut input)?;
+            whole_row.as_bytes()
+        } else {
+            line
+        };
         if let Some(stated) = count_in(line).filter(|_| points.is_empty() || context.model.format == Format::Pts) {
             check(count.replace(Count { line: number, stated, before: points.len() }), points.len(), context)?;
         } else if is_invalid_point(line) {
@@ -35,7 +42,6 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     table.titles().iter().for_each(|title| context.warn(title.to_string()));
 
     let mut properties = columns.finish(Per::Vertex);
-    let channels = take_colors(&mut properties, context.model.format);
     properties.retain(|column| {
         let has_numbers = column.values.iter().any(f64::is_finite);
         if !has_numbers {
@@ -43,10 +49,8 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
         }
         has_numbers
     });
-    let colors = channels.iter().flat_map(|channels| {
-        (0..points.len()).map(|point| channels.each_ref().map(|channel| channel.values.get(point).unwrap_or_default()))
-    });
-    add_cloud(&points, colors, properties, context)
+    let channels = color_columns(&properties, context.model.format);
+    add_cloud(&points, properties, channels, context)
 }
 
 /// A line that says how many points follow. PTS has one for each scan.
@@ -104,15 +108,12 @@ fn further_columns(layout: &Layout, invalid: usize, context: &mut Context) -> Co
     columns
 }
 
-/// The columns that are named as red, green and blue, which then are no properties. With no header, three columns of
-/// bytes are taken for those; that is a guess, so they also stay.
-fn take_colors(columns: &mut Vec<Column>, format: Format) -> Option<[Column; 3]> {
+/// The columns that are named as red, green and blue. With no header, three columns of bytes are taken for those.
+fn color_columns(columns: &[Column], format: Format) -> Option<[usize; 3]> {
     let is_named = |column: &Column, names: [&str; 3]| names.iter().any(|name| column.name.eq_ignore_ascii_case(name));
     let names = [["red", "r", "rf"], ["green", "g", "gf"], ["blue", "b", "bf"]];
     if let [Some(red), Some(green), Some(blue)] = names.map(|names| columns.iter().position(|it| is_named(it, names))) {
-        let channels = [red, green, blue].map(|index| columns[index].clone());
-        columns.retain(|column| channels.iter().all(|channel| channel.name != column.name));
-        return Some(channels);
+        return Some([red, green, blue]);
     }
     let holds_bytes = |column: &Column| {
         let mut values = column.values.iter().filter(|value| !value.is_nan()).peekable();
@@ -120,9 +121,10 @@ fn take_colors(columns: &mut Vec<Column>, format: Format) -> Option<[Column; 3]>
     };
     // Of four columns, the first is usually an intensity.
     let starts = if columns.len() == 4 { [1, 0] } else { [0, 3] };
-    let mut runs = starts.into_iter().filter_map(|start| columns.get(start..)?.first_chunk::<3>());
-    let is_bright = |run: &[Column; 3]| run.iter().any(|column| column.values.iter().any(|value| value > 1.0));
-    runs.find(|run| format == Format::Xyz && run.iter().all(holds_bytes) && is_bright(run)).cloned()
+    let is_bright = |column: &Column| column.values.iter().any(|value| value > 1.0);
+    let is_color = |run: &[Column]| format == Format::Xyz && run.iter().all(holds_bytes) && run.iter().any(is_bright);
+    let first = starts.into_iter().find(|&start| columns.get(start..start + 3).is_some_and(is_color))?;
+    Some([first, first + 1, first + 2])
 }
 
 /// What the first four cells of a file with no header have held. Surveyors' lists start each row with a point's number,

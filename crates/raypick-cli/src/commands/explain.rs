@@ -11,7 +11,7 @@ use super::replay::Numbering;
 use crate::failure::{Failure, Result};
 use crate::flags::{CameraFlags, OutputFlags, PickFlags, PointFlags, PoseFlags, values};
 use crate::opened::Opened;
-use crate::output::files::save_with;
+use crate::output::files::{is_same_output, save_with};
 use crate::output::{self, Answer, Explained, Found, Output, Tested, VerdictRecord};
 
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ impl Explain {
         let outputs: Vec<_> = self.png.iter().chain(&self.capture).collect();
         if self.at.len() > 1 && !outputs.is_empty() {
             return Err(Failure::usage("--png and --capture hold one pick, so give --at once"));
-        } else if matches!(outputs[..], [png, capture] if destination(png) == destination(capture)) {
+        } else if matches!(outputs[..], [png, capture] if is_same_output(png, capture)) {
             return Err(Failure::usage("--png and --capture name the same file"));
         }
         let (opened, view) = self.camera.open(&self.file, &self.pose, &self.points)?;
@@ -146,11 +146,4 @@ fn ids_of(opened: &Opened, wanted: &str) -> Vec<u64> {
         Ok(id) if all.contains(&id) => vec![id],
         _ => all.filter(|&id| is_wanted(opened.name(id))).collect(),
     }
-}
-
-/// Where an output will be, with links and `..` followed, whether or not it exists yet.
-fn destination(output: &Path) -> PathBuf {
-    let path = Path::new(".").join(output);
-    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    path.canonicalize().ok().or_else(in_real_folder).unwrap_or_else(|| output.to_owned())
 }

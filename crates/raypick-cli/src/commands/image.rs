@@ -8,7 +8,7 @@ use raypick::Hit;
 use crate::failure::{Failure, Result};
 use crate::flags::{CameraFlags, FaceFlags, PointFlags, PoseFlags};
 use crate::output::arrays::{write_depth_picture, write_npy};
-use crate::output::files::save_with;
+use crate::output::files::{is_same_output, save_with};
 
 #[derive(clap::Args)]
 pub struct Image {
@@ -85,7 +85,7 @@ impl Outputs {
             let Some(path) = path else { continue };
             if !kinds.iter().any(|kind| has_extension(path, kind)) {
                 return Err(Failure::usage(format!("{}: end this name in .{}", path.display(), kinds.join(" or ."))));
-            } else if paths.iter().any(|other| std::path::absolute(other).ok() == std::path::absolute(path).ok()) {
+            } else if paths.iter().any(|other| is_same_output(other, path)) {
                 return Err(Failure::usage(format!("{}: give each image a file of its own", path.display())));
             }
             paths.push(path);

@@ -98,7 +98,7 @@ struct Animation<'a> {
 }
 
 impl<'a> Summary<'a> {
-    const COLUMNS: &'static str = "id,object,node,triangles,segments,points,instances,visible,selectable,\
+    const COLUMNS: &'static str = "id,object,node,triangles,segments,points,splats,instances,visible,selectable,\
         min_x,min_y,min_z,max_x,max_y,max_z";
 
     fn of(opened: &'a Opened) -> Self {
@@ -168,7 +168,7 @@ impl Record for Summary<'_> {
     fn rows(&self) -> impl Iterator<Item = Vec<Cell<'_>>> {
         self.objects.iter().map(|Object { id, object, node, counts, instances, visible, selectable, bounds }| {
             let mut row = vec![(*id).into(), (*object).into(), (*node).into()];
-            row.extend([counts.triangles, counts.segments, counts.points, *instances].map(Cell::from));
+            row.extend([counts.triangles, counts.segments, counts.points, counts.splats, *instances].map(Cell::from));
             row.extend([*visible, *selectable].map(Cell::from));
             row.extend(cells(bounds.as_ref().map(|bounds| bounds.min)));
             row.extend(cells(bounds.as_ref().map(|bounds| bounds.max)));

@@ -25,7 +25,7 @@ pub struct Select {
     /// Take only objects that lie wholly inside
     #[arg(long)]
     contained: bool,
-    /// List each object's triangles, segments and points, by the numbers that `pick` gives them
+    /// List each object's triangles, segments, points and splats, by the numbers that `pick` gives them
     #[arg(long)]
     primitives: bool,
     /// List each object's vertices, by their numbers in the file, from 0
@@ -99,6 +99,7 @@ impl Select {
                 _ if self.vertices => "vertex",
                 Topology::Triangles => "triangle",
                 Topology::Lines => "segment",
+                Topology::Points if part.splats.is_some() => "splat",
                 Topology::Points => "point",
             };
             let in_file = |own| if self.vertices { part.vertex_in_file(own) } else { part.primitive_in_file(own) };

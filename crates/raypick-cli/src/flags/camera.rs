@@ -43,7 +43,7 @@ pub struct CameraFlags {
     /// The far plane's depth along the view direction [default: none]
     #[arg(long, value_name = "DEPTH", allow_hyphen_values = true)]
     far: Option<f64>,
-    /// Cut the model by a plane: a point on it, then a normal that points to the side that is kept
+    /// Cut the model by a plane: a point on it, then a normal that points to the side that is kept. Solids get a cap
     #[arg(long, value_name = "X,Y,Z,NX,NY,NZ", value_parser = plane, allow_hyphen_values = true)]
     section: Option<Plane>,
 }
@@ -58,7 +58,10 @@ impl CameraFlags {
     pub fn open(&self, path: &Path, pose: &PoseFlags, points: &PointFlags) -> Result<(Opened, Shot)> {
         let mut opened = Opened::with_points(path, pose, points)?;
         let shot = self.shot(&opened)?;
-        opened.placed.scene.set_sections(self.section);
+        if self.section.is_some() {
+            opened.placed.scene.set_sections(self.section);
+            opened.placed.cap_solids(&opened.model)?;
+        }
         Ok((opened, shot))
     }
 

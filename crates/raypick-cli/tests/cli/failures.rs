@@ -1,6 +1,6 @@
 //! Exit statuses and messages.
 
-use crate::support::{Folder, TWO_SQUARES};
+use crate::support::{Folder, TWO_SQUARES, in_repository};
 
 #[test]
 fn a_file_that_cannot_be_used_gets_one_line_and_status_1() {
@@ -21,7 +21,8 @@ fn a_file_that_cannot_be_used_gets_one_line_and_status_1() {
 
 #[test]
 fn wrong_arguments_get_status_2() {
-    let folder = Folder::new();
+    let windmill = std::fs::read_to_string(in_repository("assets/windmill.gltf")).unwrap();
+    let folder = Folder::new().with("windmill.gltf", windmill.replace(r#""znear""#, r#""zfar": 100, "znear""#));
     for (flags, message) in [
         ("", "--at"),
         ("--at 1", "expected 2 numbers"),

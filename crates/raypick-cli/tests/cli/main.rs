@@ -3,6 +3,7 @@
 mod camera;
 mod cast;
 mod closest;
+mod csv;
 mod expected_picks;
 mod explain;
 mod failures;
@@ -14,6 +15,8 @@ mod point_size;
 mod released_captures;
 #[cfg(feature = "viewer")]
 mod render;
+mod scans;
+mod section;
 mod select;
 mod snap;
 mod support;

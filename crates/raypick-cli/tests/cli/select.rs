@@ -47,6 +47,29 @@ fn answers_are_json_or_text() {
 }
 
 #[test]
+fn primitives_and_vertices_have_the_files_numbers() {
+    let folder = Folder::new().with("a.obj", THREE_SQUARES);
+    let run = |flags: &str| folder.run(&format!("select a.obj {flags} {DOWN_Z}"));
+    let side =
+        |kind, indices: &[u32]| json!([{"id": 2, "object": "Side", "node": null, "kind": kind, "indices": indices}]);
+    assert_eq!(run("--circle 690,240,5 --primitives --json").json()[0]["objects"], side("triangle", &[0]));
+    assert_eq!(run("--rect 650,0,800,400 --vertices --json").json()[0]["objects"], side("vertex", &[9, 10]));
+    assert_eq!(run("--rect 250,50,550,350 --vertices").out, "1 object\n  Front (id 0), 4 vertices: 0-3\n");
+    assert_eq!(run("--rect 420,50,550,200 --vertices --through --csv").columns("object index"), ["Front|2", "Back|6"]);
+    assert_eq!(
+        run("--rect 340,140,650,260 --primitives --contained --through --csv").columns("id index"),
+        ["1|0", "1|1"]
+    );
+}
+
+#[test]
+fn primitives_are_numbered_across_an_objects_materials() {
+    let model = "v 0 0 -2\nv 1 0 -2\nv 0 1 -2\nv -1 0 -2\nusemtl red\nf 1 2 3\nusemtl blue\nf 1 3 4\n";
+    let run = Folder::new().with("a.obj", model).run(&format!("select a.obj --circle 380,180,5 --primitives {DOWN_Z}"));
+    assert_eq!(run.out, "1 object\n  a (id 0), 1 triangle: 1\n");
+}
+
+#[test]
 fn a_wrong_outline_is_named() {
     for (flags, message) in [
         ("", "--rect"),

@@ -77,6 +77,17 @@ impl Run {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    /// The cells under some of the header's names, in each row that a successful run printed with `--csv`.
+    #[track_caller]
+    pub fn columns(&self, names: &str) -> Vec<String> {
+        assert_eq!(self.status, Some(0), "{}", self.errors);
+        let mut table = csv::Reader::from_reader(self.out.as_bytes());
+        let header = table.headers().unwrap().clone();
+        let places = names.split(' ').map(|name| header.iter().position(|own| own == name).expect(name));
+        let cells = |row: csv::StringRecord| Vec::from_iter(places.clone().map(|place| &row[place])).join("|");
+        table.records().map(|row| cells(row.unwrap())).collect()
+    }
+
     #[track_caller]
     pub fn assert_fails(&self, status: i32, message: &str) {
         assert!(self.status == Some(status) && self.errors.contains(message), "expected `{message}`: {self:?}");

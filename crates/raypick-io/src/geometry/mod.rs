@@ -1,6 +1,5 @@
 //! Work on vertices that several readers share.
 
-#[cfg(any(feature = "las", feature = "xyz"))]
 mod cloud;
 mod gaps;
 mod gather;
@@ -10,14 +9,11 @@ mod polygon;
 mod precision;
 mod recentre;
 
-#[cfg(any(feature = "las", feature = "xyz"))]
 pub(crate) use cloud::add_cloud;
 pub(crate) use linear::Linear;
 pub(crate) use matrix::{dmat4, matrix4};
 pub(crate) use polygon::Triangulator;
-#[cfg(feature = "3mf")]
-pub(crate) use precision::keep_digits;
-pub(crate) use precision::{Source, Sourced, add_objects};
+pub(crate) use precision::{Source, Sourced, add_objects, keep_digits};
 pub(crate) use recentre::{narrow, origin_for, recentre};
 
 /// A colour channel from 0 to 1, as OBJ and PLY files hold it, in linear light.

@@ -10,7 +10,6 @@ use std::rc::Rc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
 use percent_encoding::percent_decode_str;
 
 use super::schema::{Int, Meshopt, Root};
@@ -134,7 +133,15 @@ impl<'a> Data<'a> {
         item("buffers", &self.buffers, buffer)?.slice(offset.0, length.0)
     }
 
+    #[cfg(not(feature = "meshopt"))]
+    fn decompress(&mut self, _: &Meshopt) -> Result<Bytes, String> {
+        Err(crate::error::needs_feature("meshopt compression", "meshopt"))
+    }
+
+    #[cfg(feature = "meshopt")]
     fn decompress(&mut self, meshopt: &Meshopt) -> Result<Bytes, String> {
+        use draco_gltf::meshopt::{MeshoptFilter, MeshoptMode, decode_buffer_view};
+
         let source = self.range(meshopt.buffer, meshopt.byte_offset, meshopt.byte_length)?;
         let (count, stride) = (meshopt.count.0, meshopt.byte_stride.0);
         self.budget.spend(count, stride.max(1))?;

@@ -4,6 +4,7 @@ mod accessor;
 mod animation;
 mod buffers;
 mod container;
+#[cfg_attr(not(feature = "draco"), path = "draco_off.rs")]
 mod draco;
 mod extensions;
 mod features;

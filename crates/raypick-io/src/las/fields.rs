@@ -38,16 +38,19 @@ impl Field {
 
 /// Each field of a file, with its name.
 pub(super) fn of(header: &Header, context: &mut Context) -> Vec<(String, Field)> {
-    let standard: [(&str, bool, Reader); 10] = [
+    let standard: [(&str, bool, Reader); 13] = [
         ("intensity", true, |from, to| to.extend(from.intensity().map(f64::from))),
         ("classification", true, |from, to| to.extend(from.classification().map(f64::from))),
         ("return_number", true, |from, to| to.extend(from.return_number().map(f64::from))),
         ("number_of_returns", true, |from, to| to.extend(from.number_of_returns().map(f64::from))),
         ("withheld", true, withheld),
-        ("scan_angle", true, |from, to| to.extend(from.scan_angle_degrees().map(f64::from))),
+        ("scan_angle", true, scan_angle),
         ("user_data", true, |from, to| to.extend(from.user_data().map(f64::from))),
         ("point_source_id", true, |from, to| to.extend(from.point_source_id().map(f64::from))),
         ("gps_time", header.format.has_gps_time, |from, to| to.extend(from.gps_time().into_iter().flatten())),
+        ("red", header.format.has_color, |from, to| to.extend(colors(from).map(|color| f64::from(color.0)))),
+        ("green", header.format.has_color, |from, to| to.extend(colors(from).map(|color| f64::from(color.1)))),
+        ("blue", header.format.has_color, |from, to| to.extend(colors(from).map(|color| f64::from(color.2)))),
         ("nir", header.format.has_nir, |from, to| to.extend(from.nir().into_iter().flatten().map(f64::from))),
     ];
     let standard = standard.into_iter().filter(|&(_, is_present, _)| is_present);
@@ -60,6 +63,15 @@ pub(super) fn of(header: &Header, context: &mut Context) -> Vec<(String, Field)>
 
 fn each_record(records: &PointData) -> impl Iterator<Item = &[u8]> {
     records.raw_bytes().chunks_exact(records.record_len())
+}
+
+fn colors(records: &PointData) -> impl Iterator<Item = (u16, u16, u16)> {
+    records.rgb().into_iter().flatten()
+}
+
+/// In degrees. From point format 6 on they go in steps of 0.006, which the decoder rounds to a float.
+fn scan_angle(records: &PointData, values: &mut Values) {
+    values.extend(records.scan_angle_degrees().map(|degrees| (f64::from(degrees) * 1e3).round() / 1e3));
 }
 
 fn withheld(records: &PointData, values: &mut Values) {

@@ -57,9 +57,11 @@ impl Header {
         if !(raw.header_size.into()..=context.length).contains(&start) {
             return Err(format!("the header puts the points at byte {start}: the file is cut short or damaged"));
         }
-        // Version 1.4 has a second, wider count, and may leave either at zero.
-        let count = raw.large_file.map_or(0, |large| large.number_of_point_records);
-        let count = if count > 0 { count } else { raw.number_of_point_records.into() };
+        // Version 1.4 has a second, wider count. By its specification, that holds only where the first is zero.
+        let count = match raw.number_of_point_records {
+            0 => raw.large_file.map_or(0, |large| large.number_of_point_records),
+            count => count.into(),
+        };
         if !format.is_compressed {
             let followers = raw.evlr.map(|evlr| evlr.start_of_first_evlr).into_iter();
             let followers = followers.chain(raw.start_of_waveform_data_packet_record).filter(|&at| at >= start);

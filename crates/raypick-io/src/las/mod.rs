@@ -1,5 +1,6 @@
 //! LAS and LAZ: a survey's points, with what the scanner and later programs recorded for each.
 
+#[cfg(feature = "laz")]
 mod chunks;
 mod fields;
 mod header;
@@ -21,24 +22,24 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     let header = Header::read(&mut input, context)?;
     let refuse = |cause| Place::File.error(cause);
     let mut cloud = Cloud::new(&header, context).map_err(refuse)?;
+    #[cfg(feature = "laz")]
     if header.format.is_compressed {
         let start = input.offset();
         let add = |records: &[u8]| cloud.add(records);
         chunks::decompress(input.peek(usize::MAX)?, start, &header, context, add).map_err(refuse)?;
-    } else {
-        while let left @ 1.. = header.count - cloud.points.len() {
-            cloud.add(input.take(left.min(BATCH) * header.record_size)?);
-        }
     }
-    let colors = cloud.colors.iter().map(|color| color.map(f64::from));
-    add_cloud(&cloud.points, colors, cloud.columns.finish(Per::Vertex), context)
+    while let left @ 1.. = header.count - cloud.points.len() {
+        cloud.add(input.take(left.min(BATCH) * header.record_size)?);
+    }
+    let properties = cloud.columns.finish(Per::Vertex);
+    let red = properties.iter().position(|column| column.name == "red").filter(|_| header.format.has_color);
+    add_cloud(&cloud.points, properties, red.map(|red| [red, red + 1, red + 2]), context)
 }
 
 struct Cloud {
     /// The latest batch.
     records: las::PointData,
     points: Vec<[f64; 3]>,
-    colors: Vec<[u16; 3]>,
     columns: Columns<Field>,
 }
 
@@ -47,7 +48,6 @@ impl Cloud {
         Ok(Self {
             records: las::PointDataBuilder::new().with_format(header.format).with_transforms(header.transforms).build(),
             points: room_for(header.count)?,
-            colors: room_for(if header.format.has_color { header.count } else { 0 })?,
             columns: Columns::new(fields::of(header, context), context),
         })
     }
@@ -57,7 +57,6 @@ impl Cloud {
         for batch in bytes.chunks(BATCH * size) {
             records.resize_for(batch.len() / size).copy_from_slice(batch);
             self.points.extend(records.x().zip(records.y()).zip(records.z()).map(|((x, y), z)| [x, y, z]));
-            self.colors.extend(records.rgb().into_iter().flatten().map(<[u16; 3]>::from));
             self.columns.each().for_each(|(field, values)| field.read(records, values));
         }
     }

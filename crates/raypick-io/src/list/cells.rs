@@ -76,7 +76,9 @@ fn bare(cell: &str) -> &str {
     if cell.starts_with('(') && cell.ends_with(')') {
         return cell;
     }
-    cell.trim_start_matches(OPENING).trim_end_matches(CLOSING).trim()
+    // A name such as `Height (m)` keeps the bracket that it opened.
+    let cell = cell.trim_start_matches(OPENING);
+    if cell.contains(OPENING) { cell } else { cell.trim_end_matches(CLOSING) }.trim()
 }
 
 /// The `N` cells of a row that has no others but padding.

@@ -122,7 +122,6 @@ impl<const N: usize> Columns<N> {
     }
 
     /// The columns of a row with no header, whose numbers come first.
-    #[cfg(feature = "xyz")]
     pub(super) fn unnamed(delimiter: u8, cells: &[&str]) -> Self {
         let (first, width) = (cells.iter().take_while(|cell| cell.is_empty()).count(), width_of(cells).unwrap_or(0));
         Self { places: std::array::from_fn(|axis| first + axis), names: vec![String::new(); width], width, delimiter }

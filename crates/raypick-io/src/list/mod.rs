@@ -4,16 +4,14 @@ mod cells;
 mod heading;
 mod number;
 mod parser;
-#[cfg(feature = "xyz")]
 mod table;
 
 use std::io::Read;
 use std::path::PathBuf;
 
 use self::parser::Parser;
-#[cfg(feature = "xyz")]
 pub(crate) use self::table::{Layout, Table};
-use crate::limits::{LIST_BREAKS, LIST_LINE};
+use crate::limits::LIST_LINE;
 use crate::source::{Input, decoded};
 use crate::{Error, Place};
 
@@ -80,23 +78,11 @@ impl<'a, const N: usize> List<'a, N> {
             let mut text = String::from_utf8_lossy(text);
             if self.parser.goes_on(&text) {
                 let start = text.into_owned();
-                text = self.whole_row(start, line)?.into();
+                text = self.parser.whole_row(start, &mut self.input)?.into();
             }
             let numbers = self.parser.line(&text, line);
             rows.extend(numbers.map_err(|cause| Place::Line(line).error(cause))?.map(|numbers| Row { line, numbers }));
         }
         Ok(())
-    }
-
-    /// Joins the lines of a row that has line breaks in a cell.
-    fn whole_row(&mut self, mut text: String, line: u64) -> Result<String, Error> {
-        for _ in 0..LIST_BREAKS {
-            let Some(next) = self.input.line()?.filter(|_| text.len() <= LIST_LINE) else { break };
-            text.extend([" ", &String::from_utf8_lossy(next)]);
-            if !self.parser.goes_on(&text) {
-                return Ok(text);
-            }
-        }
-        Err(Place::Line(line).error(format!("a quote is not closed within the limit of {LIST_BREAKS} lines")))
     }
 }

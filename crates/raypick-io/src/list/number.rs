@@ -21,7 +21,6 @@ impl Marks {
     }
 
     /// Whether a row with no decimal comma can be read without [`parse`](Self::parse), which would learn nothing from it.
-    #[cfg(feature = "xyz")]
     #[inline]
     pub(super) fn take_points_in(&self, row: &[u8]) -> bool {
         !self.comma && (self.presumed.is_some() || !row.contains(&b'.'))
@@ -37,7 +36,7 @@ impl Marks {
                 }
                 Some(number)
             }
-            Err(_) => fast_float2::parse(self.respell(&cell.replace('−', "-"), delimiter)?).ok(),
+            Err(_) => fast_float2::parse(self.respell(&in_ascii(cell), delimiter)?).ok(),
         };
         number.filter(|number| number.is_finite()).ok_or_else(|| match cell {
             "" => "expected a number, not an empty cell".into(),
@@ -68,6 +67,23 @@ impl Marks {
             format!("{whole}.{fraction}")
         })
     }
+}
+
+/// Whether a cell holds a finite number in any spelling, and not text.
+pub(super) fn holds_number(cell: &str) -> bool {
+    let cell = in_ascii(cell);
+    let has_groups = |(mark, decimal_mark)| is_grouped(cell.split(decimal_mark).next().unwrap_or_default(), mark);
+    let ungrouped = [(',', '.'), ('.', ',')].into_iter().find(|&marks| has_groups(marks));
+    cell.contains(|c: char| c.is_ascii_digit())
+        && is_number(&ungrouped.map_or(cell.clone(), |(mark, _)| cell.replace(mark, "")))
+}
+
+/// The cell with a plain minus, and without the no-break spaces that some languages put between thousands.
+fn in_ascii(cell: &str) -> String {
+    let cell = cell.replace('−', "-");
+    let whole = cell.split([',', '.']).next().unwrap_or_default();
+    let space = ['\u{a0}', '\u{202f}'].into_iter().find(|&space| is_grouped(whole, space));
+    space.map_or(cell.clone(), |space| cell.replace(space, ""))
 }
 
 /// Whether the text could be a whole number with `mark` between its thousands.

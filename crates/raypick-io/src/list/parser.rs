@@ -3,8 +3,8 @@
 use super::cells;
 use super::heading::{self, Columns};
 use super::number::Marks;
-use crate::limits::{LIST_HEADINGS, at_most};
-use crate::source::refuse_lfs_pointer;
+use crate::limits::{LIST_BREAKS, LIST_HEADINGS, LIST_LINE, at_most};
+use crate::source::{Input, refuse_lfs_pointer};
 use crate::text::quoted;
 use crate::{Error, Place};
 
@@ -24,6 +24,19 @@ impl<const N: usize> Parser<N> {
     pub(super) fn goes_on(&self, text: &str) -> bool {
         let is_open = |header: &Columns<N>| cells::ends_in_quotes(text, header.delimiter);
         self.table().is_some_and(is_open) && !text.trim_start().starts_with('#')
+    }
+
+    /// Joins the further lines of such a row to its first.
+    pub(super) fn whole_row(&self, mut text: String, input: &mut Input) -> Result<String, Error> {
+        let line = input.line_number();
+        for _ in 0..LIST_BREAKS {
+            let Some(next) = input.line()?.filter(|_| text.len() <= LIST_LINE) else { break };
+            text.extend([" ", &String::from_utf8_lossy(next)]);
+            if !self.goes_on(&text) {
+                return Ok(text);
+            }
+        }
+        Err(Place::Line(line).error(format!("a quote is not closed within the limit of {LIST_BREAKS} lines")))
     }
 
     /// The numbers of a line, unless it is blank, a comment or a heading.

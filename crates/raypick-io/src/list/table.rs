@@ -4,9 +4,11 @@ use std::borrow::Cow;
 
 use super::cells::{self, is_number};
 use super::heading::Columns;
+use super::number::holds_number;
 use super::parser::Parser;
 use crate::Error;
 use crate::limits::{PROPERTIES, at_most};
+use crate::source::Input;
 
 #[derive(Default)]
 pub(crate) struct Table {
@@ -39,6 +41,17 @@ impl Table {
     pub(crate) fn line(&mut self, bytes: &[u8], line: u64) -> Result<Option<(&Layout, &[f64])>, String> {
         let is_row = self.plain_row(bytes).is_some() || self.any_line(&String::from_utf8_lossy(bytes), line)?;
         Ok(self.layout.as_ref().filter(|_| is_row).map(|layout| (layout, &self.cells[..])))
+    }
+
+    /// Whether a row has a line break in a cell, and so goes on in the next line.
+    #[inline]
+    pub(crate) fn goes_on(&self, bytes: &[u8]) -> bool {
+        memchr::memchr(b'"', bytes).is_some() && self.parser.goes_on(&String::from_utf8_lossy(bytes))
+    }
+
+    /// Joins the further lines of such a row to its first.
+    pub(crate) fn whole_row(&self, start: String, input: &mut Input) -> Result<String, Error> {
+        self.parser.whole_row(start, input)
     }
 
     /// A note on each line that was skipped as a title.
@@ -92,10 +105,9 @@ impl Table {
         self.cells.clear();
         for index in 0..width {
             let cell = cells.get(index).copied().unwrap_or_default();
-            let is_finite = cell.contains(|c: char| c.is_ascii_digit()) && is_number(&cell.replace('−', "-"));
             self.cells.push(match layout.places.iter().position(|&place| place == index) {
                 Some(axis) => point[axis],
-                None if is_finite => self.parser.marks.parse(cell, parted_by)?,
+                None if holds_number(cell) => self.parser.marks.parse(cell, parted_by)?,
                 None => f64::NAN,
             });
         }
@@ -121,7 +133,7 @@ impl Table {
 
 /// The numbers of a line that has only those, with spaces between them. Any comma in it is then a decimal one.
 fn words_of(line: &str) -> Option<Vec<&str>> {
-    let words: Vec<_> = line.split_whitespace().collect();
+    let words: Vec<_> = line.split_ascii_whitespace().collect();
     let are_numbers = words.iter().all(|word| is_number(word) && !word.ends_with(',') && !word.starts_with(','));
     (words.len() >= 3 && are_numbers && line.trim().contains(' ') && !line.contains("\t\t")).then_some(words)
 }

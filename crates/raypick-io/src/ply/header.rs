@@ -141,6 +141,15 @@ impl Header {
             b"comment" if first == b"texturefile" => {
                 self.textures.push(String::from_utf8_lossy(rest.0.trim_ascii()).into_owned());
             }
+            // To skip a declaration that a no-break space or a control code has spoilt would shift every row.
+            _ if !keyword.iter().all(u8::is_ascii_graphic)
+                && [&b"element"[..], b"property"].iter().any(|word| memchr::memmem::find(keyword, word).is_some()) =>
+            {
+                return Err(format!(
+                    "expected a keyword and then a plain space, not `{}`",
+                    keyword[..keyword.len().min(40)].escape_ascii()
+                ));
+            }
             _ => {}
         }
         Ok(())

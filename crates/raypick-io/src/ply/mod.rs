@@ -24,7 +24,7 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     let encoding = encoding.ok_or_else(|| input.error("the header has no `format` line"))?;
     check_counts(&elements, encoding, context.length)?;
     let mut declared = elements.iter().filter(|element| element.name == b"vertex");
-    let (Some(&Element { count, .. }), None) = (declared.next(), declared.next()) else {
+    let (Some(vertex @ &Element { count, .. }), None) = (declared.next(), declared.next()) else {
         return Err(input.error("the header must have one `vertex` element"));
     };
 
@@ -32,12 +32,15 @@ pub(crate) fn read(reader: &mut dyn Read, context: &mut Context) -> Result<(), E
     let (mut vertices, mut doubles) = (Part::default(), Vec::new());
     let mut faces = Faces::default();
     let mut edges = Vec::new();
-    let (has_splats, mut chunks) = (splats::are_in(&elements), Vec::new());
+    let joins_vertices = |element: &Element| matches!(&element.name[..], b"face" | b"tristrips" | b"edge");
+    let is_cloud = !elements.iter().any(|element| element.count > 0 && joins_vertices(element));
+    // The vertices of a mesh are never splats, whatever they carry.
+    let (has_splats, mut chunks) = (is_cloud && splats::are_in(vertex), Vec::new());
     for element in elements.iter().filter(|element| element.count > 0) {
         match &element.name[..] {
             b"chunk" if has_splats => chunks = packed::read_chunks(&mut rows, element)?,
             b"vertex" if has_splats => vertices = splats::read(&mut rows, element, &elements, &chunks)?,
-            b"vertex" => (vertices, doubles) = vertices::read(&mut rows, element, context)?,
+            b"vertex" => (vertices, doubles) = vertices::read(&mut rows, element, is_cloud, context)?,
             b"face" => faces.read(&mut rows, element, count, context)?,
             b"tristrips" => faces.read_strips(&mut rows, element, count)?,
             b"edge" => edges.extend(faces::read_edges(&mut rows, element, count, context)?),

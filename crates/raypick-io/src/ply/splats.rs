@@ -19,13 +19,11 @@ pub(super) struct Splat {
     pub(super) color: [f64; 3],
 }
 
-/// Whether a file's vertices are splats. Those of a mesh never are, whatever they carry.
-pub(super) fn are_in(elements: &[Element]) -> bool {
-    let rows_of = |name: &str| elements.iter().find(|element| element.name == name.as_bytes() && element.count > 0);
-    let has = |name| rows_of("vertex").is_some_and(|vertex| vertex.scalar(&[name]).is_some());
+/// Whether a cloud's vertices are splats.
+pub(super) fn are_in(vertex: &Element) -> bool {
+    let has = |name| vertex.scalar(&[name]).is_some();
     // More than three scales mark the anchors of a neural model, which only its network can turn into splats.
-    (has(packed::POSITION) || has("scale_0") && has("rot_0") && !has("scale_3"))
-        && ["face", "tristrips", "edge"].into_iter().all(|name| rows_of(name).is_none())
+    has(packed::POSITION) || has("scale_0") && has("rot_0") && !has("scale_3")
 }
 
 /// A part with the splats of the `vertex` element, which is among `elements`. Packed ones need their `chunks`.

@@ -13,7 +13,13 @@ const COLOR: [&[&str]; 3] =
     [&["red", "diffuse_red", "r"], &["green", "diffuse_green", "g"], &["blue", "diffuse_blue", "b"]];
 
 /// A part with the element's vertices and no indices; and their exact positions, unless the part's floats are those.
-pub(super) fn read(rows: &mut Rows, element: &Element, context: &mut Context) -> Result<(Part, Vec<[f64; 3]>), Error> {
+/// The colour of a cloud's point is among its properties too.
+pub(super) fn read(
+    rows: &mut Rows,
+    element: &Element,
+    is_cloud: bool,
+    context: &mut Context,
+) -> Result<(Part, Vec<[f64; 3]>), Error> {
     let refuse = |cause: String| Place::Line(element.line).error(cause);
     let position = find(element, [&["x"], &["y"], &["z"]]);
     let position = position.ok_or_else(|| refuse("a vertex needs the properties x, y and z".into()))?;
@@ -34,10 +40,12 @@ pub(super) fn read(rows: &mut Rows, element: &Element, context: &mut Context) ->
         Some(Scalar::U16) => 65535.0,
         _ => 255.0,
     });
-    let mut wanted: Vec<_> =
-        [position].iter().chain(&normal).chain(&color).flatten().chain(uv.iter().flatten()).copied().collect();
+    let mut wanted: Vec<_> = [position].iter().chain(&normal).flatten().chain(uv.iter().flatten()).copied().collect();
+    wanted.extend(color.iter().flatten().filter(|_| !is_cloud));
     let mut further = element.further(&wanted, context);
-    wanted.extend(further.each().map(|(&index, _)| index));
+    wanted.extend(further.each().map(|(&index, _)| index).chain(color.into_iter().flatten()));
+    wanted.sort_unstable();
+    wanted.dedup();
     rows.read_columns(element, &wanted, |columns| {
         further.each().for_each(|(&index, values)| values.extend(columns[index].iter().copied()));
         let triples = |indices: [usize; 3]| {

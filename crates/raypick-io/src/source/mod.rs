@@ -3,6 +3,7 @@
 mod columns;
 mod context;
 mod input;
+mod real_path;
 mod reference;
 mod scalar;
 mod spelling;
@@ -11,6 +12,7 @@ mod words;
 pub(crate) use columns::Columns;
 pub(crate) use context::Context;
 pub(crate) use input::{Input, decoded};
+pub(crate) use real_path::real_path;
 pub(crate) use reference::{Folder, Kind};
 pub(crate) use scalar::Scalar;
 pub(crate) use spelling::UNREAD;

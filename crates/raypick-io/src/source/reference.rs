@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use percent_encoding::percent_decode_str;
 
+use super::real_path;
 use super::spelling::Spellings;
 
 /// What a model wants a file for.
@@ -47,8 +48,8 @@ pub(crate) struct Folder {
 impl Folder {
     pub(crate) fn of(model: &Path) -> Self {
         let base = Path::new(".").join(model.parent().unwrap_or(Path::new("")));
-        let real = model.canonicalize().ok().and_then(|path| Some(path.parent()?.to_owned()));
-        Self { homes: base.canonicalize().into_iter().chain(real).collect(), base, spellings: Arc::default() }
+        let real = real_path(model).ok().and_then(|path| Some(path.parent()?.to_owned()));
+        Self { homes: real_path(&base).into_iter().chain(real).collect(), base, spellings: Arc::default() }
     }
 
     /// For the references of a file that the model led to.
@@ -82,7 +83,7 @@ impl Folder {
 
     fn vet(&self, relative: &str, kind: Kind) -> Result<PathBuf, String> {
         let respelled = || self.spellings.lock().ok()?.find(&self.base, relative);
-        let path = self.base.join(relative).canonicalize().or_else(|error| respelled().ok_or(error.to_string()))?;
+        let path = real_path(&self.base.join(relative)).or_else(|error| respelled().ok_or(error.to_string()))?;
         if !path.is_file() {
             return Err("it is not a regular file".into());
         }

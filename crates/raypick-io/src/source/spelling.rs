@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization as _;
 
+use super::real_path;
+
 /// What a byte that is not UTF-8 is read as.
 pub(crate) const UNREAD: char = char::REPLACEMENT_CHARACTER;
 
@@ -16,11 +18,11 @@ pub(super) struct Spellings(HashMap<PathBuf, HashMap<String, Option<PathBuf>>>);
 impl Spellings {
     /// The real path of the one file that `relative` can mean.
     pub(super) fn find(&mut self, base: &Path, relative: &str) -> Option<PathBuf> {
-        relative.split('/').try_fold(base.canonicalize().ok()?, |folder, name| {
-            folder.join(name).canonicalize().ok().or_else(|| {
+        relative.split('/').try_fold(real_path(base).ok()?, |folder, name| {
+            real_path(&folder.join(name)).ok().or_else(|| {
                 let spelling = if name.contains(UNREAD) { ascii_outline(name) } else { folded(name) };
                 let entries = self.0.entry(folder).or_insert_with_key(|folder| entries(folder));
-                entries.get(&spelling)?.as_ref()?.canonicalize().ok()
+                real_path(entries.get(&spelling)?.as_ref()?).ok()
             })
         })
     }

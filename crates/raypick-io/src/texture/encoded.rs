@@ -7,10 +7,9 @@ use std::sync::Arc;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::ktx2::{self, Ktx2};
+use super::{Failure, codec};
 use crate::Pixels;
 use crate::limits::{Budget, IMAGE_SIDE, at_most};
-use crate::source::refuse_lfs_pointer;
 
 pub(super) struct Encoded {
     decoder: Box<dyn ImageDecoder>,
@@ -20,49 +19,26 @@ pub(super) struct Encoded {
     pub(super) media_type: Option<&'static str>,
 }
 
-/// Why an image has no pixels.
-pub(crate) enum Failure {
-    Unreadable(String),
-    TooLarge(String),
-}
-
-impl Failure {
-    pub(crate) fn into_cause(self) -> String {
-        let (Self::Unreadable(cause) | Self::TooLarge(cause)) = self;
-        cause
-    }
-}
-
-impl<E: std::error::Error> From<E> for Failure {
-    fn from(error: E) -> Self {
-        Self::Unreadable(error.to_string())
-    }
-}
-
 impl Encoded {
     pub(super) fn of_bytes(bytes: Arc<[u8]>) -> Result<Self, Failure> {
-        Self::new(bytes.len() as u64, Cursor::new(bytes), None)
+        Self::new(bytes.len() as u64, Cursor::new(bytes), false)
     }
 
     pub(super) fn of_file(path: &Path) -> Result<Self, Failure> {
-        // TGA alone has no signature.
-        let by_name = ImageFormat::from_path(path).ok().filter(|&format| format == ImageFormat::Tga);
-        Self::new(path.metadata()?.len(), BufReader::new(File::open(path)?), by_name)
+        Self::new(path.metadata()?.len(), BufReader::new(File::open(path)?), codec::is_tga(path))
     }
 
-    fn new(
-        length: u64,
-        mut bytes: impl BufRead + Seek + 'static,
-        by_name: Option<ImageFormat>,
-    ) -> Result<Self, Failure> {
+    fn new(length: u64, mut bytes: impl BufRead + Seek + 'static, is_tga: bool) -> Result<Self, Failure> {
         let start = bytes.fill_buf()?;
-        refuse_lfs_pointer(start).map_err(|cause| Failure::Unreadable(cause.into()))?;
-        if start.starts_with(ktx2::SIGNATURE) {
-            return Ok(Self { decoder: Box::new(Ktx2::read(bytes)?), length, media_type: Some("image/ktx2") });
+        codec::check(start, is_tga)?;
+        #[cfg(feature = "ktx2")]
+        if start.starts_with(codec::KTX2) {
+            let decoder = Box::new(super::ktx2::Ktx2::read(bytes)?);
+            return Ok(Self { decoder, length, media_type: Some("image/ktx2") });
         }
         let by_signature = image::guess_format(start);
         let media_type = by_signature.as_ref().ok().map(|format| format.to_mime_type());
-        let format = by_signature.or_else(|error| by_name.ok_or(error))?;
+        let format = by_signature.or_else(|error| is_tga.then_some(ImageFormat::Tga).ok_or(error))?;
         let decoder = Box::new(ImageReader::with_format(bytes, format).into_decoder()?);
         Ok(Self { decoder, length, media_type })
     }

@@ -5,8 +5,6 @@ use std::io::{self, Read};
 use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 use image::{ColorType, ImageDecoder, ImageResult};
 
-pub(super) const SIGNATURE: &[u8] = b"\xabKTX 20\xbb\r\n\x1a\n";
-
 /// A block of four texels by four takes this much, once inflated.
 const BLOCK_BYTES: u64 = 16;
 

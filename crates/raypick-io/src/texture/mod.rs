@@ -1,7 +1,11 @@
 //! From an encoded image to its texels, within the limits.
 
+mod codec;
 mod decoder;
+#[cfg_attr(not(feature = "image"), path = "encoded_off.rs")]
 mod encoded;
+mod failure;
+#[cfg(feature = "ktx2")]
 mod ktx2;
 
 use std::path::Path;
@@ -10,7 +14,7 @@ use raypick::AlphaMask;
 
 pub use self::decoder::ImageDecoder;
 use self::encoded::Encoded;
-pub(crate) use self::encoded::Failure;
+pub(crate) use self::failure::Failure;
 use crate::limits::Budget;
 use crate::{ImageSource, Opacity, OpacityChannel, Pixels};
 

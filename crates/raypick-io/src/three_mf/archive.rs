@@ -74,7 +74,7 @@ impl<'a> Archive<'a> {
             let offset = xml.buffer_position();
             let refuse = |cause: String| Place::Item(format!("{name}, byte {offset}")).error(cause);
             buffer.clear();
-            match xml.read_event_into(&mut buffer).map_err(|error| refuse(error.to_string()))? {
+            match xml.read_event_into(&mut buffer).map_err(|error| refuse(with_source(&error)))? {
                 Event::Start(tag) => {
                     each(&Element { tag, depth }).map_err(refuse)?;
                     depth += 1;
@@ -93,4 +93,9 @@ impl<'a> Archive<'a> {
         self.done += file.data().len() as u64;
         Ok(())
     }
+}
+
+/// The parser's own message gives only the kind of an error, such as "syntax error".
+fn with_source(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), |source| format!("{error}: {source}"))
 }

@@ -18,9 +18,27 @@ fn what_is_not_a_model_is_named() {
 }
 
 #[test]
+fn another_format_is_told_what_to_become() {
+    for (name, start, message) in [
+        ("part.step", "ISO-10303-21;", "export it as 3MF or STL"),
+        ("part.stl", "ISO-10303-21;", "this is a STEP or IFC file; export it as 3MF or STL"),
+        ("scene.FBX", "x", "convert it to glTF or GLB"),
+        ("scan.e57", "ASTM-E57", "convert it to LAZ or PLY"),
+        ("scan.txt", "# .PCD v0.7", "this is a PCD file; convert it to LAZ or PLY"),
+        ("garden.spz", "\x1f", "convert it to PLY"),
+        ("heights.asc", "NCOLS 4", "this is an Esri grid; convert it to XYZ"),
+        ("points.xlsx", "PK\x03\x04", "save it as CSV"),
+        ("a.unknown", "x", "3MF, LAS, LAZ, XYZ and PTS, so convert it to one of those"),
+    ] {
+        assert_refused(name, start, message);
+    }
+}
+
+#[test]
 fn a_file_cut_at_any_byte_is_refused() {
-    // A cut between two statements of an OBJ file leaves a sound one.
-    for (name, bytes) in models().into_iter().filter(|(name, _)| !name.ends_with(".obj")) {
+    // A cut between two statements of an OBJ file, or two points of a list, leaves a sound one.
+    let has_no_end = |name: &str| [".obj", ".xyz", ".pts"].iter().any(|extension| name.ends_with(extension));
+    for (name, bytes) in models().into_iter().filter(|(name, _)| !has_no_end(name)) {
         let needed = match name.as_str() {
             "text.stl" => bytes.len() - " Square\n".len(),
             _ if name.contains("ascii") => bytes.len() - 1,
@@ -52,6 +70,8 @@ fn a_bad_obj_names_its_line() {
 
 #[test]
 fn a_bad_stl_or_ply_names_its_place() {
+    let spoilt = ply("ascii", "element vertex 0\nproperty\u{a0}int label\n", "");
+    assert_refused("a.ply", spoilt, r"line 4: expected a keyword and then a plain space, not `property\xc2\xa0int`");
     assert_refused("a.stl", TEXT_STL.replace("vertex 1 0 0\n", ""), "line 6: a facet needs 3 vertices");
     for (format, place) in PLY_FORMATS.into_iter().zip(["line 11", "byte 181", "byte 178"]) {
         let header = "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n\

@@ -15,6 +15,7 @@ pub fn model(name: &str, bytes: &[u8]) -> Result<(), Error> {
     let camera = Camera::look_at(target + Vec3::Z * 5.0, target, Vec3::Y, lens, Viewport::new(64, 64)).unwrap();
     for hit in placed.scene.pick_all(&camera, camera.viewport().center()) {
         assert!(hit.distance.is_finite() && placed.locate(&model, &hit).is_some(), "{hit:?}");
+        _ = (placed.properties(&model, &hit), placed.feature(&model, &hit));
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::exercise;
 use crate::samples::gltf::{Gltf, half_clear_ktx2, half_clear_png};
-use crate::samples::{PLY_FORMATS, binary_stl, ply};
+use crate::samples::{PLY_FORMATS, binary_stl, las, ply, three_mf};
 use crate::support::{assert_refused, corners, decode, folder, load};
 
 /// Runs the calling test again, alone in such a process. Past either cap it is killed.
@@ -92,6 +92,48 @@ fn data_that_expands_without_bound_is_refused() {
         stream.splice(13..14, [0xff, 0xff, 0xff, 0x7f]);
         let draco = Gltf::draco().with_view("primitive/extensions/KHR_draco_mesh_compression/bufferView", &stream);
         assert_refused("a.glb", draco.binary(), "meshes[0]: primitives[0]: ");
+    });
+}
+
+#[test]
+fn the_counts_in_a_laz_file_are_not_taken_on_trust() {
+    let sound = las::three_points(6, true);
+    let word = |place: usize| u32::from_le_bytes(*sound[place..].first_chunk().unwrap()) as usize;
+    let (points, damaged) = (word(96), "cut short or damaged");
+    // The count of points, that of chunks in their table, and the size of the first chunk's first layer.
+    let counts = [(107, EXPANDS), (word(points) + 4, damaged), (points + 8 + 30 + 4, damaged)];
+    capped(64, || {
+        for (place, message) in counts {
+            let mut file = sound.clone();
+            file[place..][..4].fill(0xff);
+            assert_refused("a.laz", file, message);
+        }
+    });
+}
+
+#[test]
+fn a_3mf_that_unpacks_or_multiplies_without_bound_is_refused() {
+    // Each object holds the one before it, this many times.
+    let nested = |depth: usize, copies: usize| {
+        let groups = (1..depth).map(|id| {
+            let components = format!(r#"<component objectid="{id}"/>"#).repeat(copies);
+            format!(r#"<object id="{}"><components>{components}</components></object>"#, id + 1)
+        });
+        let objects = format!(r#"<object id="1">{}</object>{}"#, three_mf::MESH, String::from_iter(groups));
+        three_mf::packed(three_mf::document(&objects, &format!(r#"<item objectid="{depth}"/>"#)))
+    };
+    // The size of a file is 24 bytes into its entry in the directory.
+    let claiming = |size: u32| {
+        let mut archive = three_mf::packed(three_mf::square());
+        let entry = archive.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+        archive[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        archive
+    };
+    capped(512, || {
+        assert_refused("a.3mf", nested(60, 2), EXPANDS);
+        assert_refused("a.3mf", nested(DEPTH + 1, 1), "more levels of components than the limit of 10000");
+        assert_refused("a.3mf", claiming(4_000_000_000), EXPANDS);
+        assert_refused("a.3mf", claiming(100), "size");
     });
 }
 

@@ -8,6 +8,7 @@ mod features;
 mod gltf;
 mod gltf_extensions;
 mod gltf_pointers;
+mod las;
 #[cfg(target_os = "linux")]
 mod limits;
 mod lists;
@@ -26,4 +27,6 @@ mod shared_models;
 mod splats;
 mod support;
 mod textures;
+mod three_mf;
 mod variants;
+mod xyz;

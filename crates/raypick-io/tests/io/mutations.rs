@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::exercise;
-use crate::samples::{LISTS, models};
+use crate::samples::{LISTS, models, three_mf, three_mf_documents};
 
 const WORDS: [&str; 12] = ["0", "-1", "4294967296", "1e39", "nan", "inf", "\n", "\\\n", "/", "#", "\"", ","];
 
@@ -65,6 +65,15 @@ fn gltf_documents_with_wrong_values_never_panic() {
             exercise::model(&name, document.to_string().as_bytes()).is_ok()
         };
         assert_mixed(&name, (0..2000).map(outcome));
+    }
+}
+
+#[test]
+fn damaged_documents_in_a_sound_archive_never_panic() {
+    let random = &mut Rng::with_seed(5);
+    for sound in three_mf_documents() {
+        let archives = (0..300).map(|_| three_mf::packed(damaged(sound.as_bytes(), random)));
+        assert_mixed(&sound, archives.map(|archive| exercise::model("a.3mf", &archive).is_ok()));
     }
 }
 

@@ -24,9 +24,20 @@ fn a_point_keeps_its_values_when_distance_splits_the_cloud() {
     for format in PLY_FORMATS {
         let staged = Staged::new(load("sites.ply", ply(format, header, rows)));
         assert_eq!(staged.model.parts_of(0).len(), 2);
-        let near = |point| staged.placed.properties(&staged.model, &staged.placed.scene.closest_point(point).unwrap());
-        assert_eq!(near([0.0; 3]), [("Label", -8.0), ("time", 0.2), ("Label 2", 2.0)]);
-        assert_eq!(near([6e5, 5412345.678, 1.0]), [("Label", 9.0), ("time", 0.3), ("Label 2", 3.0)]);
+        assert_eq!(staged.values_near([0.0; 3]), [("Label", -8.0), ("time", 0.2), ("Label 2", 2.0)]);
+        assert_eq!(staged.values_near([6e5, 5412345.678, 1.0]), [("Label", 9.0), ("time", 0.3), ("Label 2", 3.0)]);
+    }
+}
+
+#[test]
+fn a_points_colour_is_among_its_values() {
+    let header = "element vertex 1\nproperty float x\nproperty float y\nproperty float z\n\
+        property uchar red\nproperty uchar green\nproperty uchar blue\nproperty float scalar_Intensity\n";
+    for format in PLY_FORMATS {
+        let staged = Staged::new(load("cloud.ply", ply(format, header, "0f 0f 0f 255b 0b 0b 0.5f\n")));
+        let expected = [("red", 255.0), ("green", 0.0), ("blue", 0.0), ("scalar_Intensity", 0.5)];
+        assert_eq!(staged.values_near([0.0; 3]), expected);
+        assert_eq!(staged.model.parts_of(0)[0].colors.as_deref().unwrap(), &[[1.0, 0.0, 0.0, 1.0]]);
     }
 }
 

@@ -52,8 +52,14 @@ fn a_name_may_be_in_another_case_unless_that_fits_two_files() {
     let root = folder(&[&files[..], &[("model/maps/AB.png", &image), ("Notes.txt", &buffer)]].concat());
     assert_square(&with_buffer(root.path(), "..\\DATA\\scene.BIN").unwrap());
     assert_eq!(with_image(root.path(), "Maps/écorce.PNG").images.len(), 1);
-    assert_out_of_reach(root.path(), "maps/Ab.png", "No such file");
-    assert_out_of_reach(root.path(), "maps/àcorce.png", "No such file");
+    let absent = root.path().join("absent").metadata().unwrap_err().to_string();
+    assert_out_of_reach(root.path(), "maps/àcorce.png", &absent);
+    // Where the file system ignores case, as on Windows and macOS, `ab.png` and `AB.png` are one file.
+    if root.path().join("NOTES.TXT").exists() {
+        assert_eq!(with_image(root.path(), "maps/Ab.png").images.len(), 1);
+    } else {
+        assert_out_of_reach(root.path(), "maps/Ab.png", &absent);
+    }
     assert_out_of_reach(root.path(), "../notes.TXT", "must end in");
 }
 

@@ -130,6 +130,11 @@ impl Staged {
         self.cast([x, y, 100.0], [0.0, 0.0, -1.0])
     }
 
+    /// The properties of the nearest point.
+    pub fn values_near(&self, point: [f64; 3]) -> Vec<(&str, f64)> {
+        self.placed.properties(&self.model, &self.placed.scene.closest_point(point).unwrap())
+    }
+
     #[track_caller]
     pub fn locate(&self, hit: Option<Hit>) -> Location {
         self.placed.locate(&self.model, &hit.expect("a miss")).unwrap()

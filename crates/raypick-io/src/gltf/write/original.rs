@@ -15,7 +15,7 @@ use super::placed::write_moves;
 use crate::gltf::buffers::{Bytes, data_uri};
 use crate::gltf::{container, each};
 use crate::limits::Budget;
-use crate::source::{Folder, Kind};
+use crate::source::{Folder, Kind, real_path};
 use crate::text::quoted;
 use crate::{Error, ImageSource, Model, Moves, Place, printable};
 
@@ -114,7 +114,7 @@ impl Original {
             return Err(refuse("the original changed while it was being opened".into()));
         }
         let home =
-            Path::new(".").join(path).with_file_name("").canonicalize().map_err(|error| refuse(error.to_string()))?;
+            real_path(&Path::new(".").join(path).with_file_name("")).map_err(|error| refuse(error.to_string()))?;
         let is_away = |buffer: &Buffer| matches!(buffer, Buffer::Referred(file) if file.parent() != Some(&home));
         if self.buffers.iter().any(is_away) {
             return Err(refuse("its geometry is in a file that is not copied, so it must be saved beside that".into()));

@@ -1,6 +1,9 @@
 //! Small sound files of every format, which between them use every feature. They seed the fuzzers too.
 
 pub mod gltf;
+pub mod las;
+pub mod splats;
+pub mod three_mf;
 
 use self::gltf::Gltf;
 
@@ -78,12 +81,32 @@ pub fn strip_ply(format: &str) -> Vec<u8> {
     ply(format, header, "0f 0f 0f\n1f 0f 0f\n1f 1f 0f\n0f 1f 0f\n5i 1i 2i 0i 3i -1i\n")
 }
 
+/// A surveyor's table, with its columns in another order and decimal commas.
+pub const XYZ: &str = "Site A\nid;northing;easting;elevation;code\n1;0,25;0,75;0;kerb\n2;1,5;2;-3,25;\"tree; oak\"\n";
+
+/// Two scans.
+pub const PTS: &str = "2\n0.75 0.25 0 -1200 255 0 0\n1 0.25 0 30 0 255 0\n1\n2 2 2.5 2047 0 0 255\n";
+
+/// The documents of 3MF archives, before they are [packed](three_mf::packed).
+pub fn three_mf_documents() -> [String; 3] {
+    [three_mf::square(), three_mf::project(), three_mf::volumes()]
+}
+
 /// Each model under a file name.
 pub fn models() -> Vec<(String, Vec<u8>)> {
     let mut models = vec![
         ("parts.obj".into(), OBJ.into()),
         ("text.stl".into(), TEXT_STL.into()),
         ("binary.stl".into(), binary_stl("solid")),
+        ("table.xyz".into(), XYZ.into()),
+        ("scans.pts".into(), PTS.into()),
+        ("project.3mf".into(), three_mf::packed(three_mf::project())),
+        ("old.las".into(), las::three_points(3, false)),
+        ("extra.las".into(), las::with_extra_bytes(false)),
+        ("old.laz".into(), las::three_points(3, true)),
+        ("layered.laz".into(), las::with_extra_bytes(true)),
+        ("splats-plain.ply".into(), splats::plain(splats::PLAIN, &[splats::BAR, splats::FLOATER].concat())),
+        ("splats-packed.ply".into(), splats::compressed(18, 1, &[[0xc000_0000, 0x2008_0200, 0, u32::MAX]; 2])),
     ];
     for format in PLY_FORMATS {
         let kinds = [("plain", plain_ply(format)), ("cluttered", cluttered_ply(format)), ("strip", strip_ply(format))];
@@ -101,6 +124,7 @@ pub fn models() -> Vec<(String, Vec<u8>)> {
         ("uastc", uastc),
         ("draco", Gltf::draco()),
         ("meshopt", Gltf::meshopt()),
+        ("splats", splats::gltf()),
     ] {
         models.extend([(format!("{name}.gltf"), gltf.text()), (format!("{name}.glb"), gltf.binary())]);
     }
