@@ -50,6 +50,6 @@ pub use load::{Progress, load, load_bytes, load_with_progress};
 pub use model::*;
 pub use pose::{Moment, Moves, Pose};
 pub use save::{refuse_stray_buffers, refuse_to_overwrite, write_atomically};
-pub use scene::{Location, ModelScene, Piece};
+pub use scene::{Location, ModelScene, Piece, merge_seams};
 pub use text::{printable, steers_display};
 pub use texture::ImageDecoder;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use raypick::{Detail, Hit};
+use raypick::Hit;
 
 use super::ModelScene;
 use crate::{FeatureSource, ImageDecoder, Model, Part, Pixels, Texture, Wrap};
@@ -23,23 +23,28 @@ impl ModelScene {
     /// The id that `EXT_mesh_features` gives the place of a hit: that of the nearest corner, or of the nearest texel.
     pub fn feature(&self, model: &Model, hit: &Hit) -> Option<u32> {
         let part = self.part_of(model, hit)?;
-        let ids = part.feature_ids.as_ref()?;
-        let weights = match hit.detail {
-            Detail::Triangle(triangle) => triangle.barycentric,
-            Detail::Segment(segment) => [1.0 - segment.along, segment.along, 0.0],
-            _ => [1.0, 0.0, 0.0],
+        let pixels = match part.feature_ids.as_ref()?.source {
+            FeatureSource::Texture { texture, .. } => self.feature_images.get(&texture.image)?.as_ref(),
+            _ => None,
         };
-        let corners = part.vertices_of(hit.primitive()?).zip(weights);
+        part.feature_at(hit.primitive()?, hit.corner_weights(), pixels)
+    }
+}
+
+impl Part {
+    /// [`ModelScene::feature`], at the place on a primitive that has these [weights](Hit::corner_weights). `pixels` is
+    /// the decoded image, if the ids are in a texture.
+    pub fn feature_at(&self, primitive: u32, weights: [f64; 3], pixels: Option<&Pixels>) -> Option<u32> {
+        let (ids, corners) = (self.feature_ids.as_ref()?, self.vertices_of(primitive).zip(weights));
         let (nearest, _) = corners.clone().reduce(|best, corner| if corner.1 > best.1 { corner } else { best })?;
         let id = match &ids.source {
-            FeatureSource::Implicit => part.vertex_in_file(nearest),
+            FeatureSource::Implicit => self.vertex_in_file(nearest),
             FeatureSource::Attribute(ids) => {
-                let [id] = *ids.get(part.vertex_in_file(nearest) as usize)?;
+                let [id] = *ids.get(self.vertex_in_file(nearest) as usize)?;
                 (id >= 0.0).then_some(id as u32)?
             }
             FeatureSource::Texture { texture, channels } => {
-                let pixels = self.feature_images.get(&texture.image)?.as_ref()?;
-                let texel = texel(pixels, texture, part, corners)?;
+                let texel = texel(pixels?, texture, self, corners)?;
                 channels.iter().rev().try_fold(0, |id, &at| Some(id << 8 | u32::from(*texel.get(usize::from(at))?)))?
             }
         };

@@ -55,20 +55,25 @@ impl ModelScene {
     /// Takes the list of all of a ray's hits, and leaves one for each crossing of an edge where two materials of one
     /// node meet. The scene has a hit on each, as they are separate objects there.
     pub fn merge_seams(&self, hits: &mut Vec<Hit>) {
-        let on_edge = |hit: &Hit| {
-            let piece =
-                self.piece(hit.object).filter(|_| hit.triangle().is_some_and(|on| on.barycentric.contains(&0.0)));
-            piece.map(|piece| (piece.node, piece.instance, hit.front_face))
-        };
-        let mut kept: Vec<Hit> = Vec::with_capacity(hits.len());
-        for hit in hits.drain(..) {
-            let as_near = |other: &&Hit| (other.distance - hit.distance).abs() <= SAME_DISTANCE * hit.distance.abs();
-            let is_repeat = on_edge(&hit).is_some_and(|seam| {
-                let mut others = kept.iter().rev().take_while(as_near);
-                others.any(|other| other.object != hit.object && on_edge(other) == Some(seam))
-            });
-            kept.extend((!is_repeat).then_some(hit));
-        }
-        *hits = kept;
+        merge_seams(hits, |hit| self.piece(hit.object).map(|piece| (piece.node, piece.instance)));
     }
+}
+
+/// [`ModelScene::merge_seams`], for a scene of your own. `whole_of` says what the object of a hit is one material of.
+pub fn merge_seams<W: PartialEq>(hits: &mut Vec<Hit>, whole_of: impl Fn(&Hit) -> Option<W>) {
+    let is_on_edge = |hit: &Hit| hit.triangle().is_some_and(|on| on.barycentric.contains(&0.0));
+    if !hits.iter().any(is_on_edge) {
+        return;
+    }
+    let seam_of = |hit: &Hit| whole_of(hit).filter(|_| is_on_edge(hit)).map(|whole| (whole, hit.front_face));
+    let mut kept: Vec<Hit> = Vec::with_capacity(hits.len());
+    for hit in hits.drain(..) {
+        let as_near = |other: &&Hit| (other.distance - hit.distance).abs() <= SAME_DISTANCE * hit.distance.abs();
+        let is_repeat = seam_of(&hit).is_some_and(|seam| {
+            let mut others = kept.iter().rev().take_while(as_near);
+            others.any(|other| other.object != hit.object && seam_of(other).as_ref() == Some(&seam))
+        });
+        kept.extend((!is_repeat).then_some(hit));
+    }
+    *hits = kept;
 }

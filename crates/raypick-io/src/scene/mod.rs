@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use raypick::{Handle, Scene};
 
 use self::flags::PosedFlags;
-pub use self::location::Location;
+pub use self::location::{Location, merge_seams};
 use self::objects::Objects;
 use self::placing::Placing;
 use crate::{Error, Model, Pixels, Place, Pose};

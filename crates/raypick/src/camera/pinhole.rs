@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Camera, Lens, Rows, Viewport};
+use super::{Camera, Lens, Pixel, Rows, Viewport};
 use crate::error::{Result, require};
 use crate::math::{Angle, HalfSpace, IntoMatrix, Matrix4, Scalar, Vec3};
 
@@ -11,7 +11,7 @@ impl Camera {
     /// x right, y down and z forward. The `intrinsics` come as rows: `[[fx, skew, cx], [0, fy, cy], [0, 0, 1]]`. It sees
     /// what has a z within `depths`.
     ///
-    /// OpenCV puts pixel centres at whole numbers, so its `(u, v)` is the [`Pixel`](crate::Pixel) `(u + 0.5, v + 0.5)`, and
+    /// OpenCV puts pixel centres at whole numbers, so its `(u, v)` is the [`Pixel`] `(u + 0.5, v + 0.5)`, and
     /// column `u` of row `v` in an [image](crate::Query::image).
     ///
     /// ```
@@ -47,5 +47,11 @@ impl Camera {
         let [width, height] = viewport.resolution();
         let rows = Rows { x: across(u, width), y: across(v, height), ..plain.rows };
         Self::new(turn * camera_from_world.into_matrix(), rows, viewport)
+    }
+
+    /// The step along a pixel's ray that adds one to the depth. It changes evenly across the picture.
+    pub(crate) fn step_in_depth(&self, pixel: Pixel) -> Vec3 {
+        let [x, y] = if self.is_orthographic() { [0.0; 2] } else { self.viewport.normalized(pixel) };
+        (self.ahead + self.steps[0] * x + self.steps[1] * y) / self.ahead.dot(self.forward())
     }
 }

@@ -10,6 +10,9 @@ use crate::scene::Pass;
 /// The fewest queries that a core takes at a time.
 const GRAIN: usize = 64;
 
+/// The most points whose lines fly together.
+const LONGEST_RUN: usize = 512;
+
 /// A closest point, or the lines that tell inside from outside, cost about as much as this many rays.
 const RAYS_PER_POINT: usize = 8;
 
@@ -53,7 +56,7 @@ impl Query<'_> {
     #[doc(alias = "occupancy")]
     pub fn contains_batch<S: Scalar, P: Into<[S; 3]> + Clone + Sync>(&self, points: &[P]) -> Vec<bool> {
         self.prepare_across(points.len(), &|place| Vec3::of(points[place].clone()));
-        parallel::map(points, GRAIN, |point| self.contains(point.clone()))
+        self.inside_or_out(points.len(), &|place| Vec3::of(points[place].clone()))
     }
 
     /// The [signed distance](Self::signed_distance) of each point, as a batch.
@@ -61,7 +64,11 @@ impl Query<'_> {
         let point_at = |place: usize| Vec3::of(points[place].clone());
         self.prepare_around(points.len(), &point_at);
         self.prepare_across(points.len(), &point_at);
-        parallel::map(points, GRAIN, |point| self.signed_distance(point.clone()))
+        let inside = self.inside_or_out(points.len(), &point_at);
+        parallel::tabulate(points.len(), GRAIN, |place| {
+            let distance = self.closest_point(point_at(place))?.distance;
+            Some(if distance > 0.0 && inside[place] { -distance } else { distance })
+        })
     }
 
     /// The [signed distance by normals](Self::signed_distance_by_normals) of each point, as a batch.
@@ -71,6 +78,16 @@ impl Query<'_> {
     ) -> Vec<Option<f64>> {
         self.prepare_around(points.len(), &|place| Vec3::of(points[place].clone()));
         parallel::map(points, GRAIN, |point| self.signed_distance_by_normals(point.clone()))
+    }
+
+    fn inside_or_out(&self, count: usize, point_at: &(dyn Fn(usize) -> Vec3 + Sync)) -> Vec<bool> {
+        let len = (count / (4 * parallel::threads())).clamp(GRAIN, LONGEST_RUN);
+        let runs: Vec<_> = (0..count).step_by(len).map(|first| first..count.min(first + len)).collect();
+        parallel::concat(
+            &runs,
+            |run| run.len(),
+            |run| self.contains_run(&Vec::from_iter(run.clone().map(point_at))).into_iter(),
+        )
     }
 
     /// Builds the indexes that the closest points to so many points pay for.

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::WorldHit;
 use crate::math::{Cone, Ray, Vec3};
 
 /// The first three run almost along the axes, so that they slip between floors and between walls. The others are near the
@@ -20,7 +21,12 @@ const DIRECTIONS: [Vec3; 7] = [
 ];
 
 /// This many lines are enough if they leave no doubt.
-const FEW_LINES: u32 = 3;
+pub(super) const FEW_LINES: u32 = 3;
+
+/// The lines through a point, in the order that they are tried. There are none if it is not finite.
+pub(super) fn lines_through(point: Vec3) -> impl Iterator<Item = Ray> {
+    DIRECTIONS.into_iter().filter_map(move |direction| Some(Ray::new(point, direction).ok()?.whole_line()))
+}
 
 /// Where a line crosses a surface.
 #[derive(Clone, Copy)]
@@ -50,6 +56,19 @@ pub(super) struct Crossings {
 }
 
 impl Crossings {
+    /// Lists a hit, as the point at `distance` along the line sees it. Returns `false` for one at the point itself, which
+    /// counts for neither side, so that an outer face that lies in a section plane stays a face.
+    #[inline]
+    pub fn add(&mut self, hit: &WorldHit, line: &Ray, distance: f64) -> bool {
+        let (along, error) = (hit.local.distance - distance, hit.distance_error(line));
+        let counts = along.abs() > error;
+        if counts {
+            self.is_doubtful |= hit.local.seam().is_some();
+            self.list.push(Crossing { along, error, faces_point: hit.local.front_face == (along > 0.0) });
+        }
+        counts
+    }
+
     /// Backs less fronts, as the point sees them on each side.
     pub fn windings(&self) -> [i64; 2] {
         let mut windings = [0; 2];
@@ -72,6 +91,12 @@ pub(super) enum Verdict {
     Outside,
     Inside,
     SurelyInside,
+}
+
+impl Verdict {
+    pub fn is_sure(self) -> bool {
+        matches!(self, Self::SurelyOutside | Self::SurelyInside)
+    }
 }
 
 /// How many lines have shown each thing of one surface. One that misses it shows none.
@@ -132,10 +157,10 @@ impl Tally {
 /// verdict so far, or `None` if that line cannot count.
 pub(super) fn decide(point: Vec3, cone: Cone, mut count: impl FnMut(&Ray, u32) -> Option<Verdict>) -> bool {
     let (mut verdict, mut lines) = (Verdict::default(), 0);
-    for line in DIRECTIONS.into_iter().filter_map(|direction| Ray::new(point, direction).ok()) {
-        let Some(so_far) = count(&Ray { cone, ..line }.whole_line(), lines + 1) else { continue };
+    for line in lines_through(point) {
+        let Some(so_far) = count(&Ray { cone, ..line }, lines + 1) else { continue };
         (verdict, lines) = (so_far, lines + 1);
-        if lines == FEW_LINES && matches!(verdict, Verdict::SurelyOutside | Verdict::SurelyInside) {
+        if lines == FEW_LINES && verdict.is_sure() {
             break;
         }
     }

@@ -75,6 +75,16 @@ impl Hit {
         }
     }
 
+    /// The weights of its primitive's corners. A segment has two corners and a point one, so the rest are zero.
+    #[inline]
+    pub fn corner_weights(&self) -> [f64; 3] {
+        match self.detail {
+            Detail::Triangle(triangle) => triangle.barycentric,
+            Detail::Segment(segment) => [1.0 - segment.along, segment.along, 0.0],
+            _ => [1.0, 0.0, 0.0],
+        }
+    }
+
     /// The normal of the face that the ray met: it always points back toward the viewer.
     pub fn facing_normal(&self) -> Vec3 {
         if self.front_face { self.normal } else { -self.normal }

@@ -142,13 +142,39 @@ impl<'a> HitImage<'a> {
     /// [`forward`](Camera::forward) direction, and not along its own ray. It is infinite where nothing is hit.
     #[doc(alias = "z_depth")]
     pub fn depths(&self) -> Vec<f32> {
-        let forward = self.camera.forward();
-        self.tabulate(|pixel| {
-            let Some((hit, Ok(ray))) = self.get(pixel).map(|hit| (hit, self.camera.ray(self.center(pixel)))) else {
-                return f32::INFINITY;
+        let [width, height] = self.size();
+        parallel::concat(&Vec::from_iter(0..height), |_| width as usize, |&row| self.depths_in(row).into_iter())
+    }
+
+    fn depths_in(&self, row: u32) -> Vec<f32> {
+        let (camera, width, down) = (&self.camera, self.grid.size[0], row as usize);
+        let [first, second] = [0, 1].map(|column| camera.step_in_depth(self.center([column, row])));
+        let (mut depths, mut last_surface) = (vec![f32::INFINITY; width], u32::MAX);
+        let parts = &self.tiles[down / TILE * width.div_ceil(TILE)..];
+        for (tile, (part, depths)) in parts.iter().zip(depths.chunks_mut(TILE)).enumerate() {
+            let start = part.first + down % TILE * part.stride;
+            let (Some(slots), Some(distances)) = (part.slots.get(start..), part.distances.get(start..)) else {
+                continue;
             };
-            hit.distance * ray.direction.dot(forward) as f32
-        })
+            for (place, (depth, (&slot, &distance))) in depths.iter_mut().zip(slots.iter().zip(distances)).enumerate() {
+                let column = (tile * TILE + place) as u32;
+                if slot == u32::MAX {
+                    continue;
+                } else if slot != last_surface {
+                    let Some((instance, ..)) = self.find([column, row]) else { continue };
+                    if instance.form().is_strokes() {
+                        // The middle of a line or a point is on another ray.
+                        let ahead = |hit: Hit| (hit.point - camera.position()).dot(camera.forward()) as f32;
+                        *depth = self.hit([column, row]).map_or(f32::INFINITY, ahead);
+                        continue;
+                    }
+                    last_surface = slot;
+                }
+                let step = first + (second - first) * f64::from(column);
+                *depth = distance / (step.dot(step) as f32).sqrt();
+            }
+        }
+        depths
     }
 
     /// What `each` makes of every column and row, row by row, on every core.

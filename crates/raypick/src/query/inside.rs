@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::enclosure::{Crossing, Crossings, Tally, decide};
-use super::{Listener, Query};
+use super::enclosure::{Crossings, FEW_LINES, Tally, Verdict, decide, lines_through};
+use super::{Faces, Listener, Options, Query};
 use crate::bvh::GO_ON;
 use crate::math::{Cone, Ray, Scalar, Vec3};
 use crate::scene::{Handle, InstanceRef, Pass};
@@ -70,6 +70,32 @@ impl<'a> Query<'a> {
         })
     }
 
+    /// [`contains`](Self::contains), for one core's run of points. Through an only mesh their first lines fly together, and
+    /// settle nearly all of them.
+    pub(super) fn contains_run(&self, points: &[Vec3]) -> Vec<bool> {
+        let is_plain = self.scene.only_object().is_some_and(|it| {
+            let is_mesh = it.object.geometry.stored_triangles().is_some() && it.placement.pass == Pass::World;
+            is_mesh && self.takes_part(it) && self.only_culls(it.object)
+        });
+        let (few, mut tallies) =
+            (FEW_LINES as usize, Vec::from_iter(points.iter().map(|_| is_plain.then(Tally::default))));
+        if is_plain {
+            let first_lines = |&point| lines_through(point).chain(std::iter::repeat(Ray::EMPTY)).take(few);
+            let lines: Vec<_> = points.iter().flat_map(first_lines).collect();
+            let options = Options { faces: Faces::Both, range: Options::new().range, ..self.options };
+            self.scene.query(options).cross_each(&lines, |place, crossings| match &mut tallies[place / few] {
+                Some(tally) if !crossings.is_doubtful => tally.add(crossings),
+                spoilt => *spoilt = None,
+            });
+        }
+        let verdicts = tallies.into_iter().map(|tally| Some(tally?.verdict(FEW_LINES)).filter(|it| it.is_sure()));
+        let settle = |(verdict, &point): (Option<Verdict>, &Vec3)| match verdict {
+            Some(verdict) => verdict == Verdict::SurelyInside,
+            None => self.contains(point),
+        };
+        verdicts.zip(points).map(settle).collect()
+    }
+
     /// The distance to the [closest point](Self::closest_point), which is negative if the scene
     /// [contains](Self::contains) the point.
     #[doc(alias = "sdf")]
@@ -96,15 +122,11 @@ impl<'a> Query<'a> {
         })
     }
 
-    /// The crossings around the point at `distance`, and whether the filter accepts any. One at the point itself counts for
-    /// neither side, so an outer face that lies in a section plane stays a face.
+    /// The crossings around the point at `distance`, and whether the filter accepts any.
     fn list_crossings(&self, instance: InstanceRef<'a>, line: &Ray, distance: f64) -> (Crossings, bool) {
         let (mut crossings, mut is_accepted) = (Crossings::default(), false);
         self.crossings(instance, line, line.end, Listener::NOBODY, &mut |hit| {
-            let (along, error) = (hit.local.distance - distance, hit.distance_error(line));
-            if along.abs() > error {
-                crossings.is_doubtful |= hit.local.seam().is_some();
-                crossings.list.push(Crossing { along, error, faces_point: hit.local.front_face == (along > 0.0) });
+            if crossings.add(hit, line, distance) {
                 is_accepted = is_accepted || self.accept_hit(|| hit.hit(line)).is_ok();
             }
             GO_ON

@@ -62,6 +62,22 @@ fn batches_of_points_equal_single_queries_and_normals_give_the_same_signs() {
 }
 
 #[test]
+fn a_batch_is_inside_a_culled_mesh_with_holes_just_where_single_points_are() {
+    let random = &mut Rng::with_seed(4);
+    let (positions, mut indices) = ball(20, random);
+    indices.truncate(indices.len() / 3 * 7 / 8 * 3);
+    let mut scene = Scene::new();
+    let shell = Object::new(Mesh::new(positions, indices).unwrap()).with_sides(raypick::Sides::Front);
+    scene.insert(shell, Matrix4::IDENTITY).unwrap();
+    scene.prepare();
+    let points =
+        Vec::from_iter((0..3000).map(|_| random_point(random, 1.2)).chain([Vec3::ZERO, Vec3::splat(f64::NAN)]));
+    let inside = Vec::from_iter(points.iter().map(|&point| scene.contains(point)));
+    assert!(inside.iter().filter(|&&is_inside| is_inside).count() > 300);
+    assert_eq!(scene.query(Options::new().with_range(0.0..=0.1)).contains_batch(&points), inside);
+}
+
+#[test]
 fn an_opencv_camera_sees_a_sloping_plane_at_the_depths_of_its_formula() {
     let intrinsics = [[50.0, 2.0, 20.5], [0.0, 40.0, 9.25], [0.0, 0.0, 1.0]];
     let camera =

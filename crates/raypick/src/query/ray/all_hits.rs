@@ -51,6 +51,9 @@ pub(super) fn put_in_order(hits: &mut Vec<WorldHit>, ray: &Ray) {
     hits.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then_with(|| a.rank(ray).break_tie(&b.rank(ray)).0));
     let (mut seams, mut objects) = (BTreeSet::new(), BTreeSet::new());
     hits.retain(|hit| hit.local.seam().is_none_or(|seam| seams.insert((hit.instance.handle, seam))));
+    if hits.iter().all(|hit| hit.instance.handle == hits[0].instance.handle) {
+        return;
+    }
     // The one that wins the nearest tie goes to the front.
     let firsts: Vec<_> = (0..hits.len()).filter(|&place| objects.insert(hits[place].instance.handle)).collect();
     let first = winner(|_, enter| firsts.iter().for_each(|place| _ = enter(place, &hits[*place].rank(ray))), |_| true);

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::goals::{AllHits, AnyHit, NearestHit};
+use super::goals::{AllCrossings, AllHits, AnyHit, NearestHit};
 use crate::bvh::{Indexing, PACKET, RayLanes, prefetch_ahead};
 use crate::geometry::LocalHit;
 use crate::math::Ray;
 use crate::parallel;
+use crate::query::enclosure::Crossings;
 use crate::query::{Hit, Query};
 use crate::scene::{InstanceRef, Pass};
 
@@ -102,6 +103,13 @@ impl<'a> Query<'a> {
             let land = &mut |place: usize, ray: &Ray, found: &mut AllHits| kept[place] = Some(found.answer(ray));
             self.fly(rays, &Vec::from_iter(0..rays.len()), land);
         })
+    }
+
+    /// Tells `each` of the place and the crossings of every line of one core's run.
+    pub(in crate::query) fn cross_each(&self, lines: &[Ray], mut each: impl FnMut(usize, Crossings)) {
+        let land =
+            &mut |place: usize, _: &Ray, found: &mut AllCrossings| each(place, std::mem::take(&mut found.crossings));
+        self.fly(lines, &Vec::from_iter(0..lines.len()), land);
     }
 
     /// Rays that run close together through a scene's only mesh share one traversal. Returns that object, and a bit for each

@@ -5,6 +5,7 @@ use super::all_hits::{put_in_order, up_to_a_blocker};
 use super::flight::Goal;
 use crate::bvh::{GO_ON, STOP};
 use crate::math::{Ray, Vec3};
+use crate::query::enclosure::Crossings;
 use crate::query::ranking::Nearest;
 use crate::query::{Hit, Listener, Query};
 use crate::scene::{InstanceRef, Pass};
@@ -117,6 +118,35 @@ impl<'a> Goal<'a> for AllHits<'a> {
         GO_ON
     }
 
+    fn leave(&mut self) -> f64 {
+        GO_ON
+    }
+}
+
+/// Where a line crosses surfaces, on both sides of its origin.
+#[derive(Default)]
+pub(super) struct AllCrossings {
+    line: Option<Ray>,
+    pub crossings: Crossings,
+}
+
+impl<'a> Goal<'a> for AllCrossings {
+    #[inline(always)]
+    fn begin(&mut self, _query: &Query<'a>, ray: &Ray) -> bool {
+        (self.line, self.crossings.is_doubtful) = (Some(*ray), false);
+        self.crossings.list.clear();
+        true
+    }
+
+    #[inline(always)]
+    fn add(&mut self, hit: &WorldHit<'a>) -> f64 {
+        if let Some(line) = &self.line {
+            self.crossings.add(hit, line, 0.0);
+        }
+        GO_ON
+    }
+
+    #[inline(always)]
     fn leave(&mut self) -> f64 {
         GO_ON
     }
