@@ -90,6 +90,7 @@ def race(jobs: dict[str, Job], answers_per_unit: int, rounds: int) -> dict[str, 
     times: dict[str, list[float]] = {name: [] for name in jobs}
     for _ in range(rounds):
         for name, job in jobs.items():
+            time.sleep(0.05)  # the last side's threads spin for a while
             began = time.perf_counter()
             job()
             times[name].append((time.perf_counter() - began) * answers_per_unit / len(answers[name]))

@@ -1,6 +1,7 @@
 """Each library's way to do each job. A method prepares its input in that library's own types, and returns the job."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -106,11 +107,19 @@ class Trimesh:
     def rays(self, origins: Array, directions: Array) -> Job:
         return lambda: self.mesh.ray.intersects_first(origins, directions)
 
+    @cached_property
+    def enlarged(self) -> tuple[Any, float]:
+        """Its tolerances are absolute, and give wrong closest points on triangles as small as a scan's."""
+        scale = 1000 / self.mesh.scale
+        return trimesh.Trimesh(self.mesh.vertices * scale, self.mesh.faces, process=False), scale
+
     def closest(self, points: Array) -> Job:
-        return lambda: trimesh.proximity.closest_point(self.mesh, points[: self.POINTS])[1]
+        mesh, scale = self.enlarged
+        return lambda: trimesh.proximity.closest_point(mesh, points[: self.POINTS] * scale)[1] / scale
 
     def signed(self, points: Array, _by_normals: bool) -> Job:
-        return lambda: -trimesh.proximity.signed_distance(self.mesh, points[: self.POINTS])
+        mesh, scale = self.enlarged
+        return lambda: trimesh.proximity.signed_distance(mesh, points[: self.POINTS] * scale) / -scale
 
 
 def tensor(array: Array) -> Any:

@@ -1,4 +1,4 @@
-"""Makes a depth image and a simulated lidar scan of a model that stands on the ground, with y up, and plots them."""
+"""Makes a depth image and a simulated lidar scan of a model that stands on the ground, and plots them."""
 
 import argparse
 
@@ -8,11 +8,13 @@ import numpy as np
 import raypick
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("model", help="a glTF, GLB, OBJ, STL or PLY file")
+parser.add_argument("model", help="a glTF, GLB, OBJ, STL, 3MF or PLY file")
+parser.add_argument("--z-up", action="store_true", help="for a model from CAD or a survey; otherwise y is up")
 parser.add_argument("--save", metavar="PICTURE", help="write the plot to a file, and open no window")
 arguments = parser.parse_args()
 
-scene = raypick.load(arguments.model)
+scene = raypick.Scene()
+scene.add_file(arguments.model, [[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0]] if arguments.z_up else None)
 if scene.bounds is None:
     parser.error("the model is empty")
 low, high = scene.bounds

@@ -75,6 +75,11 @@ impl VectorRows<'_> {
             Self::Single(all) => all[rows].into_positions(),
         }
     }
+
+    /// The same, for rows in any order.
+    pub fn positions_among(self, rows: &[u32]) -> Positions {
+        Vec::from_iter(rows.iter().map(|&row| self.get(row as usize))).into_positions()
+    }
 }
 
 /// Origins and directions, row by row.

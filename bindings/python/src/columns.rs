@@ -7,7 +7,6 @@ use pyo3::prelude::*;
 use raypick::Hit;
 use zerocopy::{FromBytes, IntoBytes};
 
-use crate::hit::barycentric;
 use crate::refused;
 use crate::world::World;
 
@@ -60,9 +59,7 @@ impl Columns<'_> {
     pub fn write(&self, world: &World, row: usize, hit: Option<Hit>) {
         const NOWHERE: [f64; 3] = [f64::NAN; 3];
         let (distance, point, normal, weights) = match &hit {
-            Some(hit) => {
-                (hit.distance, hit.point.to_array(), hit.normal.to_array(), barycentric(hit).unwrap_or(NOWHERE))
-            }
+            Some(hit) => (hit.distance, hit.point.to_array(), hit.normal.to_array(), hit.corner_weights()),
             None => (f64::INFINITY, NOWHERE, NOWHERE, NOWHERE),
         };
         self.distance[row].store(distance.to_bits(), Relaxed);

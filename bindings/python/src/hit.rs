@@ -12,11 +12,7 @@ pub fn triple(vector: Vec3) -> Triple {
     vector.to_array().into()
 }
 
-pub fn barycentric(hit: &raypick::Hit) -> Option<[f64; 3]> {
-    hit.triangle().map(|triangle| triangle.barycentric)
-}
-
-type Fields = (f64, Triple, Triple, u64, i32, Option<Triple>, bool);
+type Fields = (f64, Triple, Triple, u64, i32, Triple, bool);
 
 /// What one ray or pick found. Points and normals are in world space.
 #[pyclass(frozen, eq, get_all, module = "raypick")]
@@ -32,8 +28,8 @@ pub struct Hit {
     object: u64,
     /// The row of the object's `faces`.
     primitive: i32,
-    /// The weights of the triangle's corners; None on a line or a point.
-    barycentric: Option<Triple>,
+    /// The weights of the primitive's corners. A segment has two and a point one, so the rest are zero.
+    barycentric: Triple,
     /// Whether the side that was met is the one from which the corners run counter-clockwise.
     front_face: bool,
 }
@@ -41,7 +37,7 @@ pub struct Hit {
 impl Hit {
     #[inline]
     pub fn of(world: &World, hit: &raypick::Hit) -> Self {
-        let (primitive, weights) = (world.number(hit.object, hit.primitive()), barycentric(hit).map(Into::into));
+        let (primitive, weights) = (world.number(hit.object, hit.primitive()), hit.corner_weights().into());
         Self::new(hit.distance, triple(hit.point), triple(hit.normal), hit.id, primitive, weights, hit.front_face)
     }
 }
@@ -55,7 +51,7 @@ impl Hit {
         normal: Triple,
         object: u64,
         primitive: i32,
-        barycentric: Option<Triple>,
+        barycentric: Triple,
         front_face: bool,
     ) -> Self {
         Self { distance, point, normal, object, primitive, barycentric, front_face }

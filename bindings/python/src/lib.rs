@@ -5,9 +5,11 @@
 mod arrays;
 mod camera;
 mod columns;
+mod features;
 mod hit;
 mod model;
 mod objects;
+mod properties;
 mod queries;
 mod selection;
 mod world;
@@ -18,7 +20,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{camera::Camera, hit::Hit, model::Model, world::Scene};
+    use crate::{camera::Camera, features::FeatureMap, hit::Hit, model::Model, properties::Property, world::Scene};
 }
 
 /// A refusal of the library's, in its own words.

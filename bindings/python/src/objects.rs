@@ -5,7 +5,7 @@ use std::sync::Arc;
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use raypick::{Aabb, Error, Indices, Matrix4, Mesh, Object, Points, Presence, Sides, Vec3};
+use raypick::{Aabb, Error, Geometry, Indices, Matrix4, Mesh, Object, Points, Presence, Sides, Splats, Vec3};
 
 use crate::arrays::{MatrixRows, Vectors, rows, table};
 use crate::model::Model;
@@ -66,6 +66,23 @@ impl Scene {
         self.write(py).insert(vec![(points.into(), Numbering::default())], Matrix4::from_rows(transform), name, None)
     }
 
+    fn add_splats(
+        &self,
+        py: Python,
+        centers: Vectors,
+        shapes: (PyReadonlyArray2<f32>, PyReadonlyArray2<f32>, PyReadonlyArray2<f32>),
+        transform: MatrixRows,
+        name: Option<String>,
+    ) -> PyResult<u64> {
+        let (centers, scales, rotations) = (centers.rows()?, rows::<_, 3>(&shapes.0)?, rows::<_, 4>(&shapes.1)?);
+        let opacities = rows::<_, 1>(&shapes.2)?.as_flattened();
+        let make = || {
+            Splats::new(centers.positions(0..centers.len()), scales.to_vec(), rotations.to_vec(), opacities.to_vec())
+        };
+        let piece = Object::new(py.detach(make).map_err(refused)?);
+        self.write(py).insert(vec![(piece, Numbering::default())], Matrix4::from_rows(transform), name, None)
+    }
+
     fn add_instance(&self, py: Python, id: u64, transform: MatrixRows, name: Option<String>) -> PyResult<u64> {
         let mut world = self.write(py);
         let Entry { pieces, node, .. } = world.entry(id)?;
@@ -93,7 +110,9 @@ impl Scene {
             world.scene.remove(piece);
             world.numberings.remove(&piece);
         }
-        world.objects.remove(&id);
+        if let Some(name) = world.objects.remove(&id).and_then(|entry| entry.name) {
+            world.names.remove(&(name, id));
+        }
         Ok(())
     }
 
@@ -110,7 +129,7 @@ impl Scene {
     }
 
     fn find(&self, py: Python, name: &str) -> Option<u64> {
-        self.read(py).objects.iter().find(|(_, entry)| entry.name.as_deref() == Some(name)).map(|(&id, _)| id)
+        self.read(py).names.range((name.to_owned(), 0)..=(name.to_owned(), u64::MAX)).next().map(|&(_, id)| id)
     }
 
     fn name(&self, py: Python, id: u64) -> PyResult<Option<String>> {
@@ -119,6 +138,16 @@ impl Scene {
 
     fn node(&self, py: Python, id: u64) -> PyResult<Option<usize>> {
         Ok(self.read(py).entry(id)?.node)
+    }
+
+    fn kind(&self, py: Python, id: u64) -> PyResult<&'static str> {
+        let world = self.read(py);
+        Ok(match world.piece(world.entry(id)?.pieces[0]).geometry {
+            Geometry::Lines(_) => "lines",
+            Geometry::Points(_) => "points",
+            Geometry::Splats(_) => "splats",
+            _ => "mesh",
+        })
     }
 
     fn transform(&self, py: Python, id: u64) -> PyResult<MatrixRows> {
@@ -148,29 +177,28 @@ impl Scene {
 
     fn vertices(&self, py: Python, id: u64) -> PyResult<Py<PyArray2<f64>>> {
         let world = self.read(py);
-        let each = world.buffers(id)?.into_iter().flat_map(|piece| {
-            piece
-                .positions
-                .offsets()
-                .iter()
-                .map(move |&offset| (piece.positions.origin() + Vec3::of(offset)).to_array())
-        });
-        table(py, Vec::from_iter(each).into_flattened(), 3)
+        let pieces = world.buffers(id)?;
+        let mut vertices = vec![[0.0; 3]; pieces.iter().map(|piece| piece.positions.len()).sum()];
+        for piece in pieces {
+            for (own, &offset) in piece.positions.offsets().iter().enumerate() {
+                vertices[piece.vertex(own)] = (piece.positions.origin() + Vec3::of(offset)).to_array();
+            }
+        }
+        table(py, vertices.into_flattened(), 3)
     }
 
     fn set_vertices(&self, py: Python, id: u64, vertices: Vectors) -> PyResult<()> {
         let (mut world, vertices) = (self.write(py), vertices.rows()?);
-        let spans =
-            world.buffers(id)?.into_iter().map(|it| (it.piece, it.first_vertex..it.first_vertex + it.positions.len()));
-        let spans: Vec<_> = spans.collect();
-        let count = spans.last().map_or(0, |(_, span)| span.end);
+        let pieces = world.buffers(id)?;
+        let count: usize = pieces.iter().map(|piece| piece.positions.len()).sum();
         if vertices.len() != count {
             return Err(refused(format!("vertices must have the shape ({count}, 3); got ({}, 3)", vertices.len())));
         }
-        spans
-            .into_iter()
-            .try_for_each(|(piece, span)| world.scene.set_positions(piece, vertices.positions(span)))
-            .map_err(refused)
+        let moves = Vec::from_iter(pieces.into_iter().map(|it| match it.rows {
+            Some(rows) => (it.piece, vertices.positions_among(rows)),
+            None => (it.piece, vertices.positions(it.first_vertex..it.first_vertex + it.positions.len())),
+        }));
+        moves.into_iter().try_for_each(|(piece, moved)| world.scene.set_positions(piece, moved)).map_err(refused)
     }
 
     fn faces(&self, py: Python, id: u64) -> PyResult<Py<PyArray2<i64>>> {
@@ -186,7 +214,7 @@ impl Scene {
             for (own, vertices) in (0..).zip(indices.chunks_exact(corners)) {
                 let start = world.number(piece.piece, Some(own)) as usize * corners;
                 faces.resize(faces.len().max(start + corners), 0);
-                faces[start..].iter_mut().zip(vertices).for_each(|(to, from)| *to = (piece.first_vertex + from) as i64);
+                faces[start..].iter_mut().zip(vertices).for_each(|(to, from)| *to = piece.vertex(*from) as i64);
             }
         }
         table(py, faces, corners)
@@ -222,6 +250,7 @@ impl Scene {
             let id = world.piece(piece).id;
             world.objects.entry(id).and_modify(|entry| entry.pieces.push(piece));
         }
+        world.names = world.objects.iter().filter_map(|(&id, entry)| Some((entry.name.clone()?, id))).collect();
         *self.write(py) = world;
         Ok(())
     }

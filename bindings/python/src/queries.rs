@@ -92,7 +92,13 @@ impl Scene {
     ) -> PyResult<Column<'py, i64>> {
         let (py, rays, options) = (make_room.py(), Rays::new(&origins, &directions)?, within(near, far)?);
         let world = &*self.read(py);
-        let lists = py.detach(|| world.scene.query(options).cast_all_batch(&rays.to_vec()));
+        let lists = py.detach(|| {
+            let mut lists = world.scene.query(options).cast_all_batch(&rays.to_vec());
+            if !world.numberings.is_empty() {
+                lists.iter_mut().for_each(|hits| raypick_io::merge_seams(hits, |hit| Some(hit.id)));
+            }
+            lists
+        });
         let mut hits: Blank = make_room.call1((lists.iter().map(Vec::len).sum::<usize>(),))?.extract()?;
         let (columns, counts) = (hits.columns()?, PyArray1::from_iter(py, lists.iter().map(|list| list.len() as i64)));
         py.detach(|| {

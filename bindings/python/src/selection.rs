@@ -13,7 +13,10 @@ use crate::refused;
 use crate::world::Scene;
 
 /// The fields of a `raypick.Snap`.
-type SnapFields = (String, Triple, u64, i32, f64, Option<(Triple, Triple)>, Option<Triple>);
+type SnapFields = (String, Triple, u64, i32, f64, Option<(Triple, Triple)>, Option<Triple>, Option<CircleFields>);
+
+/// The fields of a `raypick.Circle`.
+type CircleFields = (Triple, f64, Triple, Triple, f64);
 
 /// The summary, the whole text, the hit, and each finding's object and sentence.
 type ExplanationFields = (String, String, Option<Hit>, Vec<(Option<u64>, String)>);
@@ -71,8 +74,7 @@ impl Scene {
                 let (numbers, own) = (found.entry(selected.id).or_default(), selected.indices.iter().copied());
                 if vertices {
                     let piece = world.buffers(selected.id)?.into_iter().find(|it| it.piece == selected.object);
-                    let first = piece.map_or(0, |piece| piece.first_vertex as i64);
-                    numbers.extend(own.map(|vertex| first + i64::from(vertex)));
+                    numbers.extend(own.filter_map(|vertex| Some(piece.as_ref()?.vertex(vertex as usize) as i64)));
                 } else {
                     numbers.extend(own.map(|primitive| i64::from(world.number(selected.object, Some(primitive)))));
                 }
@@ -108,13 +110,22 @@ impl Scene {
                 snap.pixels,
                 edge,
                 snap.normal.map(triple),
+                snap.circle.map(|it| {
+                    (
+                        triple(it.center),
+                        it.radius,
+                        triple(it.axis),
+                        triple(it.start),
+                        it.sweep.to_radians().to_degrees(),
+                    )
+                }),
             ))
         }))
     }
 
     fn explain(&self, py: Python, camera: &Camera, pixel: [f64; 2], about: Option<u64>) -> ExplanationFields {
         self.ask(py, |world| {
-            let names = |_, id| world.objects.get(&id)?.name.as_deref().map(|name| raypick_io::printable(name).into());
+            let names = |_, id| world.objects.get(&id)?.name.as_deref().map(raypick_io::printable);
             let question = Question::at(Pixel::Physical(pixel)).with_names(&names);
             let explanation = world.scene.explain(&camera.0, about.into_iter().fold(question, Question::about_id));
             let findings = explanation.findings.iter().map(|finding| (finding.subject.id, finding.to_string()));

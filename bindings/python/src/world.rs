@@ -3,7 +3,7 @@
 //! A file's object may have several materials. Each is a *piece* here: an object of the library's, with the id and the
 //! transform of the whole. Python sees one list of vertices and one of faces, running through all the pieces.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use pyo3::exceptions::PyKeyError;
@@ -38,6 +38,8 @@ pub struct World {
     pub scene: raypick::Scene,
     /// By id.
     pub objects: BTreeMap<u64, Entry>,
+    /// The name and the id of each that has a name.
+    pub names: BTreeSet<(String, u64)>,
     pub next_id: u64,
     /// Only for pieces that do not number their primitives as their objects do.
     pub numberings: HashMap<Handle, Numbering>,
@@ -58,6 +60,13 @@ pub struct Numbering {
     pub table: Option<Arc<Vec<u32>>>,
 }
 
+impl Numbering {
+    #[inline(always)]
+    pub fn of(&self, own: u32) -> u32 {
+        self.table.as_ref().map_or(self.first + own, |table| table[own as usize])
+    }
+}
+
 impl World {
     /// Adds an object, and returns its id. If it is refused, nothing changes.
     pub fn insert(
@@ -73,6 +82,7 @@ impl World {
             handles.push(self.scene.insert(piece.with_id(id), transform).map_err(refused)?);
             self.set_numbering(handles[handles.len() - 1], numbering);
         }
+        self.names.extend(name.clone().map(|name| (name, id)));
         self.objects.insert(id, Entry { name, node, pieces: handles });
         self.next_id += 1;
         Ok(id)
@@ -99,25 +109,28 @@ impl World {
     /// The number that a primitive of a piece has in its object; -1 for none.
     #[inline(always)]
     pub fn number(&self, piece: Handle, primitive: Option<u32>) -> i32 {
-        primitive.map_or(-1, |own| match self.numberings.get(&piece) {
-            None => own as i32,
-            Some(Numbering { table: Some(table), .. }) => table[own as usize] as i32,
-            Some(Numbering { first, .. }) => (first + own) as i32,
-        })
+        primitive.map_or(-1, |own| self.numberings.get(&piece).map_or(own, |numbering| numbering.of(own)) as i32)
     }
 
     /// The arrays of each of an object's pieces.
     pub fn buffers(&self, id: u64) -> PyResult<Vec<Buffers<'_>>> {
+        const IN_ORDER: &Indices = &Indices::None;
         let (mut all, mut first_vertex) = (Vec::new(), 0);
         for &piece in &self.entry(id)?.pieces {
             let (positions, indices, corners) = match &self.piece(piece).geometry {
                 Geometry::Mesh(mesh) => (mesh.positions(), mesh.indices(), 3),
                 Geometry::Lines(lines) => (lines.positions(), lines.indices(), 2),
                 Geometry::Points(points) => (points.positions(), points.indices(), 1),
+                Geometry::Splats(splats) => (splats.positions(), IN_ORDER, 1),
                 other => return Err(refused(format!("object {id} has no vertices: it is {other:?}"))),
             };
-            all.push(Buffers { piece, positions, indices, corners, first_vertex });
+            let table = self.numberings.get(&piece).and_then(|numbering| numbering.table.as_deref());
+            let rows = table.filter(|_| corners == 1 && matches!(indices, Indices::None)).map(Vec::as_slice);
+            all.push(Buffers { piece, positions, indices, corners, first_vertex, rows });
             first_vertex += positions.len();
+        }
+        if all.iter().any(|it| it.rows.is_none_or(|rows| rows.iter().any(|&row| row as usize >= first_vertex))) {
+            all.iter_mut().for_each(|it| it.rows = None);
         }
         Ok(all)
     }
@@ -131,4 +144,14 @@ pub struct Buffers<'a> {
     pub corners: usize,
     /// The number that its first vertex has in its object.
     pub first_vertex: usize,
+    /// In place of that, the number of each. A cloud that was cut up to keep its precision thus keeps its file's order.
+    pub rows: Option<&'a [u32]>,
+}
+
+impl Buffers<'_> {
+    /// The number that one of its vertices has in its object.
+    #[inline]
+    pub fn vertex(&self, own: usize) -> usize {
+        self.rows.map_or(self.first_vertex + own, |rows| rows[own] as usize)
+    }
 }

@@ -41,5 +41,5 @@ def assert_on_their_faces(scene, hits, tolerance):
     hits = hits[hits.hit]
     for id in np.unique(hits.object):
         it, own = scene[id], hits[hits.object == id]
-        local = np.einsum("nc,ncx->nx", own.barycentric, it.vertices[it.faces[own.primitive]])
+        local = np.einsum("nc,ncx->nx", own.barycentric[:, : it.faces.shape[1]], it.vertices[it.faces[own.primitive]])
         np.testing.assert_allclose(local @ it.transform[:3, :3].T + it.transform[:3, 3], own.point, 0, tolerance)

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -80,9 +82,16 @@ def test_images_have_their_rows_from_the_top(scene):
 def test_points_are_picked_within_a_radius(scene):
     cloud = scene.add_points([[-3, 0, 0], [-3, 2, 0]])
     hit = scene.pick(FLAT, [24, 20])
-    assert (hit.object, hit.primitive, hit.barycentric) == (cloud.id, 1, None)
+    assert (hit.object, hit.primitive, hit.barycentric) == (cloud.id, 1, (1, 0, 0))
     assert scene.pick(FLAT, [24, 20], radius=1) is None
     assert cloud.faces.tolist() == [[0], [1]]
+
+
+def test_a_points_depth_is_its_own_in_every_pixel_that_it_covers():
+    scene = raypick.Scene()
+    scene.add_points([[3, 1, -4]], size=9)
+    depth = scene.depth_image(Camera.from_pose(np.eye(4), (200, 150), fov=90))
+    assert_allclose(depth[np.isfinite(depth)], [4] * 81, rtol=1e-6)
 
 
 def test_selection(scene):
@@ -101,6 +110,18 @@ def test_snapping(scene):
     edge = scene.snap(FLAT, [92, 13], kinds="edge")
     assert (edge.point, sorted(edge.edge)) == (pytest.approx((4, 2.7, 0)), [(4, 1, 0), (4, 3, 0)])
     assert scene.snap(FLAT, [95, 9], radius=2) is None
+
+
+def test_snapping_to_a_centre_and_a_crossing(scene):
+    turns = np.radians(np.arange(0, 360, 15))
+    rim = np.column_stack([np.cos(turns) - 3, np.sin(turns) + 2, 0 * turns])
+    scene.add_mesh(rim, [[0, corner, corner + 1] for corner in range(1, 23)])
+    snap = pickle.loads(pickle.dumps(scene.snap(FLAT, [21, 22], kinds="center")))
+    assert_allclose([*snap.point, snap.circle.radius, *snap.circle.axis], [-3, 2, 0, 1, 0, 0, 1], atol=1e-5)
+    assert snap.circle.sweep == pytest.approx(360)
+    scene.add_mesh(*SQUARE, moved(3.5, 0.5, 0))
+    crossing = scene.snap(FLAT, [76, 31], kinds="crossing")
+    assert (crossing.point, crossing.circle) == (pytest.approx((2.5, 1, 0)), None)
 
 
 def test_an_explanation_names_its_objects(scene):

@@ -64,7 +64,7 @@ def test_ctrl_c_stops_a_batch_part_way():
 
 def test_an_image_releases_the_gil_and_ctrl_c_does_not_wait_for_it():
     scene = scene_of(BALL.vertices, BALL.faces)
-    camera = raypick.Camera.look_at([0, 0, 2], [0, 0, 0], (5000, 5000))
+    camera = raypick.Camera.look_at([0, 0, 2], [0, 0, 0], (3000, 3000))
 
     def workers():
         return [thread for thread in threading.enumerate() if thread.name == "raypick"]

@@ -78,6 +78,7 @@ def test_a_files_object_is_whole_across_materials_and_in_a_pickle(tmp_path):
         hits = scene.cast_rays([[0.75, 0.25, 5], [0.25, 0.75, 5], [1.75, 0.25, 5]], DOWN)
         assert (hits.primitive.tolist(), hits.distance.tolist(), scene["Wall"].id) == ([0, 1, 2], [2, 2, 2], 1)
         assert_on_their_faces(scene, hits, 1e-6)
+        assert len(scene.cast_rays_all([0.5, 0.5, 5], DOWN)[1]) == 1
         camera = raypick.Camera.look_at([0, 1, 9], [0, 1, 0], (100, 100), ortho_height=10)
         [corner] = scene.select_vertices(camera, raypick.Region.circle([50, 50], 2))[1]
         assert scene[1].vertices[corner].tolist() == [0, 1, 2]

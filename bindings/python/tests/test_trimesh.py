@@ -65,9 +65,16 @@ def test_rays_agree(mesh):
         )
     first = ours.intersects_first(origins, directions)
     assert_array_equal(first[first >= 0], found[2])
-    assert_array_equal(first >= 0, mesh.ray.intersects_first(origins, directions) >= 0)
+    assert_array_equal(first >= 0, np.isin(np.arange(len(first)), expected[1]))
     assert_array_equal(ours.intersects_any(origins, directions), first >= 0)
     assert (first[:40] >= 0).all()
+
+
+def winding_number(mesh, point):
+    """From the solid angles of its triangles, by the formula of Van Oosterom and Strackee."""
+    a, b, c = trimesh.unitize((mesh.triangles - point).reshape(-1, 3)).reshape(-1, 3, 3).swapaxes(0, 1)
+    halves = np.arctan2((a * np.cross(b, c)).sum(1), 1 + (a * b + b * c + c * a).sum(1))
+    return round(halves.sum() / (2 * np.pi))
 
 
 def test_points_agree(mesh):
@@ -83,7 +90,14 @@ def test_points_agree(mesh):
         assert_allclose(signed_distance(mesh, points), trimesh.proximity.signed_distance(mesh, points), 0, 1e-4)
         scene = scene_of(mesh.vertices, mesh.faces)
         grid = np.stack(np.meshgrid(*np.linspace(*mesh.bounds * 1.25, 11).T), axis=-1)
-        assert_allclose(scene.signed_distance(grid, by_normals=True), scene.signed_distance(grid), rtol=0, atol=1e-4)
+        differ = np.abs(scene.signed_distance(grid, by_normals=True) - scene.signed_distance(grid)) > 1e-4
+        # They may differ only where the mesh crosses itself, so that the nearest face does not part inside from outside.
+        for point in grid[differ]:
+            beyond = point + 1.001 * (scene.closest_points(point).point - point)
+            here, there = winding_number(mesh, point), winding_number(mesh, beyond)
+            assert {here, there} != {0, 1}
+            assert scene.contains(point) == (here != 0)
+            assert (scene.signed_distance(point, by_normals=True) < 0) == (here > there)
 
 
 def test_an_open_sheet_has_trimeshs_signs():

@@ -13,7 +13,7 @@ from ._camera import Camera
 from ._native import Hit
 from ._object import Object
 from ._region import Region
-from ._results import Explanation, Finding, Hits, Snap
+from ._results import Circle, Explanation, Finding, Hits, Snap
 from ._scene import Scene, load
 
-__all__ = ["Camera", "Explanation", "Finding", "Hit", "Hits", "Object", "Region", "Scene", "Snap", "load"]
+__all__ = ["Camera", "Circle", "Explanation", "Finding", "Hit", "Hits", "Object", "Region", "Scene", "Snap", "load"]

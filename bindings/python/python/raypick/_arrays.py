@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[Any]
 Shape = tuple[int, ...]
 
+_IDENTITY = np.eye(4).tolist()
+
 
 def real(value: ArrayLike, name: str) -> Array:
     """An array of any real dtype, with no copy."""
@@ -48,18 +50,27 @@ def fixed(value: ArrayLike, name: str, *shapes: Shape) -> Any:
 
 def affine(value: ArrayLike | None, name: str) -> Any:
     """The rows of a 4x4 matrix, whose last may be left out. None is the identity."""
-    matrix = fixed(np.eye(4) if value is None else value, name, (4, 4), (3, 4))
-    return [*matrix, [0.0, 0.0, 0.0, 1.0]][:4]
+    return _IDENTITY if value is None else [*fixed(value, name, (4, 4), (3, 4)), _IDENTITY[3]][:4]
+
+
+def _plain(array: Array, dtype: type[np.generic]) -> Array:
+    array = np.ascontiguousarray(array, dtype)
+    return array if array.flags.aligned else array.copy()
 
 
 def doubles(array: Array) -> NDArray[np.float64]:
     """Aligned float64 in C's order, copied only if it has to be."""
-    return np.require(array, np.float64, ("C", "A"))
+    return _plain(array, np.float64)
 
 
 def floats(array: Array) -> Array:
     """The same, but float32 stays as it is."""
-    return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, ("C", "A"))
+    return _plain(array, np.float32 if array.dtype == np.float32 else np.float64)
+
+
+def singles(array: Array) -> NDArray[np.float32]:
+    """The same for float32."""
+    return _plain(array, np.float32)
 
 
 def indices(array: Array, name: str) -> Array:
@@ -70,7 +81,13 @@ def indices(array: Array, name: str) -> Array:
         array = np.clip(doubles(array), -1, 2**32)
     if array.dtype == np.uint32:
         array = array.view(np.int32)
-    return np.require(array, np.int32 if array.dtype == np.int32 else np.int64, ("C", "A"))
+    return _plain(array, np.int32 if array.dtype == np.int32 else np.int64)
+
+
+def read_only(array: Array) -> Array:
+    """So that an edit of a copy fails, where it would otherwise be lost."""
+    array.flags.writeable = False
+    return array
 
 
 class Rays:
@@ -79,16 +96,20 @@ class Rays:
     def __init__(self, origins: ArrayLike, directions: ArrayLike) -> None:
         origins, directions = vectors(origins, "origins"), vectors(directions, "directions")
         try:
-            whole = np.broadcast(origins, directions).shape
+            whole = origins.shape if origins.shape == directions.shape else np.broadcast(origins, directions).shape
         except ValueError:
             shapes = f"{origins.shape} and {directions.shape}"
             raise ValueError(f"origins and directions must broadcast together; got the shapes {shapes}") from None
         self.shape: Shape = whole[:-1]
-        self._both = [
-            (array if array.size == 3 or array.shape == whole else np.broadcast_to(array, whole)).reshape(-1, 3)
-            for array in (origins, directions)
-        ]
+        self._origins, self._directions = _flat(origins, whole), _flat(directions, whole)
 
     def __getitem__(self, part: slice) -> tuple[Array, Array]:
-        origins, directions = (floats(array if len(array) == 1 else array[part]) for array in self._both)
-        return origins, directions
+        return _part_of(self._origins, part), _part_of(self._directions, part)
+
+
+def _flat(array: Array, shape: Shape) -> Array:
+    return (array if array.size == 3 or array.shape == shape else np.broadcast_to(array, shape)).reshape(-1, 3)
+
+
+def _part_of(array: Array, part: slice) -> Array:
+    return floats(array if len(array) == 1 else array[part])

@@ -1,18 +1,20 @@
 """One object of a scene."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays
+from ._annotations import NO_ANNOTATIONS
 
 if TYPE_CHECKING:
     from ._scene import Scene
 
 
 class Object:
-    """A mesh, some lines or some points in a `Scene`. Assigning to a property takes effect at once.
+    """A mesh, or some lines, points or splats, in a `Scene`. Assigning to a property takes effect at once.
 
     The arrays that it gives are read-only copies. To change one, assign a new one: `it.vertices = it.vertices * 2`.
     """
@@ -38,9 +40,14 @@ class Object:
         return self._scene._native.node(self._id)
 
     @property
+    def kind(self) -> Literal["mesh", "lines", "points", "splats"]:
+        """What its primitives are."""
+        return self._scene._native.kind(self._id)
+
+    @property
     def transform(self) -> NDArray[np.float64]:
         """The 4x4 matrix that takes its vertices to the world. It may scale, shear and mirror."""
-        return _read_only(np.array(self._scene._native.transform(self._id)))
+        return _arrays.read_only(np.array(self._scene._native.transform(self._id)))
 
     @transform.setter
     def transform(self, transform: ArrayLike) -> None:
@@ -49,7 +56,7 @@ class Object:
     @property
     def vertices(self) -> NDArray[np.float64]:
         """Its (n, 3) vertices, before the transform. New ones must be as many, and its instances get them too."""
-        return _read_only(self._scene._native.vertices(self._id))
+        return _arrays.read_only(self._scene._native.vertices(self._id))
 
     @vertices.setter
     def vertices(self, vertices: ArrayLike) -> None:
@@ -57,8 +64,18 @@ class Object:
 
     @property
     def faces(self) -> NDArray[np.int64]:
-        """The vertices of each primitive: (m, 3) for triangles, (m, 2) for segments and (m, 1) for points."""
-        return _read_only(self._scene._native.faces(self._id))
+        """The vertices of each primitive: (m, 3) for triangles, (m, 2) for segments and (m, 1) for points and splats."""
+        return _arrays.read_only(self._scene._native.faces(self._id))
+
+    @property
+    def properties(self) -> Mapping[str, NDArray[np.float64]]:
+        """Its file's further values, with one for each point or triangle: `it.properties["intensity"][hit.primitive]`."""
+        return self._scene._annotations.get(self._id, NO_ANNOTATIONS).properties
+
+    @property
+    def vertex_properties(self) -> Mapping[str, NDArray[np.float64]]:
+        """The same for each of the `vertices` of a mesh or of lines."""
+        return self._scene._annotations.get(self._id, NO_ANNOTATIONS).vertex_properties
 
     @property
     def visible(self) -> bool:
@@ -77,9 +94,3 @@ class Object:
 
     def __repr__(self) -> str:
         return f"<raypick.Object {self._id}, {f'named {self.name!r}' if self in self._scene else 'removed'}>"
-
-
-def _read_only(array: _arrays.Array) -> _arrays.Array:
-    """So that an edit of the copy fails, where it would otherwise be lost."""
-    array.flags.writeable = False
-    return array

@@ -60,14 +60,31 @@ def blank_hits(shape: Shape) -> Hits:
 
 def columns(hits: Hits, part: slice = slice(None)) -> tuple[Array, ...]:
     """Views of some blank hits, counted row by row, as the native half takes them."""
-    axes = hits.distance.ndim
-    *numbers, flags = (array.reshape(-1, *array.shape[axes:])[part] for array in vars(hits).values())
-    return (*numbers, flags.view(np.uint8))
+    arrays, axes = [*vars(hits).values()], hits.distance.ndim
+    if part.start or (part.stop is not None and part.stop < hits.distance.size):
+        arrays = [array.reshape(-1, *array.shape[axes:])[part] for array in arrays]
+    arrays[-1] = arrays[-1].view(np.uint8)
+    return tuple(arrays)
 
 
 def joined(parts: list[Hits]) -> Hits:
     """Lists of hits, one after another."""
+    if len(parts) < 2:
+        return parts[0] if parts else blank_hits((0,))
     return Hits(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+class Circle(NamedTuple):
+    """A round edge. It passes through the edge's vertices, so it has the size that a hole was designed with."""
+
+    center: Vector
+    radius: float
+    axis: Vector
+    """The unit normal of its plane, on the side of the camera."""
+    start: Vector
+    """Where the edge begins. It runs counter-clockwise about the axis."""
+    sweep: float
+    """How far round it goes, in degrees."""
 
 
 class Snap(NamedTuple):
@@ -82,9 +99,11 @@ class Snap(NamedTuple):
     pixels: float
     """How far it appears from the pointer."""
     edge: tuple[Vector, Vector] | None
-    """The ends of the edge, for a midpoint or a point on an edge."""
+    """The ends of the edge, for a midpoint, a crossing or a point on an edge."""
     normal: Vector | None
     """On the side that the camera sees, for a point on a face."""
+    circle: Circle | None
+    """For a centre."""
 
 
 class Finding(NamedTuple):

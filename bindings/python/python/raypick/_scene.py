@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
+from ._annotations import Annotations
 from ._long_calls import interruptible
 from ._object import Object
+from ._results import Hits
 from ._space import SpaceQueries
 from ._view import ViewQueries
 
@@ -28,6 +30,7 @@ class Scene(SpaceQueries, ViewQueries):
 
     def __init__(self) -> None:
         self._native = _native.Scene()
+        self._annotations: dict[int, Annotations] = {}
 
     def add_mesh(
         self,
@@ -53,11 +56,37 @@ class Scene(SpaceQueries, ViewQueries):
         points = _arrays.floats(_arrays.rows(points, "points"))
         return Object(self, self._native.add_points(points, _arrays.affine(transform, "transform"), name, size))
 
+    def add_splats(
+        self,
+        centers: ArrayLike,
+        scales: ArrayLike,
+        rotations: ArrayLike,
+        opacities: ArrayLike,
+        transform: ArrayLike | None = None,
+        *,
+        name: str | None = None,
+    ) -> Object:
+        """Adds Gaussian splats. A ray hits the one at which their opacity, accumulated from the front, reaches one half.
+
+        `scales` are (n, 3) standard deviations, `rotations` (n, 4) quaternions as x, y, z, w, and `opacities` run from 0
+        to 1. From a trainer's arrays, take `exp` of the scales and the sigmoid of the opacities, and move w to the end.
+        """
+        centers, opacities = _arrays.floats(_arrays.rows(centers, "centers")), _arrays.real(opacities, "opacities")
+        if opacities.shape not in [(len(centers),), (len(centers), 1)]:
+            raise ValueError(f"opacities must have the shape ({len(centers)},); got {opacities.shape}")
+        shapes = _arrays.rows(scales, "scales"), _arrays.rows(rotations, "rotations", 4), opacities.reshape(-1, 1)
+        matrix = _arrays.affine(transform, "transform")
+        return Object(self, self._native.add_splats(centers, tuple(map(_arrays.singles, shapes)), matrix, name))
+
     def add_instance(
         self, of: Object | SupportsIndex | str, transform: ArrayLike | None = None, *, name: str | None = None
     ) -> Object:
         """Adds an object that shares the vertices and the index of another, and has a transform of its own."""
-        return Object(self, self._native.add_instance(self[of].id, _arrays.affine(transform, "transform"), name))
+        original = self[of].id
+        id = self._native.add_instance(original, _arrays.affine(transform, "transform"), name)
+        if original in self._annotations:
+            self._annotations[id] = self._annotations[original]
+        return Object(self, id)
 
     def add_file(
         self,
@@ -68,7 +97,7 @@ class Scene(SpaceQueries, ViewQueries):
         time: float | None = None,
         cull: bool = False,
     ) -> list[Object]:
-        """Adds the objects of a model file, such as glTF, GLB, OBJ, STL or PLY, under one more transform.
+        """Adds the objects of a glTF, GLB, OBJ, STL, PLY, 3MF, LAS, LAZ, XYZ or PTS file, under one more transform.
 
         They are posed by an `animation`, given by its index or its name, at a `time` in seconds. A time alone means the
         first. With `cull`, rays and cameras pass through the backs of single-sided materials, as on screen.
@@ -93,11 +122,28 @@ class Scene(SpaceQueries, ViewQueries):
         model = interruptible(lambda: _native.Model(path, clip, time or 0.0, cull))
         for warning in model.warnings:
             warnings.warn(f"{os.fspath(path)}: {warning}", stacklevel=3)
-        return [Object(self, id) for id in self._native.add_model(model, matrix)]
+        ids = self._native.add_model(model, matrix)
+        self._annotations.update((ids[place], Annotations(own, maps)) for place, own, maps in model.annotations())
+        return [Object(self, id) for id in ids]
 
     def remove(self, which: Object | SupportsIndex | str) -> None:
         """Takes an object out for good. The others keep their ids."""
-        self._native.remove(self[which].id)
+        id = self[which].id
+        self._native.remove(id)
+        self._annotations.pop(id, None)
+
+    def feature_ids(self, hits: Hits | _native.Hit) -> NDArray[np.int64]:
+        """The id that a glTF file's `EXT_mesh_features` gives the place of each hit, such as its building; else -1."""
+        objects, primitives, weights = (
+            np.ravel(hits.object),
+            np.ravel(hits.primitive),
+            np.reshape(hits.barycentric, (-1, 3)),
+        )
+        ids, order = np.full(len(objects), -1, np.int64), np.argsort(objects, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(objects[order])) + 1):
+            if len(rows) and (annotations := self._annotations.get(int(objects[rows[0]]))):
+                ids[rows] = annotations.feature_ids(primitives[rows], weights[rows])
+        return ids.reshape(np.shape(hits.object))
 
     @property
     def bounds(self) -> NDArray[np.float64] | None:
@@ -134,7 +180,7 @@ class Scene(SpaceQueries, ViewQueries):
         return self._native.count()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_native": self._native.save()}
+        return {**vars(self), "_native": self._native.save(), "_annotations": dict(self._annotations)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _native=_native.Scene())

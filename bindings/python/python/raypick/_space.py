@@ -56,7 +56,7 @@ class SpaceQueries:
 
         They come ray by ray, nearest first. A crossing of an edge or a vertex that triangles share counts once.
         """
-        rays, parts = Rays(origins, directions), [blank_hits((0,))]
+        rays, parts = Rays(origins, directions), list[Hits]()
 
         def make_room(count: int) -> tuple[Array, ...]:
             parts.append(blank_hits((count,)))

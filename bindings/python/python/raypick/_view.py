@@ -1,16 +1,16 @@
 """A scene's queries through a camera."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _native
 from ._camera import Camera
-from ._long_calls import FIRST_RAYS, interruptible, slices
+from ._long_calls import FIRST_RAYS, T, interruptible, slices
 from ._native import Hit
 from ._region import Region
-from ._results import Explanation, Finding, Hits, Snap, SnapKind, blank_hits, columns
+from ._results import Circle, Explanation, Finding, Hits, Snap, SnapKind, blank_hits, columns
 
 
 class ViewQueries:
@@ -33,23 +33,24 @@ class ViewQueries:
     def image(self, camera: Camera) -> Hits:
         """The hit at the centre of every pixel, in the shape (height, width). There may be 2**28 pixels."""
         hits = blank_hits(camera.size[::-1])
-        interruptible(lambda: self._native.image(camera._native, columns(hits)))
+        _draw(camera, lambda: self._native.image(camera._native, columns(hits)))
         return hits
 
     def depth_image(self, camera: Camera) -> NDArray[np.float32]:
         """Each pixel's depth along the camera's axis, as a depth sensor gives it; infinite where nothing is seen.
 
-        It is good to about six digits. For the distance along each pixel's own ray, in float64, see `image`.
+        It is good to about six digits. An orthographic camera measures from its near plane. For the distance along each
+        pixel's own ray, in float64, see `image`.
         """
-        return interruptible(lambda: self._native.depth_image(camera._native)).reshape(camera.size[::-1])
+        return _draw(camera, lambda: self._native.depth_image(camera._native)).reshape(camera.size[::-1])
 
     def id_image(self, camera: Camera) -> NDArray[np.int32]:
         """The id of the object at each pixel; -1 where there is none."""
-        return interruptible(lambda: self._native.id_image(camera._native)).reshape(camera.size[::-1])
+        return _draw(camera, lambda: self._native.id_image(camera._native)).reshape(camera.size[::-1])
 
     def normal_image(self, camera: Camera) -> NDArray[np.float32]:
         """The (height, width, 3) normals of the triangles that are seen, in world space; NaN where nothing is."""
-        return interruptible(lambda: self._native.normal_image(camera._native)).reshape(*camera.size[::-1], 3)
+        return _draw(camera, lambda: self._native.normal_image(camera._native)).reshape(*camera.size[::-1], 3)
 
     def select(self, camera: Camera, region: Region, *, through: bool = False, contained: bool = False) -> list[int]:
         """The ids of the objects that are seen in a region, from the lowest up.
@@ -84,10 +85,19 @@ class ViewQueries:
         """
         names: list[str] | None = None if kinds is None else [kinds] if isinstance(kinds, str) else list(kinds)
         fields = self._native.snap(camera._native, _arrays.fixed(pixel, "pixel", (2,)), radius, crease, names)
-        return None if fields is None else Snap._make(fields)
+        if fields is None:
+            return None
+        *place, circle = fields
+        return Snap._make([*place, circle and Circle._make(circle)])
 
     def explain(self, camera: Camera, pixel: ArrayLike, *, about: int | None = None) -> Explanation:
         """Why `pick` finds what it does at a position. Give an object's id as `about` to hear of it wherever it is."""
         position = _arrays.fixed(pixel, "pixel", (2,))
         summary, text, hit, findings = interruptible(lambda: self._native.explain(camera._native, position, about))
         return Explanation(summary, text, hit, list(map(Finding._make, findings)))
+
+
+def _draw(camera: Camera, work: Callable[[], T]) -> T:
+    """A small image is no more work than a batch's first slice, and often less than starting a thread."""
+    width, height = camera.size
+    return work() if width * height <= FIRST_RAYS else interruptible(work)
