@@ -27,6 +27,7 @@ pub enum Question {
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
+#[allow(clippy::large_enum_variant, reason = "a box would cost an allocation for each answer")]
 pub enum Found<'a> {
     Hit(Option<HitRecord<'a>>),
     Hits(Vec<HitRecord<'a>>),

@@ -71,7 +71,8 @@ fn colors(records: &PointData) -> impl Iterator<Item = (u16, u16, u16)> {
 
 /// In degrees. From point format 6 on they go in steps of 0.006, which the decoder rounds to a float.
 fn scan_angle(records: &PointData, values: &mut Values) {
-    values.extend(records.scan_angle_degrees().map(|degrees| (f64::from(degrees) * 1e3).round() / 1e3));
+    let thousandths = records.scan_angle_degrees().map(|degrees| (degrees * 1e3 + 0.5_f32.copysign(degrees)) as i32);
+    values.extend(thousandths.map(|thousandths| f64::from(thousandths) / 1e3));
 }
 
 fn withheld(records: &PointData, values: &mut Values) {

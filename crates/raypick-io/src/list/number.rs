@@ -20,10 +20,17 @@ impl Marks {
         self.bare_comma && is_number(line.trim())
     }
 
-    /// Whether a row with no decimal comma can be read without [`parse`](Self::parse), which would learn nothing from it.
+    /// The row with decimal points, if it can be read without [`parse`](Self::parse), which would learn nothing from it.
     #[inline]
-    pub(super) fn take_points_in(&self, row: &[u8]) -> bool {
-        !self.comma && (self.presumed.is_some() || !row.contains(&b'.'))
+    pub(super) fn with_points<'a>(&self, row: &'a [u8], delimiter: u8, room: &'a mut Vec<u8>) -> Option<&'a [u8]> {
+        if !self.comma {
+            return (self.presumed.is_some() || !row.contains(&b'.')).then_some(row);
+        } else if delimiter == b',' || row.contains(&b'.') {
+            return None;
+        }
+        room.clear();
+        room.extend(row.iter().map(|&byte| if byte == b',' { b'.' } else { byte }));
+        Some(room)
     }
 
     pub(super) fn parse(&mut self, cell: &str, delimiter: u8) -> Result<f64, String> {

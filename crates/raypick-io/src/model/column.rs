@@ -116,6 +116,31 @@ impl FromIterator<f64> for Values {
 
 impl Extend<f64> for Values {
     fn extend<I: IntoIterator<Item = f64>>(&mut self, numbers: I) {
-        numbers.into_iter().for_each(|value| self.push(value));
+        let numbers = &mut numbers.into_iter();
+        while let Some(wider) = match &mut self.0 {
+            Stored::U8(list) => fill(list, numbers, |value| value as u8),
+            Stored::U16(list) => fill(list, numbers, |value| value as u16),
+            Stored::F32(list) => fill(list, numbers, |value| value as f32),
+            Stored::F64(list) => fill(list, numbers, |value| value),
+        } {
+            self.push(wider);
+        }
     }
+}
+
+/// Adds numbers up to the first that does not come back the same from the list's type, and gives that one.
+#[inline]
+fn fill<T: Copy + Into<f64>>(
+    list: &mut Vec<T>,
+    numbers: &mut impl Iterator<Item = f64>,
+    narrowed: impl Fn(f64) -> T,
+) -> Option<f64> {
+    numbers.find(|&value| {
+        let stored = narrowed(value);
+        let fits = stored.into() == value;
+        if fits {
+            list.push(stored);
+        }
+        !fits
+    })
 }

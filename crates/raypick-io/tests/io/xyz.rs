@@ -48,6 +48,24 @@ fn values_may_have_marks_between_thousands_and_units_in_their_names() {
     }
 }
 
+/// Rows after the first take a quicker way through the reader.
+#[test]
+fn later_rows_are_read_as_the_first_is() {
+    for (header, row, value) in [
+        ("name;x;y;z;value", "Oak, old;1,5;2;3;1,250", 1.25),
+        ("name;x;y;z;value", "nan;1,5;2;3;1.250,5", 1250.5),
+        ("name\tx\ty\tz\tvalue", "\t1,5\t2\t3\t-7", -7.0),
+        ("x,y,z,name,value", "1.5,2,3,,4", 4.0),
+        ("x,y,z,name,value", "1.5,2,3,\"A,9\",4", 4.0),
+        ("x y z name value", "1.5 2 3 E5 4 # 9", 4.0),
+    ] {
+        let model = load("a.txt", format!("{header}\n{row}\n{row}\n"));
+        assert_eq!(contents(&model)[0].2, [Vec3::new(1.5, 2.0, 3.0); 2], "{row}");
+        assert_eq!(Vec::from_iter(model.parts_of(0)[0].properties_of(1)), [("value", value)], "{row}");
+    }
+    assert_refused("a.csv", "name,x,y,z\nA,1,2,3\nTotal,1,2,3\n", "line 3: `Total,1,2,3` looks like");
+}
+
 #[test]
 fn pts_has_intensity_and_colour_and_numbers_its_points_across_scans() {
     let staged = Staged::new(load("a.pts", PTS));
