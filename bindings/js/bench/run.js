@@ -7,7 +7,9 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 const rounded = (value) => Number(value.toPrecision(value < 100 ? 2 : 3));
 const duration = (ms) => (ms === undefined ? "" : ms < 1 ? `${rounded(1000 * ms)} µs` : `${rounded(ms)} ms`);
 
-console.log("| Work | raypick | three-mesh-bvh | three.js | Times faster | Target |\n| --- | ---: | ---: | ---: | ---: | ---: |");
+console.log(
+  "| Work | raypick | three-mesh-bvh | three.js | Times faster | Target |\n| --- | ---: | ---: | ---: | ---: | ---: |",
+);
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROWS)) {
   assert.ok(ROWS[name], `the rows are ${Object.keys(ROWS).join(", ")}`);
   const { work, make, contenders, rounds, target, targetOnBvh } = ROWS[name];
@@ -17,7 +19,10 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
   for (let round = 0; round <= rounds; round++) {
     const results = runs.map((run) => run());
     results.forEach(([time, sum], i) => {
-      assert.ok(Math.abs(sum - results[0][1]) <= 1e-5 * sum, `${name}: ${contenders[i]} found ${sum}, and raypick ${results[0][1]}`);
+      assert.ok(
+        Math.abs(sum - results[0][1]) <= 1e-5 * sum,
+        `${name}: ${contenders[i]} found ${sum}, and raypick ${results[0][1]}`,
+      );
       if (round > 0) times[i].push(time);
     });
   }

@@ -19,8 +19,10 @@ function cargo(...words) {
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const libraries = spawnSync("rustc", ["--print", "target-libdir", "--target", TARGET], { encoding: "utf8" });
-if (libraries.status !== 0) fail("it needs Rust 1.94 or later, and there is no working `rustc` on PATH. See https://rustup.rs.");
-if (!existsSync(libraries.stdout.trim())) fail(`Rust has no standard library for wasm. Run \`rustup target add ${TARGET}\`.`);
+if (libraries.status !== 0)
+  fail("it needs Rust 1.94 or later, and there is no working `rustc` on PATH. See https://rustup.rs.");
+if (!existsSync(libraries.stdout.trim()))
+  fail(`Rust has no standard library for wasm. Run \`rustup target add ${TARGET}\`.`);
 
 const built = `${process.env.CARGO_TARGET_DIR ?? "target"}/${TARGET}/release/raypick_wasm.wasm`;
 for (const [name, features] of Object.entries({ core: "", full: "tools" })) {

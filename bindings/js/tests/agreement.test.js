@@ -13,6 +13,7 @@ import { seeded } from "./support/random.js";
 import { frontCamera, geometryOf, hitsAt, skinnedTube, square } from "./support/scenes.js";
 
 const SIDES = [THREE.FrontSide, THREE.BackSide, THREE.DoubleSide];
+/** @type {(side?: THREE.Side) => THREE.MeshBasicMaterial} */
 const material = (side = THREE.DoubleSide) => new THREE.MeshBasicMaterial({ side });
 const knot = () => new THREE.TorusKnotGeometry(0.7, 0.25, 40, 8);
 const cloud = (count, random = seeded(3)) => Array.from({ length: 3 * count }, () => 3 * random() - 1.5);
@@ -55,9 +56,10 @@ test("groups with gaps and overlaps, inside a draw range", () => {
     const adjust = (hits) => hits.sort((a, b) => a.face.materialIndex - b.face.materialIndex);
     assertAgrees(new THREE.Mesh(geometry, SIDES.map(material)), { adjust });
     assertAgrees(new THREE.Mesh(geometry, material()));
-    geometry.setDrawRange(4, 900);
-    assertAgrees(new THREE.Mesh(geometry, material()));
   }
+  const soup = geometryOf(...cloud(90));
+  soup.setDrawRange(4, 60);
+  assertAgrees(new THREE.Mesh(soup, material()));
 });
 
 test("interleaved, normalised and half-float attributes", () => {
@@ -67,7 +69,8 @@ test("interleaved, normalised and half-float attributes", () => {
     for (let i = 0; i < from.count && from.itemSize === 3; i++) attribute.setZ(i, from.getZ(i));
     return attribute;
   };
-  for (const [Type, normalized] of [[Float32Array, false], [Int16Array, true]]) {
+  for (const Type of [Float32Array, Int16Array]) {
+    const normalized = Type === Int16Array;
     const buffer = new THREE.InterleavedBuffer(new Type(6 * position.count), 6);
     const geometry = knot();
     geometry.setAttribute("uv", filled(new THREE.InterleavedBufferAttribute(buffer, 2, 0, normalized), uv));
@@ -85,6 +88,7 @@ test("instanced meshes, with several materials and spare instances", () => {
     for (let i = 0; i < 60; i++) mesh.setMatrixAt(i, scatter(new THREE.Object3D(), random).matrix);
     mesh.count = 50;
     assertAgrees(mesh);
+    assertAgrees(scatter(mesh, random), { setUp: (raycaster) => Object.assign(raycaster, { near: 8, far: 9.5 }) });
   }
 });
 
@@ -92,7 +96,8 @@ test("batched meshes, with hidden and deleted instances", () => {
   for (const shape of [(geometry) => geometry, (geometry) => geometry.toNonIndexed()]) {
     const [random, mesh] = [seeded(5), new THREE.BatchedMesh(20, 9000, 9000, material())];
     const ids = [knot(), new THREE.SphereGeometry(), new THREE.BoxGeometry()].map((it) => mesh.addGeometry(shape(it)));
-    for (let i = 0; i < 12; i++) mesh.setMatrixAt(mesh.addInstance(ids[i % 3]), scatter(new THREE.Object3D(), random).matrix);
+    for (let i = 0; i < 12; i++)
+      mesh.setMatrixAt(mesh.addInstance(ids[i % 3]), scatter(new THREE.Object3D(), random).matrix);
     assertAgrees(mesh, { rays: 60 });
     mesh.setVisibleAt(2, false).deleteInstance(3).deleteGeometry(ids[1]);
     assertAgrees(mesh, { rays: 60 });
@@ -103,10 +108,14 @@ test("batched meshes, with hidden and deleted instances", () => {
 
 function withMorphs(mesh, isRelative) {
   const { geometry } = mesh;
-  const target = (name, change) => geometry.attributes[name].clone().copyArray(geometry.attributes[name].array.map(change));
+  const target = (name, change) =>
+    geometry.attributes[name].clone().copyArray(geometry.attributes[name].array.map(change));
   const offsets = [(value) => 0.3 * Math.sin(3 * value), (value) => 0.2 * value];
   const moved = (name) => offsets.map((offset) => target(name, (value) => offset(value) + (isRelative ? 0 : value)));
-  Object.assign(geometry, { morphAttributes: { position: moved("position"), normal: moved("normal") }, morphTargetsRelative: isRelative });
+  Object.assign(geometry, {
+    morphAttributes: { position: moved("position"), normal: moved("normal") },
+    morphTargetsRelative: isRelative,
+  });
   mesh.updateMorphTargets();
   mesh.morphTargetInfluences = [0.7, -0.4];
   return mesh;
@@ -126,14 +135,41 @@ test("morphs and skins, alone and together", () => {
   }
 });
 
+test("bones, morphs and instances that go far from the geometry", () => {
+  const tube = withMorphs(skinnedTube(4, 12, 12, material()), true);
+  tube.geometry.translate(0, 30, 0).morphAttributes.position[0].array.fill(20);
+  tube.skeleton.bones[0].position.set(-14, -45, -14);
+  const mesh = withMorphs(new THREE.Mesh(knot().translate(-14, -14, -14), material()), true);
+  mesh.geometry.morphAttributes.position[0].array.fill(20);
+  mesh.geometry.morphAttributes.position[1].array.fill(0);
+  const crowd = new THREE.InstancedMesh(knot().translate(9, 0, 0), material(), 2);
+  crowd.setMatrixAt(1, new THREE.Matrix4().makeTranslation(-9, 0, 0));
+  for (const object of [tube, mesh, crowd]) {
+    object.geometry.boundingSphere = new THREE.Sphere(new THREE.Vector3(), 99);
+    assertAgrees(object, { least: 5 });
+  }
+});
+
+test("a mesh that has been hit thousands of times, and so has the larger index", () => {
+  const [mesh, raycaster] = [new THREE.Mesh(knot(), material()), new Raycaster()];
+  let count = 0;
+  for (let ray = 0; ray < 5000; ray++) count += Math.sign(hitsAt(raycaster, mesh, 0.9, 0.1).length);
+  assert.equal(count, 5000);
+  assertAgrees(mesh);
+  mesh.geometry.rotateX(1);
+  assertAgrees(mesh);
+});
+
 test("lines and points, indexed or not, inside a draw range", () => {
   const setUp = ({ params }) => (params.Line.threshold = params.Points.threshold = 0.15);
-  for (const Class of [THREE.Line, THREE.LineLoop, THREE.LineSegments, THREE.Points]) {
+  /** @type {(new (geometry: THREE.BufferGeometry) => THREE.Line | THREE.Points)[]} */
+  const classes = [THREE.Line, THREE.LineLoop, THREE.LineSegments, THREE.Points];
+  for (const Class of classes) {
     for (const index of [null, Array.from({ length: 90 }, (_, i) => (37 * i) % 100)]) {
       const object = new Class(geometryOf(...cloud(100)).setIndex(index));
       object.geometry.setDrawRange(3, 80);
       object.rotation.set(1, 2, 3);
-      object.scale.setScalar(object.isPoints ? 1 : 0.8);
+      object.scale.setScalar(Class === THREE.Points ? 1 : 0.8);
       assertAgrees(object, { setUp, adjust: inOrderOfNumber });
     }
   }
@@ -142,20 +178,29 @@ test("lines and points, indexed or not, inside a draw range", () => {
 test("fat lines, in world units and in pixels, for both renderers", () => {
   const geometry = new LineGeometry().setPositions(cloud(40));
   const setUp = ({ params }) => (params.Line2 = { threshold: 0.1 });
-  assertAgrees(new Line2(geometry, new LineMaterial({ worldUnits: true, linewidth: 0.1 })), { setUp, adjust: inOrderOfNumber });
+  assertAgrees(new Line2(geometry, new LineMaterial({ worldUnits: true, linewidth: 0.1 })), {
+    setUp,
+    adjust: inOrderOfNumber,
+  });
 
   // Where on the segment they are hit is a listed difference.
-  const adjust = (hits) => inOrderOfNumber(hits).map((hit) => ({ ...hit, distance: 0, point: null, pointOnLine: null }));
+  const adjust = (hits) =>
+    inOrderOfNumber(hits).map((hit) => ({ ...hit, distance: 0, point: null, pointOnLine: null }));
   const [line, other] = [new Line2(geometry, new LineMaterial({ linewidth: 9 })), new WebGpuLine2(geometry)];
   line.material.resolution.set(600, 400);
+  // @ts-expect-error It reads nothing else.
   other.onBeforeRender({ getViewport: (target) => target.set(0, 0, 600, 400) });
-  for (const object of [line, other]) assertAgrees(object, { setUp: ({ params }) => (params.Line2 = { threshold: 6 }), adjust });
+  for (const object of [line, other])
+    assertAgrees(object, { setUp: ({ params }) => (params.Line2 = { threshold: 6 }), adjust });
 });
 
 test("sprites: turned, off centre, and of a fixed size", () => {
   const [random, group] = [seeded(8), new THREE.Group()];
   for (let i = 0; i < 8; i++) {
-    const sprite = scatter(new THREE.Sprite(new THREE.SpriteMaterial({ rotation: i, sizeAttenuation: i % 2 === 0 })), random);
+    const sprite = scatter(
+      new THREE.Sprite(new THREE.SpriteMaterial({ rotation: i, sizeAttenuation: i % 2 === 0 })),
+      random,
+    );
     sprite.center.set(random(), random());
     group.add(sprite);
   }
@@ -207,8 +252,14 @@ test("each depth convention", () => {
 });
 
 test("firstHitOnly gives each object's nearest hit, and hits are added to a given list", () => {
-  const [mesh, earlier] = [new THREE.Mesh(new THREE.BoxGeometry(), material()), { distance: 99 }];
-  const [all, raycaster] = [hitsAt(new THREE.Raycaster(), mesh), Object.assign(new Raycaster(), { firstHitOnly: true })];
+  const [mesh, earlier] = [
+    new THREE.Mesh(new THREE.BoxGeometry(), material()),
+    { distance: 99, point: new THREE.Vector3(), object: square() },
+  ];
+  const [all, raycaster] = [
+    hitsAt(new THREE.Raycaster(), mesh),
+    Object.assign(new Raycaster(), { firstHitOnly: true }),
+  ];
   assert.equal(all.length, 2);
   assertAlike(hitsAt(raycaster, mesh), [all[0]]);
   assertAlike(raycaster.intersectObjects([mesh], true, [earlier]), [all[0], earlier]);

@@ -24,16 +24,33 @@ function hitsThrough(raycaster, object, x, y) {
 
 const keepRight = () => new THREE.Plane(new THREE.Vector3(1, 0, 0), 0);
 const keepTop = () => new THREE.Plane(new THREE.Vector3(0, 1, 0), 0);
-const QUADRANTS = [[0.5, 0.4], [-0.5, 0.4], [-0.5, -0.4], [0.5, -0.4]];
+const QUADRANTS = [
+  [0.5, 0.4],
+  [-0.5, 0.4],
+  [-0.5, -0.4],
+  [0.5, -0.4],
+];
 const quadrants = (object, settings) => QUADRANTS.map(([x, y]) => counts(object, x, y, settings)[0]).join("");
 const thresholds = (threshold) => ({ params: { Line: { threshold }, Points: { threshold } } });
 
 test("what is not visible is not hit, but an invisible material is", () => {
   const [parent, child] = [new THREE.Group(), square()];
   parent.add(child).visible = false;
-  assert.deepEqual([counts(parent), counts(child)], [[0, 1], [0, 1]]);
+  assert.deepEqual(
+    [counts(parent), counts(child)],
+    [
+      [0, 1],
+      [0, 1],
+    ],
+  );
   assert.deepEqual(counts(child, 0.1, 0.2, { includeHidden: true }), [1, 1]);
-  assert.deepEqual([counts(square({ visible: false })), counts(square({ transparent: true, opacity: 0 }))], [[1, 1], [1, 1]]);
+  assert.deepEqual(
+    [counts(square({ visible: false })), counts(square({ transparent: true, opacity: 0 }))],
+    [
+      [1, 1],
+      [1, 1],
+    ],
+  );
 });
 
 test("what clipping planes cut away is not hit", () => {
@@ -43,21 +60,50 @@ test("what clipping planes cut away is not hit", () => {
   mesh.material.clipIntersection = true;
   assert.equal(quadrants(mesh), "1101");
   assert.equal(quadrants(mesh, { renderer: canvasOnly({ localClippingEnabled: false }) }), "1111");
-  assert.equal(quadrants(mesh, { renderer: canvasOnly({ localClippingEnabled: true, clippingPlanes: [keepRight()] }) }), "1001");
+  assert.equal(
+    quadrants(mesh, { renderer: canvasOnly({ localClippingEnabled: true, clippingPlanes: [keepRight()] }) }),
+    "1001",
+  );
+
+  const custom = Object.assign(square(), { material: new THREE.ShaderMaterial({ clippingPlanes: [keepRight()] }) });
+  assert.equal(quadrants(custom), "1111");
+  custom.material.clipping = true;
+  assert.equal(quadrants(custom), "1001");
+
+  const crowd = new THREE.InstancedMesh(
+    mesh.geometry,
+    new THREE.MeshBasicMaterial({ clippingPlanes: [keepRight()] }),
+    1,
+  );
+  crowd.rotateZ(Math.PI).updateMatrixWorld();
+  assert.equal(quadrants(crowd), "1001");
 
   const group = Object.assign(new ClippingGroup(), { clippingPlanes: [keepRight(), keepTop()] }).add(square());
   assert.deepEqual([quadrants(group), quadrants(group.children[0])], ["1000", "1000"]);
   assert.equal(quadrants(Object.assign(group, { clipIntersection: true })), "1101");
   assert.equal(quadrants(Object.assign(group, { enabled: false })), "1111");
 
-  const line = new THREE.Line(geometryOf(-1, 0, 0, 1, 0, 0), new THREE.LineBasicMaterial({ clippingPlanes: [keepRight()] }));
-  assert.deepEqual([counts(line, -0.5, 0, thresholds(0.1)), counts(line, 0.5, 0, thresholds(0.1))], [[0, 1], [1, 1]]);
+  const line = new THREE.Line(
+    geometryOf(-1, 0, 0, 1, 0, 0),
+    new THREE.LineBasicMaterial({ clippingPlanes: [keepRight()] }),
+  );
+  assert.deepEqual(
+    [counts(line, -0.5, 0, thresholds(0.1)), counts(line, 0.5, 0, thresholds(0.1))],
+    [
+      [0, 1],
+      [1, 1],
+    ],
+  );
 });
 
 test("what an alpha test discards is not hit", () => {
   /** Two texels square, from the row at v = 0. */
   const texture = (channel, values) =>
-    new THREE.DataTexture(new Uint8Array(16).map((_, i) => (i % 4 === channel ? values[i >> 2] : 255)), 2, 2);
+    new THREE.DataTexture(
+      new Uint8Array(16).map((_, i) => (i % 4 === channel ? values[i >> 2] : 255)),
+      2,
+      2,
+    );
   const mesh = square({ alphaTest: 0.5, map: texture(3, [0, 255, 255, 255]) });
   assert.deepEqual(counts(mesh, -0.5, -0.4), [0, 1]);
   assert.equal(quadrants(mesh), "1101");
@@ -72,7 +118,13 @@ test("what an alpha test discards is not hit", () => {
   assert.equal(quadrants(mesh), "0000");
 
   const faded = square({ alphaTest: 0.5, vertexColors: true });
-  faded.geometry.setAttribute("color", new THREE.Float32BufferAttribute([1, 1, 0, 0].flatMap((alpha) => [1, 1, 1, alpha]), 4));
+  faded.geometry.setAttribute(
+    "color",
+    new THREE.Float32BufferAttribute(
+      [1, 1, 0, 0].flatMap((alpha) => [1, 1, 1, alpha]),
+      4,
+    ),
+  );
   assert.equal(quadrants(faded), "1100");
   const sprite = new THREE.Sprite(new THREE.SpriteMaterial({ alphaTest: 0.5, map: texture(3, [0, 255, 255, 255]) }));
   sprite.scale.setScalar(2);
@@ -81,19 +133,55 @@ test("what an alpha test discards is not hit", () => {
 });
 
 test("a camera's ray ends at its near and far planes", () => {
-  const found = (z) => [new Raycaster(), new THREE.Raycaster()].map((it) => hitsThrough(it, square({}, z), 200.5, 201).length);
-  assert.deepEqual([4.95, 4.85, -94, -96].map(found), [[0, 1], [1, 1], [1, 1], [0, 1]]);
+  const found = (z) =>
+    [new Raycaster(), new THREE.Raycaster()].map((it) => hitsThrough(it, square({}, z), 200.5, 201).length);
+  assert.deepEqual([4.95, 4.85, -94, -96].map(found), [
+    [0, 1],
+    [1, 1],
+    [1, 1],
+    [0, 1],
+  ]);
   assert.deepEqual(counts(square({}, -96), 0.1, 0.2, { camera: frontCamera() }), [1, 1]);
+
+  // It is the matrix that is drawn with, whatever the camera's own numbers say.
+  const [camera, raycaster] = [Object.assign(frontCamera(), { near: 8, far: 9 }), new Raycaster()];
+  raycaster.setFromCamera(new THREE.Vector2(0.01, 0.02), camera);
+  assert.equal(raycaster.intersectObject(square()).length, 1);
+  Object.assign(camera, { near: 1e-6, far: 1e27 }).updateProjectionMatrix();
+  raycaster.setFromCamera(new THREE.Vector2(0, 0), camera);
+  assert.equal(raycaster.intersectObject(square({}, -1e15)).length, 1);
+});
+
+test("what an orthographic camera draws behind itself is hit", () => {
+  const camera = new THREE.OrthographicCamera(-2, 2, 2, -2, -9, 9);
+  const root = new THREE.Group().add(square({}, -1), square({}, 3), square({}, 10));
+  const distances = [new Raycaster(), new THREE.Raycaster()].map((raycaster) => {
+    raycaster.setFromCamera(new THREE.Vector2(0.1, 0.2), camera);
+    return raycaster.intersectObject(root).map((hit) => hit.distance);
+  });
+  assertAlike(distances, [[-3, 1], [1]]);
 });
 
 test("vertices, poses and shears that have left the bounding sphere are hit", () => {
   const [mesh, tube] = [square(), skinnedTube(2, 8, 2)];
   tube.updateMatrixWorld();
-  assert.deepEqual([counts(mesh), counts(tube)], [[1, 1], [1, 1]]);
+  assert.deepEqual(
+    [counts(mesh), counts(tube)],
+    [
+      [1, 1],
+      [1, 1],
+    ],
+  );
   mesh.geometry.attributes.position.applyMatrix4(new THREE.Matrix4().makeTranslation(9, 0, 0)).needsUpdate = true;
   tube.skeleton.bones[0].position.x = 9;
   tube.updateMatrixWorld();
-  assert.deepEqual([counts(mesh, 9.1), counts(tube, 9.1)], [[1, 0], [1, 0]]);
+  assert.deepEqual(
+    [counts(mesh, 9.1), counts(tube, 9.1)],
+    [
+      [1, 0],
+      [1, 0],
+    ],
+  );
 
   const sheared = square();
   sheared.matrixWorld.makeShear(0.9, 0, 0.9, 0, 0, 0);
@@ -115,10 +203,16 @@ test("the morphs of instances, lines and points apply", () => {
     return geometry;
   };
   const crowd = new THREE.InstancedMesh(morphed(new THREE.PlaneGeometry()), undefined, 2);
-  crowd.setMorphAt(1, { morphTargetInfluences: [1] });
-  assert.deepEqual([0.1, 9.1].map((x) => hitsAt(new Raycaster(), crowd, x).map((hit) => hit.instanceId)), [[0], [1]]);
+  crowd.setMorphAt(1, Object.assign(new THREE.Mesh(), { morphTargetInfluences: [1] }));
+  assert.deepEqual(
+    [0.1, 9.1].map((x) => hitsAt(new Raycaster(), crowd, x).map((hit) => hit.instanceId)),
+    [[0], [1]],
+  );
   assert.equal(hitsAt(new THREE.Raycaster(), crowd, 9.1).length, 0);
-  for (const object of [new THREE.Points(morphed(geometryOf(0, 0, 0))), new THREE.Line(morphed(geometryOf(0, 0, 0, 0, 1, 0)))]) {
+  for (const object of [
+    new THREE.Points(morphed(geometryOf(0, 0, 0))),
+    new THREE.Line(morphed(geometryOf(0, 0, 0, 0, 1, 0))),
+  ]) {
     assert.deepEqual(counts(object, 4.5), [0, 0]);
     object.morphTargetInfluences[0] = 0.5;
     assert.deepEqual(counts(object, 4.5), [1, 0]);
@@ -131,7 +225,8 @@ test("skin weights that do not sum to 1 act as in the shader", () => {
     mesh.geometry.setAttribute("skinIndex", new THREE.Uint16BufferAttribute(16, 4));
     mesh.geometry.setAttribute("skinWeight", new THREE.Float32BufferAttribute(new Array(16).fill(sum / 4), 4));
     mesh.position.z = -2;
-    mesh.add(new THREE.Bone()).bind(new THREE.Skeleton(mesh.children));
+    const bone = new THREE.Bone();
+    mesh.add(bone).bind(new THREE.Skeleton([bone]));
     // The shader scales the vertex about the mesh's origin, and three.js's raycaster about the world's.
     const heights = [new Raycaster(), new THREE.Raycaster()].map((it) => hitsAt(it, mesh)[0].point.z);
     assertAlike(heights, [sum - 2, -sum]);
@@ -154,10 +249,19 @@ test("thresholds are in world units under any scale", () => {
   const points = new THREE.Points(geometryOf(0, 0, 0));
   points.scale.set(1, 10, 1);
   points.updateMatrixWorld();
-  assert.deepEqual([counts(points, 0.9, 0), counts(points, 1.1, 0)], [[1, 0], [0, 0]]);
+  assert.deepEqual(
+    [counts(points, 0.9, 0), counts(points, 1.1, 0)],
+    [
+      [1, 0],
+      [0, 0],
+    ],
+  );
   points.scale.setScalar(2);
   points.updateMatrixWorld();
-  assertAlike([new Raycaster(), new THREE.Raycaster()].map((it) => hitsAt(it, points, 0.6, 0)[0].distanceToRay), [0.6, 0.3]);
+  assertAlike(
+    [new Raycaster(), new THREE.Raycaster()].map((it) => hitsAt(it, points, 0.6, 0)[0].distanceToRay),
+    [0.6, 0.3],
+  );
 });
 
 test("lines and points can go by pixels", () => {
@@ -166,36 +270,65 @@ test("lines and points can go by pixels", () => {
   for (const z of [4, 0, -90]) {
     const line = new THREE.Line(geometryOf(-99, 0, z, 99, 0, z));
     const point = new THREE.Points(geometryOf(0, 0, z), new THREE.PointsMaterial({ size: 6, sizeAttenuation: false }));
-    assert.deepEqual([204.4, 204.6].map((y) => hitsThrough(raycaster, line, 200, y).length), [1, 0]);
-    assert.deepEqual([206.9, 207.1].map((x) => hitsThrough(raycaster, point, x, 200).length), [1, 0]);
+    assert.deepEqual(
+      [204.4, 204.6].map((y) => hitsThrough(raycaster, line, 200, y).length),
+      [1, 0],
+    );
+    assert.deepEqual(
+      [206.9, 207.1].map((x) => hitsThrough(raycaster, point, x, 200).length),
+      [1, 0],
+    );
   }
 });
 
 test("lines follow their groups, and restart at the greatest index", () => {
   const line = new THREE.Line(geometryOf(-3, 0, 0, -1, 0, 0, 1, 0, 0, 3, 0, 0), [new THREE.LineBasicMaterial()]);
   line.geometry.addGroup(0, 2, 0);
-  assert.deepEqual([counts(line, -2, 0, thresholds(0.1)), counts(line, 2, 0, thresholds(0.1))], [[1, 1], [0, 1]]);
-  line.material = line.material[0];
+  assert.deepEqual(
+    [counts(line, -2, 0, thresholds(0.1)), counts(line, 2, 0, thresholds(0.1))],
+    [
+      [1, 1],
+      [0, 1],
+    ],
+  );
+  Object.assign(line, { material: line.material[0] });
   line.geometry.setIndex(new THREE.Uint16BufferAttribute([0, 1, 65535, 2, 3], 1));
   const raycaster = Object.assign(new Raycaster(), thresholds(0.1));
-  assert.deepEqual([-2, 0, 2].map((x) => hitsAt(raycaster, line, x, 0).map((hit) => hit.index)), [[0], [], [3]]);
+  assert.deepEqual(
+    [-2, 0, 2].map((x) => hitsAt(raycaster, line, x, 0).map((hit) => hit.index)),
+    [[0], [], [3]],
+  );
 });
 
 test("a fat line in pixels is hit where it appears nearest, and only between near and far", () => {
   const line = new Line2(new LineGeometry().setPositions([0.1, 0, 4, 0.5, 0, -5]), new LineMaterial({ linewidth: 50 }));
   line.material.resolution.set(400, 400);
-  const both = (settings) => [new Raycaster(), new THREE.Raycaster()].map((it) => hitsThrough(Object.assign(it, settings), line, 200, 200));
+  const both = (settings) =>
+    [new Raycaster(), new THREE.Raycaster()].map((it) => hitsThrough(Object.assign(it, settings), line, 200, 200));
   // The far end appears 10 pixels from the pointer, and the near one 20.
-  assertAlike(both().map(([hit]) => hit.pointOnLine.z), [-5, 4]);
-  assert.deepEqual(both({ far: 0.5 }).map((hits) => hits.length), [0, 1]);
+  assertAlike(
+    both().map(([hit]) => hit.pointOnLine.z),
+    [-5, 4],
+  );
+  assert.deepEqual(
+    both({ far: 0.5 }).map((hits) => hits.length),
+    [0, 1],
+  );
 });
 
 test("a flattened mesh is hit", () => {
-  const box = new THREE.Mesh(new THREE.BoxGeometry());
-  box.scale.z = 0;
-  box.updateMatrixWorld();
-  assertAlike(hitsAt(new Raycaster(), box).map((hit) => hit.point.toArray()), [[0.1, 0.2, 0]]);
-  assert.ok(hitsAt(new THREE.Raycaster(), box).every((hit) => !(Math.abs(hit.point.x - 0.1) < 1e-3)));
+  for (const box of [
+    new THREE.Mesh(new THREE.BoxGeometry()),
+    new THREE.InstancedMesh(new THREE.BoxGeometry(), undefined, 1),
+  ]) {
+    box.scale.z = 0;
+    box.updateMatrixWorld();
+    assertAlike(
+      hitsAt(new Raycaster(), box).map((hit) => [...hit.point, ...hit.face.normal]),
+      [[0.1, 0.2, 0, 0, 0, 1]],
+    );
+    assert.ok(hitsAt(new THREE.Raycaster(), box).every((hit) => !(Math.abs(hit.point.x - 0.1) < 1e-3)));
+  }
 });
 
 test("broken input throws, where three.js finds nothing", () => {

@@ -23,7 +23,8 @@ test("a bad index throws each time, until it is mended", () => {
   const mesh = Object.assign(square(), { name: "door" });
   const good = mesh.geometry.index;
   mesh.geometry.setIndex([0, 1, 9]);
-  for (let i = 0; i < 2; i++) assert.throws(() => hitsAt(raycaster, mesh), /cannot pick Mesh "door": index 9 at position 2/);
+  for (let i = 0; i < 2; i++)
+    assert.throws(() => hitsAt(raycaster, mesh), /cannot pick Mesh "door": index 9 at position 2/);
   mesh.geometry.setIndex(good);
   assert.equal(hitsAt(raycaster, mesh).length, 1);
 });
@@ -35,11 +36,26 @@ test("bad skins, morphs and planes", () => {
     tube.updateMatrixWorld();
     hitsAt(raycaster, tube);
   };
-  assert.throws(broken((tube) => tube.geometry.attributes.skinWeight.setX(2, -1)), /joint weight is negative.*vertex 2/);
-  assert.throws(broken((tube) => tube.geometry.attributes.skinIndex.setX(9, 40)), /joint/);
-  assert.throws(broken((tube) => (tube.skeleton.bones[1].position.x = NaN)), /joint's matrix/);
-  assert.throws(broken((tube) => (tube.geometry.morphAttributes.position = [geometryOf(0, 0, 0).attributes.position])), /1 positions in a morph target for 28/);
-  assert.throws(broken((tube) => (tube.material.clippingPlanes = [new THREE.Plane(new THREE.Vector3(), 1)])), /plane/);
+  assert.throws(
+    broken((tube) => tube.geometry.attributes.skinWeight.setX(2, -1)),
+    /joint weight is negative.*vertex 2/,
+  );
+  assert.throws(
+    broken((tube) => tube.geometry.attributes.skinIndex.setX(9, 40)),
+    /joint/,
+  );
+  assert.throws(
+    broken((tube) => (tube.skeleton.bones[1].position.x = NaN)),
+    /joint's matrix/,
+  );
+  assert.throws(
+    broken((tube) => (tube.geometry.morphAttributes.position = [geometryOf(0, 0, 0).attributes.position])),
+    /1 positions in a morph target for 28/,
+  );
+  assert.throws(
+    broken((tube) => (tube.material.clippingPlanes = [new THREE.Plane(new THREE.Vector3(), 1)])),
+    /plane/,
+  );
 });
 
 test("missing settings", () => {
@@ -52,7 +68,7 @@ test("missing settings", () => {
 
 test("too many vertices are refused before any is read", () => {
   const mesh = square();
-  mesh.geometry.attributes.position.count = 2 ** 27;
+  Object.assign(mesh.geometry.attributes.position, { count: 2 ** 27 });
   assert.throws(() => hitsAt(raycaster, mesh), /134217728 vertices are over the limit of 67108864/);
 });
 
@@ -61,10 +77,13 @@ test("what draws nothing is passed over", () => {
   lost.position.x = NaN;
   shrunk.scale.setScalar(0);
   broken.geometry.attributes.position.array.fill(NaN);
-  gone.geometry.attributes.position.array = null;
+  Object.assign(gone.geometry.attributes.position, { array: null });
   const crowd = new THREE.InstancedMesh(new THREE.PlaneGeometry(), undefined, 3);
   crowd.instanceMatrix.array.fill(0, 0, 16).fill(NaN, 32);
   const root = new THREE.Group().add(lost, shrunk, broken, gone, new THREE.Mesh(), new THREE.Line(geometryOf()), crowd);
   root.updateMatrixWorld();
-  assert.deepEqual(hitsAt(raycaster, root).map((hit) => [hit.object.id, hit.instanceId]), [[crowd.id, 1]]);
+  assert.deepEqual(
+    hitsAt(raycaster, root).map((hit) => [hit.object.id, hit.instanceId]),
+    [[crowd.id, 1]],
+  );
 });

@@ -14,10 +14,13 @@ const names = (targets) => targets.map(({ object, instanceId }) => object.name +
 function staged() {
   const [wall, hidden] = [Object.assign(square(), { name: "wall" }), Object.assign(square({}, -2), { name: "behind" })];
   const materials = Array.from({ length: 6 }, () => new THREE.MeshBasicMaterial());
-  const crowd = Object.assign(new THREE.InstancedMesh(new THREE.BoxGeometry(0.5, 0.5, 0.5), materials, 3), { name: "box" });
+  const crowd = Object.assign(new THREE.InstancedMesh(new THREE.BoxGeometry(0.5, 0.5, 0.5), materials, 3), {
+    name: "box",
+  });
   [-3, 0, 3].forEach((x, i) => crowd.setMatrixAt(i, new THREE.Matrix4().makeTranslation(x, 3, 0)));
   const scene = new THREE.Scene().add(wall, crowd, hidden);
-  return { scene, wall, crowd, hidden, picker: new Picker(scene, frontCamera(), canvasOnly()) };
+  const camera = frontCamera();
+  return { scene, camera, wall, crowd, hidden, picker: new Picker(scene, camera, canvasOnly()) };
 }
 
 test("boxes and lassos select what is seen, or through it", () => {
@@ -33,15 +36,19 @@ test("boxes and lassos select what is seen, or through it", () => {
 });
 
 test("a pick has three.js's fields, in each depth convention", () => {
-  const { picker, scene } = staged();
+  const { picker, scene, camera } = staged();
   const raycaster = new THREE.Raycaster();
   for (const coordinateSystem of [THREE.WebGLCoordinateSystem, THREE.WebGPUCoordinateSystem]) {
     for (const _reversedDepth of [false, true]) {
-      Object.assign(picker.camera, { coordinateSystem, _reversedDepth, near: 0.1, far: 100 }).updateProjectionMatrix();
-      raycaster.setFromCamera(new THREE.Vector2(0.55, 0.62), picker.camera);
+      Object.assign(camera, { coordinateSystem, _reversedDepth, near: 0.1, far: 100 }).updateProjectionMatrix();
+      raycaster.setFromCamera(new THREE.Vector2(0.55, 0.62), camera);
       assertAlike(picker.pick(at(310, 76)), raycaster.intersectObject(scene)[0]);
-      for (const [near, far, expected] of [[4.9, 5.1, "wall"], [5.1, 9, "behind"], [1, 4.9, undefined]]) {
-        Object.assign(picker.camera, { near, far }).updateProjectionMatrix();
+      for (const [near, far, expected] of [
+        [4.9, 5.1, "wall"],
+        [5.1, 9, "behind"],
+        [1, 4.9, undefined],
+      ]) {
+        Object.assign(camera, { near, far }).updateProjectionMatrix();
         assert.equal(picker.pick(at(201, 202))?.object.name, expected);
       }
     }
@@ -52,7 +59,10 @@ test("a pick prefers a visible line nearby", () => {
   const { picker, scene, wall } = staged();
   const line = new THREE.Line(geometryOf(-9, 0, 0, 9, 0, 0));
   scene.add(line);
-  assert.deepEqual([204, 207].map((y) => picker.pick(at(210, y)).object.id), [line.id, wall.id]);
+  assert.deepEqual(
+    [204, 207].map((y) => picker.pick(at(210, y)).object.id),
+    [line.id, wall.id],
+  );
   line.translateZ(-1).updateMatrixWorld();
   assert.equal(picker.pick(at(210, 201)).object, wall);
 });
@@ -78,7 +88,10 @@ test("explanations name the objects, and are drawn but never picked", () => {
   assert.match(picker.explain(at(243, 200)).summary, /^missed wall by 3 px/);
   const explanation = picker.explain(at(205, 200));
   assert.equal(explanation.hit.object, wall);
-  assert.match(explanation.findings.find((finding) => finding.object === hidden).sentence, /behind is hidden behind wall/);
+  assert.match(
+    explanation.findings.find((finding) => finding.object === hidden).sentence,
+    /behind is hidden behind wall/,
+  );
   crowd.visible = false;
   const { findings } = picker.explain(at(205, 200), { about: { object: crowd, instanceId: 2 } });
   assert.match(findings.find((finding) => finding.instanceId === 2).sentence, /instance 2 of box.*hidden/);
@@ -86,19 +99,21 @@ test("explanations name the objects, and are drawn but never picked", () => {
   const helper = new ExplanationHelper(explanation);
   scene.add(helper).updateMatrixWorld();
   assert.ok(new THREE.Box3().setFromObject(helper).containsPoint(explanation.hit.point));
-  assert.ok(helper.children.every((child) => child.geometry.attributes.position.count > 0));
+  assert.ok(helper.children.every((child) => /** @type {THREE.Mesh} */ (child).geometry.attributes.position.count > 0));
   assert.equal(names(hitsAt(new Raycaster(), scene)), "wall behind");
   helper.dispose();
 });
 
 test("bad questions are named", () => {
-  const { picker } = staged();
+  const { picker, camera } = staged();
   assert.throws(() => picker.pick(at(NaN, 0)), /pixel's x is not a finite number/);
+  // @ts-expect-error There is no such kind.
   assert.throws(() => picker.snap(at(0, 0), { kinds: ["corner"] }), /not one of vertex, midpoint, edge, face: corner/);
   assert.throws(() => picker.explain(at(0, 0), { about: square() }), /not among what this picker sees/);
+  // @ts-expect-error The renderer is missing.
   assert.throws(() => new Picker(new THREE.Scene(), frontCamera()), /renderer/);
-  picker.camera.projectionMatrix.elements[0] = NaN;
+  camera.projectionMatrix.elements[0] = NaN;
   assert.throws(() => picker.pick(at(0, 0)), /camera's projection is not finite/);
-  picker.camera.updateProjectionMatrix();
+  camera.updateProjectionMatrix();
   assert.equal(picker.pick(at(201, 202)).object.name, "wall");
 });

@@ -12,7 +12,8 @@ export function checkFinite(value: number, what: string): number {
 
 /** A length may be infinite. */
 export function checkLength(value: number, what: string): number {
-  if (typeof value !== "number" || !(value >= 0)) throw new RangeError(`${what} is negative or not a number: ${String(value)}`);
+  if (typeof value !== "number" || !(value >= 0))
+    throw new RangeError(`${what} is negative or not a number: ${String(value)}`);
   return value;
 }
 

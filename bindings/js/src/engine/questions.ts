@@ -1,6 +1,7 @@
 // The tools' questions, as the plain API and the three.js one both ask them. Answers name slots and their owners.
 
 import { checkChoice, checkFinite, checkLength } from "./checks.js";
+import type { Vector } from "./engine.js";
 import type { View, World } from "./full.js";
 
 /** A place on the canvas, in CSS pixels from its top left corner. */
@@ -54,16 +55,27 @@ function coordinates(pixel: Pixel): [number, number] {
 
 /** Returns the address of a reply. */
 export function pick(world: World, view: View, pixel: Pixel, { radius = 5, surfaceRadius = 0 }: PickOptions): number {
-  return world.pick(view, ...coordinates(pixel), checkLength(radius, "the radius"), checkLength(surfaceRadius, "the surface radius"));
+  return world.pick(
+    view,
+    ...coordinates(pixel),
+    checkLength(radius, "the radius"),
+    checkLength(surfaceRadius, "the surface radius"),
+  );
 }
 
 /** Returns the address of a reply. */
-export function closestPoint(world: World, point: Triple, maxDistance: number): number {
-  point.forEach((coordinate) => checkFinite(coordinate, "a coordinate of the point"));
-  return world.closest_point(...point, checkLength(maxDistance, "the greatest distance"));
+export function closestPoint(world: World, { x, y, z }: Vector, maxDistance: number): number {
+  for (const coordinate of [x, y, z]) checkFinite(coordinate, "a coordinate of the point");
+  return world.closest_point(x, y, z, checkLength(maxDistance, "the greatest distance"));
 }
 
-export function select(world: World, view: View, path: readonly Pixel[], isBox: boolean, options: SelectOptions): number[] {
+export function select(
+  world: World,
+  view: View,
+  path: readonly Pixel[],
+  isBox: boolean,
+  options: SelectOptions,
+): number[] {
   const outline = Float64Array.from(path.flatMap(coordinates));
   return Array.from(world.select(view, outline, isBox, options.through ?? false, options.contained ?? false));
 }
@@ -79,7 +91,13 @@ export interface SlotSnap {
 export function snap(world: World, view: View, pixel: Pixel, options: SnapOptions): SlotSnap | null {
   const { radius = 8, kinds = SNAP_KINDS, crease = Math.PI / 9 } = options;
   const bits = kinds.reduce((bits, kind) => bits | (1 << checkChoice(kind, SNAP_KINDS, "a kind of snap")), 0);
-  const found = world.snap(view, ...coordinates(pixel), checkLength(radius, "the radius"), checkLength(crease, "the crease"), bits);
+  const found = world.snap(
+    view,
+    ...coordinates(pixel),
+    checkLength(radius, "the radius"),
+    checkLength(crease, "the crease"),
+    bits,
+  );
   if (found.length === 0) return null;
   const result: SlotSnap = { slot: found[0], kind: SNAP_KINDS[found[1]], pixels: found[2], point: tripleAt(found, 3) };
   if (found.length > 6) result.edge = [tripleAt(found, 6), tripleAt(found, 9)];

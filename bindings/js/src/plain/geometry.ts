@@ -1,5 +1,5 @@
 import { checkChoice } from "../engine/checks.js";
-import type { Shape } from "../engine/engine.js";
+import { reasonOf, type Shape, type Vertices } from "../engine/engine.js";
 import { fullEngine } from "../engine/full.js";
 import { indicesOf, positionsOf } from "./arrays.js";
 
@@ -22,25 +22,30 @@ export class Geometry {
   readonly shape: Shape;
 
   constructor({ positions, indices, primitive = "triangles" }: GeometryOptions) {
-    const { api } = fullEngine();
     const corners = checkChoice(primitive, PRIMITIVES, "the primitive") + 1;
     const list = indices ? indicesOf(indices) : undefined;
-    const vertices = api.Vertices.create(positionsOf(positions));
-    try {
-      this.shape = api.Shape.create(corners, vertices, list, undefined, false);
-    } finally {
-      vertices.free();
-    }
+    this.shape = withVertices(positions, (vertices) =>
+      fullEngine().api.Shape.create(corners, vertices, list, undefined, false),
+    );
   }
 
   /** Moves all its vertices, in every scene. Their number stays the same. */
   setPositions(positions: ArrayLike<number>): void {
-    const vertices = fullEngine().api.Vertices.create(positionsOf(positions));
-    try {
-      this.shape.follow(vertices);
-      Geometry.revision++;
-    } finally {
-      vertices.free();
-    }
+    withVertices(positions, (vertices) => this.shape.follow(vertices));
+    Geometry.revision++;
+  }
+}
+
+function withVertices<T>(positions: ArrayLike<number>, use: (vertices: Vertices) => T): T {
+  const floats = positionsOf(positions);
+  let vertices: Vertices | undefined;
+  try {
+    return use((vertices = fullEngine().api.Vertices.create(floats)));
+  } catch (cause) {
+    // After a trap it is still borrowed, and cannot be freed.
+    if (cause instanceof WebAssembly.RuntimeError) vertices = undefined;
+    throw new Error(reasonOf(cause), { cause });
+  } finally {
+    vertices?.free();
   }
 }

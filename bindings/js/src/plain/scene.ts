@@ -4,7 +4,7 @@ import { fullEngine, type View } from "../engine/full.js";
 import * as questions from "../engine/questions.js";
 import type { Drawing, PickOptions, Pixel, SelectOptions, SnapKind, SnapOptions, Triple } from "../engine/questions.js";
 import { endOfHits, Field, firstHit } from "../engine/reply.js";
-import { matrixOf, tripleOf } from "./arrays.js";
+import { matrixOf, vectorOf } from "./arrays.js";
 import { Geometry } from "./geometry.js";
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -139,7 +139,9 @@ export class Scene<T = unknown> {
 
   /** What is seen inside a path, which may cross itself. */
   selectLasso(camera: Camera, path: readonly Pixel[], options: SelectOptions = {}): Item<T>[] {
-    return this.#look(camera, (view) => questions.select(this.#world, view, path, false, options)).map((slot) => this.#items[slot]!);
+    return this.#look(camera, (view) => questions.select(this.#world, view, path, false, options)).map(
+      (slot) => this.#items[slot]!,
+    );
   }
 
   /** The best visible vertex, midpoint, edge or face near a pixel. */
@@ -153,13 +155,15 @@ export class Scene<T = unknown> {
   /** The nearest point of any surface, line or point. */
   closestPoint(point: ArrayLike<number>, maxDistance = Infinity): Hit<T> | null {
     this.#follow();
-    return this.#hitsIn(questions.closestPoint(this.#world, tripleOf(point, "the point"), maxDistance))[0] ?? null;
+    return this.#hitsIn(questions.closestPoint(this.#world, vectorOf(point, "the point"), maxDistance))[0] ?? null;
   }
 
   /** Why `pick` finds what it does. It has a finding `about` one item in any case. */
   explain(camera: Camera, pixel: Pixel, { about, radius }: { about?: Item<T>; radius?: number } = {}): Explanation<T> {
     const options = { radius, about: about && this.#placementOf(about).slot };
-    const explained = this.#look(camera, (view) => questions.explain(this.#world, view, pixel, options, (slot) => this.#items[slot]!.name));
+    const explained = this.#look(camera, (view) =>
+      questions.explain(this.#world, view, pixel, options, (slot) => this.#items[slot]!.name),
+    );
     const findings = explained.findings.map(({ owner, sentence }) => ({ item: this.#items[owner], sentence }));
     return { ...explained, hit: this.#hitsIn(explained.hit)[0] ?? null, findings };
   }
@@ -172,7 +176,7 @@ export class Scene<T = unknown> {
 
   #place(item: Item<T>, { slot, look, matrix }: Placement): boolean {
     this.#engine.sendMatrix(matrix);
-    return this.#world.place(slot, slot, item.geometry.shape, look);
+    return this.#engine.checked(this.#world.place(slot, slot, item.geometry.shape, look)) === 1;
   }
 
   /** If the new placement is refused, the item stays as it was. */
@@ -180,25 +184,32 @@ export class Scene<T = unknown> {
     if (!this.#place(item, placement)) {
       const old = this.#placements.get(item);
       if (old) this.#place(item, old);
-      throw new RangeError(`the matrix of ${item.name} is not affine; its translation belongs at 12, 13 and 14: ${placement.matrix.join(", ")}`);
+      throw new RangeError(
+        `the matrix of ${item.name} is not affine; its translation belongs at 12, 13 and 14: ${placement.matrix.join(", ")}`,
+      );
     }
     this.#placements.set(item, placement);
   }
 
   /** Takes up the vertices that have moved. */
   #follow(): void {
-    if (this.#revision !== Geometry.revision) this.#placements.forEach((placement, item) => this.#place(item, placement));
+    if (this.#revision !== Geometry.revision)
+      this.#placements.forEach((placement, item) => this.#place(item, placement));
     this.#revision = Geometry.revision;
   }
 
   #cast({ origin, direction, near = 0, far = Infinity }: Ray, isFirstEnough: boolean): Hit<T>[] {
     this.#follow();
-    const [from, along] = [tripleOf(origin, "the ray's origin"), tripleOf(direction, "the ray's direction")];
-    this.#engine.api.aim(...from, ...along, checkFinite(near, "the ray's near"), checkLength(far, "the ray's far"));
-    return this.#hitsIn(this.#world.cast(isFirstEnough));
+    const from = vectorOf(origin, "the ray's origin");
+    const along = vectorOf(direction, "the ray's direction");
+    this.#engine.sendRay(from, along, checkFinite(near, "the ray's near"), checkLength(far, "the ray's far"));
+    return this.#hitsIn(this.#engine.checked(this.#world.cast(isFirstEnough)));
   }
 
-  #look<R>({ view, projection, width, height, depth = "-1..1", reversedDepth = false }: Camera, ask: (view: View) => R): R {
+  #look<R>(
+    { view, projection, width, height, depth = "-1..1", reversedDepth = false }: Camera,
+    ask: (view: View) => R,
+  ): R {
     this.#follow();
     const startsAtZero = checkChoice(depth, DEPTHS, "the camera's depth") === 1;
     const matrices = [matrixOf(view, "the camera's view"), matrixOf(projection, "the camera's projection")] as const;

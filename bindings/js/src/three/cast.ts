@@ -1,5 +1,5 @@
-import { type Camera, type Intersection, type LOD, type Object3D, type PerspectiveCamera, Ray } from "three";
-import type { Api, World } from "../engine/engine.js";
+import { type Intersection, type LOD, type Material, Matrix4, type Object3D } from "three";
+import type { Engine } from "../engine/engine.js";
 import { endOfHits, Field, firstHit } from "../engine/reply.js";
 import { isMissedLeaf, misses } from "./cull.js";
 import { childrenOfLod, type Surroundings, surroundingsOf, within } from "./drawn.js";
@@ -7,37 +7,30 @@ import { intersectionAt } from "./intersections.js";
 import { type Drawable, Kind, kindOf } from "./kinds.js";
 import { blame, currentMirror } from "./mirror/mirror.js";
 import { partsOf } from "./mirror/parts.js";
-import { drawnMatrix, hasInstances, placeCrowd, placeOne, slotCount } from "./mirror/placement.js";
+import { drawnMatrix, hasInstances, placeCrowd, placeOne, slotCount, type Subject } from "./mirror/placement.js";
 import { hasPositions } from "./mirror/positions.js";
 import type { Raycaster } from "./raycaster.js";
 import { type Reach, reachOf } from "./reach.js";
+import { Sight } from "./sight.js";
+import { sphereOf } from "./spheres.js";
 import { viewOf } from "./view.js";
+
+const IDENTITY = new Matrix4().elements;
 
 /** Takes a raycaster's ray through a scene graph. */
 export class Cast {
   readonly #raycaster: Raycaster;
-  /** The ray that a camera last gave, and the distances at which it crosses the near and far planes. */
-  readonly #sight = new Ray();
-  #nearPlane = 0;
-  #farPlane = Infinity;
+  readonly sight = new Sight();
 
   constructor(raycaster: Raycaster) {
     this.#raycaster = raycaster;
   }
 
-  /** Notes which camera, if any, the ray has just come from. */
-  setSource(camera: Camera | null): void {
-    const { x, y, z } = this.#sight.copy(this.#raycaster.ray).direction;
-    const m = camera?.matrixWorld.elements;
-    const secant = m ? -Math.sqrt(m[8] * m[8] + m[9] * m[9] + m[10] * m[10]) / (x * m[8] + y * m[9] + z * m[10]) : 1;
-    this.#nearPlane = ((camera as PerspectiveCamera | null)?.near ?? 0) * secant;
-    this.#farPlane = ((camera as PerspectiveCamera | null)?.far ?? Infinity) * secant;
-  }
-
   start(root: Object3D, recursive: boolean, hits: Intersection[]): void {
     if (!root?.isObject3D) throw new TypeError(`raypick cannot pick what is not an Object3D: ${String(root)}`);
-    const { ray, renderer } = this.#raycaster;
-    if (!isMissedLeaf(ray, currentMirror(), root)) this.#visit(root, surroundingsOf(root, renderer), recursive, hits);
+    const raycaster = this.#raycaster;
+    if (!isMissedLeaf(raycaster, currentMirror(), root))
+      this.#visit(root, surroundingsOf(root, raycaster.renderer), recursive, hits);
   }
 
   #visit(object: Object3D, above: Surroundings, recursive: boolean, hits: Intersection[]): void {
@@ -58,7 +51,8 @@ export class Cast {
       }
     } else if (kind === Kind.Lod) {
       children = childrenOfLod(object as LOD, raycaster.ray.origin);
-      const levels = isOnLayer && !recursive ? (object as LOD).levels.filter((level) => children.includes(level.object)) : [];
+      const levels =
+        isOnLayer && !recursive ? (object as LOD).levels.filter((level) => children.includes(level.object)) : [];
       for (const level of levels) this.#visit(level.object, around, false, hits);
     } else if (kind === Kind.Custom && isOnLayer && (object.raycast(raycaster, hits) as unknown) === false) {
       return;
@@ -67,10 +61,10 @@ export class Cast {
   }
 
   #visitAll(objects: Object3D[], above: Surroundings, hits: Intersection[]): void {
-    const { ray } = this.#raycaster;
+    const raycaster = this.#raycaster;
     const mirror = currentMirror();
     for (let i = 0; i < objects.length; i++) {
-      if (!isMissedLeaf(ray, mirror, objects[i])) this.#visit(objects[i], above, true, hits);
+      if (!isMissedLeaf(raycaster, mirror, objects[i])) this.#visit(objects[i], above, true, hits);
     }
   }
 
@@ -82,21 +76,16 @@ export class Cast {
     const mirror = currentMirror();
     const copy = mirror.copyOf(object, kind);
     const matrix = drawnMatrix(object, kind, raycaster.camera);
-    const isRigid = kind === Kind.Mesh && object.morphTargetInfluences === undefined;
-    if (isRigid || kind >= Kind.Sprite) {
-      if (!isRigid || !copy.holds(object.geometry.attributes.position)) copy.update(object, kind);
-      if (misses(raycaster.ray, copy, matrix, reach)) return;
-    }
+    copy.measure(object, kind);
+    const sphere = sphereOf(object, kind, copy);
+    if (sphere && misses(raycaster.ray, sphere, matrix, reach?.margin ?? 0, reach?.spread ?? 0)) return copy.passOver();
 
     const { engine } = mirror;
     const subject = { object, kind, copy, parts: partsOf(mirror, copy, object, kind, around) };
-    const crowd = hasInstances(kind) ? copy.crowdOf(object) : undefined;
-    const world = crowd?.world ?? copy.world;
-    world.truncate(slotCount(subject));
-    if (crowd) placeCrowd(engine, crowd, 0, subject);
-    else placeOne(engine, world, 0, subject, matrix);
-
-    const address = this.#ask(engine.api, world, reach);
+    this.sight.send(engine, raycaster);
+    const address = hasInstances(kind)
+      ? this.#castAtCrowd(engine, subject, around)
+      : this.#castAtOne(engine, subject, matrix, reach);
     const { numbers } = engine;
     for (let at = firstHit(address), end = endOfHits(numbers, address); at < end; at += Field.Size) {
       hits.push(intersectionAt(numbers, at, subject, numbers[at + Field.Slot] >>> 0, raycaster.ray));
@@ -105,19 +94,34 @@ export class Cast {
   }
 
   /** Returns the address of a reply. */
-  #ask(api: Api, world: World, reach: Reach | undefined): number {
-    const { ray, near, far, firstHitOnly } = this.#raycaster;
-    const { origin, direction } = ray;
-    const isSight = ray.equals(this.#sight);
-    const start = Math.max(0, near, isSight ? this.#nearPlane : 0);
-    api.aim(origin.x, origin.y, origin.z, direction.x, direction.y, direction.z, start, isSight ? Math.min(far, this.#farPlane) : far);
-    if (!reach) return world.cast(Boolean(firstHitOnly));
+  #castAtOne(engine: Engine, subject: Subject, matrix: number[], reach: Reach | undefined): number {
+    const { world } = subject.copy;
+    world.truncate(subject.parts.length);
+    placeOne(engine, world, 0, subject, matrix);
+    if (!reach) return engine.checked(world.cast(Boolean(this.#raycaster.firstHitOnly)));
     if (!reach.screen) return world.strokes_along(reach.radius);
-    const view = viewOf(api, reach.screen.camera, reach.screen.size);
+    const view = viewOf(engine.api, reach.screen.camera, reach.screen.size);
     try {
       return world.strokes_around(view, reach.radius);
     } finally {
       view.free();
     }
   }
+
+  /** Instances are kept in their object's own space where they can be, so that moving it touches none of them. */
+  #castAtCrowd(engine: Engine, subject: Subject, around: Surroundings): number {
+    const { matrixWorld, material } = subject.object;
+    const crowd = subject.copy.crowdOf(subject.object);
+    const isClipped = around.isClipped || (Array.isArray(material) ? material.some(hasPlanes) : hasPlanes(material));
+    const isInOwnSpace = !isClipped && Math.abs(matrixWorld.determinant()) > 0;
+    const isFirstEnough = Boolean(this.#raycaster.firstHitOnly);
+    crowd.world.truncate(slotCount(subject));
+    placeCrowd(engine, crowd, 0, subject, isInOwnSpace ? IDENTITY : matrixWorld.elements);
+    engine.sendMatrix(matrixWorld.elements);
+    return engine.checked(isInOwnSpace ? crowd.world.cast_placed(isFirstEnough) : crowd.world.cast(isFirstEnough));
+  }
+}
+
+function hasPlanes(material: Material | undefined): boolean {
+  return Boolean(material?.clippingPlanes?.length);
 }

@@ -27,12 +27,12 @@ interface MaybeClippingGroup extends Object3D {
 }
 
 const OPEN: Surroundings = { isHidden: false, materialsClip: true, isClipped: false, clipAny: [], clipAll: [] };
-const NO_LOCAL_CLIPPING: Surroundings = { ...OPEN, materialsClip: false };
+export const UNCLIPPED: Surroundings = { ...OPEN, materialsClip: false };
 
 /** The surroundings that an object gets from above. */
 export function surroundingsOf({ parent }: Object3D, renderer: Renderer | null): Surroundings {
   if (parent) return within(parent, surroundingsOf(parent, renderer));
-  const top = !renderer || renderer.localClippingEnabled ? OPEN : NO_LOCAL_CLIPPING;
+  const top = !renderer || renderer.localClippingEnabled ? OPEN : UNCLIPPED;
   return renderer?.clippingPlanes?.length ? { ...top, isClipped: true, clipAny: renderer.clippingPlanes } : top;
 }
 

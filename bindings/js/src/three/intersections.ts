@@ -18,9 +18,19 @@ function vectorAt(numbers: Float64Array, at: number): Vector3 {
  * The hit at some place among the module's numbers. `slot` counts from the object's first.
  * With a `ray`, the `point` of a point or a fat line lies on that, as three.js has it.
  */
-export function intersectionAt(numbers: Float64Array, at: number, subject: Subject, slot: number, ray: Ray | null): Intersection {
+export function intersectionAt(
+  numbers: Float64Array,
+  at: number,
+  subject: Subject,
+  slot: number,
+  ray: Ray | null,
+): Intersection {
   const { object, kind, parts } = subject;
-  const hit: Intersection = { distance: numbers[at + Field.Distance], point: vectorAt(numbers, at + Field.Point), object };
+  const hit: Intersection = {
+    distance: numbers[at + Field.Distance],
+    point: vectorAt(numbers, at + Field.Point),
+    object,
+  };
   const batch = kind === Kind.Batched ? (object as unknown as BatchedInternals)._instanceInfo[slot] : undefined;
   const part = parts[batch ? batch.geometryIndex : slot % parts.length];
   if (kind >= Kind.Points) {
@@ -64,21 +74,36 @@ function uvAt(numbers: Float64Array, at: number, mesh: Mesh, name: string): Vect
   return new Vector2(sum.x, sum.y);
 }
 
-function interpolate(numbers: Float64Array, at: number, mesh: Mesh, name: string, attribute: Attribute, total: Vector3): Vector3 {
+function interpolate(
+  numbers: Float64Array,
+  at: number,
+  mesh: Mesh,
+  name: string,
+  attribute: Attribute,
+  total: Vector3,
+): Vector3 {
   if (!attribute.array) return total;
   const isPosed = mesh.morphTargetInfluences !== undefined || "isSkinnedMesh" in mesh;
   for (let i = 0; i < 3; i++) {
     const vertex = numbers[at + Field.Vertices + i] >>> 0;
     if (isPosed && mesh.isMesh) mesh.getVertexAttribute(name, vertex, corner);
-    else corner.set(attribute.getX(vertex), attribute.getY(vertex), attribute.itemSize > 2 ? attribute.getZ(vertex) : 0);
+    else
+      corner.set(attribute.getX(vertex), attribute.getY(vertex), attribute.itemSize > 2 ? attribute.getZ(vertex) : 0);
     total.addScaledVector(corner, numbers[at + Field.Weights + i]);
   }
   return total;
 }
 
-function describeStroke(hit: Intersection, { object, kind }: Subject, { piece }: Part, primitive: number, ray: Ray | null): void {
+function describeStroke(
+  hit: Intersection,
+  { object, kind }: Subject,
+  { piece }: Part,
+  primitive: number,
+  ray: Ray | null,
+): void {
   const onStroke = hit.point;
-  if (ray && (kind === Kind.Points || kind === Kind.FatLines)) hit.point = ray.direction.clone().setLength(hit.distance).add(ray.origin);
+  if (ray && (kind === Kind.Points || kind === Kind.FatLines))
+    hit.point = ray.direction.clone().setLength(hit.distance).add(ray.origin);
   if (kind === Kind.FatLines) {
     Object.assign(hit, { pointOnLine: onStroke.clone(), face: null, faceIndex: primitive, uv: null, uv1: null });
     return;

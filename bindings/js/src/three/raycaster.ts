@@ -23,20 +23,28 @@ export class Raycaster extends ThreeRaycaster {
 
   override setFromCamera(coords: Vector2, camera: Camera): void {
     super.setFromCamera(coords, camera);
-    this.#cast.setSource(camera);
+    this.#cast.sight.take(this.ray, coords, camera);
   }
 
   override set(origin: Vector3, direction: Vector3): void {
     super.set(origin, direction);
-    this.#cast.setSource(null);
+    this.#cast.sight.forget();
   }
 
-  override intersectObject<T extends Object3D>(object: Object3D, recursive = true, hits: Intersection<T>[] = []): Intersection<T>[] {
+  override intersectObject<T extends Object3D>(
+    object: Object3D,
+    recursive = true,
+    hits: Intersection<T>[] = [],
+  ): Intersection<T>[] {
     this.#cast.start(object, recursive, hits);
     return sorted(hits);
   }
 
-  override intersectObjects<T extends Object3D>(objects: Object3D[], recursive = true, hits: Intersection<T>[] = []): Intersection<T>[] {
+  override intersectObjects<T extends Object3D>(
+    objects: Object3D[],
+    recursive = true,
+    hits: Intersection<T>[] = [],
+  ): Intersection<T>[] {
     for (let i = 0; i < objects.length; i++) this.#cast.start(objects[i], recursive, hits);
     return sorted(hits);
   }

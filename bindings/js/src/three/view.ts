@@ -15,5 +15,7 @@ export function viewOf<A extends Api>(api: A, camera: Camera, size: Vector2): Re
   const view = new Float64Array(camera.matrixWorldInverse.elements);
   const projection = new Float64Array(camera.projectionMatrix.elements);
   const startsAtZero = camera.coordinateSystem === WebGPUCoordinateSystem || camera.reversedDepth;
-  return api.View.create(view, projection, startsAtZero, camera.reversedDepth, size.x, size.y) as ReturnType<A["View"]["create"]>;
+  return api.View.create(view, projection, startsAtZero, camera.reversedDepth, size.x, size.y) as ReturnType<
+    A["View"]["create"]
+  >;
 }

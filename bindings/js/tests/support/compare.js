@@ -3,7 +3,18 @@ import { Raycaster } from "raypick/three";
 import * as THREE from "three";
 import { seeded } from "./random.js";
 
-/** The same fields with the same values, to within the rounding of 32-bit floats. */
+/**
+ * @typedef {object} Trial
+ * @property {number} [rays]
+ * @property {number} [least] The fewest hits that make it a fair test.
+ * @property {(raycaster: THREE.Raycaster) => void} [setUp]
+ * @property {(hits: THREE.Intersection[]) => object[]} [adjust] Takes a listed difference out of both lists.
+ */
+
+/**
+ * The same fields with the same values, to within the rounding of 32-bit floats.
+ * @type {(ours: any, theirs: any, path?: string, tolerance?: number) => void}
+ */
 export function assertAlike(ours, theirs, path = "hits", tolerance = 2e-4) {
   if (typeof theirs === "number") {
     assert.ok(Math.abs(ours - theirs) <= tolerance, `${path} is ${ours}, and should be ${theirs}`);
@@ -16,7 +27,10 @@ export function assertAlike(ours, theirs, path = "hits", tolerance = 2e-4) {
   }
 }
 
-/** Casts seeded rays from all around with both raycasters, and compares every field of every hit, in order. */
+/**
+ * Casts seeded rays from all around with both raycasters, and compares every field of every hit, in order.
+ * @type {(root: THREE.Object3D, trial?: Trial) => void}
+ */
 export function assertAgrees(root, { rays = 300, least = 20, setUp, adjust = (hits) => hits } = {}) {
   const [random, ours, theirs] = [seeded(7), new Raycaster(), new THREE.Raycaster()];
   const cameras = [new THREE.PerspectiveCamera(30, 1.5, 0.01, 99), new THREE.OrthographicCamera(-2, 2, 2, -2, 0, 99)];

@@ -2,7 +2,10 @@
 
 import * as THREE from "three";
 
-/** An upright tube, 2 units long, on a chain of bones. */
+/**
+ * An upright tube, 2 units long, on a chain of bones.
+ * @type {(boneCount: number, around: number, along: number, material?: THREE.Material) => THREE.SkinnedMesh}
+ */
 export function skinnedTube(boneCount, around, along, material) {
   const geometry = new THREE.CylinderGeometry(0.3, 0.3, 2, around, along, true);
   const { position } = geometry.attributes;
@@ -24,7 +27,10 @@ export function skinnedTube(boneCount, around, along, material) {
   return mesh;
 }
 
-/** A square, 2 units across, that faces +z. */
+/**
+ * A square, 2 units across, that faces +z.
+ * @type {(material?: THREE.MeshBasicMaterialParameters, z?: number) => THREE.Mesh<THREE.BufferGeometry, THREE.MeshBasicMaterial>}
+ */
 export function square(material = {}, z = 0) {
   const mesh = new THREE.Mesh(new THREE.PlaneGeometry(2, 2), new THREE.MeshBasicMaterial(material));
   mesh.position.z = z;
@@ -32,6 +38,7 @@ export function square(material = {}, z = 0) {
   return mesh;
 }
 
+/** @type {(...coordinates: number[]) => THREE.BufferGeometry} */
 export function geometryOf(...coordinates) {
   return new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(coordinates, 3));
 }
@@ -49,7 +56,10 @@ export function canvasOnly(settings = {}) {
   return { getViewport: (target) => target.set(0, 0, 400, 400), ...settings };
 }
 
-/** The hits of a ray that runs down the z axis through x and y. */
+/**
+ * The hits of a ray that runs down the z axis through x and y.
+ * @type {(raycaster: THREE.Raycaster, object: THREE.Object3D, x?: number, y?: number) => THREE.Intersection[]}
+ */
 export function hitsAt(raycaster, object, x = 0.1, y = 0.2) {
   raycaster.set(new THREE.Vector3(x, y, 5), new THREE.Vector3(0, 0, -1));
   return raycaster.intersectObject(object);

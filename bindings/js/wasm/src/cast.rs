@@ -1,54 +1,48 @@
 //! Rays, and their hits as numbers.
 
-use std::cell::Cell;
-
-use raypick::{Geometry, Hit, Options, Ray, Vec3};
+use raypick::{Geometry, Hit, Matrix4, Options, Ray, Vec3};
 use wasm_bindgen::prelude::*;
 
 use crate::view::View;
 use crate::world::World;
 use crate::{Result, mailbox};
 
-thread_local! {
-    static RAY: Cell<Option<Ray>> = const { Cell::new(None) };
-}
+/// In an object that is flatter than this, a world normal has too few digits left to give the local one.
+const FLATNESS: f64 = 1e-6;
 
-/// Sets the ray of the casts that follow.
-#[wasm_bindgen]
-#[expect(clippy::too_many_arguments, reason = "an array would be allocated for each pick")]
-pub fn aim(x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64, near: f64, far: f64) -> Result {
-    RAY.set(Some(Ray::new([x, y, z], [dx, dy, dz])?.with_range(near..=far)?));
-    Ok(())
-}
-
-fn aimed() -> Result<Ray> {
-    RAY.get().ok_or_else(|| JsError::new("no ray has been aimed"))
-}
-
-/// Each returns the address of a [reply](mailbox::reply) of hits.
+/// Each takes the ray in the mailbox, and returns the address of a [reply](mailbox::reply) of hits.
 #[wasm_bindgen]
 impl World {
-    /// The nearest hit on a surface, or all of them.
-    pub fn cast(&self, is_first_enough: bool) -> Result<usize> {
-        let ray = &aimed()?;
-        Ok(self.ask(Options::new(), |query| {
-            if is_first_enough {
-                self.reply(query.cast(ray).as_slice(), ray.direction())
-            } else {
-                self.reply(&query.cast_all(ray), ray.direction())
-            }
+    /// The nearest hit on a surface, or all of them. It may be [refused](mailbox::or_zero).
+    pub fn cast(&self, is_first_enough: bool) -> usize {
+        mailbox::or_zero(mailbox::ray().map(|ray| self.cast_and_reply(&ray, is_first_enough, &|_| ())))
+    }
+
+    /// The same, with the whole world placed by the matrix in the mailbox, which has an inverse. The hits' normals stay in
+    /// this world's own space.
+    pub fn cast_placed(&self, is_first_enough: bool) -> usize {
+        mailbox::or_zero(mailbox::ray().and_then(|ray| {
+            let own_from_outer = mailbox::matrix().inverse().unwrap_or(Matrix4::IDENTITY);
+            let step = own_from_outer.transform_vector(ray.direction());
+            let (speed, (near, far)) = (step.length(), ray.range().into_inner());
+            let own =
+                Ray::new(own_from_outer.transform_point(ray.origin()), step)?.with_range(near * speed..=far * speed)?;
+            Ok(self.cast_and_reply(&own, is_first_enough, &|hit| {
+                hit.distance /= speed;
+                hit.point = ray.at(hit.distance);
+            }))
         }))
     }
 
     /// The lines and points within so many world units of the ray.
     pub fn strokes_along(&self, reach: f64) -> Result<usize> {
-        let ray = &aimed()?;
+        let ray = &mailbox::ray()?;
         Ok(self.reply(&self.ask(Options::new(), |query| query.strokes_along(ray, reach)), ray.direction()))
     }
 
     /// Those that are drawn within so many pixels of where the camera sees the ray.
     pub fn strokes_around(&self, view: &View, radius: f64) -> Result<usize> {
-        let ray = &aimed()?;
+        let ray = &mailbox::ray()?;
         // A step that is not lost in the rounding of the origin.
         let pointer = view.0.project(ray.at(1.0 + ray.origin().length()));
         let mut hits = pointer.map_or_else(Vec::new, |pointer| {
@@ -61,34 +55,65 @@ impl World {
 }
 
 impl World {
+    fn cast_and_reply(&self, ray: &Ray, is_first_enough: bool, adjust: &dyn Fn(&mut Hit)) -> usize {
+        let reply = |hits: &mut [Hit]| {
+            hits.first().inspect(|hit| self.note_hit(self.slot_of(hit.object, hit.id)));
+            hits.iter_mut().for_each(adjust);
+            self.reply(hits, ray.direction())
+        };
+        self.ask(Options::new(), |query| {
+            if is_first_enough { reply(query.cast(ray).as_mut_slice()) } else { reply(&mut query.cast_all(ray)) }
+        })
+    }
+
     /// The layout of a hit is also in `../src/engine/reply.ts`. `sight` is the direction in which the hits were looked at.
     pub(crate) fn reply(&self, hits: &[Hit], sight: Vec3) -> usize {
         mailbox::reply(|numbers| {
             for hit in hits {
                 let (slot, primitive) = (self.slot_of(hit.object, hit.id), hit.primitive().unwrap_or(0));
-                let (vertices, [a, b, c]) = self.triangle(hit).unwrap_or_default();
-                let local_from_world = self.scene.transform(hit.object).and_then(|matrix| matrix.inverse());
+                let geometry = self.scene.get(hit.object).map(|object| &object.geometry);
+                let triangle = geometry.zip(hit.triangle().map(|triangle| triangle.index as usize));
+                let (normal, sight) =
+                    self.matrix_in(slot).map_or_else(Default::default, |matrix| to_local(matrix, hit.normal, sight));
                 let fields: [[f64; 3]; 7] = [
                     [slot as f64, primitive.into(), hit.distance],
                     hit.point.to(),
                     hit.normal.to(),
                     hit.triangle().map_or([0.0; 3], |triangle| triangle.barycentric),
-                    vertices.map(f64::from),
-                    (b - a).cross(c - a).normalized().unwrap_or_default().to(),
-                    local_from_world.map_or(Vec3::ZERO, |matrix| matrix.transform_vector(sight)).to(),
+                    triangle.and_then(vertices_of).unwrap_or_default().map(f64::from),
+                    normal.or_else(|| triangle.and_then(normal_of)).unwrap_or_default().to(),
+                    sight.to(),
                 ];
                 numbers.extend_from_slice(fields.as_flattened());
             }
         })
     }
+}
 
-    /// The numbers of the vertices of a hit's triangle, and where they are in its own space.
-    fn triangle(&self, hit: &Hit) -> Option<([u32; 3], [Vec3; 3])> {
-        let index = hit.triangle()?.index as usize;
-        match &self.scene.get(hit.object)?.geometry {
-            Geometry::Mesh(mesh) => mesh.triangle_vertices(index).zip(mesh.triangle(index)),
-            Geometry::Posed(posed) => posed.rig().mesh().triangle_vertices(index).zip(posed.triangle(index)),
-            _ => None,
-        }
+fn vertices_of((geometry, triangle): (&Geometry, usize)) -> Option<[u32; 3]> {
+    match geometry {
+        Geometry::Mesh(mesh) => mesh.triangle_vertices(triangle),
+        Geometry::Posed(posed) => posed.rig().mesh().triangle_vertices(triangle),
+        _ => None,
     }
+}
+
+fn normal_of((geometry, triangle): (&Geometry, usize)) -> Option<Vec3> {
+    let [a, b, c] = match geometry {
+        Geometry::Mesh(mesh) => mesh.triangle(triangle)?,
+        Geometry::Posed(posed) => posed.triangle(triangle)?,
+        _ => return None,
+    };
+    (b - a).cross(c - a).normalized()
+}
+
+/// A world normal and a world direction in an object's own space. The normal is of unit length, and is lost if the object is
+/// flattened. The direction has any length, so Cramer's rule needs only the sign of the determinant.
+fn to_local(world_from_local: &Matrix4, normal: Vec3, direction: Vec3) -> (Option<Vec3>, Vec3) {
+    let axes @ [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| world_from_local.transform_vector(axis));
+    let rows = [y.cross(z), z.cross(x), x.cross(y)];
+    let (volume, longest) = (rows[0].dot(x), x.dot(x).max(y.dot(y)).max(z.dot(z)));
+    let is_solid = volume * volume > FLATNESS * FLATNESS * longest * longest * longest;
+    let normal = Vec3::from(axes.map(|axis| axis.dot(normal))).normalized().filter(|_| is_solid);
+    (normal, Vec3::from(rows.map(|row| row.dot(direction))) * volume.signum())
 }

@@ -1,13 +1,19 @@
 //! A scene of numbered slots. JavaScript says again and again what each one holds, and only a change costs anything.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use raypick::{Handle, Hit, Matrix4, Options, Plane, Query, Scene};
+use raypick::{Geometry, Handle, Hit, Matrix4, Options, Plane, Query, Scene};
 use wasm_bindgen::prelude::*;
 
 use crate::look::Look;
 use crate::shape::Shape;
 use crate::{Result, mailbox};
+
+/// A mesh gets the fastest form of its index, which is five times as large, after so many hits and one more for each of so
+/// many triangles. By then that form would have paid for itself, and the tree that it starts from has long been built.
+const HITS_TO_PREPARE: usize = 4096;
+const TRIANGLES_PER_HIT: usize = 16;
 
 #[wasm_bindgen]
 #[derive(Default)]
@@ -24,6 +30,7 @@ struct Slot {
     content: [u64; 3],
     world_from_local: Matrix4,
     notch: Option<Arc<[Plane]>>,
+    hits: AtomicUsize,
 }
 
 #[wasm_bindgen]
@@ -35,9 +42,12 @@ impl World {
     /// Fills a slot, with the matrix in the mailbox. The slots of one object, one for each material, lie in a row, and the
     /// first of them is their `owner`.
     ///
-    /// A matrix that is not finite or not affine draws nothing. It leaves the slot empty, and gives `false`.
-    pub fn place(&mut self, slot: usize, owner: usize, shape: &Shape, look: &Look) -> Result<bool> {
-        Ok(self.put(slot, owner, shape, look, mailbox::matrix())?)
+    /// It gives 1, unless it is [refused](mailbox::or_zero). A matrix that is not finite or not affine draws nothing: that
+    /// leaves the slot empty, and gives 2.
+    pub fn place(&mut self, slot: usize, owner: usize, shape: &Shape, look: &Look) -> usize {
+        mailbox::or_zero(
+            self.put(slot, owner, shape, look, mailbox::matrix()).map(|is_filled| if is_filled { 1 } else { 2 }),
+        )
     }
 
     /// Does the same for every `stride`th slot, with the mailbox's matrix times each of `matrices`.
@@ -89,7 +99,8 @@ impl World {
             // An object that is refused anywhere is an error. If it is the matrix that is refused, the move below finds out.
             let (handle, world_from_local) = insert(matrix).or_else(|_| insert(Matrix4::IDENTITY))?;
             self.slots.resize_with(self.slots.len().max(slot + 1), || None);
-            self.slots[slot] = Some(Slot { handle, content, world_from_local, notch: look.notch.clone() });
+            self.slots[slot] =
+                Some(Slot { handle, content, world_from_local, notch: look.notch.clone(), hits: 0.into() });
             self.has_notches |= look.notch.is_some();
         }
         let Some(held) = &mut self.slots[slot] else { return Ok(false) };
@@ -104,6 +115,20 @@ impl World {
 
     pub(crate) fn handle(&self, slot: usize) -> Option<Handle> {
         Some(self.slots.get(slot)?.as_ref()?.handle)
+    }
+
+    pub(crate) fn matrix_in(&self, slot: usize) -> Option<&Matrix4> {
+        Some(&self.slots.get(slot)?.as_ref()?.world_from_local)
+    }
+
+    /// Counts a hit toward preparing the mesh in a slot.
+    pub(crate) fn note_hit(&self, slot: usize) {
+        if let Some(Some(Slot { handle, hits, .. })) = self.slots.get(slot)
+            && let Some(Geometry::Mesh(mesh)) = self.scene.get(*handle).map(|object| &object.geometry)
+            && hits.fetch_add(1, Relaxed) == HITS_TO_PREPARE + mesh.triangle_count() / TRIANGLES_PER_HIT
+        {
+            mesh.prepare();
+        }
     }
 
     /// The slot of an object of the scene, given its id.

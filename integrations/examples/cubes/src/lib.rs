@@ -1,4 +1,4 @@
-//! What the vulkano, wgpu and web examples have in common: three cubes to hover, drag and ask about.
+//! What the vulkano and wgpu examples have in common: three cubes to hover, drag and ask about.
 //!
 //! [`Picking`] is the part to copy. The rest stands in for your engine's models, camera and draw lists.
 

@@ -4,6 +4,16 @@ import type { Stamp } from "./stamp.js";
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute;
 
+const GREATEST = new Map<unknown, number>([
+  [Int8Array, 2 ** 7 - 1],
+  [Uint8Array, 2 ** 8 - 1],
+  [Uint8ClampedArray, 2 ** 8 - 1],
+  [Int16Array, 2 ** 15 - 1],
+  [Uint16Array, 2 ** 16 - 1],
+  [Int32Array, 2 ** 31 - 1],
+  [Uint32Array, 2 ** 32 - 1],
+]);
+
 /** What `needsUpdate` raises. An interleaved attribute keeps it on its buffer. */
 export function versionOf(attribute: Attribute): number {
   return (attribute as BufferAttribute).version ?? (attribute as InterleavedBufferAttribute).data.version;
@@ -22,14 +32,12 @@ export function floatsOf(attribute: Attribute, size: number, count: number, what
   if (array instanceof Float32Array && stride === size && itemSize === size) return array.subarray(0, count * size);
 
   const floats = new Float32Array(count * size);
+  // A normalised integer is a share of the greatest of its type, and no less than -1.
+  const greatest = attribute.normalized ? GREATEST.get(array.constructor) : undefined;
+  const [unit, least] = greatest ? [greatest, -1] : [1, -Infinity];
   for (let component = 0; component < Math.min(size, itemSize); component++) {
-    if (array instanceof Float32Array) {
-      for (let i = 0; i < count; i++) floats[i * size + component] = array[i * stride + offset + component];
-    } else {
-      // These undo normalising and half floats.
-      const read = [attribute.getX, attribute.getY, attribute.getZ, attribute.getW][component];
-      for (let i = 0; i < count; i++) floats[i * size + component] = read.call(attribute, i);
-    }
+    for (let i = 0; i < count; i++)
+      floats[i * size + component] = Math.max(array[i * stride + offset + component] / unit, least);
   }
   return floats;
 }

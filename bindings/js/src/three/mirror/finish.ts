@@ -1,6 +1,6 @@
 import { DoubleSide, type Material, NearestFilter, type Plane, RepeatWrapping, type Texture } from "three";
 import type { Api, Look, Mask } from "../../engine/engine.js";
-import type { Surroundings } from "../drawn.js";
+import { type Surroundings, UNCLIPPED } from "../drawn.js";
 import { type Drawable, Kind } from "../kinds.js";
 import { isReadable, readMask } from "./masks.js";
 import { Stamp } from "./stamp.js";
@@ -13,6 +13,8 @@ export interface Finish {
 }
 
 interface AnyMaterial extends Material {
+  isShaderMaterial?: boolean;
+  clipping?: boolean;
   map?: Texture | null;
   alphaMap?: Texture | null;
   linewidth?: number;
@@ -45,9 +47,11 @@ export class Finishes {
     this.#api = api;
   }
 
-  of(material: AnyMaterial, object: Drawable, kind: Kind, around: Surroundings): Finish {
+  of(material: AnyMaterial, object: Drawable, kind: Kind, surroundings: Surroundings): Finish {
     const side = kind === Kind.Sprite ? DoubleSide : material.side;
-    const presence = around.isHidden ? Presence.Hidden : material.visible ? Presence.Drawn : Presence.Proxy;
+    const presence = surroundings.isHidden ? Presence.Hidden : material.visible ? Presence.Drawn : Presence.Proxy;
+    // A shader of the user's own is clipped only if it asks to be.
+    const around = material.isShaderMaterial && !material.clipping ? UNCLIPPED : surroundings;
     const planes = around.materialsClip && material.clippingPlanes?.length ? material.clippingPlanes : undefined;
     if (kind < Kind.Points && !planes && !around.isClipped && !(material.alphaTest > 0)) {
       return (this.#plain[3 * presence + side] ??= this.#bare(side, presence, 0));
@@ -68,8 +72,18 @@ export class Finishes {
     if (!entry) this.#special.set(material, (entry = { stamp: new Stamp() }));
     const stamp = entry.stamp.add(side).add(presence).add(size).add(hasAlphas).add(material.alphaTest);
     const [anyNumbers, allNumbers] = [numbersOf(any), numbersOf(all)];
-    stamp.add(isTested && material.opacity).addAll(anyNumbers).addAll(allNumbers).add(mask);
-    if (texture) stamp.add(texture.wrapS).add(texture.wrapT).add(texture.magFilter).add(texture.channel).addAll(texture.matrix.elements);
+    stamp
+      .add(isTested && material.opacity)
+      .addAll(anyNumbers)
+      .addAll(allNumbers)
+      .add(mask);
+    if (texture)
+      stamp
+        .add(texture.wrapS)
+        .add(texture.wrapT)
+        .add(texture.magFilter)
+        .add(texture.channel)
+        .addAll(texture.matrix.elements);
     if (!stamp.hasChanged() && entry.finish) return entry.finish;
 
     const { look } = this.#bare(side, presence, size);
@@ -92,7 +106,8 @@ export class Finishes {
   #maskOf(key: Texture, map: Texture | undefined, alphaMap: Texture | undefined): Mask {
     let entry = this.#masks.get(key);
     if (!entry) this.#masks.set(key, (entry = { stamp: new Stamp() }));
-    for (const texture of [map, alphaMap]) entry.stamp.add(texture?.source).add(texture?.source.version).add(texture?.flipY);
+    for (const texture of [map, alphaMap])
+      entry.stamp.add(texture?.source).add(texture?.source.version).add(texture?.flipY);
     if (entry.stamp.hasChanged() || !entry.mask) {
       const { width, height, bytes } = readMask(map, alphaMap);
       const mask = this.#api.Mask.create(width, height, bytes);

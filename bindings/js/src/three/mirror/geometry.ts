@@ -3,7 +3,7 @@ import type { Api, Shape, Vertices, World } from "../../engine/engine.js";
 import { cornersOf, type Drawable, Kind } from "../kinds.js";
 import { type Attribute, floatsOf, stampAttribute, versionOf } from "./attributes.js";
 import type { Finish } from "./finish.js";
-import { morphOffsets, readPositions, stampPositions, vertexCount } from "./positions.js";
+import { isBlended, morphOffsets, readPositions, stampPositions, vertexCount } from "./positions.js";
 import { primitivesIn } from "./primitives.js";
 import { Stamp } from "./stamp.js";
 
@@ -40,9 +40,12 @@ export class GeometryCopy {
   readonly #api: Api;
   #position: Attribute | undefined;
   #version = -1;
+  #count = 0;
   readonly #layout = new Stamp();
-  readonly #positions = new Stamp();
+  #positions = new Stamp();
   #vertices: Vertices | undefined;
+  /** Whether the vertices have more than their positions. */
+  #isComplete = false;
   readonly #pieces = new Map<number, Piece>();
   /** The attributes that alpha tests have asked for. */
   readonly #extras: string[] = [];
@@ -55,7 +58,12 @@ export class GeometryCopy {
 
   /** A quick test of whether the sphere is still right. */
   holds(position: Attribute | undefined): boolean {
-    return position === this.#position && position !== undefined && versionOf(position) === this.#version;
+    return (
+      position === this.#position &&
+      position !== undefined &&
+      versionOf(position) === this.#version &&
+      position.count === this.#count
+    );
   }
 
   /** The world in which the objects that use it take turns. */
@@ -75,29 +83,49 @@ export class GeometryCopy {
     if (hasAlphas && !this.#extras.includes("color")) this.#extras.push("color");
   }
 
-  update(object: Drawable, kind: Kind): void {
+  /** Brings the sphere up to date. Follow it with `update`, or with `passOver`. */
+  measure(object: Drawable, kind: Kind): void {
     const { geometry } = object;
-    this.hasSkin ||= kind === Kind.Skinned;
-    const isNew = this.#stampLayout(geometry, kind).hasChanged();
-    const hasMoved = stampPositions(this.#positions, object, kind).hasChanged();
-    if (!isNew && !hasMoved && this.#vertices) return;
-
+    if (kind !== Kind.FatLines && !isBlended(object, kind) && this.holds(geometry.attributes.position)) return;
+    if (!stampPositions(this.#positions, object, kind).hasChanged()) return;
     const positions = readPositions(object, kind);
     // Lets go of the old vertices first, so that the new ones can take their memory.
     this.#world?.truncate(0);
-    if (isNew || !this.#vertices || (this.morphTargetCount > 0 && !geometry.morphTargetsRelative)) {
-      this.#freeVertices();
-      this.#vertices = this.#upload(geometry, kind, positions);
-    } else {
+    const hasAbsoluteMorphs = this.morphTargetCount > 0 && !geometry.morphTargetsRelative;
+    if (this.#vertices && this.#isComplete && positions.length === 3 * this.#count && !hasAbsoluteMorphs) {
       this.#vertices.set_positions(positions);
       for (const piece of this.#pieces.values()) piece.shape.follow(this.#vertices);
+    } else {
+      this.#restart(positions);
     }
-    [this.x, this.y, this.z, this.radius] = this.#vertices.bounding_sphere();
+    [this.x, this.y, this.z, this.radius] = this.#vertices!.bounding_sphere();
     this.#position = geometry.attributes.position;
     this.#version = this.#position ? versionOf(this.#position) : -1;
+    this.#count = positions.length / 3;
+    this.revision++;
+    this.#positions.accept();
+  }
+
+  /** Keeps only the sphere of a geometry that no ray has come near yet. */
+  passOver(): void {
+    if (this.#vertices && !this.#isComplete) this.#freeVertices();
+  }
+
+  /** Brings all of it up to date. */
+  update(object: Drawable, kind: Kind): void {
+    this.measure(object, kind);
+    this.hasSkin ||= kind === Kind.Skinned;
+    if (!this.#stampLayout(object.geometry).hasChanged() && this.#isComplete) return;
+    if (this.#isComplete || !this.#vertices) this.#restart(readPositions(object, kind));
+    try {
+      this.#addAttributes(this.#vertices!, object, kind);
+    } catch (error) {
+      if (!(error instanceof WebAssembly.RuntimeError)) this.#freeVertices();
+      throw error;
+    }
+    this.#isComplete = true;
     this.revision++;
     this.#layout.accept();
-    this.#positions.accept();
   }
 
   /** The piece for an object's draw call of some number, once the copy is up to date. */
@@ -120,20 +148,27 @@ export class GeometryCopy {
   free(): void {
     this.#freeVertices();
     this.#world?.free();
-    this.#world = this.#crowds = undefined;
+    this.#world = this.#crowds = this.#position = undefined;
+    this.#positions = new Stamp();
+  }
+
+  #restart(positions: Float32Array): void {
+    this.#freeVertices();
+    this.#vertices = this.#api.Vertices.create(positions);
   }
 
   #freeVertices(): void {
     this.#pieces.forEach((piece) => piece.shape.free());
     this.#pieces.clear();
     this.#vertices?.free();
-    this.#vertices = this.#position = undefined;
+    this.#vertices = undefined;
+    this.#isComplete = false;
   }
 
   /** All but the positions themselves. */
-  #stampLayout(geometry: BufferGeometry, kind: Kind): Stamp {
+  #stampLayout(geometry: BufferGeometry): Stamp {
     const { attributes, morphAttributes } = geometry;
-    const stamp = this.#layout.add(vertexCount(geometry, kind)).add(this.hasSkin).add(geometry.morphTargetsRelative);
+    const stamp = this.#layout.add(this.hasSkin).add(geometry.morphTargetsRelative);
     stampAttribute(stamp, geometry.index);
     if (this.hasSkin) {
       stampAttribute(stamp, attributes.skinIndex);
@@ -144,30 +179,26 @@ export class GeometryCopy {
     return stamp;
   }
 
-  #upload(geometry: BufferGeometry, kind: Kind, positions: Float32Array): Vertices {
-    const { attributes } = geometry;
-    const count = positions.length / 3;
-    const vertices = this.#api.Vertices.create(positions);
-    try {
-      for (const name of this.#extras) {
-        // A shader reads zeros from an attribute that is missing.
-        const read = (size: number): Float32Array =>
-          attributes[name] ? floatsOf(attributes[name], size, count, `items of "${name}"`) : new Float32Array(size * count);
-        if (name !== "color") vertices.set_uvs(UV_NAMES.indexOf(name), read(2));
-        else vertices.set_alphas(everyFourth(read(4)));
-      }
-      if (this.hasSkin && attributes.skinIndex && attributes.skinWeight) {
-        const joints = new Uint32Array(floatsOf(attributes.skinIndex, 4, count, "skin indices"));
-        vertices.set_skin(joints, floatsOf(attributes.skinWeight, 4, count, "skin weights"));
-      }
-      const targets = (kind < Kind.Points && geometry.morphAttributes.position) || [];
-      for (const target of targets) vertices.add_morph_target(morphOffsets(geometry, target, positions));
-      this.morphTargetCount = targets.length;
-      return vertices;
-    } catch (error) {
-      vertices.free();
-      throw error;
+  #addAttributes(vertices: Vertices, object: Drawable, kind: Kind): void {
+    const { geometry } = object;
+    const [{ attributes }, count] = [geometry, vertexCount(geometry, kind)];
+    for (const name of this.#extras) {
+      // A shader reads zeros from an attribute that is missing.
+      const read = (size: number): Float32Array =>
+        attributes[name]
+          ? floatsOf(attributes[name], size, count, `items of "${name}"`)
+          : new Float32Array(size * count);
+      if (name !== "color") vertices.set_uvs(UV_NAMES.indexOf(name), read(2));
+      else vertices.set_alphas(everyFourth(read(4)));
     }
+    if (this.hasSkin && attributes.skinIndex && attributes.skinWeight) {
+      const joints = new Uint32Array(floatsOf(attributes.skinIndex, 4, count, "skin indices"));
+      vertices.set_skin(joints, floatsOf(attributes.skinWeight, 4, count, "skin weights"));
+    }
+    const targets = (kind < Kind.Points && geometry.morphAttributes.position) || [];
+    const rest = targets.length > 0 ? readPositions(object, kind) : undefined;
+    for (const target of targets) vertices.add_morph_target(morphOffsets(geometry, target, rest!));
+    this.morphTargetCount = targets.length;
   }
 }
 

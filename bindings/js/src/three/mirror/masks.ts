@@ -37,11 +37,14 @@ export function readMask(map: Texture | undefined, alphaMap: Texture | undefined
   if (!first || !second) return (first ?? second)!;
   const [width, height] = [Math.max(first.width, second.width), Math.max(first.height, second.height)];
   const sample = (from: Channel, x: number, y: number): number =>
-    from.bytes[Math.floor(((y + 0.5) * from.height) / height) * from.width + Math.floor(((x + 0.5) * from.width) / width)];
-  const bytes = new Uint8Array(width * height).map((_, i) => {
-    const [x, y] = [i % width, Math.floor(i / width)];
-    return Math.round((sample(first, x, y) * sample(second, x, y)) / 255);
-  });
+    from.bytes[
+      Math.floor(((y + 0.5) * from.height) / height) * from.width + Math.floor(((x + 0.5) * from.width) / width)
+    ];
+  const bytes = new Uint8Array(width * height);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++)
+      bytes[y * width + x] = Math.round((sample(first, x, y) * sample(second, x, y)) / 255);
+  }
   return { width, height, bytes };
 }
 
@@ -68,7 +71,8 @@ function readChannel(texture: Texture, channel: number): Channel {
 }
 
 function decoder(texture: Texture, data: ArrayLike<number>, channel: number): (value: number) => number {
-  if (texture.type === HalfFloatType && data instanceof Uint16Array) return (value) => 255 * DataUtils.fromHalfFloat(value);
+  if (texture.type === HalfFloatType && data instanceof Uint16Array)
+    return (value) => 255 * DataUtils.fromHalfFloat(value);
   if (data instanceof Float32Array) return (value) => 255 * value;
   if (channel === ALPHA || texture.colorSpace !== SRGBColorSpace) return (value) => value;
   return (value) => (value <= 10 ? value / 12.92 : 255 * ((value / 255 + 0.055) / 1.055) ** 2.4);

@@ -1,7 +1,7 @@
 import type { Object3D } from "three";
 import * as core from "../../../generated/core.js";
 import coreBytes from "../../../generated/core.wasm";
-import { Engine } from "../../engine/engine.js";
+import { Engine, reasonOf } from "../../engine/engine.js";
 import { type Drawable, type Kind, nameOf } from "../kinds.js";
 import { Finishes } from "./finish.js";
 import { GeometryCopy } from "./geometry.js";
@@ -54,9 +54,7 @@ export function mirrorIn(engine: Engine): Mirror {
 
 /** The error to throw, when work on an object has thrown. */
 export function blame(object: Object3D, cause: unknown): Error {
-  const hasTrapped = cause instanceof WebAssembly.RuntimeError;
   // A trap may have left a copy half changed.
-  if (hasTrapped && current) current = new Mirror(current.engine);
-  const reason = hasTrapped ? "the wasm module stopped, as it does when its 4 GB are full" : (cause as Error).message;
-  return new Error(`raypick cannot pick ${nameOf(object)}: ${reason}`, { cause });
+  if (cause instanceof WebAssembly.RuntimeError && current) current = new Mirror(current.engine);
+  return new Error(`raypick cannot pick ${nameOf(object)}: ${reasonOf(cause)}`, { cause });
 }

@@ -22,7 +22,13 @@ export interface BatchedInternals extends BatchedMesh {
 }
 
 /** Brings the copy up to date, and lists an object's parts. Those of a `BatchedMesh` are its geometries, by id. */
-export function partsOf(mirror: Mirror, copy: GeometryCopy, object: Drawable, kind: Kind, around: Surroundings): Part[] {
+export function partsOf(
+  mirror: Mirror,
+  copy: GeometryCopy,
+  object: Drawable,
+  kind: Kind,
+  around: Surroundings,
+): Part[] {
   const { geometry, material } = object;
   if (kind === Kind.Batched) {
     const finish = finishOf(mirror, copy, Array.isArray(material) ? material[0] : material, object, kind, around);
@@ -37,14 +43,23 @@ export function partsOf(mirror: Mirror, copy: GeometryCopy, object: Drawable, ki
     return [partOf(copy, object, kind, 0, 0, Infinity, finish, 0)];
   }
   const groups = geometry.groups.filter(({ materialIndex = 0 }) => material[materialIndex]);
-  const finishes = groups.map(({ materialIndex = 0 }) => finishOf(mirror, copy, material[materialIndex], object, kind, around));
+  const finishes = groups.map(({ materialIndex = 0 }) =>
+    finishOf(mirror, copy, material[materialIndex], object, kind, around),
+  );
   copy.update(object, kind);
   return groups.map(({ start, count, materialIndex = 0 }, call) =>
     partOf(copy, object, kind, call + 1, start, count, finishes[call], materialIndex),
   );
 }
 
-function finishOf(mirror: Mirror, copy: GeometryCopy, material: Material, object: Drawable, kind: Kind, around: Surroundings): Finish {
+function finishOf(
+  mirror: Mirror,
+  copy: GeometryCopy,
+  material: Material,
+  object: Drawable,
+  kind: Kind,
+  around: Surroundings,
+): Finish {
   const finish = mirror.finishes.of(material, object, kind, around);
   copy.require(finish);
   return finish;

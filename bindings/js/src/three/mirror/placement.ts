@@ -9,6 +9,7 @@ import type { BatchedInternals, Part } from "./parts.js";
 
 const NO_JOINTS = new Float64Array(0);
 const scratch = new Matrix4();
+const facing = new Matrix4();
 
 /** An object, with its geometry's copy and its parts up to date. */
 export interface Subject {
@@ -32,7 +33,7 @@ export function slotCount(subject: Subject): number {
   return subject.parts.length * (subject.kind === Kind.Instanced ? instanceCount(subject.object as InstancedMesh) : 1);
 }
 
-function instanceCount({ count, instanceMatrix }: InstancedMesh): number {
+export function instanceCount({ count, instanceMatrix }: InstancedMesh): number {
   return Math.max(0, Math.floor(Math.min(count, instanceMatrix.count))) || 0;
 }
 
@@ -44,14 +45,18 @@ export function drawnMatrix(object: Drawable, kind: Kind, camera: Camera | null)
 /** What a sprite's vertex shader does to its square. */
 function spriteMatrix({ matrixWorld, center, material }: Sprite, camera: Camera | null): number[] {
   if (!camera) throw new Error("a sprite faces a camera, and the raycaster's `camera` is not set");
-  const [model, view, out] = [matrixWorld.elements, camera.matrixWorldInverse.elements, scratch.identity().elements];
+  const model = matrixWorld.elements;
+  const view = camera.matrixWorldInverse.elements;
+  const out = facing.elements;
   const depth = -(view[2] * model[12] + view[6] * model[13] + view[10] * model[14] + view[14]);
-  const gain = "isPerspectiveCamera" in camera && material.sizeAttenuation === false ? depth : 1;
-  const width = gain * Math.hypot(model[0], model[1], model[2]);
-  const height = gain * Math.hypot(model[4], model[5], model[6]);
-  const [cos, sin] = [Math.cos(material.rotation || 0), Math.sin(material.rotation || 0)];
+  const gain = material.sizeAttenuation === false && "isPerspectiveCamera" in camera ? depth : 1;
+  const width = gain * Math.sqrt(model[0] ** 2 + model[1] ** 2 + model[2] ** 2);
+  const height = gain * Math.sqrt(model[4] ** 2 + model[5] ** 2 + model[6] ** 2);
+  const cos = material.rotation ? Math.cos(material.rotation) : 1;
+  const sin = material.rotation ? Math.sin(material.rotation) : 0;
   for (let axis = 0; axis < 3; axis++) {
-    const [right, up] = [view[4 * axis], view[4 * axis + 1]];
+    const right = view[4 * axis];
+    const up = view[4 * axis + 1];
     out[axis] = (right * cos + up * sin) * width;
     out[4 + axis] = (up * cos - right * sin) * height;
     out[8 + axis] = view[4 * axis + 2] * width;
@@ -64,7 +69,8 @@ function spriteMatrix({ matrixWorld, center, material }: Sprite, camera: Camera 
 export function placeOne(engine: Engine, world: World, first: number, subject: Subject, matrix: number[]): void {
   const { object, kind, copy, parts } = subject;
   engine.sendMatrix(matrix);
-  for (let i = 0; i < parts.length; i++) world.place(first + i, first, parts[i].piece.shape, parts[i].look);
+  for (let i = 0; i < parts.length; i++)
+    engine.checked(world.place(first + i, first, parts[i].piece.shape, parts[i].look));
   if (kind < Kind.Points && (copy.hasSkin || copy.morphTargetCount > 0)) {
     const joints = kind === Kind.Skinned ? jointsOf(object as SkinnedMesh) : NO_JOINTS;
     pose(world, first, subject, joints, object.morphTargetInfluences);
@@ -72,20 +78,30 @@ export function placeOne(engine: Engine, world: World, first: number, subject: S
 }
 
 /** Places the instances of an object from slot `first` on, unless they are as they were. */
-export function placeCrowd(engine: Engine, { world, stamp }: Crowd, first: number, subject: Subject): void {
+export function placeCrowd(
+  engine: Engine,
+  { world, stamp }: Crowd,
+  first: number,
+  subject: Subject,
+  matrix: number[],
+): void {
   const { object, kind, copy, parts } = subject;
   const [instanced, batched] = [object as InstancedMesh, object as unknown as BatchedInternals];
-  stamp.add(first).add(copy).add(copy.revision).add(slotCount(subject)).addAll(object.matrixWorld.elements);
+  stamp.add(first).add(copy).add(copy.revision).add(slotCount(subject)).addAll(matrix);
   for (const { piece, look } of parts) stamp.add(piece).add(look);
   if (kind === Kind.Batched) {
     stamp.add(batched._matricesTexture).add(batched._matricesTexture.version);
-    for (const { active, visible, geometryIndex } of batched._instanceInfo) stamp.add(active && visible ? geometryIndex : -1);
+    for (const { active, visible, geometryIndex } of batched._instanceInfo)
+      stamp.add(active && visible ? geometryIndex : -1);
   } else {
     stampAttribute(stamp, instanced.instanceMatrix);
-    stamp.add(instanced.morphTexture).add(instanced.morphTexture?.version).addAll(object.morphTargetInfluences ?? NO_JOINTS);
+    stamp
+      .add(instanced.morphTexture)
+      .add(instanced.morphTexture?.version)
+      .addAll(object.morphTargetInfluences ?? NO_JOINTS);
   }
   if (!stamp.hasChanged()) return;
-  engine.sendMatrix(object.matrixWorld.elements);
+  engine.sendMatrix(matrix);
   if (kind === Kind.Batched) placeBatch(world, first, batched, parts);
   else placeInstances(world, first, subject, instanced);
   stamp.accept();
@@ -95,14 +111,23 @@ function placeBatch(world: World, first: number, mesh: BatchedInternals, parts: 
   mesh._instanceInfo.forEach(({ active, visible, geometryIndex }, id) => {
     if (!active || !visible) return world.vacate(first + id);
     const matrix = mesh._matricesTexture.image.data.subarray(16 * id, 16 * (id + 1));
-    world.place_instances(first + id, first + id, 1, parts[geometryIndex].piece.shape, parts[geometryIndex].look, matrix);
+    world.place_instances(
+      first + id,
+      first + id,
+      1,
+      parts[geometryIndex].piece.shape,
+      parts[geometryIndex].look,
+      matrix,
+    );
   });
 }
 
 function placeInstances(world: World, first: number, subject: Subject, mesh: InstancedMesh): void {
   const [{ parts, copy }, count] = [subject, instanceCount(mesh)];
   const matrices = mesh.instanceMatrix.array.subarray(0, 16 * count) as Float32Array;
-  parts.forEach(({ piece, look }, i) => world.place_instances(first + i, first, parts.length, piece.shape, look, matrices));
+  parts.forEach(({ piece, look }, i) =>
+    world.place_instances(first + i, first, parts.length, piece.shape, look, matrices),
+  );
   // Each row of the texture has a base weight, and then one for each target.
   const [rows, width] = [mesh.morphTexture?.image.data as Float32Array | undefined, copy.morphTargetCount + 1];
   for (let instance = 0; instance < count && copy.morphTargetCount > 0; instance++) {
@@ -111,15 +136,25 @@ function placeInstances(world: World, first: number, subject: Subject, mesh: Ins
   }
 }
 
-function pose(world: World, first: number, { copy, parts }: Subject, joints: Float64Array, weights?: ArrayLike<number>): void {
-  const morphWeights = new Float32Array(copy.morphTargetCount).map((_, target) => weights?.[target] ?? 0);
+function pose(
+  world: World,
+  first: number,
+  { copy, parts }: Subject,
+  joints: Float64Array,
+  weights?: ArrayLike<number>,
+): void {
+  const morphWeights = new Float32Array(copy.morphTargetCount);
+  for (let target = 0; target < morphWeights.length; target++) morphWeights[target] = weights?.[target] ?? 0;
   parts.forEach(({ piece }, i) => world.pose(first + i, piece.shape, joints, morphWeights));
 }
 
-/** The matrices that the vertex shader blends, in the mesh's own space. */
+let jointBuffer = NO_JOINTS;
+
+/** The matrices that the vertex shader blends, in the mesh's own space. They are good until the next call. */
 function jointsOf({ skeleton, bindMatrix, bindMatrixInverse }: SkinnedMesh): Float64Array {
   if (!skeleton) return NO_JOINTS;
-  const joints = new Float64Array(16 * skeleton.bones.length);
+  if (jointBuffer.length < 16 * skeleton.bones.length) jointBuffer = new Float64Array(16 * skeleton.bones.length);
+  const joints = jointBuffer.subarray(0, 16 * skeleton.bones.length);
   skeleton.bones.forEach((bone, i) => {
     scratch.multiplyMatrices(skeleton.boneInverses[i], bindMatrix);
     if (bone) scratch.premultiply(bone.matrixWorld);

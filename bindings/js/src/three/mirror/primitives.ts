@@ -10,13 +10,23 @@ export interface Primitives {
 }
 
 /** What one draw call makes of the places from `start` to `end` of an index buffer, or of the vertices. */
-export function primitivesIn(kind: Kind, index: BufferAttribute | null, start: number, end: number, vertices: number): Primitives {
+export function primitivesIn(
+  kind: Kind,
+  index: BufferAttribute | null,
+  start: number,
+  end: number,
+  vertices: number,
+): Primitives {
   checkCount(end - start, 3 * MAX_VERTICES, "indices");
-  if (kind === Kind.LineStrip || kind === Kind.LineLoop) return segmentsOfStrips(kind === Kind.LineLoop, index, start, end);
+  if (kind === Kind.LineStrip || kind === Kind.LineLoop)
+    return segmentsOfStrips(kind === Kind.LineLoop, index, start, end);
   const length = end - start - ((end - start) % cornersOf(kind));
   // The copy into the module widens narrower indices.
   if (index) return { indices: index.array.subarray(start, start + length) as Uint32Array };
-  return length === vertices ? {} : { indices: new Uint32Array(length).map((_, i) => start + i) };
+  if (length === vertices) return {};
+  const indices = new Uint32Array(length);
+  for (let i = 0; i < length; i++) indices[i] = start + i;
+  return { indices };
 }
 
 function segmentsOfStrips(isClosed: boolean, index: BufferAttribute | null, start: number, end: number): Primitives {

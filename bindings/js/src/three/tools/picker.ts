@@ -74,9 +74,9 @@ export class Picker {
   }
 
   /** The nearest point of any surface, line or point, in world space. */
-  closestPoint({ x, y, z }: Vector3, maxDistance = Infinity): Intersection | null {
+  closestPoint(point: Vector3, maxDistance = Infinity): Intersection | null {
     this.#stage.update(this, false);
-    return this.#stage.hitIn(questions.closestPoint(this.#stage.world, [x, y, z], maxDistance));
+    return this.#stage.hitIn(questions.closestPoint(this.#stage.world, point, maxDistance));
   }
 
   /** Why `pick` finds what it does. It has a finding `about` one object in any case. */
@@ -86,12 +86,19 @@ export class Picker {
     const explained = this.#look(true, (view) => {
       const slot = target && stage.slotOf(target);
       if (target && slot === undefined) {
-        throw new Error(`${label(target)} is not among what this picker sees: check its roots, its layers and what it excludes`);
+        throw new Error(
+          `${label(target)} is not among what this picker sees: check its roots, its layers and what it excludes`,
+        );
       }
-      return questions.explain(stage.world, view, pixel, { radius, about: slot }, (owner) => label(stage.targetAt(owner)));
+      return questions.explain(stage.world, view, pixel, { radius, about: slot }, (owner) =>
+        label(stage.targetAt(owner)),
+      );
     });
     const { summary, drawing, hit, sideView } = explained;
-    const findings = explained.findings.map(({ owner, sentence }) => ({ ...(owner < 0 ? {} : stage.targetAt(owner)), sentence }));
+    const findings = explained.findings.map(({ owner, sentence }) => ({
+      ...(owner < 0 ? {} : stage.targetAt(owner)),
+      sentence,
+    }));
     const [eye, aim] = [new Vector3(...sideView.eye), new Vector3(...sideView.target)];
     return { summary, hit: stage.hitIn(hit), findings, drawing, sideView: { eye, target: aim } };
   }

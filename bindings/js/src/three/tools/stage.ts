@@ -6,7 +6,15 @@ import { intersectionAt } from "../intersections.js";
 import { type Drawable, Kind, kindOf } from "../kinds.js";
 import { blame, mirrorIn } from "../mirror/mirror.js";
 import { partsOf } from "../mirror/parts.js";
-import { drawnMatrix, hasInstances, placeCrowd, placeOne, slotCount, slotsPerInstance, type Subject } from "../mirror/placement.js";
+import {
+  drawnMatrix,
+  hasInstances,
+  placeCrowd,
+  placeOne,
+  slotCount,
+  slotsPerInstance,
+  type Subject,
+} from "../mirror/placement.js";
 import { hasPositions } from "../mirror/positions.js";
 import { Stamp } from "../mirror/stamp.js";
 
@@ -46,11 +54,19 @@ export class Stage {
 
     const place = (object: Drawable, kind: Kind, around: Surroundings): void => {
       if (!object.material || !hasPositions(object.geometry, kind)) return;
-      const [copy, old] = [mirror.copyOf(object, kind), before[entries.length]];
-      const entry: Entry = { object, kind, copy, parts: partsOf(mirror, copy, object, kind, around), first, stamp: undefined };
+      const copy = mirror.copyOf(object, kind);
+      const old = before[entries.length];
+      const entry: Entry = {
+        object,
+        kind,
+        copy,
+        parts: partsOf(mirror, copy, object, kind, around),
+        first,
+        stamp: undefined,
+      };
       if (hasInstances(kind)) {
         entry.stamp = (old?.object === object && old.stamp) || new Stamp();
-        placeCrowd(this.engine, { world: this.world, stamp: entry.stamp }, first, entry);
+        placeCrowd(this.engine, { world: this.world, stamp: entry.stamp }, first, entry, object.matrixWorld.elements);
       } else {
         placeOne(this.engine, this.world, first, entry, drawnMatrix(object, kind, camera));
       }
@@ -58,8 +74,9 @@ export class Stage {
       first += slotCount(entry);
     };
     const visit = (object: Object3D, above: Surroundings): void => {
-      const [around, kind] = [within(object, above), kindOf(object)];
-      if (passed.has(object) || (around.isHidden && !keepsHidden)) return;
+      const around = within(object, above);
+      const kind = kindOf(object);
+      if ((passed.size > 0 && passed.has(object)) || (around.isHidden && !keepsHidden)) return;
       if (roots.length > 1) passed.add(object);
       try {
         if (kind >= Kind.Mesh && object.layers.test(layers)) place(object as Drawable, kind, around);
@@ -77,7 +94,11 @@ export class Stage {
   targetAt(slot: number): Target {
     const entry = this.#entryAt(slot);
     const [{ object, kind }, instance] = [entry, Math.floor((slot - entry.first) / slotsPerInstance(entry))];
-    return kind === Kind.Instanced ? { object, instanceId: instance } : kind === Kind.Batched ? { object, batchId: instance } : { object };
+    return kind === Kind.Instanced
+      ? { object, instanceId: instance }
+      : kind === Kind.Batched
+        ? { object, batchId: instance }
+        : { object };
   }
 
   /** A target's first slot, if it has one. */
