@@ -5,6 +5,7 @@ import { ROWS } from "./rows.js";
 
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 const rounded = (value) => Number(value.toPrecision(value < 100 ? 2 : 3));
+const ratioOf = (ratio) => Number(ratio.toPrecision(3));
 const duration = (ms) => (ms === undefined ? "" : ms < 1 ? `${rounded(1000 * ms)} µs` : `${rounded(ms)} ms`);
 
 console.log(
@@ -27,7 +28,7 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys
     });
   }
   const [own, bvh, three] = times.map(median);
-  const ratio = `${rounded(Math.min(bvh, three ?? Infinity) / own)}${targetOnBvh ? `; ${rounded(bvh / own)}` : ""}`;
+  const ratio = `${ratioOf(Math.min(bvh, three ?? Infinity) / own)}${targetOnBvh ? `; ${ratioOf(bvh / own)}` : ""}`;
   const goal = [target, targetOnBvh].filter(Boolean).join("; ");
   console.log(`| ${[work, ...[own, bvh, three].map(duration), ratio, goal].join(" | ")} |`);
 }

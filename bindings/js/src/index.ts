@@ -1,4 +1,13 @@
-export type { Drawing, PickOptions, Pixel, SelectOptions, SnapKind, SnapOptions, Triple } from "./engine/questions.js";
+export type {
+  Drawing,
+  ExplainOptions,
+  PickOptions,
+  Pixel,
+  SelectOptions,
+  SnapKind,
+  SnapOptions,
+  Triple,
+} from "./engine/questions.js";
 export { Geometry, type GeometryOptions } from "./plain/geometry.js";
 export {
   type Camera,

@@ -92,6 +92,9 @@ test("explanations name the objects, and are drawn but never picked", () => {
     explanation.findings.find((finding) => finding.object === hidden).sentence,
     /behind is hidden behind wall/,
   );
+  assert.ok(
+    picker.explain(at(205, 200), { frustum: false }).drawing.segments.length < explanation.drawing.segments.length,
+  );
   crowd.visible = false;
   const { findings } = picker.explain(at(205, 200), { about: { object: crowd, instanceId: 2 } });
   assert.match(findings.find((finding) => finding.instanceId === 2).sentence, /instance 2 of box.*hidden/);

@@ -164,7 +164,7 @@ export class Editor {
   }
 
   #freeze(pixel: Pixel): void {
-    const explanation = this.#picker.explain(pixel);
+    const explanation = this.#picker.explain(pixel, { frustum: false });
     this.#frozen = { helper: new ExplanationHelper(explanation), from: this.#view.viewpoint };
     this.#view.scene.add(this.#frozen.helper);
     this.#view.flyTo(aside(this.#view.viewpoint, pixel.x < innerWidth / 2));

@@ -24,6 +24,15 @@ export interface SelectOptions {
   contained?: boolean;
 }
 
+export interface ExplainOptions<Subject> {
+  /** As for a pick. */
+  radius?: number;
+  /** There is a finding about this in any case. */
+  about?: Subject;
+  /** Whether the drawing outlines what the camera sees. The default is that it does. */
+  frustum?: boolean;
+}
+
 const SNAP_KINDS = ["vertex", "midpoint", "edge", "face"] as const;
 export type SnapKind = (typeof SNAP_KINDS)[number];
 
@@ -117,10 +126,12 @@ export function explain(
   world: World,
   view: View,
   pixel: Pixel,
-  { radius = 5, about }: { radius?: number; about?: number },
+  { radius = 5, about, frustum = true }: ExplainOptions<number>,
   name: (owner: number) => string,
 ): SlotExplanation {
-  const explained = world.explain(view, ...coordinates(pixel), checkLength(radius, "the radius"), about, { name });
+  const explained = world.explain(view, ...coordinates(pixel), checkLength(radius, "the radius"), about, frustum, {
+    name,
+  });
   const { summary, hit, sentences, owners, points, segments, triangles, side_view: side } = explained;
   explained.free();
   const findings = sentences.map((sentence, place) => ({ owner: owners[place], sentence }));

@@ -2,7 +2,16 @@ import { checkChoice, checkFinite, checkLength } from "../engine/checks.js";
 import type { Look } from "../engine/engine.js";
 import { fullEngine, type View } from "../engine/full.js";
 import * as questions from "../engine/questions.js";
-import type { Drawing, PickOptions, Pixel, SelectOptions, SnapKind, SnapOptions, Triple } from "../engine/questions.js";
+import type {
+  Drawing,
+  ExplainOptions,
+  PickOptions,
+  Pixel,
+  SelectOptions,
+  SnapKind,
+  SnapOptions,
+  Triple,
+} from "../engine/questions.js";
 import { endOfHits, Field, firstHit } from "../engine/reply.js";
 import { matrixOf, vectorOf } from "./arrays.js";
 import { Geometry } from "./geometry.js";
@@ -159,8 +168,8 @@ export class Scene<T = unknown> {
   }
 
   /** Why `pick` finds what it does. It has a finding `about` one item in any case. */
-  explain(camera: Camera, pixel: Pixel, { about, radius }: { about?: Item<T>; radius?: number } = {}): Explanation<T> {
-    const options = { radius, about: about && this.#placementOf(about).slot };
+  explain(camera: Camera, pixel: Pixel, { about, ...rest }: ExplainOptions<Item<T>> = {}): Explanation<T> {
+    const options = { ...rest, about: about && this.#placementOf(about).slot };
     const explained = this.#look(camera, (view) =>
       questions.explain(this.#world, view, pixel, options, (slot) => this.#items[slot]!.name),
     );

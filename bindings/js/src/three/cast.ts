@@ -1,7 +1,7 @@
 import { type Intersection, type LOD, type Material, Matrix4, type Object3D } from "three";
 import type { Engine } from "../engine/engine.js";
 import { endOfHits, Field, firstHit } from "../engine/reply.js";
-import { isMissedLeaf, misses } from "./cull.js";
+import { BLOCK, isMissedLeaf, misses, preload } from "./cull.js";
 import { childrenOfLod, type Surroundings, surroundingsOf, within } from "./drawn.js";
 import { intersectionAt } from "./intersections.js";
 import { type Drawable, Kind, kindOf } from "./kinds.js";
@@ -64,6 +64,7 @@ export class Cast {
     const raycaster = this.#raycaster;
     const mirror = currentMirror();
     for (let i = 0; i < objects.length; i++) {
+      if (i % BLOCK === 0 && objects.length > BLOCK) preload(objects, i);
       if (!isMissedLeaf(raycaster, mirror, objects[i])) this.#visit(objects[i], above, true, hits);
     }
   }

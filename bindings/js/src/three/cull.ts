@@ -38,12 +38,35 @@ export function misses(
   const dy = m[1] * x + m[5] * y + m[9] * z + m[13] - origin.y;
   const dz = m[2] * x + m[6] * y + m[10] * z + m[14] - origin.z;
   const toCenterSquared = dx * dx + dy * dy + dz * dz;
-  let sizeSquared = radius * radius * stretchSquared(m);
-  if (margin > 0 || spread > 0) {
-    const size = Math.sqrt(sizeSquared);
-    sizeSquared = (size + margin + spread * (Math.sqrt(toCenterSquared) + size)) ** 2;
-  }
   const along = dx * direction.x + dy * direction.y + dz * direction.z;
   // The factor covers the rounding of the subtraction.
-  return (toCenterSquared * (1 - 1e-14) - sizeSquared) * direction.lengthSq() > along * along;
+  const gapSquared = toCenterSquared * (1 - 1e-14) - (along * along) / direction.lengthSq();
+  // The sum of the squares is a looser bound on the stretch, but quicker, and most objects are far from the ray.
+  const squares =
+    m[0] * m[0] +
+    m[1] * m[1] +
+    m[2] * m[2] +
+    (m[4] * m[4] + m[5] * m[5] + m[6] * m[6]) +
+    (m[8] * m[8] + m[9] * m[9] + m[10] * m[10]);
+  if (margin === 0 && spread === 0 && gapSquared > radius * radius * squares) return true;
+  const size = radius * Math.sqrt(stretchSquared(m));
+  const reach = size + margin + spread * (Math.sqrt(toCenterSquared) + size);
+  return gapSquared > reach * reach;
+}
+
+/** So many objects are preloaded at a time. */
+export const BLOCK = 64;
+
+/** The sum is stored so that the reads are not optimised away. */
+const preloaded = new Float64Array(1);
+
+/** Reads what a block of objects will be tested by. In so short a loop, the processor waits for several of them at once. */
+export function preload(objects: Object3D[], first: number): void {
+  let sum = 0;
+  for (let i = first, end = Math.min(first + BLOCK, objects.length); i < end; i++) {
+    const { matrixWorld, children, morphTargetInfluences } = objects[i] as Drawable;
+    const { elements } = matrixWorld;
+    sum += elements[6] + elements[14] + children.length + (morphTargetInfluences === undefined ? 0 : 1);
+  }
+  preloaded[0] = sum;
 }

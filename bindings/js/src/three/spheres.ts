@@ -62,8 +62,10 @@ function widened({ x, y, z, radius }: Sphere, share: number): Sphere {
 
 /** Grows one sphere to hold another. A NaN stays in the radius, and such a sphere is never missed. */
 function grow(sphere: Sphere, other: Sphere): void {
-  const gap = Math.sqrt((other.x - sphere.x) ** 2 + (other.y - sphere.y) ** 2 + (other.z - sphere.z) ** 2);
-  sphere.radius = Math.max(sphere.radius, gap + other.radius);
+  const dx = other.x - sphere.x;
+  const dy = other.y - sphere.y;
+  const dz = other.z - sphere.z;
+  sphere.radius = Math.max(sphere.radius, Math.sqrt(dx * dx + dy * dy + dz * dz) + other.radius);
 }
 
 /** Values that take a pass over an attribute, each kept for as long as its stamp holds. */

@@ -88,6 +88,7 @@ impl World {
     }
 
     /// Why a pick finds what it does, with a finding `about` one owner in any case.
+    #[expect(clippy::too_many_arguments, reason = "wasm-bindgen passes no plain struct")]
     pub fn explain(
         &self,
         view: &View,
@@ -95,13 +96,15 @@ impl World {
         y: f64,
         radius: f64,
         about: Option<u32>,
+        has_frustum: bool,
         names: &Names,
     ) -> Result<Explained> {
         let (pixel, name) = (Pixel::logical(x, y), |_, owner: u64| Some(names.name(owner as usize)));
         let question = Question::at(pixel).with_names(&name);
         let question = about.into_iter().fold(question, |question, owner| question.about_id(owner.into()));
         let explanation = self.ask(Options::new().with_radius(radius), |query| query.explain(&view.0, question));
-        let drawing = explanation.draw(Parts::default().without(Part::Labels));
+        let parts = Parts::default().without(Part::Labels);
+        let drawing = explanation.draw(if has_frustum { parts } else { parts.without(Part::Frustum) });
         let (findings, (eye, target)) = (explanation.findings.iter(), explanation.side_view());
         Ok(Explained {
             summary: explanation.summary(),

@@ -38,8 +38,10 @@ test("hits have the same digest as in a native build", () => {
 
 test("the modules use SIMD, and link no clock and no thread", () => {
   for (const module of [cubes, digest]) {
-    const functionNames = Buffer.from(WebAssembly.Module.customSections(module, "name")[0]).toString("latin1");
-    assert.ok(functionNames.includes("WasmSimd128"));
+    const [features, functionNames] = ["target_features", "name"].map((section) =>
+      Buffer.from(WebAssembly.Module.customSections(module, section)[0]).toString("latin1"),
+    );
+    assert.ok(features.includes("simd128") && functionNames.includes("raypick"));
     assert.equal(functionNames.match(/(Instant|SystemTime)\W*\d*now|spawn_unchecked|rayon/)?.[0], undefined);
   }
 });

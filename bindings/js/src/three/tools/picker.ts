@@ -1,7 +1,15 @@
 import { type Camera, type Intersection, Layers, type Object3D, Vector3 } from "three";
 import type { View } from "../../engine/full.js";
 import * as questions from "../../engine/questions.js";
-import type { Drawing, PickOptions, Pixel, SelectOptions, SnapKind, SnapOptions } from "../../engine/questions.js";
+import type {
+  Drawing,
+  ExplainOptions,
+  PickOptions,
+  Pixel,
+  SelectOptions,
+  SnapKind,
+  SnapOptions,
+} from "../../engine/questions.js";
 import type { Renderer } from "../drawn.js";
 import { nameOf } from "../kinds.js";
 import { sizeOf, viewOf } from "../view.js";
@@ -80,7 +88,7 @@ export class Picker {
   }
 
   /** Why `pick` finds what it does. It has a finding `about` one object in any case. */
-  explain(pixel: Pixel, { about, radius }: { about?: Object3D | Target; radius?: number } = {}): Explanation {
+  explain(pixel: Pixel, { about, ...options }: ExplainOptions<Object3D | Target> = {}): Explanation {
     const stage = this.#stage;
     const target = about && ("isObject3D" in about ? { object: about } : about);
     const explained = this.#look(true, (view) => {
@@ -90,7 +98,7 @@ export class Picker {
           `${label(target)} is not among what this picker sees: check its roots, its layers and what it excludes`,
         );
       }
-      return questions.explain(stage.world, view, pixel, { radius, about: slot }, (owner) =>
+      return questions.explain(stage.world, view, pixel, { ...options, about: slot }, (owner) =>
         label(stage.targetAt(owner)),
       );
     });

@@ -76,11 +76,11 @@ export async function showcase(isWebGpu) {
   const shifted = (/** @type {number} */ i) =>
     new THREE.Matrix4().makeScale(0.6, 0.6, 0.6).setPosition(i - 0.5, 0.6 * i - 0.3, 0);
 
-  const bowl = new THREE.Mesh(
-    new THREE.SphereGeometry(1, 12, 8, 0, 4),
+  const prism = new THREE.Mesh(
+    new THREE.CylinderGeometry(1, 1, 1.5, 3, 1, true),
     flat("back side, mirrored", { side: THREE.BackSide }),
   );
-  bowl.scale.x = -1;
+  prism.scale.x = -1;
   const grouped = new THREE.Mesh(
     box,
     [0, 1, 2, 3, 4, 5].map((face) => flat(face === 4 ? "one group" : "other groups")),
@@ -124,7 +124,7 @@ export async function showcase(isWebGpu) {
   const cells = [
     await clippedBall(isWebGpu, false),
     await clippedBall(isWebGpu, true),
-    ...[bowl, grouped, crowd, batch, tube, morphed, sprite, lod, hidden],
+    ...[prism, grouped, crowd, batch, tube, morphed, sprite, lod, hidden],
     new THREE.Mesh(square, flat("cut out by a bitmap", { map: bitmap, alphaTest: 0.5 })),
     new THREE.Mesh(square, flat("cut out by an alpha map", { alphaMap: tiled, alphaTest: 0.5 })),
     await fatLine(isWebGpu),
