@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use egui::Context;
 use raypick::detective::Question;
-use raypick_io::Topology;
 
 use super::App;
 use crate::document::{Output, Saver};
@@ -61,12 +60,11 @@ impl App {
 
     pub(super) fn copy_view(&mut self, context: &Context) {
         let (Some(camera), document) = (self.camera, &self.document) else { return };
-        let mut parts = document.objects().iter().flat_map(|&object| document.model().parts_of(object));
         let flags = ViewFlags {
             section: document.scene().sections().first().copied(),
             moment: document.moment(),
             both_faces: self.shows_back_faces(),
-            point_size: parts.find(|part| part.topology == Topology::Points).map(|part| part.drawn_size()),
+            point_size: document.on_gpu().point_size(),
             ..ViewFlags::new(self.orbit, *camera.viewport(), document.bounds())
         };
         context.copy_text(flags.to_string());

@@ -16,6 +16,7 @@ pub fn noun_of(part: &Part) -> &'static str {
     match part.topology {
         Topology::Triangles => "triangle",
         Topology::Lines => "segment",
+        Topology::Points if part.splats.is_some() => "splat",
         Topology::Points => "point",
     }
 }

@@ -74,7 +74,7 @@ impl Document {
         let mut placed = place(&masked, &self.pose, &self.cuts)?;
         placed.scene.set_sections(self.scene().sections().iter().copied());
         let has_back_faces = self.one_sided.take().is_some();
-        (self.masked, self.placed) = (masked, placed);
+        (self.masked, self.placed, self.knows_solids) = (masked, placed, !self.cuts.is_empty());
         self.pick_back_faces(has_back_faces);
         Ok(())
     }
@@ -86,6 +86,7 @@ impl Document {
             Ok(on_gpu) => self.on_gpu = on_gpu,
             Err(error) => self.problem = Some(error),
         }
+        self.on_gpu.keep_color_of(&self.pose, masking::selection_material(&self.masked));
         self.on_gpu.set_selection(&self.selection);
     }
 }

@@ -19,13 +19,19 @@ pub fn without(model: &Arc<Model>, hidden: &Primitives) -> Arc<Model> {
 
 /// The model with some primitives moved to new parts, of the selection's colour. It is only for drawing.
 pub fn highlighting(model: &Arc<Model>, selected: &Primitives) -> Arc<Model> {
-    let material = model.materials.len();
+    let material = selection_material(model);
     edited(model, selected, |model, [node, index], numbers| {
         model
             .materials
             .resize(material + 1, Material { base_color: SELECTED, double_sided: true, ..Material::default() });
         let parts = own_parts(model, node);
         let part = &mut parts[index];
+        // Splats have no material, and stay where they are.
+        if part.splats.is_some() {
+            let grey = || Arc::new(vec![[0.6; 4]; part.positions.len()]);
+            let colors = Arc::make_mut(part.colors.get_or_insert_with(grey));
+            return numbers.iter().for_each(|&splat| colors[splat as usize] = SELECTED);
+        }
         let indices = vertices_of(part, numbers).collect();
         let coloured = Part {
             topology: part.topology,
@@ -42,6 +48,11 @@ pub fn highlighting(model: &Arc<Model>, selected: &Primitives) -> Arc<Model> {
         blank(part, numbers);
         parts.push(coloured);
     })
+}
+
+/// The material that [`highlighting`] adds.
+pub fn selection_material(model: &Model) -> usize {
+    model.materials.len()
 }
 
 /// A copy in which `edit` has been done to each part of a set. Each of their nodes first gets a mesh of its own.

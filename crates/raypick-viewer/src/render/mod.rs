@@ -113,6 +113,7 @@ impl Renderer {
 
     /// Like [`draw`](Self::draw), and quicker on millions of small triangles. Every one is drawn, but without
     /// antialiasing, and where two points or triangles are at the very same depth, either may show.
+    /// Splats are blended in the order of a recent view.
     pub fn draft(&mut self, model: &GpuModel, shot: &Shot<'_>) -> Result<wgpu::TextureView, Error> {
         self.draw_as(model, shot, true)
     }
@@ -173,7 +174,9 @@ impl Renderer {
             }
             if outlined && !kept.has_ids {
                 let all = [Topology::Triangles, Topology::Lines, Topology::Points];
-                passes.draw_ids(&mut targets.ids.pass(encoder), &self.pipelines.ids, &all);
+                let mut pass = targets.ids.pass(encoder);
+                passes.draw_ids(&mut pass, &self.pipelines.ids, &all);
+                model.record_splats(&mut pass, &self.pipelines.splat_ids);
             }
             if outlined {
                 passes.trace_outlines(encoder);

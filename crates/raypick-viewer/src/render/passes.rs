@@ -47,6 +47,8 @@ impl Passes<'_> {
         }
 
         self.draw_lines(&mut pass, &pipelines.colors);
+        self.model.sort_splats(&self.shot.view, self.is_draft);
+        self.model.record_splats(&mut pass, &pipelines.splats);
         if style.x_ray {
             self.model.with_section().for_each(|model| model.record(&mut pass, &pipelines.blended, model.draws()));
         } else {

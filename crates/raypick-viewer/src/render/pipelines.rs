@@ -1,11 +1,12 @@
 //! Every bind group layout and pipeline.
 
 use raypick_io::Topology;
+use wgpu::PrimitiveTopology::TriangleStrip;
 use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
 
 use super::Gpu;
 use super::marks::Mark;
-use super::model::Job;
+use super::model::{Job, SPLAT_ORDER};
 use super::programs::{COLOR, Kernel, Output, Pipeline, Program, SAMPLES};
 
 /// The most that one shader reads, which is all that WebGPU promises.
@@ -91,6 +92,8 @@ pub struct Pipelines {
     pub colors: Solids,
     pub relief: Kernel,
     pub darken: Pipeline,
+    pub splats: Pipeline,
+    pub splat_ids: Pipeline,
     pub blended: Stage,
     pub wireframe: Stage,
     pub face_normals: Stage,
@@ -113,6 +116,7 @@ impl Pipelines {
         let model = Program::new(gpu, &[geometry, looks], &[frame, page, texture]);
         let raster =
             Program::new(gpu, &[geometry, looks, include_str!("shaders/raster.wgsl")], &[rows, page, texture, job]);
+        let splats = Program::new(gpu, &[geometry, looks, include_str!("shaders/splats.wgsl")], &[frame, page]);
         let compose = Program::new(gpu, &[include_str!("shaders/compose.wgsl")], &[frame, canvas]);
         let relief = Program::new(gpu, &[include_str!("shaders/relief.wgsl")], &[frame, relief]);
         let darken = Program::new(gpu, &[include_str!("shaders/darken.wgsl")], &[frame, darken]);
@@ -134,6 +138,7 @@ impl Pipelines {
             }
         };
         let ids = ["canvas_id", "surface_id", "line_id"];
+        let strips = |output| Output { topology: TriangleStrip, instances: Some(SPLAT_ORDER), ..output };
         let drawing = Output { instances: Some(Mark::LAYOUT), ..Output::BLENDED };
         Self {
             raster_points: raster.kernel("raster_points"),
@@ -143,6 +148,8 @@ impl Pipelines {
             colors: solids(["canvas_color", "lit", "line_color"], SAMPLES),
             relief: relief.kernel("shade_relief"),
             darken: darken.pipeline("nearest_screen", "darken", Output::MULTIPLIED),
+            splats: splats.pipeline("splats", "splat_color", strips(Output::BLENDED)),
+            splat_ids: splats.pipeline("splats", "splat_id", strips(Output::OPAQUE)),
             blended: stage(Topology::Triangles, None, "triangles", "lit", Output::BLENDED),
             wireframe: stage(Topology::Triangles, Some(6), "wireframe", "plain", Output::HAIRLINES),
             face_normals: stage(Topology::Triangles, Some(2), "face_normals", "plain", Output::HAIRLINES),

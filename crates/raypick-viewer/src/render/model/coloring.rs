@@ -113,6 +113,12 @@ impl GpuModel {
         (self.coloring, self.version) = (coloring.clone(), next_version());
     }
 
+    /// Has the points of one material keep its colour, whatever the colouring.
+    pub(crate) fn keep_color_of(&mut self, pose: &Pose, material: usize) {
+        self.looks.0.iter_mut().filter(|(_, own)| *own == Some(material)).for_each(|(look, _)| look.keep_color());
+        self.send_looks(pose);
+    }
+
     /// The legend of its points' colours, unless those are the file's.
     pub fn ramp(&self) -> Option<&Ramp> {
         self.ramp.as_ref()
@@ -123,7 +129,7 @@ impl GpuModel {
         for (_, items) in &self.point_parts {
             self.looks.0[self.placements[items.start].look as usize].0.size = pixels as f32;
         }
-        self.gpu.queue.write_buffer(&self.look_buffer, 0, bytemuck::cast_slice(&self.looks.in_pose(pose)));
+        self.send_looks(pose);
         (self.widest_point, self.version) = (pixels, next_version());
     }
 
@@ -137,7 +143,7 @@ impl GpuModel {
     }
 
     pub(in crate::render) fn is_cloud(&self) -> bool {
-        self.points >= FEWEST_IN_A_CLOUD
+        self.points >= FEWEST_IN_A_CLOUD || self.splats.is_some()
     }
 }
 
@@ -147,7 +153,7 @@ pub fn is_cloud(model: &Model) -> bool {
 
 /// Whether a part is drawn as squares of a size on screen.
 pub fn is_points(part: &Part) -> bool {
-    part.topology == Topology::Points
+    part.topology == Topology::Points && part.splats.is_none()
 }
 
 fn point_parts(model: &Model) -> impl Iterator<Item = &Part> {

@@ -55,6 +55,11 @@ impl Item {
         DVec3::from(self.place_high.map(f64::from)) + DVec3::from(self.place_low.map(f64::from))
     }
 
+    /// How much farther along a unit vector a step along each of the part's axes leads.
+    pub fn rates_along(&self, direction: DVec3) -> glam::Vec3 {
+        [self.x_axis, self.y_axis, self.z_axis].map(|axis| direction.as_vec3().dot(axis.into())).into()
+    }
+
     /// Moves one that is not skinned to where a pose has it.
     pub fn follow(&mut self, placement: &Placement, model: &Model, pose: &Pose) {
         let world_from_part = placement.world_from_part(model, pose);

@@ -7,6 +7,8 @@ use super::pack::Source;
 /// A model that names no colour gets this one, since pure white shows little shape.
 const CLAY: [f32; 4] = [0.56, 0.59, 0.65, 1.0];
 
+const KEEPS_COLOR: u32 = 128;
+
 /// `Look` in `geometry.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -24,6 +26,11 @@ pub struct Look {
 }
 
 impl Look {
+    /// Has its points ignore any ramp of colours.
+    pub fn keep_color(&mut self) {
+        self.flags |= KEEPS_COLOR;
+    }
+
     pub fn new(source: &Source<'_>, material: &Material) -> Self {
         let cutoff = cutoff(material);
         let is_bare = material.base_color == [1.0; 4] && source.texture.is_none() && source.part.colors.is_none();

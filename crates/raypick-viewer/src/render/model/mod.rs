@@ -7,6 +7,7 @@ mod items;
 mod look;
 mod pack;
 mod section;
+mod splats;
 mod textures;
 mod upload;
 
@@ -23,6 +24,8 @@ pub(super) use self::draws::{Draw, Job};
 use self::items::{Placement, Posed};
 use self::look::Looks;
 use self::section::Section;
+use self::splats::GpuSplats;
+pub(super) use self::splats::SPLAT_ORDER;
 use self::textures::Textures;
 use super::Gpu;
 use super::pipelines::Layouts;
@@ -51,6 +54,7 @@ pub struct GpuModel {
     number_buffer: wgpu::Buffer,
     cut_buffer: wgpu::Buffer,
     section: Option<Section>,
+    splats: Option<GpuSplats>,
     /// The parts that are points, in the order of packing, with their placements.
     point_parts: Vec<(Part, Range<usize>)>,
     /// How many are drawn, in all copies.
@@ -101,11 +105,15 @@ impl GpuModel {
             let item_buffer = gpu.buffer(&posed.items, storage);
             let number_buffer = gpu.buffer(&posed.numbers, storage);
             let look_buffer = gpu.buffer(&uploaded.looks.in_pose(pose), storage);
-            let pages = uploaded.pages.into_iter().map(|[words, indices]| {
-                let buffers = [&words, &indices, &item_buffer, &look_buffer, &number_buffer, &cut_buffer];
-                let group = gpu.bind(&layouts.page, &buffers.map(wgpu::Buffer::as_entire_binding));
-                GpuPage { indices, group }
-            });
+            let bind_page = |words: &wgpu::Buffer, indices: &wgpu::Buffer| {
+                let buffers = [words, indices, &item_buffer, &look_buffer, &number_buffer, &cut_buffer];
+                gpu.bind(&layouts.page, &buffers.map(wgpu::Buffer::as_entire_binding))
+            };
+            let pages = uploaded
+                .pages
+                .into_iter()
+                .map(|[words, indices]| GpuPage { group: bind_page(&words, &indices), indices });
+            let splats = uploaded.splats.finish(gpu, |words| bind_page(words, words))?;
             let mut by_node = Vec::from_iter(0..uploaded.placements.len());
             by_node.sort_by_key(|&index| uploaded.placements[index].node);
             let point_parts = uploaded.point_parts.iter();
@@ -124,6 +132,7 @@ impl GpuModel {
                 number_buffer,
                 cut_buffer,
                 section: None,
+                splats,
                 points: point_parts.clone().map(|(part, copies)| part.primitive_count() * copies.len()).sum(),
                 widest_point: point_parts.map(|(part, _)| part.drawn_size()).fold(0.0, f64::max),
                 point_parts: uploaded.point_parts,
@@ -154,9 +163,13 @@ impl GpuModel {
         queue.write_buffer(&self.item_buffer, 0, bytemuck::cast_slice(&self.posed.items));
         queue.write_buffer(&self.number_buffer, 0, bytemuck::cast_slice(&self.posed.numbers));
         if std::mem::replace(&mut self.has_posed_looks, !pose.materials.is_empty()) || self.has_posed_looks {
-            queue.write_buffer(&self.look_buffer, 0, bytemuck::cast_slice(&self.looks.in_pose(pose)));
+            self.send_looks(pose);
         }
         (self.section, self.version) = (None, next_version());
+    }
+
+    fn send_looks(&self, pose: &Pose) {
+        self.gpu.queue.write_buffer(&self.look_buffer, 0, bytemuck::cast_slice(&self.looks.in_pose(pose)));
     }
 
     /// Like [`set_pose`](Self::set_pose), where the pose differs from the last only in the places of these nodes, and
@@ -180,7 +193,8 @@ impl GpuModel {
 
     /// Whether it is worth drawing as a [draft](super::Renderer::draft) while the picture changes.
     pub(crate) fn is_large(&self) -> bool {
-        self.draws().filter(|draw| draw.job.is_some()).map(Draw::total).sum::<u64>() >= FEWEST_FOR_DRAFTS
+        let splats = self.splats.as_ref().map(|splats| splats.count as u64);
+        self.draws().filter(|draw| draw.job.is_some()).map(Draw::total).chain(splats).sum::<u64>() >= FEWEST_FOR_DRAFTS
     }
 
     /// Outlines these nodes.

@@ -115,7 +115,7 @@ impl Source<'_> {
         self.part.influences.as_ref().map_or(0, |influences| influences.per_vertex)
     }
 
-    fn words_per_vertex(&self) -> usize {
+    pub fn words_per_vertex(&self) -> usize {
         4 + usize::from(self.part.normals.is_some())
             + 2 * usize::from(self.texture.is_some())
             + 2 * usize::from(self.part.colors.is_some())
@@ -123,7 +123,7 @@ impl Source<'_> {
             + 2 * self.influences()
     }
 
-    fn write(&self, vertex: usize, words: &mut Vec<u32>) {
+    pub fn write(&self, vertex: usize, words: &mut Vec<u32>) {
         let part = self.part;
         let [x, y, z] = (Vec3::from(part.positions[vertex]) - self.centre).to_array();
         words.extend([self.first_item, x.to_bits(), y.to_bits(), z.to_bits()]);

@@ -11,6 +11,7 @@ use super::coloring::is_points;
 use super::items::{Item, Placement};
 use super::look::{Look, Looks};
 use super::pack::{Packer, Source};
+use super::splats::{self, SplatPacker};
 use super::textures::Textures;
 use crate::Error;
 use crate::render::Gpu;
@@ -24,6 +25,7 @@ pub struct Uploaded {
     pub placements: Vec<Placement>,
     pub draws: Vec<Draw>,
     pub point_parts: Vec<(Part, Range<usize>)>,
+    pub splats: SplatPacker,
 }
 
 /// Packs each part once, however many nodes use it.
@@ -53,6 +55,8 @@ pub fn upload(gpu: &Gpu, model: &Model, textures: &mut Textures<'_>) -> Result<U
         gpu.queue.submit([]);
     });
     for (part, nodes, copies) in parts {
+        let centres = splats::centres_of(part);
+        let part = centres.as_ref().unwrap_or(part);
         let material = model.material_of(part);
         let texture = material.texture.filter(|texture| texture.uv_set < part.uv_sets.len());
         let first_item = uploaded.placements.len() as u32;
@@ -71,6 +75,10 @@ pub fn upload(gpu: &Gpu, model: &Model, textures: &mut Textures<'_>) -> Result<U
             uploaded.point_parts.push((part.clone(), first_item as usize..uploaded.placements.len()));
         }
         uploaded.looks.0.push((Look::new(&source, &material), part.material));
+        if let Some(splats) = &part.splats {
+            uploaded.splats.add(gpu, &source, splats, copies)?;
+            continue;
+        }
         let texture = texture.map_or(0, |texture| textures.group_of(&texture));
         let topology = part.topology;
         let blended = material.alpha_mode == AlphaMode::Blend && topology == Topology::Triangles;

@@ -93,6 +93,10 @@ fn project(position: vec3f) -> vec4f {
     return frame.clip_from_relative * vec4f(position, 1.0);
 }
 
+fn is_between_clip_planes(clip: vec4f) -> bool {
+    return clip.z > 0.0 && clip.z <= clip.w;
+}
+
 // Projects a position from a little nearer the eye, so that a line shows on the surface it lies in.
 // Every depth shrinks by one share, or in a parallel view by one length, so crossing lines keep their order.
 fn project_lifted(position: vec3f) -> vec4f {

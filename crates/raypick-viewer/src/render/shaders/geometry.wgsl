@@ -41,6 +41,7 @@ const DOUBLE_SIDED = 8u;
 const UNLIT = 16u;
 const MASK = 32u;
 const BLEND = 64u;
+const KEEPS_COLOR = 128u;
 
 @group(1) @binding(0) var<storage> words: array<u32>;
 @group(1) @binding(1) var<storage> indices: array<u32>;

@@ -56,10 +56,6 @@ fn pixels_within(low: vec2f, high: vec2f) -> mat2x2f {
     return mat2x2f(first, min(ceil(high - 0.5), vec2f(frame.size.x, f32(rows.top + rows.count))) - 1.0);
 }
 
-fn is_between_clip_planes(clip: vec4f) -> bool {
-    return clip.z > 0.0 && clip.z <= clip.w;
-}
-
 fn snapped(clip: vec4f) -> vec3f {
     let at = on_screen(clip);
     return vec3f(round(at.xy * SUBPIXELS) / SUBPIXELS, at.z);
@@ -92,9 +88,10 @@ fn on_ramp(share: f32) -> vec3f {
 }
 
 fn point_color(vertex: Vertex, point: u32) -> vec3f {
-    if has(frame.flags, BY_HEIGHT) {
+    let takes_ramp = !has(looks[vertex.item.y].flags, KEEPS_COLOR);
+    if takes_ramp && has(frame.flags, BY_HEIGHT) {
         return on_ramp(dot(frame.height, vec4f(vertex.position, 1.0)));
-    } else if has(frame.flags, BY_VALUE) {
+    } else if takes_ramp && has(frame.flags, BY_VALUE) {
         let step = extractBits(atomicLoad(&notes[point / 4u]), 8u * (point % 4u), 8u);
         return select(on_ramp((f32(step) - 1.0) / 254.0), vec3f(0.55), step == 0u);
     }

@@ -6,4 +6,5 @@ mod overlaps;
 mod pointers;
 mod sections;
 pub mod shared_models;
+mod splats;
 mod strokes;

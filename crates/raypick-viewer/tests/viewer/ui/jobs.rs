@@ -137,6 +137,70 @@ fn three_points_of_a_scan_at_map_coordinates_are_pinned_and_exported() {
     assert_eq!(driver.copied(|driver| driver.press_button("Copy")), expected);
 }
 
+/// A trainer's file: a striped ball of radius 1 on a lawn, and last a floater too faint to see, at `floater`.
+fn splat_file(floater: Vec3) -> String {
+    let (mut random, mut rows) = (fastrand::Rng::with_seed(7), Vec::new());
+    let mut add = |at: Vec3, normal: Vec3, scales: [f64; 3], opacity: f64, color: [f64; 3]| {
+        // The shortest turn from z to the normal, with w first.
+        let rotation = [1.0 + normal.z, -normal.y, normal.x, 0.0];
+        let (color, logit) = (color.map(|channel| (channel - 0.5) / 0.282_095), (opacity / (1.0 - opacity)).ln());
+        let numbers = [&at.to_array()[..], &color, &[logit], &scales.map(f64::ln), &rotation].concat();
+        rows.push(numbers.iter().map(|number| format!("{number:.5} ")).collect::<String>());
+    };
+    for index in 0..6000 {
+        let (share, (sin, cos)) = ((f64::from(index) + 0.5) / 6000.0, (f64::from(index) * 2.399_963).sin_cos());
+        let (height, shade) = (2.0 * share - 1.0, 0.85 + 0.15 * random.f64());
+        let outward = Vec3::new(cos, 0.0, sin) * (1.0 - height * height).sqrt() + Vec3::Y * height;
+        let stripe = if (4.0 * sin.atan2(cos)).sin() > 0.0 { [0.9, 0.3, 0.2] } else { [0.95, 0.9, 0.8] };
+        add(outward + Vec3::Y, outward, [0.035, 0.03, 0.002], 0.9, stripe.map(|it| it * (0.7 + 0.3 * height)));
+        let (on_lawn, light) = (Vec3::new(cos, 0.0, sin) * 2.5 * share.sqrt(), (0.4 + 3.0 * share).min(1.0) * shade);
+        add(on_lawn, Vec3::Y, [0.05, 0.035, 0.002], 0.8, [0.35, 0.6, 0.25].map(|it| it * light));
+    }
+    add(floater, Vec3::Z, [0.15; 3], 0.03, [1.0; 3]);
+    let names = "x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3".split(' ');
+    let properties: String = names.map(|name| format!("property float {name}\n")).collect();
+    format!("ply\nformat ascii 1.0\nelement vertex {}\n{properties}end_header\n{}\n", rows.len(), rows.join("\n"))
+}
+
+#[test]
+#[ignore = "needs a GPU"]
+fn a_pick_on_splats_passes_a_floater_and_lands_on_what_is_seen() {
+    let (middle, floater) = (Vec3::Y, Vec3::new(0.7, 1.6, 1.2));
+    let mut driver = Driver::with_files(&[("ball.ply", &splat_file(floater))]).at_full_size();
+    assert!(driver.shows("1 object, 12,001 splats"));
+
+    // Where the line of sight through the floater meets the ball.
+    let eye = driver.app().camera().unwrap().position();
+    let sight = (floater - eye).normalized().unwrap();
+    let along = (middle - eye).dot(sight);
+    let on_ball = eye + sight * (along - (1.0 - (eye + sight * along).distance(middle).powi(2)).sqrt());
+    driver.choose("Pin");
+    driver.hold(Modifiers::COMMAND);
+    driver.click(driver.on_screen(floater));
+    driver.hold(Modifiers::NONE);
+    driver.click(driver.on_screen([1.5, 0.0, 1.0]));
+    let [Figure::Pin(first), Figure::Pin(second)] = driver.figures()[..] else { panic!("{:?}", driver.figures()) };
+    assert!(first.distance(on_ball) < 0.01, "{first} is not {on_ball}");
+    assert!(second.distance(Vec3::new(1.5, 0.0, 1.0)) < 0.08 && second.y.abs() < 1e-6, "{second}");
+    driver.move_to(driver.on_screen([-0.3, 1.2, 0.93]));
+    driver.settle();
+    driver.screenshot("pick-splats");
+
+    // The ball's upper half is selected and hidden.
+    driver.key(Key::Num7);
+    [Key::V, Key::X].into_iter().for_each(|key| driver.key(key));
+    let corner = driver.on_screen([-1.5, 2.2, 0.0]);
+    driver.drag(corner, driver.on_screen([1.5, 1.0, 0.0]) - corner);
+    driver.screenshot("select-splats");
+    let pick_at = |driver: &Driver, height: f64| {
+        let (app, at) = (driver.app(), driver.on_screen([0.0, height, 0.0]));
+        app.document().scene().pick(app.camera().unwrap(), raypick::Pixel::logical(at.x, at.y)).is_some()
+    };
+    assert!(pick_at(&driver, 1.7));
+    driver.key(Key::H);
+    assert!(!pick_at(&driver, 1.7) && pick_at(&driver, 0.5));
+}
+
 #[test]
 #[ignore = "needs a GPU"]
 fn the_playground_shows_a_selection_and_a_hover() {

@@ -77,6 +77,18 @@ fn hidden_points_are_neither_drawn_nor_picked_and_the_rest_keep_their_numbers() 
 
 #[test]
 #[ignore = "needs a GPU"]
+fn selected_points_stand_out_from_a_ramp_of_heights() {
+    let rows: String = (0..1600).map(|index| format!("{} {} 0\n", index % 40, index / 40)).collect();
+    let header = "ply\nformat ascii 1.0\nelement vertex 1600\nproperty float x\nproperty float y\nproperty float z";
+    let mut driver = Driver::with_files(&[("grid.ply", &format!("{header}\nend_header\n{rows}"))]).at_full_size();
+    [Key::Num7, Key::V].into_iter().for_each(|key| driver.key(key));
+    sweep(&mut driver, [9.5, 9.5], [12.5, 12.5]);
+    let [(_, [red, green, _]), (_, other)] = [11.0, 15.0].map(|x| seen(&mut driver, [x, 11.0]));
+    assert!(driver.shows("9 points") && green < red / 2 && other[1] > other[0], "{red} {green} {other:?}");
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn a_polygon_is_selected_and_hidden_whole_and_is_still_saved() {
     let vertices: String = (0..8).map(|index| format!("v {} {} 0\n", index / 2, index % 2)).collect();
     let strip = format!("o Strip\n{vertices}f 1 3 4 2\nf 3 5 6 4\nf 5 7 8 6\n");
