@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, vec2};
 use raypick::Matrix4;
-use raypick_io::{LocalTransform, Mesh, Model, Node, Part, Topology};
+use raypick_io::{LocalTransform, Mesh, Model, Node, Part, Splats, Topology};
 use raypick_viewer::render::Gpu;
 use raypick_viewer::{App, playground};
 
@@ -24,8 +24,12 @@ fn main() -> Result {
     println!("{}; {FRAMES} frames a row, in milliseconds\n", gpu.device.adapter_info().name);
     println!("| Scene | Doing | Median | 99th percentile | Slowest |\n| --- | --- | --- | --- | --- |");
     let folder = tempfile::tempdir()?;
-    let scenes =
-        [("10 million triangles", terrain as fn() -> Model), ("100,000 cubes", cubes), ("20 million points", scan)];
+    let scenes = [
+        ("10 million triangles", terrain as fn() -> Model),
+        ("100,000 cubes", cubes),
+        ("20 million points", scan),
+        ("3 million splats", splats),
+    ];
     for (name, make) in scenes {
         let (path, model) = (folder.path().join("scene.glb"), make());
         raypick_io::save_meshes(&path, &model, &model.pose(None))?;
@@ -71,6 +75,20 @@ fn scan() -> Model {
     let mut random = fastrand::Rng::with_seed(1);
     let positions = (0..20_000_000).map(|_| hills([(); 2].map(|()| random.f32() * CELLS as f32))).collect();
     alone(Part { topology: Topology::Points, positions: Arc::new(positions), ..Part::default() })
+}
+
+/// Flat ones on the same hills, about ten deep.
+fn splats() -> Model {
+    const COUNT: usize = 3_000_000;
+    let mut random = fastrand::Rng::with_seed(1);
+    let positions = (0..COUNT).map(|_| hills([(); 2].map(|()| random.f32() * CELLS as f32))).collect();
+    let splats = Splats {
+        scales: Arc::new(vec![[1.0, 0.1, 0.6]; COUNT]),
+        rotations: Arc::new((0..COUNT).map(|_| [0.0, random.f32() - 0.5, 0.0, 0.5]).collect()),
+        opacities: Arc::new(vec![0.8; COUNT]),
+        has_harmonics: false,
+    };
+    alone(Part { topology: Topology::Points, positions: Arc::new(positions), splats: Some(splats), ..Part::default() })
 }
 
 fn hills([x, z]: [f32; 2]) -> [f32; 3] {

@@ -24,14 +24,16 @@ impl ModelScene {
 }
 
 /// Whether each edge is run along as often in one direction as in the other. Vertices in one place count as one.
+/// That is judged as finely as `f32` holds the largest coordinate, since CAD programs write both 0 and 1e-16 for one zero.
 ///
 /// Each edge adds a hash that changes sign with its direction, so those of a closed surface cancel. Those of an open one
 /// do so by a chance of about one in 2⁶⁰.
 fn is_closed(part: &Part) -> bool {
+    let sizes = part.positions.as_flattened().iter().map(|along| along.abs()).filter(|size| size.is_finite());
+    let steps_per_unit = (f64::from(sizes.fold(f32::MIN_POSITIVE, f32::max)) * f64::from(f32::EPSILON)).recip();
     let hash = |vertex: u32| {
-        // Adding zero turns -0 into 0.
-        let bits = part.positions[vertex as usize].map(|along| u64::from((along + 0.0).to_bits()));
-        bits.into_iter().fold(0, |hash, bits| mix(hash ^ bits))
+        let steps = part.positions[vertex as usize].map(|along| (f64::from(along) * steps_per_unit).round() as i64);
+        steps.into_iter().fold(0, |hash, steps| mix(hash ^ steps as u64))
     };
     let edge = |from: u64, to: u64| from.wrapping_mul(mix(to)).wrapping_sub(to.wrapping_mul(mix(from)));
     let around = |sum: u64, triangle: u32| {

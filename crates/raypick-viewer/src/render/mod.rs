@@ -1,7 +1,7 @@
 //! Drawing a model with wgpu, in a window or off screen.
 //!
 //! A frame has three parts: the picture of the model, the ids that outlines are traced from, and then outlines and
-//! drawings. The first two are kept until what they show changes, so hovering costs the same over a model of any size.
+//! drawings. Each is kept until what it shows changes, so hovering costs the same over a model of any size.
 //! `passes.rs` has what goes into each.
 
 mod canvas;
@@ -62,6 +62,15 @@ struct Kept {
     shown: Shown,
     is_draft: bool,
     has_ids: bool,
+    /// What the output has over the picture.
+    overlaid: Option<Overlaid>,
+}
+
+#[derive(PartialEq)]
+struct Overlaid {
+    frame: Frame,
+    selection: Option<u64>,
+    marks: Vec<Mark>,
 }
 
 /// Draws frames of any [`GpuModel`] on its device.
@@ -126,6 +135,8 @@ impl Renderer {
     /// Draws a frame with its labels, and reads it back.
     pub fn picture(&mut self, model: &GpuModel, shot: &Shot<'_>) -> Result<Picture, Error> {
         let output = self.draw(model, shot)?;
+        // The labels are painted onto the output itself.
+        self.kept.iter_mut().for_each(|kept| kept.overlaid = None);
         self.gpu.checked(|| {
             labels::paint_onto(&self.gpu, &output, shot);
             self.gpu.read_picture(&output)
@@ -158,7 +169,7 @@ impl Renderer {
     }
 
     fn draw_as(&mut self, model: &GpuModel, shot: &Shot<'_>, is_draft: bool) -> Result<wgpu::TextureView, Error> {
-        let (mut targets, outlined) = (self.targets_for(shot)?, shot.hovered.is_some() || model.has_selection);
+        let (mut targets, outlined) = (self.targets_for(shot)?, shot.hovered.is_some() || model.selection.is_some());
         if outlined && targets.ids.size() != targets.size {
             targets.ids = self.gpu.checked(|| Ok(Ids::new(&self.gpu, targets.size, programs::SAMPLES)))?;
             self.targets = Some(targets.clone());
@@ -166,7 +177,12 @@ impl Renderer {
         let (frame, shown) = (Frame::new(model, shot), Shown::of(model, shot));
         let old = self.kept.take().filter(|kept| kept.shown == shown && (is_draft || !kept.is_draft));
         let is_new = old.is_none();
-        let kept = old.unwrap_or(Kept { shown, is_draft, has_ids: false });
+        let kept = old.unwrap_or(Kept { shown, is_draft, has_ids: false, overlaid: None });
+        let overlaid = Overlaid { frame, selection: model.selection, marks: Mark::all(&shot.overlays, &shot.view) };
+        if kept.overlaid.as_ref() == Some(&overlaid) {
+            self.kept = Some(kept);
+            return Ok(targets.output);
+        }
         let passes = Passes { renderer: self, targets: &targets, model, shot, is_draft: kept.is_draft };
         self.submit(if outlined { frame.with_outlines() } else { frame }, |encoder| {
             if is_new {
@@ -181,9 +197,9 @@ impl Renderer {
             if outlined {
                 passes.trace_outlines(encoder);
             }
-            passes.draw_overlays(encoder);
+            passes.draw_overlays(encoder, &overlaid.marks);
         })?;
-        self.kept = Some(Kept { has_ids: kept.has_ids || outlined, ..kept });
+        self.kept = Some(Kept { has_ids: kept.has_ids || outlined, overlaid: Some(overlaid), ..kept });
         Ok(targets.output)
     }
 

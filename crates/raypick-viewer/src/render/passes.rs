@@ -85,7 +85,7 @@ impl Passes<'_> {
         self.run_on_each_pixel(encoder, &pipelines.highlight, &gpu.bind(&layouts.highlight, &resources));
     }
 
-    pub fn draw_overlays(&self, encoder: &mut CommandEncoder) {
+    pub fn draw_overlays(&self, encoder: &mut CommandEncoder, marks: &[Mark]) {
         let (Renderer { gpu, layouts, pipelines, frame_group, .. }, targets) = (self.renderer, self.targets);
         let resources = [&targets.picture, &targets.depth, &targets.shades].map(TextureView);
         let mut pass = targets.output_pass(encoder);
@@ -93,7 +93,7 @@ impl Passes<'_> {
         pass.set_bind_group(1, &gpu.bind(&layouts.overlay, &resources), &[]);
         pass.set_pipeline(&pipelines.outlines);
         pass.draw(0..3, 0..1);
-        self.draw_marks(&mut pass, &pipelines.marks, &Mark::all(&self.shot.overlays, &self.shot.view));
+        self.draw_marks(&mut pass, &pipelines.marks, marks);
     }
 
     fn compose_canvas(&self, pass: &mut RenderPass<'_>, solids: &Solids) {

@@ -129,11 +129,13 @@ impl Pipelines {
         };
         let solids = |[canvas, surface, line]: [&'static str; 3], samples| {
             let output = || Output { samples, ..Output::OPAQUE };
+            // Single samples are read back, and must have the true depth.
+            let is_biased = samples > 1;
             Solids {
                 canvas: compose.pipeline("whole_screen", canvas, output()),
                 surfaces: stage(Topology::Triangles, None, "triangles", surface, output()),
                 left_over: model.pipeline("left_over", surface, Output { instances: Some(Job::LEFT_OVER), ..output() }),
-                caps: stage(Topology::Triangles, None, "triangles", surface, Output { is_biased: true, ..output() }),
+                caps: stage(Topology::Triangles, None, "triangles", surface, Output { is_biased, ..output() }),
                 lines: stage(Topology::Lines, Some(6), "lines", line, output()),
             }
         };

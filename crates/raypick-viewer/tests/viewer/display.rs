@@ -170,7 +170,11 @@ fn a_draft_differs_only_along_edges_and_is_never_kept_for_a_picture() {
         let is_like = |a: [u8; 3], b: [u8; 3]| (0..3).all(|channel| a[channel].abs_diff(b[channel]) <= 3);
         for (x, y) in (1..199).flat_map(|x| (1..99).map(move |y| (x, y))) {
             let is_flat = (0..9).all(|at| is_like(exact.at(x + at % 3 - 1, y + at / 3 - 1), exact.at(x, y)));
-            assert!(!is_flat || is_like(draft.at(x, y), exact.at(x, y)), "{x}, {y}");
+            assert!(
+                !is_flat || is_like(draft.at(x, y), exact.at(x, y)),
+                "{x}, {y}: {:?}",
+                [&draft, &exact].map(|it| it.at(x, y))
+            );
         }
         let drawn = [(75, 37), (125, 37), (150, 37), (100, 95)].map(|(x, y)| !is_backdrop(draft.at(x, y)));
         assert!(drawn == [true, true, false, true] && differing(&draft, &exact) > 50, "{drawn:?}");

@@ -60,6 +60,7 @@ impl Camera {
     ///
     /// It starts at the eye, or on the near plane of an orthographic camera, and its range runs from the near plane to
     /// the far plane.
+    #[doc(alias = "screen_to_ray", alias = "viewport_to_world", alias = "ScreenPointToRay", alias = "setFromCamera")]
     #[inline]
     pub fn ray(&self, pixel: Pixel) -> Result<Ray> {
         let [x, y] = self.viewport.normalized(pixel);
@@ -80,6 +81,7 @@ impl Camera {
     }
 
     /// Where a world point appears, even if it is clipped. `None` if it is behind a perspective eye, or not finite.
+    #[doc(alias = "world_to_screen", alias = "world_to_viewport")]
     pub fn project<S: Scalar>(&self, point: impl Into<[S; 3]>) -> Option<ScreenPoint> {
         let (relative, rows) = (Vec3::of(point) - self.position, &self.rows);
         let w = rows.w.at(relative);
@@ -94,6 +96,7 @@ impl Camera {
 
     /// The world point that left `stored_depth` in the depth buffer at a pixel. Stored depths run from 0 to 1 in every
     /// clip space. The cleared depth of an infinite far plane is no point, and gives an error.
+    #[doc(alias = "screen_to_world", alias = "gluUnProject")]
     pub fn unproject(&self, pixel: Pixel, stored_depth: impl Into<f64>) -> Result<Vec3> {
         let (ray, depth) = (self.ray(pixel)?, stored_depth.into());
         let refuse = |problem| Error::invalid("the stored depth", problem, depth);

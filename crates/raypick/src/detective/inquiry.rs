@@ -16,6 +16,7 @@ const MOST_COLLISIONS: usize = 10_000;
 
 impl Scene {
     /// Why a pick finds what it does: [`Query::explain`].
+    #[doc(alias = "debug", alias = "why")]
     pub fn explain<'q>(&self, camera: &Camera, question: impl Into<Question<'q>>) -> Explanation {
         self.query(Options::new()).explain(camera, question)
     }

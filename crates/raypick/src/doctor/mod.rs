@@ -100,8 +100,7 @@ impl Doctor {
     }
 
     /// Checks your own pick function against the set-up that you draw with, and a scene of the same objects, each with
-    /// an id of its own. It is called at a few hundred pixels, or a few thousand if it seldom hits
-    /// or finds objects out of place.
+    /// an id of its own. It is called up to a few thousand times, at some pixels more than once.
     pub fn check_picks(&self, scene: &Scene, mut pick_at: impl FnMut(Pointer) -> Option<TheirHit>) -> Diagnosis {
         let Ok(camera) = self.camera() else { return self.check_matrices() };
         self.diagnose(|| Picks::gather(self, &camera, scene, &mut pick_at))

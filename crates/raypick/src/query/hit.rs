@@ -17,6 +17,7 @@ use crate::scene::{Handle, InstanceRef};
 /// assert_eq!(hit.triangle().unwrap().barycentric, [0.25, 0.25, 0.5]);
 /// # Ok::<(), raypick::Error>(())
 /// ```
+#[doc(alias = "RaycastHit", alias = "intersection")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {

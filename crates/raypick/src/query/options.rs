@@ -25,6 +25,7 @@ pub enum Faces {
 /// let facing_up = |hit: &Hit| hit.normal.y > 0.0;
 /// let options = Options::new().with_layers(0b10).with_faces(Faces::Both).with_filter(&facing_up);
 /// ```
+#[doc(alias = "QueryFilter", alias = "layer_mask")]
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct Options<'a> {

@@ -14,6 +14,7 @@ impl Scene {
     }
 
     /// What the user sees at a pixel: [`Query::pick`].
+    #[doc(alias = "hit_test", alias = "mouse_pick", alias = "Raycaster", alias = "intersectObjects")]
     pub fn pick(&self, camera: &Camera, pixel: Pixel) -> Option<Hit> {
         self.query(Options::new()).pick(camera, pixel)
     }
@@ -34,17 +35,20 @@ impl Scene {
     }
 
     /// The nearest hit of a ray: [`Query::cast`].
+    #[doc(alias = "raycast", alias = "cast_ray", alias = "intersect")]
     #[inline]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
         self.query(Options::new()).cast(ray)
     }
 
     /// Every hit of a ray, nearest first: [`Query::cast_all`].
+    #[doc(alias = "raycast_all", alias = "multi_hit")]
     pub fn cast_all(&self, ray: &Ray) -> Vec<Hit> {
         self.query(Options::new()).cast_all(ray)
     }
 
     /// Whether anything is in a ray's way: [`Query::hits_anything`].
+    #[doc(alias = "line_of_sight", alias = "linecast")]
     pub fn hits_anything(&self, ray: &Ray) -> bool {
         self.query(Options::new()).hits_anything(ray)
     }

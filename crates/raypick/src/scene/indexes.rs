@@ -19,6 +19,7 @@ impl Scene {
 
     /// Builds every index now, in its fastest form, on every core. Call it before casting many rays one by one; a
     /// pointer does not need it, and batches do it by themselves.
+    #[doc(alias = "bvh", alias = "build", alias = "commit", alias = "computeBoundsTree")]
     pub fn prepare(&self) {
         parallel::map(&self.distinct_geometry(), 1, |geometry| geometry.primitives().prepare(None));
         self.each_box_index(BoxIndex::prepare);

@@ -6,6 +6,7 @@ mod support;
 
 mod crossings;
 mod holes;
+mod plans;
 mod polylines;
 
 use raypick::*;

@@ -1,6 +1,5 @@
-//! A trial of the doctor. The picker and its 42 mistakes were written from the manual alone, before the doctor saw
-//! any of them. Of each, the doctor should name no wrong cause, and should give the fact that points to the fault.
-//! A second set of 22 was written in the same way, after the doctor had been tuned to the first.
+//! 64 mistakes in a picker that was written from the manual alone. Of each, the doctor should name no wrong cause, and
+//! should give the fact that points to the fault. It is tuned to these; `blind_mistakes` has a set that it is not tuned to.
 
 mod evidence;
 mod expected;

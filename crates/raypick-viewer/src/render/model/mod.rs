@@ -64,7 +64,8 @@ pub struct GpuModel {
     ramp: Option<Ramp>,
     /// One bit for each id, which is one more than a node's index.
     pub(super) selection_buffer: wgpu::Buffer,
-    pub(super) has_selection: bool,
+    /// If any is set, a number that differs for each selection.
+    pub(super) selection: Option<u64>,
     /// Differs between any two models, and between any two poses of one.
     pub(super) version: u64,
     warnings: Vec<String>,
@@ -139,7 +140,7 @@ impl GpuModel {
                 coloring: Coloring::File,
                 ramp: None,
                 selection_buffer: gpu.buffer(&vec![0u32; model.nodes.len() / 32 + 1], storage),
-                has_selection: false,
+                selection: None,
                 version: next_version(),
                 warnings: textures.warnings,
             })
@@ -206,7 +207,7 @@ impl GpuModel {
             }
         }
         self.gpu.queue.write_buffer(&self.selection_buffer, 0, bytemuck::cast_slice(&words));
-        self.has_selection = !nodes.is_empty();
+        self.selection = (!nodes.is_empty()).then(next_version);
     }
 }
 

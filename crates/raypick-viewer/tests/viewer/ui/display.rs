@@ -68,17 +68,21 @@ fn what_is_drawn_and_picked_during_a_drag_is_what_its_end_leaves() {
     let mut driver = Driver::playground();
     driver.key(Key::C);
     let (from, to) = (driver.on_screen([-0.5, 1.0, 0.0]), driver.on_screen([-0.5, 1.0, 0.0]) + vec2(9.0, -50.0));
+    // It is away from the gizmo that the end brings back.
+    let corner = |driver: &Driver| driver.on_screen(driver.transform(0).transform_point([-0.4, -0.4, 0.5]));
     let state = |driver: &Driver| {
         let document = driver.app().document();
         let placed: Vec<_> = document.scene().iter().map(|(handle, _)| document.scene().transform(handle)).collect();
-        // A corner that is away from the gizmo that the end brings back.
-        let at = driver.on_screen(document.pose().world_from_node[0].transform_point([-0.4, -0.4, 0.5]));
-        (document.pose().clone(), placed, color_at(driver, at))
+        (document.pose().clone(), placed, color_at(driver, corner(driver)))
     };
     let before = state(&driver);
     driver.press(PointerButton::Primary, from);
     [SKY, to, to, to, to].into_iter().for_each(|at| driver.move_to(at));
     let during = state(&driver);
     driver.release(PointerButton::Primary, to);
-    assert!(during.0 != before.0 && during == state(&driver));
+    // The cube is hovered during the drag, and so must be now.
+    driver.move_to(corner(&driver));
+    driver.settle();
+    assert_ne!(during.0, before.0);
+    assert_eq!(during, state(&driver));
 }

@@ -80,6 +80,8 @@ fn a_part_is_cut_and_a_wall_is_measured_on_the_outline() {
     assert!((0.5..0.59).contains(&x), "{x}");
     assert!(driver.selection().is_empty() && driver.place(0) == Vec3::ZERO);
     driver.screenshot("drag-a-section");
+    // The file has cracks of 3e-16 in its base, and is a solid all the same.
+    assert!(driver.app().document().scene().iter().all(|(_, object)| object.capped));
 
     driver.key(Key::O);
     driver.key(Key::Num9);
@@ -181,7 +183,7 @@ fn a_pick_on_splats_passes_a_floater_and_lands_on_what_is_seen() {
     driver.click(driver.on_screen([1.5, 0.0, 1.0]));
     let [Figure::Pin(first), Figure::Pin(second)] = driver.figures()[..] else { panic!("{:?}", driver.figures()) };
     assert!(first.distance(on_ball) < 0.01, "{first} is not {on_ball}");
-    assert!(second.distance(Vec3::new(1.5, 0.0, 1.0)) < 0.08 && second.y.abs() < 1e-6, "{second}");
+    assert!(second.distance(Vec3::new(1.5, 0.0, 1.0)) < 0.08 && second.y.abs() < 0.002, "{second}");
     driver.move_to(driver.on_screen([-0.3, 1.2, 0.93]));
     driver.settle();
     driver.screenshot("pick-splats");

@@ -24,6 +24,7 @@ use crate::math::{Aabb, Vec3};
 /// assert_eq!((hit.primitive(), hit.pixels), (Some(1), 5.0));
 /// # Ok::<(), raypick::Error>(())
 /// ```
+#[doc(alias = "point_cloud", alias = "particles")]
 #[derive(Clone)]
 pub struct Points {
     pub(crate) list: Arc<List<1>>,

@@ -50,6 +50,7 @@ const SCAN_COST: usize = 4;
 /// assert!(scene.cast(&ray).is_some());
 /// # Ok::<(), raypick::Error>(())
 /// ```
+#[doc(alias = "SkinnedMesh", alias = "skeleton", alias = "blend_shapes")]
 #[derive(Clone)]
 pub struct Rig(Arc<RigData>);
 

@@ -47,6 +47,7 @@ use crate::math::{IntoMatrix, Ray, Trs};
 /// assert!(scene.transform(selected).unwrap().translation().distance(Vec3::X) < 1e-12);
 /// # Ok::<(), raypick::Error>(())
 /// ```
+#[doc(alias = "manipulator", alias = "TransformControls")]
 #[derive(Clone, Debug)]
 pub struct Gizmo {
     /// Whether it moves, turns or scales. A handle that has been pressed keeps its own mode until it is let go.

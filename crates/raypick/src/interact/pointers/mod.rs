@@ -47,6 +47,7 @@ use crate::query::{Hit, Query};
 /// assert_eq!(pointers.update(&scene, &camera)[0].kind, EventKind::Leave);
 /// # Ok::<(), raypick::Error>(())
 /// ```
+#[doc(alias = "hover", alias = "click", alias = "mouse", alias = "touch")]
 #[derive(Clone, Debug)]
 pub struct Pointers {
     /// What tells a click from a drag, and a double click from two clicks.

@@ -69,6 +69,7 @@ enum Outline {
 
 impl Region {
     /// The rectangle between any two opposite corners.
+    #[doc(alias = "marquee", alias = "box_select", alias = "rubber_band", alias = "frustum_select")]
     pub fn rectangle(corner: Pixel, opposite: Pixel) -> Result<Self> {
         [corner, opposite].into_iter().try_for_each(|pixel| check(pixel, "the rectangle's corner"))?;
         Ok(Self::of(Outline::Rectangle([corner, opposite])))
@@ -84,6 +85,7 @@ impl Region {
 
     /// All that a path encloses, once its end is joined to its start. It may be concave and may cross itself; what it
     /// circles twice in the same direction stays inside.
+    #[doc(alias = "polygon_select")]
     pub fn lasso(path: impl IntoIterator<Item = impl Borrow<Pixel>>) -> Result<Self> {
         let path: Arc<[Pixel]> = path.into_iter().map(|pixel| *pixel.borrow()).collect();
         require(!path.is_empty(), "the lasso", "has no points", &path)?;

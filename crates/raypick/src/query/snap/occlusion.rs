@@ -86,9 +86,15 @@ impl<'a> Search<'a, '_> {
             && (instance.object.cutout_at(Some(primitive.index)).is_none() && options.filter.is_none() || is_accepted())
     }
 
-    /// Whether its primitive is drawn, or a cap beside it.
+    /// Whether its primitive is drawn, or a cap beside it. The outline of a section also shows on a face that is edge on, as
+    /// a wall is in a floor plan.
     pub fn is_drawn(&self, source: Source<'_, 'a>) -> bool {
-        source.cap().is_some() || self.query.facing(source.primitive(), self.camera) == Facing::Drawn
+        source.cap().is_some()
+            || match self.query.facing(source.primitive(), self.camera) {
+                Facing::Drawn => true,
+                Facing::EdgeOn => matches!(source, Source::Outline(_)),
+                Facing::Culled => false,
+            }
     }
 
     pub fn is_clear(&self, candidate: &SnapCandidate<'_, 'a>) -> bool {

@@ -51,6 +51,7 @@ impl fmt::Display for SnapKind {
 /// let corners_only = Snapping::new().with_kinds(&[SnapKind::Vertex]).with_radius(12);
 /// assert!(!corners_only.takes(SnapKind::Edge));
 /// ```
+#[doc(alias = "osnap", alias = "magnet")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Snapping {
     /// How far from the pointer it looks, in logical pixels. The default is 8.
