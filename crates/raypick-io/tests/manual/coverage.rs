@@ -7,11 +7,12 @@ use crate::repository;
 
 /// The code that may hold a snippet. `cargo test` runs the first; the others need a window library or an engine, and
 /// `.ci/steps/20-winit`, `60-bevy` and `61-window-examples` run them.
-const HOLDERS: [&str; 5] = [
+const HOLDERS: [&str; 6] = [
     "crates/raypick-io/tests/manual",
     "crates/raypick/tests/library/interact/window.rs",
     "integrations/bevy_raypick/tests/backend/manual.rs",
     "integrations/examples/bevy/tests/drawn/manual.rs",
+    "integrations/examples/tutorial/src/main.rs",
     "integrations/examples/wgpu/src/app.rs",
 ];
 
