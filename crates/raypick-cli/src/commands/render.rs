@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use raypick::{Faces, Vec3};
-use raypick_io::{Model, printable};
+use raypick_io::{Model, ModelScene, printable};
 use raypick_viewer::render::{Coloring, Gpu, GpuModel, Ground, Picture, PictureFormat, Renderer, Shot, Style, View};
 
 use crate::failure::{Failure, Result};
@@ -112,6 +112,13 @@ pub fn save_picture(
         let gpu = Gpu::headless()?;
         let mut model = GpuModel::new(&gpu, &opened.model, &opened.pose)?;
         model.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", opened.path.display())));
+        if let sections @ [_, ..] = opened.placed.scene.sections() {
+            // Cutting needs a scene that it may change.
+            let mut placed = ModelScene::new(&opened.model, &opened.pose)?;
+            placed.scene.set_sections(sections.iter().copied());
+            placed.cap_solids(&opened.model)?;
+            model.follow_section(&mut placed.scene)?;
+        }
         picture(&mut Renderer::new(&gpu), &mut model)?.save(path, format)
     };
     draw().map_err(Failure::unusable)

@@ -41,6 +41,22 @@ fn the_picture_is_the_one_that_picked_pixels_refer_to() {
 
 #[test]
 #[ignore = "needs a GPU"]
+fn a_section_is_drawn_with_its_cap() {
+    let folder = Folder::new();
+    let wedge = "v -2 -2 0\nv 2 -2 0\nv 0 2 0\nv 0 0 2\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    std::fs::write(folder.path("wedge.obj"), wedge).unwrap();
+    let flags = "wedge.obj --size 100x100 --eye 0,0,8 --target 0,0,0 --section 0,0,0.5,0,0,-1";
+    let is_cap = |pixel: &[u8]| i32::from(pixel[0]) - i32::from(pixel[1]) > 50 && pixel[1] < 120;
+    assert!(is_cap(&picture(&folder, flags).rgba[4 * 5050..]));
+
+    let run = folder.run(&format!("explain {flags} --at 50,50 --png why.png"));
+    assert_eq!(run.status, Some(0), "{}", run.errors);
+    let explained = image::open(folder.path("why.png")).unwrap().into_rgb8();
+    assert!(explained.pixels().filter(|pixel| is_cap(&pixel.0)).count() > 200);
+}
+
+#[test]
+#[ignore = "needs a GPU"]
 fn clip_planes_and_each_style_change_the_picture() {
     let folder = Folder::new();
     let plain = picture(&folder, &format!("squares.obj {DOWN_Z} --far 3"));

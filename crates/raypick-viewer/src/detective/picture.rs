@@ -31,7 +31,16 @@ pub fn picture_of_pick(
     let mut draw = |camera: &Camera, parts| {
         let drawing = explanation.draw(parts);
         let overlays = vec![Overlay::new(&drawing, Behind::Faint)];
-        renderer.picture(model, &Shot { style, up: camera.up(), overlays, ..Shot::new(View::of(camera, bounds)) })
+        renderer.picture(
+            model,
+            &Shot {
+                style,
+                section: model.section_plane(),
+                up: camera.up(),
+                overlays,
+                ..Shot::new(View::of(camera, bounds))
+            },
+        )
     };
     let mut picture = draw(&aside, Parts::default())?;
     let seen = draw(camera, Parts::NONE.with(Part::HitTriangle))?;

@@ -49,10 +49,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     while window.is_open() {
         if let Some((x, y)) = window.get_mouse_pos(MouseMode::Pass) {
-            hovered = scene.pick(&camera, Pixel::physical(x, y)).map(|hit| hit.id);
-        }
-
-        if let Some((x, y)) = window.get_mouse_pos(MouseMode::Pass) {
             pointers.push(Input::Move(Mouse, Pixel::physical(x, y)), start.elapsed());
         }
         let buttons = [(MouseButton::Left, Button::Primary), (MouseButton::Right, Button::Secondary)];
@@ -84,6 +80,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for event in events.iter().filter(|event| event.kind == EventKind::Click(Button::Secondary)) {
             let names = |_, id| Some(NAMES[id as usize].to_owned());
             println!("{}", scene.explain(&camera, Question::at(event.pixel).with_names(&names)));
+        }
+
+        if let Some((x, y)) = window.get_mouse_pos(MouseMode::Pass) {
+            hovered = scene.pick(&camera, Pixel::physical(x, y)).map(|hit| hit.id);
         }
 
         let pixels = scene.image(&camera)?.map_hits(|hit| shade(hit, hovered));

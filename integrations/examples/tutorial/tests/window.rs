@@ -1,6 +1,6 @@
 //! The tutorial's steps, in a real window. Its pictures are this test's screenshots.
 
-use cubes_mouse::Desktop;
+use cubes_mouse::{Desktop, Picture};
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
@@ -17,11 +17,11 @@ fn it_hovers_drags_and_explains_as_the_tutorial_says() {
     desktop.wait_for("hovered", |picture| picture.color(from) > start.color(from));
     let to = [from[0] + 60, from[1] + 90];
     desktop.act_at(to, "sleep 0");
-    desktop.wait_for("dragged", |picture| picture.cube(to) == "red" && picture.cube(from) != "red");
-
+    let is_lit = |picture: &Picture| picture.color(to)[1] > 90;
+    desktop.wait_for("dragged", |picture| picture.cube(to) == "red" && picture.cube(from) != "red" && is_lit(picture));
     desktop.act("mouseup 1 mousemove 5 5");
-    let lit = |picture: &cubes_mouse::Picture| picture.color(to)[1] > 90;
-    desktop.wait_for("dropped", |picture| picture.cube(to) == "red" && !lit(picture));
+    desktop.wait_for("dropped", |picture| picture.cube(to) == "red" && !is_lit(picture));
+
     let beside_ball = [414, 178];
     desktop.act_at(beside_ball, "mousedown 3");
     desktop.wait_for("floor", |picture| picture.color(beside_ball) > start.color(beside_ball));

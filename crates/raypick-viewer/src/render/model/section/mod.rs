@@ -30,7 +30,7 @@ impl GpuModel {
     /// that plane as the [shot's](crate::render::Shot::section). The scene is left as it was.
     pub fn follow_section(&mut self, scene: &mut Scene) -> Result<(), Error> {
         let plane = scene.sections().first().copied();
-        if plane == self.section.as_ref().map(|section| section.plane) {
+        if plane == self.section_plane() {
             return Ok(());
         }
         (self.section, self.version) = (None, next_version());
@@ -52,6 +52,11 @@ impl GpuModel {
         self.gpu.queue.write_buffer(&on_gpu.item_buffer, 0, bytemuck::cast_slice(&on_gpu.posed.items));
         self.section = Some(Section { plane, model: Box::new(on_gpu) });
         Ok(())
+    }
+
+    /// The plane that it last [followed](Self::follow_section).
+    pub(crate) fn section_plane(&self) -> Option<Plane> {
+        self.section.as_ref().map(|section| section.plane)
     }
 
     /// Itself, and then its section's model.
