@@ -87,6 +87,20 @@ fn the_version_1_sample_opens_and_replays() {
     }
 }
 
+/// The pointer's ray goes down -z through faint splats, a part that is cut out, and a heightfield that stands upright.
+#[test]
+fn the_version_2_sample_opens_and_replays() {
+    let saved = fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/library/version_2.raypick")).unwrap();
+    let capture = Capture::from_bytes(&saved).unwrap();
+    assert_eq!(capture.to_bytes().unwrap(), saved, "nothing is lost or added");
+    let replay = capture.replay();
+    assert!(replay.agrees());
+    assert_near(replay.recorded.unwrap().point, [0.0, 0.0, -5.5], 1e-12);
+    let count = |has: fn(&Object) -> bool| capture.scene().iter().filter(|(_, object)| has(object)).count();
+    assert_eq!(count(|object| matches!(object.geometry, Geometry::Splats(_) | Geometry::Heightfield(_))), 2);
+    assert_eq!(count(|object| object.thin && object.group.is_some() && object.parts.find(1).is_some()), 1);
+}
+
 #[test]
 fn only_what_mattered_is_kept_and_shared_buffers_are_kept_once() {
     let (positions, indices) = ball(30, &mut Rng::with_seed(1));
