@@ -111,6 +111,23 @@ test("what an alpha test discards is not hit", () => {
   assert.equal(quadrants(mesh), "1011");
   mesh.material.alphaMap = texture(1, [255, 0, 255, 255]);
   assert.equal(quadrants(mesh), "1010");
+  const both = square({
+    alphaTest: 0.5,
+    map: texture(3, [0, 255, 255, 255]),
+    alphaMap: texture(1, [255, 0, 255, 255]),
+  });
+  const isHit = (x, y) => counts(both, x, y)[0] === 1;
+  // Each texture has its own transform: shifted by half, the alpha map's hole falls on the map's.
+  Object.assign(both.material.alphaMap, { wrapS: THREE.RepeatWrapping }).offset.x = 0.5;
+  assert.deepEqual([isHit(-0.5, -0.4), isHit(0.5, -0.4), isHit(-0.5, 0.4)], [false, true, true]);
+  // Repeated twice across, it has a hole in every second quarter of the lower half.
+  both.material.alphaMap.offset.x = 0;
+  both.material.alphaMap.repeat.x = 2;
+  assert.deepEqual(
+    [-0.75, -0.25, 0.25, 0.75].map((x) => isHit(x, -0.4)),
+    [false, false, true, false],
+  );
+
   mesh.material.map = null;
   Object.assign(mesh.material.alphaMap, { wrapS: THREE.RepeatWrapping }).offset.x = 0.5;
   assert.equal(quadrants(mesh), "1101");

@@ -17,8 +17,8 @@ const HOLDERS: [&str; 6] = [
 ];
 
 /// A block with any other label, or with none, might be Rust.
-const OTHER_LANGUAGES: [&str; 11] =
-    ["console", "csv", "html", "js", "json", "pycon", "python", "sh", "text", "toml", "ts"];
+const OTHER_LANGUAGES: [&str; 12] =
+    ["console", "csv", "html", "js", "json", "jsx", "pycon", "python", "sh", "text", "toml", "ts"];
 
 #[test]
 fn every_snippet_is_held_by_code_that_runs() {

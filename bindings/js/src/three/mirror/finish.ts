@@ -2,7 +2,7 @@ import { DoubleSide, type Material, NearestFilter, type Plane, RepeatWrapping, t
 import type { Api, Look, Mask } from "../../engine/engine.js";
 import { type Surroundings, UNCLIPPED } from "../drawn.js";
 import { type Drawable, Kind } from "../kinds.js";
-import { isReadable, readMask } from "./masks.js";
+import { isOpaque, isReadable, readMask, UNTRANSFORMED } from "./masks.js";
 import { Stamp } from "./stamp.js";
 
 /** How a material draws: the rules of a hit, and the attributes that they read. */
@@ -60,13 +60,17 @@ export class Finishes {
     const all = planes && material.clipIntersection ? [...around.clipAll, ...planes] : around.clipAll;
     const isTested = material.alphaTest > 0;
     const hasTexels = isTested && kind < Kind.Points;
-    const map = hasTexels && isReadable(material.map) ? material.map : undefined;
     const alphaMap = hasTexels && isReadable(material.alphaMap) ? material.alphaMap : undefined;
+    const map =
+      hasTexels && isReadable(material.map) && !(alphaMap && isOpaque(material.map)) ? material.map : undefined;
+    if (map?.matrixAutoUpdate) map.updateMatrix();
+    if (alphaMap?.matrixAutoUpdate) alphaMap.updateMatrix();
+    const apart = Boolean(map && alphaMap && !map.matrix.equals(alphaMap.matrix));
     const texture = alphaMap ?? map;
-    const mask = texture && this.#maskOf(texture, map, alphaMap);
+    const mask = texture && this.#maskOf(texture, map, alphaMap, apart);
+    const transform = texture && !apart ? texture.matrix : UNTRANSFORMED;
     const hasAlphas = hasTexels && material.vertexColors && object.geometry.attributes.color?.itemSize === 4;
     const size = sizeInPixels(material, kind);
-    if (texture?.matrixAutoUpdate) texture.updateMatrix();
 
     let entry = this.#special.get(material);
     if (!entry) this.#special.set(material, (entry = { stamp: new Stamp() }));
@@ -83,14 +87,14 @@ export class Finishes {
         .add(texture.wrapT)
         .add(texture.magFilter)
         .add(texture.channel)
-        .addAll(texture.matrix.elements);
+        .addAll(transform.elements);
     if (!stamp.hasChanged() && entry.finish) return entry.finish;
 
     const { look } = this.#bare(side, presence, size);
     look.clip(new Float64Array(anyNumbers), new Float64Array(allNumbers));
     if (isTested) look.test_alpha(material.alphaTest, material.opacity);
     if (texture && mask) {
-      const [a, b, , c, d, , u, v] = texture.matrix.elements;
+      const [a, b, , c, d, , u, v] = transform.elements;
       const [wrapU, wrapV] = [texture.wrapS - RepeatWrapping, texture.wrapT - RepeatWrapping];
       look.set_mask(mask, wrapU, wrapV, texture.magFilter === NearestFilter, Float32Array.of(a, b, c, d, u, v));
     }
@@ -103,13 +107,15 @@ export class Finishes {
     return { look: this.#api.Look.create(side, presence, size), uvChannel: undefined, hasAlphas: false };
   }
 
-  #maskOf(key: Texture, map: Texture | undefined, alphaMap: Texture | undefined): Mask {
+  #maskOf(key: Texture, map: Texture | undefined, alphaMap: Texture | undefined, apart: boolean): Mask {
     let entry = this.#masks.get(key);
     if (!entry) this.#masks.set(key, (entry = { stamp: new Stamp() }));
-    for (const texture of [map, alphaMap])
+    for (const texture of [map, alphaMap]) {
       entry.stamp.add(texture?.source).add(texture?.source.version).add(texture?.flipY);
+      if (apart && texture) entry.stamp.add(texture.wrapS).add(texture.wrapT).addAll(texture.matrix.elements);
+    }
     if (entry.stamp.hasChanged() || !entry.mask) {
-      const { width, height, bytes } = readMask(map, alphaMap);
+      const { width, height, bytes } = readMask(map, alphaMap, apart);
       const mask = this.#api.Mask.create(width, height, bytes);
       entry.mask?.free();
       entry.mask = mask;

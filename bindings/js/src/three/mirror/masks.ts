@@ -1,11 +1,24 @@
 // The texels that an alpha test reads.
 
-import { DataUtils, HalfFloatType, SRGBColorSpace, type Texture } from "three";
+import {
+  DataUtils,
+  HalfFloatType,
+  Matrix3,
+  MirroredRepeatWrapping,
+  RepeatWrapping,
+  SRGBColorSpace,
+  type Texture,
+  type Wrapping,
+} from "three";
 import { checkCount } from "../../engine/checks.js";
 
 const GREEN = 1;
 const ALPHA = 3;
 const MAX_TEXELS = 16384 ** 2;
+/** A mask is made no larger than this on a side for the sake of a texture that repeats across it. */
+const MAX_TILED_SIDE = 4096;
+
+export const UNTRANSFORMED = new Matrix3();
 
 /** One channel of a texture, a byte a texel, from the row at v = 0. */
 export interface Channel {
@@ -31,21 +44,62 @@ export function isReadable(texture: Texture | null | undefined): texture is Text
   return sizeOf(picture)[0] > 0 && (Boolean(picture.data) || Object.getPrototypeOf(picture) !== Object.prototype);
 }
 
-/** The alpha of a `map` times the green of an `alphaMap`, at the finer of their resolutions. */
-export function readMask(map: Texture | undefined, alphaMap: Texture | undefined): Channel {
-  const [first, second] = [map && readChannel(map, ALPHA), alphaMap && readChannel(alphaMap, GREEN)];
-  if (!first || !second) return (first ?? second)!;
+const opaqueMaps = new WeakMap<object, { version: number; isOpaque: boolean }>();
+
+/** Whether a `map` has full alpha everywhere. */
+export function isOpaque(map: Texture): boolean {
+  const { version } = map.source;
+  let known = opaqueMaps.get(map.source);
+  if (known?.version !== version) {
+    known = { version, isOpaque: readChannel(map, ALPHA).bytes.every((alpha) => alpha === 255) };
+    opaqueMaps.set(map.source, known);
+  }
+  return known.isOpaque;
+}
+
+/**
+ * The alpha of a `map` times the green of an `alphaMap`, at the finer of their resolutions. If they are `apart`, each is read
+ * through its own transform, and the mask covers the UVs from 0 to 1.
+ */
+export function readMask(map: Texture | undefined, alphaMap: Texture | undefined, apart: boolean): Channel {
+  if (!map || !alphaMap) return map ? readChannel(map, ALPHA) : readChannel(alphaMap!, GREEN);
+  const [first, second] = [samplerOf(map, ALPHA, apart), samplerOf(alphaMap, GREEN, apart)];
   const [width, height] = [Math.max(first.width, second.width), Math.max(first.height, second.height)];
-  const sample = (from: Channel, x: number, y: number): number =>
-    from.bytes[
-      Math.floor(((y + 0.5) * from.height) / height) * from.width + Math.floor(((x + 0.5) * from.width) / width)
-    ];
   const bytes = new Uint8Array(width * height);
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++)
-      bytes[y * width + x] = Math.round((sample(first, x, y) * sample(second, x, y)) / 255);
+    for (let x = 0; x < width; x++) {
+      const u = (x + 0.5) / width;
+      const v = (y + 0.5) / height;
+      bytes[y * width + x] = Math.round((first.at(u, v) * second.at(u, v)) / 255);
+    }
   }
   return { width, height, bytes };
+}
+
+/** A channel over the square from 0 to 1, and how many of its texels that square spans. */
+interface Sampler {
+  width: number;
+  height: number;
+  at(u: number, v: number): number;
+}
+
+function samplerOf(texture: Texture, channel: number, isTransformed: boolean): Sampler {
+  const { width, height, bytes } = readChannel(texture, channel);
+  const [a, b, , c, d, , s, t] = (isTransformed ? texture.matrix : UNTRANSFORMED).elements;
+  const spanned = (across: number, down: number): number => {
+    const texels = Math.round(Math.abs(across) * width + Math.abs(down) * height);
+    return Math.min(texels, Math.max(MAX_TILED_SIDE, width, height)) || 1;
+  };
+  const at = (u: number, v: number): number =>
+    bytes[texel(b * u + d * v + t, height, texture.wrapT) * width + texel(a * u + c * v + s, width, texture.wrapS)];
+  return { width: spanned(a, b), height: spanned(c, d), at };
+}
+
+/** The column or row at a texture coordinate. */
+function texel(along: number, size: number, wrap: Wrapping): number {
+  if (wrap === RepeatWrapping) along -= Math.floor(along);
+  if (wrap === MirroredRepeatWrapping) along = Math.abs(along - 2 * Math.round(along / 2));
+  return Math.max(0, Math.min(Math.floor(along * size), size - 1));
 }
 
 function sizeOf(picture: Picture): [number, number] {
