@@ -30,7 +30,9 @@ impl Shot {
     pub fn camera(&self) -> Result<Camera> {
         self.try_camera().map_err(|error| match error {
             raypick::Error::Invalid { what: "the camera's up", .. } => {
-                Failure::usage(format!("{error}; give another with --up, such as 0,0,-1 for a view from above"))
+                let along_z = (self.target - self.eye).normalized().is_some_and(|sight| sight.z.abs() > 0.5);
+                let other = if along_z { "0,1,0" } else { "0,0,-1" };
+                Failure::usage(format!("{error}; give another with --up, such as {other}"))
             }
             _ => Failure::usage(error),
         })

@@ -81,8 +81,9 @@ fn what_is_drawn_and_picked_during_a_drag_is_what_its_end_leaves() {
     let during = state(&driver);
     driver.release(PointerButton::Primary, to);
     // The cube is hovered during the drag, and so must be now.
-    driver.move_to(corner(&driver));
+    driver.move_to(driver.on_screen(driver.transform(0).transform_point([-0.45, 0.45, 0.5])));
     driver.settle();
+    assert_eq!(driver.app().hovered(), Some(0));
     assert_ne!(during.0, before.0);
     assert_eq!(during, state(&driver));
 }
