@@ -62,14 +62,18 @@ impl Columns<'_> {
             Some(hit) => (hit.distance, hit.point.to_array(), hit.normal.to_array(), hit.corner_weights()),
             None => (f64::INFINITY, NOWHERE, NOWHERE, NOWHERE),
         };
+        let (object, primitive, front_face) = match &hit {
+            Some(hit) => (hit.id as i32, world.number(hit.object, hit.primitive()), hit.front_face),
+            None => (-1, -1, false),
+        };
         self.distance[row].store(distance.to_bits(), Relaxed);
         for axis in 0..3 {
             self.point[row][axis].store(point[axis].to_bits(), Relaxed);
             self.normal[row][axis].store((normal[axis] as f32).to_bits(), Relaxed);
             self.barycentric[row][axis].store((weights[axis] as f32).to_bits(), Relaxed);
         }
-        self.object[row].store(hit.map_or(-1, |hit| hit.id as i32), Relaxed);
-        self.primitive[row].store(hit.map_or(-1, |hit| world.number(hit.object, hit.primitive())), Relaxed);
-        self.front_face[row].store(hit.is_some_and(|hit| hit.front_face).into(), Relaxed);
+        self.object[row].store(object, Relaxed);
+        self.primitive[row].store(primitive, Relaxed);
+        self.front_face[row].store(front_face.into(), Relaxed);
     }
 }

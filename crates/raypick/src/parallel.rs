@@ -1,5 +1,7 @@
 //! Work on every core, or on one without the `parallel` feature.
 
+use std::ops::{Range, RangeInclusive};
+
 use crate::bvh::{filled_in_parts, large_vec};
 
 /// Maps `items` in order, handing a core at least `grain` of them at a time.
@@ -34,6 +36,23 @@ pub(crate) fn concat<'p, P: Sync, I: Iterator<Item: Send>>(
             return in_pool(|| blanks.into_par_iter().zip(parts).for_each(|(blank, part)| blank.fill(items(part))));
         }
         blanks.into_iter().zip(parts).for_each(|(blank, part)| blank.fill(items(part)));
+    })
+}
+
+/// Has `answer` fill in the answers to each run of `count` queries, in any order. Runs are as long as `lens` allows and as keeps
+/// every core busy, and a multiple of the shortest.
+pub(crate) fn in_runs<T: Send>(
+    count: usize,
+    lens: RangeInclusive<usize>,
+    answer: impl Fn(Range<usize>, &mut [Option<T>]) + Sync,
+) -> Vec<T> {
+    let (shortest, longest) = lens.into_inner();
+    let len = (count / (4 * threads())).next_multiple_of(shortest).clamp(shortest, longest);
+    let runs: Vec<_> = (0..count).step_by(len).map(|first| first..count.min(first + len)).collect();
+    concat(&runs, Range::len, |run| {
+        let mut answers: Vec<_> = run.clone().map(|_| None).collect();
+        answer(run.clone(), &mut answers);
+        answers.into_iter().flatten()
     })
 }
 

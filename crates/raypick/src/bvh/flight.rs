@@ -1,4 +1,4 @@
-//! The traversal of many rays at once, each on a way of its own.
+//! The traversal of many rays at once, each on a way of its own. It serves points in the same way.
 //!
 //! One ray waits for memory at each node, and mispredicts where it goes next. Here each ray takes one step with no branch,
 //! asks for what it needs next, and joins the queue for that kind of step. By its next turn, that has arrived.
@@ -8,8 +8,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Simd, i32x8, prelude::*};
 
 use super::frontier::{DONE, LANE_BITS, keys, last_key};
-use super::ray::SlabTest;
-use super::{Child, LeafRef, Node, Strided, TraversalRay, WIDTH, prefetch_bytes};
+use super::{Child, Lanes, LeafRef, Node, Strided, WIDTH, prefetch_bytes};
 
 /// The rays in flight. Each has a *seat*, which is a number below this.
 pub(crate) const FLIGHT: usize = 64;
@@ -20,6 +19,7 @@ pub(crate) struct Queue(u64);
 
 impl Queue {
     pub const EMPTY: Self = Self(0);
+    pub const FULL: Self = Self(u64::MAX);
 
     #[inline(always)]
     pub fn push_if(&mut self, seat: usize, joins: bool) {
@@ -47,7 +47,6 @@ impl Iterator for Queue {
 /// One ray's way through one tree.
 #[derive(Clone, Copy)]
 struct Walk<'t> {
-    test: SlabTest,
     bound: f32,
     nodes: &'t [Node],
     leaves: Strided,
@@ -84,14 +83,7 @@ pub(crate) struct Flight<'t> {
 
 impl<'t> Flight<'t> {
     pub fn new() -> Self {
-        let walk = Walk {
-            test: SlabTest::default(),
-            bound: 0.0,
-            nodes: &[],
-            leaves: Strided::of::<u8>(&[]),
-            child: 0,
-            top: 0,
-        };
+        let walk = Walk { bound: 0.0, nodes: &[], leaves: Strided::of::<u8>(&[]), child: 0, top: 0 };
         let empty = Queue::EMPTY;
         Self {
             walks: [walk; FLIGHT],
@@ -103,33 +95,25 @@ impl<'t> Flight<'t> {
         }
     }
 
-    /// Puts the part of a ray between two distances at the root of a tree, which must have one. `leaves` is what will be read
-    /// of those.
+    /// Puts a ray at the root of a tree, which must have one. `leaves` is what will be read of those.
     #[inline(always)]
-    pub fn start(
-        &mut self,
-        seat: usize,
-        ray: &TraversalRay,
-        [start, end]: [f64; 2],
-        nodes: &'t [Node],
-        leaves: Strided,
-    ) {
-        let (test, bound) = (SlabTest::new(ray, start), ray.depth_after(end));
-        self.walks[seat] = Walk { test, bound, nodes, leaves, child: 0, top: seat };
+    pub fn start(&mut self, seat: usize, bound: f32, nodes: &'t [Node], leaves: Strided) {
+        self.walks[seat] = Walk { bound, nodes, leaves, child: 0, top: seat };
         self.stacks[seat].keys = BOTTOM.keys;
         self.at_nodes.push_if(seat, true);
         prefetch_bytes(nodes.as_ptr().cast(), size_of::<Node>());
     }
 
-    /// Takes each ray that stands at a node, or has been resumed, one step further.
+    /// Takes each ray that stands at a node, or has been resumed, one step further. `test` is given its seat, its node and
+    /// its bound.
     #[inline(always)]
-    pub fn step<S: Simd>(&mut self, simd: S) {
+    pub fn step<S: Simd>(&mut self, simd: S, test: impl Fn(usize, &Node, f32) -> Lanes) {
         let (tested, mut highest) = (self.at_nodes.drain(), 0);
         let (walks, stacks) = (&mut self.walks, &mut self.stacks[..]);
         for seat in tested {
             let walk = &mut walks[seat];
             let (node, above) = (&walk.nodes[walk.child as usize], walk.top + FLIGHT);
-            let lanes = walk.test.boxes(simd, &node.planes, walk.bound);
+            let lanes = test(seat, node, walk.bound);
             stacks[above] = Waiting { keys: keys(simd, &lanes).to_array(), children: node.children };
             (walk.top, highest) = (select_unpredictable(lanes.mask != 0, above, walk.top), highest.max(above));
         }
@@ -169,7 +153,12 @@ impl<'t> Flight<'t> {
         LeafRef::from_bits(self.walks[seat].child)
     }
 
-    /// Drops all that lies beyond a depth from the way of a ray that waits at a leaf.
+    #[inline(always)]
+    pub fn bound(&self, seat: usize) -> f32 {
+        self.walks[seat].bound
+    }
+
+    /// Drops all that costs more than a bound from the way of a ray that waits at a leaf.
     #[inline(always)]
     pub fn tighten<S: Simd>(&mut self, simd: S, seat: usize, bound: f32) {
         let (walk, last, mut kept) = (&mut self.walks[seat], last_key(bound), seat);
@@ -188,5 +177,35 @@ impl<'t> Flight<'t> {
     #[inline(always)]
     pub fn resume(&mut self, seat: usize) {
         self.moving.push_if(seat, true);
+    }
+}
+
+/// Gives the seats of a flight to so many queries in turn.
+pub(crate) struct Boarding {
+    waiting: std::ops::Range<usize>,
+    free: Queue,
+    /// The number of the query in each seat.
+    pub numbers: [usize; FLIGHT],
+}
+
+impl Boarding {
+    pub fn new(count: usize) -> Self {
+        Self { waiting: 0..count, free: Queue::FULL, numbers: [0; FLIGHT] }
+    }
+
+    /// Frees the seats of those that have landed, and offers each free one to `start`, with a query's number, until it says that
+    /// the query has taken it. Returns whether any is in flight.
+    #[inline(always)]
+    pub fn refill(&mut self, landed: Queue, mut start: impl FnMut(usize, usize) -> bool) -> bool {
+        self.free.0 |= landed.0;
+        while let Some(seat) = { self.free }.next()
+            && let Some(number) = self.waiting.next()
+        {
+            self.numbers[seat] = number;
+            if start(seat, number) {
+                self.free.next();
+            }
+        }
+        self.free.0 != Queue::FULL.0
     }
 }

@@ -28,7 +28,7 @@ pub(crate) use self::build::{BUILD_COST, PrimRef, TimeSlice, nodes_over, sort_in
 pub(crate) use self::convex_volume::{ConvexRegion, Wanted};
 pub(crate) use self::edge_test::EdgeTest;
 pub(crate) use self::editable::Editable;
-pub(crate) use self::flight::{FLIGHT, Flight, Queue};
+pub(crate) use self::flight::{Boarding, FLIGHT, Flight, Queue};
 pub(crate) use self::frontier::Order;
 pub(crate) use self::hints::{
     copy_large, filled_in_parts, large_vec, prefetch, prefetch_ahead, prefetch_bytes, push_large,
@@ -38,9 +38,9 @@ pub(crate) use self::lazy::{Lazy, SCANS_TO_EARN};
 pub(crate) use self::node::{Child, CornerLanes, LeafRef, MAX_COORDINATE, Node, PADDING, WIDTH, set_bits};
 pub(crate) use self::node_test::{AnyNodeTest, NodeTest, SpatialTest};
 pub(crate) use self::packet::{PACKET, Packet, RayLanes};
-pub(crate) use self::ray::{BoxListener, RayTest, TraversalRay, WorldRay};
+pub(crate) use self::ray::{BoxListener, RayTest, SlabTest, TraversalRay, WorldRay};
 pub(crate) use self::refit::{Touched, total_area};
-pub(crate) use self::sphere::{SphereQuery, SphereRole};
+pub(crate) use self::sphere::{SphereQuery, SphereRole, SphereTest};
 pub(crate) use self::traverse::{
     ANYWHERE, GO_ON, Hierarchy, INSIDE, Lanes, Nodes, Overlap, STOP, Strided, traverse, traverse_all,
 };

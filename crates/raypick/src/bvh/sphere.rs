@@ -26,9 +26,10 @@ pub(crate) struct SphereQuery {
     pub role: SphereRole,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) enum SphereRole {
     /// The limit is its radius, and a cost is a squared distance from its centre.
+    #[default]
     Closest,
     /// The same, but what is surely within this radius is reported as inside.
     Overlap { radius: f64, wanted: Wanted },
@@ -38,6 +39,14 @@ pub(crate) enum SphereRole {
 
 impl SpatialTest for SphereQuery {
     fn in_space(&self, world_from_space: &Affine, reach: f64, run: &mut dyn FnMut(&dyn AnyNodeTest)) {
+        run(&self.test_in(world_from_space, reach));
+    }
+}
+
+impl SphereQuery {
+    /// The test for [`in_space`](Self::in_space).
+    #[inline(always)]
+    pub fn test_in(&self, world_from_space: &Affine, reach: f64) -> SphereTest {
         let ([x, y, z], from, to) = (world_from_space.axes, self.center, world_from_space.translation);
         // Axes along the object's own keep its boxes tight.
         let is_upright = world_from_space.only_translates();
@@ -75,7 +84,7 @@ impl SpatialTest for SphereQuery {
                 ((radius * scale + sideways) * UP, start * scale - start.abs() * scale * (UP - 1.0) - margin)
             }
         };
-        run(&SphereTest {
+        SphereTest {
             columns: [(x * scale).to(), (y * scale).to(), (z * scale).to()],
             is_diagonal: lengths.is_some(),
             offset: (offset * scale).to(),
@@ -84,7 +93,7 @@ impl SpatialTest for SphereQuery {
             start: start as f32,
             scale,
             margin,
-        });
+        }
     }
 }
 
@@ -106,7 +115,8 @@ fn frame_along(z: Vec3, x: Vec3) -> [Vec3; 3] {
     [y.cross(z), y, z]
 }
 
-struct SphereTest {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SphereTest {
     /// Of the matrix that leads into the frame.
     columns: [[f32; 3]; 3],
     is_diagonal: bool,

@@ -43,7 +43,7 @@ pub use skinned::{Influence, MorphTarget, Pose, PosedMesh, Rig, Skin};
 pub use splats::{SplatHit, Splats};
 pub use surface_hit::{Detail, SurfaceHit, TriangleHit};
 pub(crate) use traversal::{Block, Demand, Traversal, Visit, is_sound};
-pub(crate) use triangle::{ExactTest, has_area};
+pub(crate) use triangle::{ExactTest, Triangle, has_area};
 
 use std::sync::Arc;
 

@@ -1,5 +1,7 @@
 //! Many pixels or points at once, on every core. `ray/batch.rs` has the same for rays.
 
+use std::ops::RangeInclusive;
+
 use super::{Hit, Query, pointer_ray};
 use crate::bvh::{SphereQuery, SphereRole};
 use crate::camera::{Camera, Pixel};
@@ -7,11 +9,11 @@ use crate::math::{Ray, Scalar, Vec3};
 use crate::parallel;
 use crate::scene::Pass;
 
-/// The fewest queries that a core takes at a time.
+/// The fewest picks that a core takes at a time.
 const GRAIN: usize = 64;
 
-/// The most points whose lines fly together.
-const LONGEST_RUN: usize = 512;
+/// How many points a core takes at a time.
+const RUN: RangeInclusive<usize> = 64..=512;
 
 /// A closest point, or the lines that tell inside from outside, cost about as much as this many rays.
 const RAYS_PER_POINT: usize = 8;
@@ -47,16 +49,19 @@ impl Query<'_> {
         points: &[P],
         keep: impl Fn(usize, Option<Hit>) -> T + Send + Sync,
     ) -> Vec<T> {
-        let point_at = |place: usize| Vec3::of(points[place].clone());
-        self.prepare_around(points.len(), &point_at);
-        parallel::tabulate(points.len(), GRAIN, |place| keep(place, self.closest_point(point_at(place))))
+        self.prepare_around(points.len(), &|place| Vec3::of(points[place].clone()));
+        in_runs(points, |first, run, kept| {
+            self.closest_run(run, |place, hit| kept[place] = Some(keep(first + place, hit)))
+        })
     }
 
     /// Whether each point is inside: [`contains`](Self::contains), as a batch.
     #[doc(alias = "occupancy")]
     pub fn contains_batch<S: Scalar, P: Into<[S; 3]> + Clone + Sync>(&self, points: &[P]) -> Vec<bool> {
         self.prepare_across(points.len(), &|place| Vec3::of(points[place].clone()));
-        self.inside_or_out(points.len(), &|place| Vec3::of(points[place].clone()))
+        in_runs(points, |_, run, kept| {
+            kept.iter_mut().zip(self.contains_run(run)).for_each(|(kept, it)| *kept = Some(it))
+        })
     }
 
     /// The [signed distance](Self::signed_distance) of each point, as a batch.
@@ -64,10 +69,12 @@ impl Query<'_> {
         let point_at = |place: usize| Vec3::of(points[place].clone());
         self.prepare_around(points.len(), &point_at);
         self.prepare_across(points.len(), &point_at);
-        let inside = self.inside_or_out(points.len(), &point_at);
-        parallel::tabulate(points.len(), GRAIN, |place| {
-            let distance = self.closest_point(point_at(place))?.distance;
-            Some(if distance > 0.0 && inside[place] { -distance } else { distance })
+        in_runs(points, |_, run, kept| {
+            for ((kept, distance), is_inside) in
+                kept.iter_mut().zip(self.distances_run(run)).zip(self.contains_run(run))
+            {
+                *kept = Some(distance.map(|distance| if distance > 0.0 && is_inside { -distance } else { distance }));
+            }
         })
     }
 
@@ -76,18 +83,9 @@ impl Query<'_> {
         &self,
         points: &[P],
     ) -> Vec<Option<f64>> {
-        self.prepare_around(points.len(), &|place| Vec3::of(points[place].clone()));
-        parallel::map(points, GRAIN, |point| self.signed_distance_by_normals(point.clone()))
-    }
-
-    fn inside_or_out(&self, count: usize, point_at: &(dyn Fn(usize) -> Vec3 + Sync)) -> Vec<bool> {
-        let len = (count / (4 * parallel::threads())).clamp(GRAIN, LONGEST_RUN);
-        let runs: Vec<_> = (0..count).step_by(len).map(|first| first..count.min(first + len)).collect();
-        parallel::concat(
-            &runs,
-            |run| run.len(),
-            |run| self.contains_run(&Vec::from_iter(run.clone().map(point_at))).into_iter(),
-        )
+        self.closest_points_with(points, |place, closest| {
+            Some(self.signed_by_normals(Vec3::of(points[place].clone()), &closest?))
+        })
     }
 
     /// Builds the indexes that the closest points to so many points pay for.
@@ -110,5 +108,18 @@ impl Query<'_> {
                 self.each_along(&Pass::IN_ORDER, &ray.whole_line(), reach);
             }
         });
+        if let Some((_, triangles)) = self.only_prepared_mesh() {
+            triangles.examine_edges_for(count);
+        }
     }
+}
+
+/// Has `answer` fill in the answers to each run of some points, on every core. It is also told the place of the first.
+fn in_runs<S: Scalar, P: Into<[S; 3]> + Clone + Sync, T: Send>(
+    points: &[P],
+    answer: impl Fn(usize, &[Vec3], &mut [Option<T>]) + Sync,
+) -> Vec<T> {
+    parallel::in_runs(points.len(), RUN, |run, kept| {
+        answer(run.start, &Vec::from_iter(points[run].iter().cloned().map(Vec3::of)), kept);
+    })
 }

@@ -10,7 +10,7 @@ use crate::math::{Cone, Ray, Vec3};
 
 /// The first three run almost along the axes, so that they slip between floors and between walls. The others are near the
 /// diagonals. None is exactly so, or it would often meet an edge.
-const DIRECTIONS: [Vec3; 7] = [
+pub(super) const DIRECTIONS: [Vec3; 7] = [
     Vec3::new(1.0, 7.13e-6, -4.19e-6),
     Vec3::new(-5.27e-6, 1.0, 8.11e-6),
     Vec3::new(8.81e-6, -3.97e-6, 1.0),

@@ -64,6 +64,7 @@ impl Hit {
     }
 
     /// The number of its triangle, segment, point, sprite or splat, in your own order; or the one that a custom shape gave.
+    #[inline]
     pub fn primitive(&self) -> Option<u32> {
         match self.detail {
             Detail::Triangle(triangle) => Some(triangle.index),

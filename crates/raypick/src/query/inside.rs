@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::enclosure::{Crossings, FEW_LINES, Tally, Verdict, decide, lines_through};
+use super::enclosure::{Crossings, DIRECTIONS, FEW_LINES, Tally, Verdict, decide, lines_through};
 use super::{Faces, Listener, Options, Query};
 use crate::bvh::GO_ON;
-use crate::math::{Cone, Ray, Scalar, Vec3};
+use crate::geometry::List;
+use crate::math::{Cone, LocalRay, Ray, Scalar, Vec3, power_of_two};
 use crate::scene::{Handle, InstanceRef, Pass};
 
 /// Surfaces that are tried as one solid.
@@ -70,9 +71,17 @@ impl<'a> Query<'a> {
         })
     }
 
-    /// [`contains`](Self::contains), for one core's run of points. Through an only mesh their first lines fly together, and
+    /// [`contains`](Self::contains), for one core's run of points. At an only mesh their first lines fly together, and
     /// settle nearly all of them.
     pub(super) fn contains_run(&self, points: &[Vec3]) -> Vec<bool> {
+        let mesh =
+            self.only_prepared_mesh().filter(|(it, triangles)| self.takes_part(*it) && triangles.is_known_closed());
+        let answers = mesh.map_or_else(|| self.by_first_lines(points), |mesh| by_winding(mesh, points));
+        answers.into_iter().zip(points).map(|(answer, &point)| answer.unwrap_or_else(|| self.contains(point))).collect()
+    }
+
+    /// What the first lines through each point say of an only mesh, if they leave no doubt.
+    fn by_first_lines(&self, points: &[Vec3]) -> Vec<Option<bool>> {
         let is_plain = self.scene.only_object().is_some_and(|it| {
             let is_mesh = it.object.geometry.stored_triangles().is_some() && it.placement.pass == Pass::World;
             is_mesh && self.takes_part(it) && self.only_culls(it.object)
@@ -89,11 +98,7 @@ impl<'a> Query<'a> {
             });
         }
         let verdicts = tallies.into_iter().map(|tally| Some(tally?.verdict(FEW_LINES)).filter(|it| it.is_sure()));
-        let settle = |(verdict, &point): (Option<Verdict>, &Vec3)| match verdict {
-            Some(verdict) => verdict == Verdict::SurelyInside,
-            None => self.contains(point),
-        };
-        verdicts.zip(points).map(settle).collect()
+        verdicts.map(|verdict| Some(verdict? == Verdict::SurelyInside)).collect()
     }
 
     /// The distance to the [closest point](Self::closest_point), which is negative if the scene
@@ -133,4 +138,29 @@ impl<'a> Query<'a> {
         });
         (crossings, is_accepted)
     }
+}
+
+/// Whether a closed mesh winds around each point. Every line would say the same, so one ray is enough: the shortest way out of
+/// the mesh's box. There is no answer where that meets an edge, or for a point on the surface.
+fn by_winding((instance, triangles): (InstanceRef, &List<3>), points: &[Vec3]) -> Vec<Option<bool>> {
+    let (bounds, world_from_local) = (triangles.bounds(), instance.world_from_local());
+    let (mut windings, margin) = (vec![Some(0i64); points.len()], bounds.size().reach() * power_of_two(-20));
+    triangles.fly(
+        points.len(),
+        #[inline(always)]
+        |place| {
+            let origin = world_from_local.localize_solid(&Ray { origin: points[place], ..Ray::EMPTY })?.origin;
+            let offset = origin - bounds.center();
+            let axis = (offset.abs() + Vec3::splat(bounds.size().reach()) - bounds.size() * 0.5).dominant_axis();
+            let direction = DIRECTIONS[axis] * 1f64.copysign(offset.to_array()[axis]);
+            Some((LocalRay { origin, direction, flat_at: None }, [-margin, f64::INFINITY]))
+        },
+        #[inline(always)]
+        |place, hit| {
+            let is_doubtful = hit.distance < margin || hit.triangle.is_some_and(|on| on.weights.contains(&0.0));
+            windings[place] = windings[place].filter(|_| !is_doubtful).map(|it| it + 1 - 2 * i64::from(hit.front_face));
+            GO_ON
+        },
+    );
+    windings.into_iter().map(|winding| Some(winding? != 0)).collect()
 }

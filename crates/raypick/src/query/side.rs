@@ -24,9 +24,12 @@ impl Query<'_> {
     /// ```
     pub fn signed_distance_by_normals<S: Scalar>(&self, point: impl Into<[S; 3]>) -> Option<f64> {
         let point = Vec3::of(point);
-        let closest = self.closest_point(point)?;
-        let is_behind = || self.sees_front(point, &closest).map_or_else(|| self.contains(point), |front| !front);
-        Some(if closest.distance > 0.0 && is_behind() { -closest.distance } else { closest.distance })
+        Some(self.signed_by_normals(point, &self.closest_point(point)?))
+    }
+
+    pub(super) fn signed_by_normals(&self, point: Vec3, closest: &Hit) -> f64 {
+        let is_behind = || self.sees_front(point, closest).map_or_else(|| self.contains(point), |front| !front);
+        if closest.distance > 0.0 && is_behind() { -closest.distance } else { closest.distance }
     }
 
     /// Whether a point is in front of the triangles around its closest point; `None` if that is in doubt.

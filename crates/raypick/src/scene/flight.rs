@@ -5,13 +5,14 @@ use fearless_simd::Simd;
 use super::box_index::View;
 use super::top_level::TopLevel;
 use super::{InstanceRef, Pass, Scene};
-use crate::bvh::{FLIGHT, Flight, GO_ON, Queue, RayTest, STOP, Strided, TraversalRay, WorldRay, prefetch};
+use crate::bvh::{FLIGHT, Flight, GO_ON, Queue, RayTest, STOP, SlabTest, Strided, TraversalRay, WorldRay, prefetch};
 use crate::bvh::{LeafRef, NodeTest, set_bits};
 use crate::math::Ray;
 
 #[derive(Default)]
 struct Seat {
     ray: Option<TraversalRay>,
+    slabs: SlabTest,
     range: [f64; 2],
     /// The slots outside the tree that it has yet to visit, each with the depth at which it may enter. The nearest is last.
     listed: Vec<(f32, u32)>,
@@ -55,7 +56,7 @@ impl<'a> ObjectFlight<'a> {
     /// Starts a ray. The few objects that are not in the tree come first.
     #[inline(always)]
     pub fn start<S: Simd>(&mut self, simd: S, seat: usize, world: &Ray) {
-        let Seat { ray, range, listed, is_in_tree } = &mut self.seats[seat];
+        let Seat { ray, range, listed, is_in_tree, .. } = &mut self.seats[seat];
         (*ray, *range, *is_in_tree) =
             (TraversalRay::new(world.origin - self.top.anchor(), world.direction), [world.start, world.end], false);
         listed.clear();
@@ -86,15 +87,15 @@ impl<'a> ObjectFlight<'a> {
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, simd: S, stops: &mut Vec<(usize, Stop<'a>)>) {
         for seat in self.listing.drain() {
-            let Seat { ray, range, listed, is_in_tree } = &mut self.seats[seat];
+            let Seat { ray, slabs, range, listed, is_in_tree } = &mut self.seats[seat];
             let bound = ray.as_ref().map_or(f32::INFINITY, |ray| ray.depth_after(range[1]));
             let next = listed.pop().filter(|&(depth, _)| depth <= bound && range[1] != STOP);
             match (next.map(|(_, slot)| self.scene.in_slot(slot)), ray) {
                 (Some(Some(instance)), _) => stops.push((seat, Stop::Object(instance))),
                 (Some(None), _) => self.listing.push_if(seat, true),
                 (None, Some(ray)) if !self.view.tree().is_empty() => {
-                    *is_in_tree = true;
-                    self.flight.start(seat, ray, *range, self.view.tree(), Strided::of(&self.scene.placements));
+                    (*is_in_tree, *slabs) = (true, SlabTest::new(ray, range[0]));
+                    self.flight.start(seat, bound, self.view.tree(), Strided::of(&self.scene.placements));
                 }
                 (None, _) => stops.push((seat, Stop::End)),
             }
@@ -106,7 +107,11 @@ impl<'a> ObjectFlight<'a> {
                 None => self.flight.resume(seat),
             }
         }
-        self.flight.step(simd);
+        self.flight.step(
+            simd,
+            #[inline(always)]
+            |seat, node, bound| self.seats[seat].slabs.boxes(simd, &node.planes, bound),
+        );
         for seat in self.flight.at_leaves.drain() {
             prefetch(&self.scene.entries, self.flight.leaf(seat).index());
             self.arriving.push_if(seat, true);

@@ -1,14 +1,15 @@
 //! Many rays in [flight](Flight) through prepared triangles. Each may be in another list.
 
-use fearless_simd::Simd;
+use fearless_simd::{Level, Simd, dispatch};
 
 use super::List;
-use crate::bvh::{EdgeTest, FLIGHT, Flight, Queue, Strided, TraversalRay, set_bits};
+use crate::bvh::{Boarding, EdgeTest, FLIGHT, Flight, Queue, SlabTest, Strided, TraversalRay, set_bits};
 use crate::geometry::{Block, ExactTest, LocalHit};
 use crate::math::LocalRay;
 
 #[derive(Clone, Copy, Default)]
 struct Seat<'a> {
+    slabs: SlabTest,
     edges: EdgeTest,
     blocks: &'a [Block<3>],
     ray: TraversalRay,
@@ -34,8 +35,9 @@ impl<'a> TriangleFlight<'a> {
         else {
             return false;
         };
-        self.flight.start(seat, &ray, range, &tree.nodes, Strided::of(blocks));
-        self.seats[seat] = Seat { edges: EdgeTest::new(&ray, list.reach), blocks, ray, range };
+        self.flight.start(seat, ray.depth_after(range[1]), &tree.nodes, Strided::of(blocks));
+        let (slabs, edges) = (SlabTest::new(&ray, range[0]), EdgeTest::new(&ray, list.reach));
+        self.seats[seat] = Seat { slabs, edges, blocks, ray, range };
         true
     }
 
@@ -64,12 +66,40 @@ impl<'a> TriangleFlight<'a> {
                 }
             }
         }
-        self.flight.step(simd);
+        self.flight.step(
+            simd,
+            #[inline(always)]
+            |seat, node, bound| self.seats[seat].slabs.boxes(simd, &node.planes, bound),
+        );
     }
 
     /// The seats of the rays that have come to their end.
     #[inline(always)]
     pub fn take_landed(&mut self) -> Queue {
         self.flight.landed.drain()
+    }
+}
+
+impl List<3> {
+    /// Casts so many rays at a [prepared](Self::prepared) list, and at nothing else. `ray_at` gives each by its number, with its
+    /// range. `sink` hears of each one's hits in no set order, and returns the distance beyond which it wants no more.
+    ///
+    /// Both closures must be `#[inline(always)]`.
+    #[inline(always)]
+    pub fn fly(
+        &self,
+        count: usize,
+        ray_at: impl Fn(usize) -> Option<(LocalRay, [f64; 2])>,
+        mut sink: impl FnMut(usize, &LocalHit) -> f64,
+    ) {
+        dispatch!(Level::new(), simd => {
+            let (mut flight, mut boarding) = (TriangleFlight::new(), Boarding::new(count));
+            while boarding.refill(flight.take_landed(), #[inline(always)] |seat, number| match ray_at(number) {
+                Some((ray, range)) => flight.start(seat, self, &ray, range),
+                None => false,
+            }) {
+                flight.step(simd, #[inline(always)] |seat, hit| sink(boarding.numbers[seat], hit));
+            }
+        });
     }
 }

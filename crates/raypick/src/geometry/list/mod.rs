@@ -1,6 +1,7 @@
 //! A list of triangles, segments or points in the caller's buffers, and the index that it may earn.
 
 mod cells;
+mod closed;
 mod edit;
 mod flight;
 mod index;

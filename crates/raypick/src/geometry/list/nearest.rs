@@ -15,7 +15,7 @@ use crate::math::lesser;
 impl List<3> {
     /// The tree and the blocks of its leaves, if it has both and they hold anything.
     #[inline(always)]
-    pub(super) fn prepared(&self) -> Option<(&Bvh8, &[Block<3>])> {
+    pub fn prepared(&self) -> Option<(&Bvh8, &[Block<3>])> {
         let tree = self.tree()?;
         Some((&tree.bvh, tree.blocks.get().filter(|blocks| !blocks.is_empty())?))
     }

@@ -18,6 +18,8 @@ pub(super) struct Tree<const N: usize> {
     pub bvh: Bvh8,
     /// A copy of each leaf's primitives, which makes queries faster and a tree of triangles five times as large.
     pub blocks: OnceLock<Vec<Block<N>>>,
+    /// Whether its triangles are [closed](super::closed), once a batch has asked.
+    pub is_closed: OnceLock<bool>,
     /// The area of its boxes as they were built, once an edit has asked; and what edits have added to it.
     area: Option<f64>,
     growth: f64,
@@ -35,7 +37,7 @@ impl<const N: usize> Tree<N> {
         let level = Level::new();
         let flag = |&ids: &_| if N == 3 { dispatch!(level, simd => without_area(simd, &view.block(ids))) } else { 0 };
         let bvh = Bvh8::build(count, &item, &flag, time).await;
-        Self { bvh, blocks: OnceLock::new(), area: None, growth: 0.0 }
+        Self { bvh, blocks: OnceLock::new(), is_closed: OnceLock::new(), area: None, growth: 0.0 }
     }
 
     /// Copies the primitives into its leaves, on every core.
@@ -69,6 +71,7 @@ impl<const N: usize> Tree<N> {
     /// Refits the leaves that may use some vertices. Returns whether a triangle has gained or lost its area.
     pub fn follow(&mut self, view: View<N>, moved: &[Moved]) -> bool {
         let (Bvh8 { nodes, leaves, flags }, mut blocks) = (&mut self.bvh, self.blocks.get_mut());
+        self.is_closed.take();
         self.area.get_or_insert_with(|| total_area(nodes));
         let touched = Touched::find(nodes, &moved.iter().map(|it| it.from).collect::<Vec<_>>());
         let places: Vec<_> = touched.leaves().map(|(leaf, _)| leaf.index()).collect();

@@ -1,6 +1,6 @@
 //! The point of a scene that is closest to another.
 
-use super::{Bulge, Measure, Touch};
+use super::{Bulge, Contact, Measure, Touch};
 use crate::bvh::{AnyNodeTest, SpatialTest, SphereQuery, SphereRole, Wanted};
 use crate::math::{Affine, Scalar, Vec3, closest_to_origin};
 use crate::query::{Hit, Query};
@@ -10,6 +10,11 @@ use crate::scene::Pass;
 pub(super) struct Distance(pub SphereQuery);
 
 impl Distance {
+    /// For a query about what is closest.
+    pub fn from(center: Vec3) -> Self {
+        Self(SphereQuery { center, role: SphereRole::Closest })
+    }
+
     /// For a query about all that is within a radius.
     pub fn within(center: Vec3, radius: f64, wanted: Wanted) -> Self {
         Self(SphereQuery { center, role: SphereRole::Overlap { radius, wanted } })
@@ -42,7 +47,7 @@ impl Measure for Distance {
     }
 }
 
-impl Query<'_> {
+impl<'a> Query<'a> {
     /// The point of the scene that is closest to `point`. The hit's `distance` is how far that is, and `front_face` says
     /// which side of the hit's face `point` is on; [`contains`](Self::contains) tells inside from outside. Culled faces
     /// count, and blockers do not. The filter and the range are asked about the closest point of each primitive, and of
@@ -72,8 +77,11 @@ impl Query<'_> {
     }
 
     fn closest_to(&self, center: Vec3, limit: f64) -> Option<Hit> {
-        let measure = &Distance(SphereQuery { center, role: SphereRole::Closest });
+        self.closest_contact(center, limit)?.hit(&Distance::from(center))
+    }
+
+    pub(super) fn closest_contact(&self, center: Vec3, limit: f64) -> Option<Contact<'a>> {
         let limit = (center.is_finite() && limit >= 0.0).then_some(limit.min(self.options.range[1]))?;
-        self.nearest_contact(&Pass::IN_ORDER, measure, limit, |instance| self.takes_part(instance))?.hit(measure)
+        self.nearest_contact(&Pass::IN_ORDER, &Distance::from(center), limit, |instance| self.takes_part(instance))
     }
 }

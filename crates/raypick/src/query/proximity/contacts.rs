@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use fearless_simd::{Level, dispatch};
+
 use super::lanes::nearest_lane;
 use super::{Bulge, Contact, Measure, Part, Touch};
 use crate::bvh::{STOP, WIDTH};
@@ -101,6 +103,12 @@ impl<'a, 's> Subject<'a, 's> {
         !self.has_sections && !self.is_flat && self.query.options.filter.is_none()
     }
 
+    /// Whether [`nearest_lane`] can choose among its triangles. That compares squares, which overflow from very far away.
+    #[inline]
+    pub fn suits_lanes(&self) -> bool {
+        self.counts_whole() && self.query.options.range[0] <= 0.0 && self.offset.reach() < power_of_two(500)
+    }
+
     #[inline]
     pub fn has_collapsed(&self, part: &Part) -> bool {
         self.is_flat && part.normal().is_some_and(|normal| self.placement().normal(normal) == Vec3::ZERO)
@@ -158,15 +166,14 @@ impl<'a> Subject<'a, '_> {
         let known = Cell::new(None);
         let narrow = |corners: &_, primitives: &[u32; WIDTH], mask| {
             let ([distance, _], index) = least.get();
-            let nearest = nearest_lane(&self.placement(), corners, primitives, mask);
+            let nearest =
+                dispatch!(Level::new(), simd => nearest_lane(simd, &self.placement(), corners, primitives, mask));
             let nearest = nearest.filter(|&(lane, touch)| (touch.distance, primitives[lane]) < (distance, index));
             known.set(nearest.map(|(_, touch)| touch));
             nearest.map_or(0, |(lane, _)| 1 << lane)
         };
-        let is_quick = is_plain && measure.is_round() && measure.path().is_none() && query.options.range[0] <= 0.0;
-        // The lanes compare squares, which overflow from very far away.
-        let demand =
-            if is_quick && self.offset.reach() < power_of_two(500) { Demand::Best(&narrow) } else { Demand::Some };
+        let is_quick = measure.is_round() && measure.path().is_none() && self.suits_lanes();
+        let demand = if is_quick { Demand::Best(&narrow) } else { Demand::Some };
         instance.traverse_among(
             instance.primitives(),
             measure,

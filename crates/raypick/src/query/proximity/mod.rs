@@ -7,6 +7,7 @@ mod closest;
 mod contacts;
 mod cuboid;
 mod custom;
+mod flight;
 mod lanes;
 mod overlap;
 mod samples;

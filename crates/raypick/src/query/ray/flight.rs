@@ -40,13 +40,13 @@ struct Seat<'a, G> {
 pub(super) type Land<'l, G> = dyn FnMut(usize, &Ray, &mut G) + 'l;
 
 impl<'a> Query<'a> {
-    /// Casts the rays at some places of a list. They land in no set order.
-    pub(super) fn fly<G: Goal<'a>>(&self, rays: &[Ray], places: &[usize], land: &mut Land<G>) {
-        dispatch!(Level::new(), simd => self.fly_with(simd, rays, places, land));
+    /// Casts some rays. They land in no set order.
+    pub(super) fn fly<G: Goal<'a>>(&self, rays: &[Ray], land: &mut Land<G>) {
+        dispatch!(Level::new(), simd => self.fly_with(simd, rays, land));
     }
 
     #[inline(always)]
-    fn fly_with<S: Simd, G: Goal<'a>>(&self, simd: S, rays: &[Ray], places: &[usize], land: &mut Land<G>) {
+    fn fly_with<S: Simd, G: Goal<'a>>(&self, simd: S, rays: &[Ray], land: &mut Land<G>) {
         // An only object has no need of the top level.
         let only = self.scene.only_object().filter(|instance| instance.placement.pass == Pass::World);
         let (mut objects, mut triangles) = (ObjectFlight::new(self.scene), TriangleFlight::new());
@@ -58,7 +58,7 @@ impl<'a> Query<'a> {
             goal: G::default(),
         });
         let mut stops: Vec<_> = (0..FLIGHT).map(|seat| (seat, Stop::End)).collect();
-        let (mut places, mut in_flight) = (places.iter(), FLIGHT);
+        let (mut places, mut in_flight) = (0..rays.len(), FLIGHT);
         while in_flight > 0 {
             while let Some((number, stop)) = stops.pop() {
                 let seat = &mut seats[number % FLIGHT];
@@ -66,7 +66,7 @@ impl<'a> Query<'a> {
                     Stop::Object(instance) => instance,
                     Stop::End => {
                         seat.ray.as_ref().inspect(|ray| land(seat.place, ray, &mut seat.goal));
-                        let Some(&place) = places.next() else {
+                        let Some(place) = places.next() else {
                             in_flight -= 1;
                             continue;
                         };
@@ -87,10 +87,11 @@ impl<'a> Query<'a> {
                         }
                     }
                 };
-                let Seat { ray: Some(ray), goal, blend, .. } = seat else { continue };
+                let Seat { place, ray: Some(ray), goal, blend, .. } = seat else { continue };
                 let end = goal.end_for(instance, ray);
+                // The seat's copy of the ray may only just have been written, and reading that would stall.
                 if let Some(list) = self.uncapped_triangles(instance)
-                    && let Some(local) = instance.world_from_local().localize_solid(ray)
+                    && let Some(local) = instance.world_from_local().localize_solid(&rays[*place])
                     && triangles.start(number, list, &local, [ray.start, end])
                 {
                     seat.instance = Some(instance);

@@ -5,6 +5,7 @@ mod batch;
 mod blend;
 mod flight;
 mod goals;
+mod only_mesh;
 mod surface;
 mod world_hit;
 

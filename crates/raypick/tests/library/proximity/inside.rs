@@ -212,3 +212,64 @@ fn posed_rigs_and_solid_shapes_hold_what_their_triangles_wind_around() {
     }
     assert!(inside > 200, "{inside}");
 }
+
+/// Holds each kind of batch to its points asked one at a time.
+#[track_caller]
+fn assert_batches_agree(scene: &Scene, points: &[Vec3]) {
+    for options in [Options::new(), Options::new().with_range(0.0..=0.3), Options::new().with_range(0.1..=0.6)] {
+        let query = scene.query(options);
+        let (closest, inside) = (query.closest_points(points), query.contains_batch(points));
+        let (signed, by_normals) = (query.signed_distances(points), query.signed_distances_by_normals(points));
+        for (place, &point) in points.iter().enumerate() {
+            assert_eq!(
+                (closest[place], inside[place]),
+                (query.closest_point(point), query.contains(point)),
+                "{point:?}"
+            );
+            assert_eq!(signed[place], query.signed_distance(point), "{point:?}");
+            assert_eq!(by_normals[place], query.signed_distance_by_normals(point), "{point:?}");
+        }
+    }
+}
+
+#[test]
+fn batches_equal_single_points_on_closed_and_open_meshes() {
+    let random = &mut Rng::with_seed(7);
+    let one = shell(random, [0.0; 3], 1.0);
+    let meshes = [
+        unit_cube(),
+        reversed(&one),
+        [one.clone(), shell(random, [0.3, 0.1, 0.0], 0.9)].concat(),
+        [one.clone(), reversed(&shell(random, [0.0; 3], 0.6))].concat(),
+        [unit_cube(), reversed(&unit_cube())].concat(),
+        [&one[9..], &reversed(&one[9..])].concat(),
+        [sheet(1, -1.0), unit_cube()].concat(),
+        one[20..].to_vec(),
+    ];
+    for (triangles, is_moved) in meshes.iter().flat_map(|it| [(it, false), (it, true)]) {
+        let transform = if is_moved { random_transform(random, 3.0) } else { Matrix4::IDENTITY };
+        let scene = manual_scene(mesh(triangles), transform);
+        scene.prepare();
+        let on_surface =
+            triangles.iter().take(12).flat_map(|&[a, b, c]| [a, a.lerp(b, 0.5), a.lerp(b, 0.5).lerp(c, 0.25)]);
+        let points =
+            (0..200).map(|_| random_point(random, 1.5)).chain(on_surface).map(|at| transform.transform_point(at));
+        let odd = [Vec3::splat(f64::NAN), Vec3::X * f64::INFINITY, Vec3::splat(1e30), Vec3::splat(1e300)];
+        assert_batches_agree(&scene, &Vec::from_iter(points.chain(odd)));
+    }
+}
+
+#[test]
+fn a_batch_sees_that_an_edit_has_opened_a_mesh() {
+    let random = &mut Rng::with_seed(8);
+    let (mut scene, points) =
+        (scene_of([mesh(&unit_cube())]), Vec::from_iter((0..300).map(|_| random_point(random, 1.5))));
+    scene.prepare();
+    assert_batches_agree(&scene, &points);
+    // One triangle shrinks to a point.
+    let handle = scene.iter().next().unwrap().0;
+    scene.set_positions_at(handle, [0, 1, 2], [[1.0f32; 3]; 3]).unwrap();
+    assert_batches_agree(&scene, &points);
+    let inside = Vec::from_iter(points.iter().map(|&point| is_in_unit_cube(point)));
+    assert_eq!(scene.query(Options::new()).contains_batch(&points), inside);
+}
