@@ -132,7 +132,7 @@ pub(crate) struct SphereTest {
 
 impl SphereTest {
     #[inline(always)]
-    fn to_frame<S: Simd>(&self, [x, y, z]: Vectors<S>) -> Vectors<S> {
+    fn in_frame<S: Simd>(&self, [x, y, z]: Vectors<S>) -> Vectors<S> {
         let ([a, b, c], offset, mut point) = (self.columns, self.offset, [x; 3]);
         if self.is_diagonal {
             return [x.mul_add(a[0], offset[0]), y.mul_add(b[1], offset[1]), z.mul_add(c[2], offset[2])];
@@ -175,10 +175,10 @@ impl NodeTest for SphereTest {
     fn boxes<S: Simd>(&self, simd: S, node: &Node, bound: f32) -> Lanes {
         let [min, max] = node.corner_lanes(simd);
         let (low, high) = if self.is_diagonal {
-            (self.to_frame(min), self.to_frame(max))
+            (self.in_frame(min), self.in_frame(max))
         } else {
             let (center, [x, y, z]) = center_and_half(min, max);
-            let middle = self.to_frame(center);
+            let middle = self.in_frame(center);
             let ([a, b, c], mut half) = (self.columns, middle);
             for axis in 0..3 {
                 half[axis] = x.mul_add(a[axis].abs(), y.mul_add(b[axis].abs(), z * c[axis].abs()));
@@ -193,10 +193,10 @@ impl NodeTest for SphereTest {
     fn primitives<S: Simd>(&self, simd: S, corners: &[CornerLanes], bound: f32) -> Lanes {
         let ([a, b, c], all) = (three_corners(simd, corners), mask32x8::splat(simd, true));
         if corners.len() == 1 {
-            let point = self.to_frame(a);
+            let point = self.in_frame(a);
             return self.judge(all, [point; 2], [dot(point, point); 2], bound);
         }
-        let (a, b, c) = (self.to_frame(a), self.to_frame(b), self.to_frame(c));
+        let (a, b, c) = (self.in_frame(a), self.in_frame(b), self.in_frame(c));
         let (mut low, mut high) = (a, a);
         for axis in 0..3 {
             (low[axis], high[axis]) = (a[axis].min(b[axis]).min(c[axis]), a[axis].max(b[axis]).max(c[axis]));
