@@ -62,6 +62,7 @@ pub(super) fn build(
         {
             let all = 0..mesh.triangle_count();
             let ranges = own.and_then(|own| own.ranges(all.end)).unwrap_or_else(|| vec![all]);
+            context.budget.spend(ranges.len(), object.name.len())?;
             let (first, parts) = (context.model.meshes.len(), mesh.into_parts(&ranges, context)?);
             context.model.meshes.extend(parts.into_iter().map(|parts| Mesh { name: object.name.clone(), parts }));
             made.insert((home, id), first..context.model.meshes.len());

@@ -122,6 +122,15 @@ fn a_bad_document_is_refused_with_its_place_and_cause() {
 }
 
 #[test]
+fn a_name_counts_toward_the_limit_for_each_volume_that_has_it() {
+    let triangles = r#"<triangle v1="0" v2="1" v3="2"/>"#.repeat(998) + "</triangles>";
+    let model = square().replace("Square", &"a".repeat(1 << 20)).replace("</triangles>", &triangles);
+    let volume = |at| format!(r#"<volume firstid="{at}" lastid="{at}"><metadata key="name" value="b"/></volume>"#);
+    let settings = format!(r#"<config><object id="1">{}</object></config>"#, String::from_iter((0..1000).map(volume)));
+    assert_refused("a.3mf", packed(format!("{model}\0\0{settings}")), "expands past the limit");
+}
+
+#[test]
 fn a_bad_archive_is_refused() {
     assert_refused("a.3mf", square(), "a 3MF file is a ZIP archive, and this is not");
     assert_refused("a.3mf", zip(&[("part.stl", b"solid")]), "the archive has no `3d/3dmodel.model`");
