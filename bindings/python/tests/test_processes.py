@@ -50,7 +50,15 @@ def test_threads_ask_while_another_edits():
         assert_same_hits(answer.result(), expected)
 
 
-def test_ctrl_c_stops_a_batch_part_way():
+@pytest.fixture
+def ctrl_c():
+    """Python sets no handler in a shell's background job, which starts with the signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_stops_a_batch_part_way(ctrl_c):
     # From the middle of a ball every triangle is about equally near, so all of these would take minutes.
     scene, points = scene_of(BALL.vertices, BALL.faces), np.broadcast_to([0.0, 0, 0], (3_000_000, 3))
     timer = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
@@ -62,7 +70,7 @@ def test_ctrl_c_stops_a_batch_part_way():
     assert scene.contains([0, 0, 0])
 
 
-def test_an_image_releases_the_gil_and_ctrl_c_does_not_wait_for_it():
+def test_an_image_releases_the_gil_and_ctrl_c_does_not_wait_for_it(ctrl_c):
     scene = scene_of(BALL.vertices, BALL.faces)
     camera = raypick.Camera.look_at([0, 0, 2], [0, 0, 0], (3000, 3000))
 
