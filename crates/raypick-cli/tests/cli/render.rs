@@ -1,7 +1,7 @@
 //! `raypick render`.
 
 use crate::point_size::{FLAT, cloud};
-use crate::support::{DOWN_Z, Folder, Run};
+use crate::support::{DOWN_Z, Folder};
 
 fn picture(folder: &Folder, flags: &str) -> raypick_io::Pixels {
     let run = folder.run(&format!("render -o out.png {flags}"));
@@ -89,6 +89,8 @@ fn the_output_never_replaces_the_model() {
 #[test]
 #[cfg(target_os = "linux")]
 fn with_no_gpu_it_says_so_and_points_to_pick() {
+    use crate::support::Run;
+
     let folder = Folder::new();
     let run = Run::of(folder.command("render squares.obj -o out.png").env("WGPU_BACKEND", "metal"), "");
     run.assert_fails(1, "no GPU");
