@@ -47,7 +47,7 @@ pub(super) fn decompress(
         let (mut taken, mut points, compressed) = (0, 0, rest);
         while let Some(chunk) = left.get(taken).filter(|_| points < TOGETHER) {
             let bytes = usize::try_from(chunk.byte_count).ok().and_then(|count| rest.split_off(..count));
-            bytes.filter(|bytes| layers_fit(bytes, header, &method)).ok_or(DAMAGED)?;
+            bytes.filter(|bytes| chunk.point_count == 0 || is_decodable(bytes, header, &method)).ok_or(DAMAGED)?;
             (taken, points) = (taken + 1, points + chunk.point_count);
         }
         let (batch, compressed) = (&left[..taken], &compressed[..compressed.len() - rest.len()]);
@@ -101,14 +101,33 @@ fn counted(mut chunks: Vec<ChunkTableEntry>, count: u64) -> Result<Vec<ChunkTabl
 }
 
 /// From point format 6 on, a chunk has its first point, a count, the size of each layer of fields, and then the layers.
-fn layers_fit(chunk: &[u8], header: &Header, method: &LazVlr) -> bool {
-    let layers = method.items().iter().map(|item| match item.item_type() {
+/// Gives the layers, which are none in an earlier format; or nothing if they do not fit in the chunk.
+fn layers<'a>(chunk: &'a [u8], header: &Header, method: &LazVlr) -> Option<Vec<&'a [u8]>> {
+    let counts = method.items().iter().map(|item| match item.item_type() {
         LazItemType::Point14 => 9,
         LazItemType::RGB14 | LazItemType::WavePacket14 => 1,
         LazItemType::RGBNIR14 => 2,
         LazItemType::Byte14(count) => count.into(),
         _ => 0,
     });
-    let (sizes, _) = chunk.get(header.record_size + 4..).unwrap_or_default().as_chunks();
-    sizes.iter().take(layers.sum()).map(|&size| u64::from(u32::from_le_bytes(size))).sum::<u64>() <= chunk.len() as u64
+    let mut rest = chunk.get(header.record_size + 4..).unwrap_or_default();
+    let (sizes, _) = rest.split_off(..4 * counts.sum::<usize>())?.as_chunks();
+    sizes.iter().map(|&size| rest.split_off(..u32::from_le_bytes(size) as usize)).collect()
+}
+
+/// Whether the decoder can be trusted with a chunk: its layers fit, and its GPS times have no long run of 0xFF.
+///
+/// Erased flash memory reads as such a run. It decodes as the last symbol over and over, which for a time means "go to another
+/// sequence", and the decoder recurses on that until its stack overflows. No writer gives that symbol twice in a row.
+fn is_decodable(chunk: &[u8], header: &Header, method: &LazVlr) -> bool {
+    const TIME_LAYER: usize = 8;
+    /// This many come by chance once in 2⁶⁴ places.
+    const RUN: usize = 8;
+    let Some(layers) = layers(chunk, header, method) else { return false };
+    let (times, run) = match layers.get(TIME_LAYER) {
+        Some(&times) => (times, RUN),
+        // With no layers the fields share one stream, in which each extra byte of a point may add to a run.
+        None => (chunk.get(header.record_size..).unwrap_or_default(), RUN + usize::from(header.format.extra_bytes)),
+    };
+    !header.format.has_gps_time || times.split(|&byte| byte != 0xff).all(|ones| ones.len() < run)
 }

@@ -134,3 +134,29 @@ fn a_bad_header_is_refused_with_its_cause() {
         assert_refused("a.las", patched(three_points(3, is_compressed), place, bytes), message);
     }
 }
+
+#[test]
+fn times_that_are_erased_to_ones_are_refused() {
+    for format in [1, 3, 6, 7] {
+        let (header, mut random) = (header(format, true, [0.0; 3]), fastrand::Rng::with_seed(1));
+        let template = point(&header.point_format, [1.0; 3], 0);
+        let sound = file(header, (0..5000).map(|_| Point { gps_time: Some(random.f64()), ..template.clone() }));
+        assert_eq!(count(&load("a.laz", sound.clone())), 5000);
+        // Only the times vary, so they are most of the file.
+        for place in (1000..9000).step_by(1000) {
+            assert_refused("a.laz", patched(sound.clone(), place, [0xff; 4096]), "cut short or damaged");
+        }
+    }
+}
+
+#[test]
+fn fields_that_are_all_ones_are_no_damage() {
+    for format in [1, 6] {
+        let mut header = header(format, true, [0.0; 3]);
+        header.point_format.extra_bytes = 64;
+        let template = Point { user_data: 255, ..point(&header.point_format, [-0.001; 3], 65_535) };
+        // Each extra byte is one less than in the point before, which is the last symbol of its code.
+        let points = (0..2000_u32).map(|step| Point { extra_bytes: vec![!step as u8; 64], ..template.clone() });
+        assert_eq!(count(&load("a.laz", file(header, points))), 2000);
+    }
+}
